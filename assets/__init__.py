@@ -1,0 +1,11 @@
+"""Maps, fonts, word lists and the players' rulebooks."""
+
+from importlib.resources import files
+
+
+def read_bytes(path: str) -> bytes:
+    return files(__name__).joinpath(path).read_bytes()
+
+
+def read_text(path: str) -> str:
+    return read_bytes(path).decode()

@@ -1,0 +1,31 @@
+"""A map of named regions and the borders between them."""
+
+from collections.abc import Iterable
+
+
+class RegionGraph:
+    def __init__(self, names: Iterable[str], borders: Iterable[tuple[str, str]]) -> None:
+        self.names = tuple(names)
+        found: dict[str, list[str]] = {name: [] for name in self.names}
+        for one, other in borders:
+            found[one].append(other)
+            found[other].append(one)
+        self._neighbours = {name: tuple(sorted(others)) for name, others in found.items()}
+
+    def neighbours(self, region: str) -> tuple[str, ...]:
+        """In alphabetical order, so that a die can pick among them."""
+        return self._neighbours[region]
+
+    def adjacent(self, one: str, other: str) -> bool:
+        return other in self._neighbours[one]
+
+    def route(self, origin: str, destination: str) -> list[str]:
+        """A shortest way, without its origin; empty if there is none."""
+        routes: dict[str, list[str]] = {origin: []}
+        frontier = [origin]
+        for region in frontier:
+            for neighbour in self._neighbours[region]:
+                if neighbour not in routes:
+                    routes[neighbour] = [*routes[region], neighbour]
+                    frontier.append(neighbour)
+        return routes.get(destination, [])

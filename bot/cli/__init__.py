@@ -1,0 +1,1 @@
+"""The `warroom` command and the terminal table."""

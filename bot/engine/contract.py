@@ -1,0 +1,168 @@
+"""What a game provides. Seats are numbered from 1, and every method is pure.
+
+Whatever a player is shown is computed from a view, so that nothing but `view` decides what is secret.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from bot.engine.dice import Dice
+from bot.engine.errors import Refusal
+from bot.engine.events import Event
+from bot.engine.options import SEED, Number, Option, Options
+from bot.engine.receipts import OrderT, Receipt
+
+StateT = TypeVar("StateT")
+ViewT = TypeVar("ViewT")
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    winners: tuple[int, ...]
+    """Empty for a draw."""
+    ranking: tuple[tuple[int, ...], ...]
+    """Every seat, best first; seats that tie share a place."""
+    reason: str
+
+
+class Phase(NamedTuple):
+    title: str
+    awaited: tuple[int, ...]
+    playing: tuple[int, ...]
+    """The seats that are still in the game, awaited or not."""
+    secret: bool
+    """Whether a draft is hidden from the other seats until the phase resolves."""
+    outcome: Outcome | None = None
+
+
+class Side(NamedTuple):
+    name: str
+    colour: int
+
+
+class Statblock(msgspec.Struct, frozen=True):
+    seat: int
+    title: str
+    colour: int
+    lines: tuple[tuple[str, str], ...]
+
+
+class Picture(NamedTuple):
+    png: bytes
+    alt: str
+
+
+class Choice(NamedTuple):
+    path: tuple[str, ...]
+    """Where it stands in the menus, widest first: ("Move", "From Stain", "1 regular fleet to Khanid")."""
+    sentence: str
+
+
+class Game(ABC, Generic[StateT, ViewT, OrderT]):
+    key: str
+    title: str
+    seats: Number
+    own_options: tuple[Option, ...]
+    rulebook: str
+    """The players' rulebook, as a path in assets/."""
+    demo: str
+    """A script for the table, as a path in assets/."""
+    examples: tuple[str, ...]
+    edit_examples: tuple[str, ...]
+    state_type: type[StateT]
+    order_type: Any
+    state_version: int
+    rules_version: int
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        return (self.seats, *self.own_options, SEED)
+
+    @abstractmethod
+    def setup(self, options: Options, seats: int, dice: Dice) -> StateT: ...
+
+    @abstractmethod
+    def sides(self, state: StateT) -> dict[int, Side]: ...
+
+    @abstractmethod
+    def phase(self, state: StateT) -> Phase: ...
+
+    @abstractmethod
+    def view(self, state: StateT, seat: int | None, drafts: Mapping[int, Sequence[OrderT]]) -> ViewT:
+        """What a seat, or with None the public, may know of the state and of everyone's drafts."""
+
+    @abstractmethod
+    def read(self, view: ViewT, draft: Sequence[OrderT], text: str) -> Receipt[OrderT]: ...
+
+    @abstractmethod
+    def sentence(self, order: OrderT) -> str:
+        """The canonical sentence, which reads back as the same order."""
+
+    @abstractmethod
+    def budget(self, view: ViewT, draft: Sequence[OrderT]) -> str:
+        """What is left to spend."""
+
+    @abstractmethod
+    def warnings(self, view: ViewT, draft: Sequence[OrderT]) -> list[str]:
+        """What the player should know about orders that are legal but may not do what they hope."""
+
+    @abstractmethod
+    def choices(self, view: ViewT, draft: Sequence[OrderT]) -> list[Choice]: ...
+
+    @abstractmethod
+    def resolve(self, state: StateT, orders: Mapping[int, Sequence[OrderT]], dice: Dice) -> tuple[StateT, list[Event]]:
+        """The next state. A seat that is missing from `orders` holds."""
+
+    @abstractmethod
+    def edit(self, state: StateT, text: str) -> tuple[StateT, Receipt[str]]:
+        """A GM's sentences. The receipt lists the edits that were made, as canonical sentences."""
+
+    @abstractmethod
+    def withdraw(self, state: StateT, seat: int) -> tuple[StateT, list[Event]]: ...
+
+    @abstractmethod
+    def ranking(self, state: StateT) -> tuple[tuple[int, ...], ...]:
+        """The seats as they stand, best first."""
+
+    @abstractmethod
+    def statblocks(self, view: ViewT, players: Mapping[int, str]) -> list[Statblock]: ...
+
+    @abstractmethod
+    def picture(self, view: ViewT, draft: Sequence[OrderT] = (), focus: str | None = None) -> Picture:
+        """The map, with a draft drawn on it if one is given, cropped around `focus` if one is named."""
+
+    @abstractmethod
+    def places(self, view: ViewT) -> list[str]:
+        """The names that a picture can be focused on."""
+
+    @abstractmethod
+    def faults(self, state: StateT) -> list[str]:
+        """The invariants that a state breaks."""
+
+    def encode_state(self, state: StateT) -> bytes:
+        return msgspec.json.encode(state, order="deterministic")
+
+    def decode_state(self, data: bytes, version: int) -> StateT:
+        if version > self.state_version:
+            raise Refusal(f"This game of {self.title} was stored by a newer Warroom. Upgrade the bot to go on with it.")
+        return self._states.decode(data)
+
+    def encode_orders(self, orders: Sequence[OrderT]) -> bytes:
+        return msgspec.json.encode(orders)
+
+    def decode_orders(self, data: bytes) -> list[OrderT]:
+        return self._orders.decode(data)
+
+    @cached_property
+    def _states(self) -> msgspec.json.Decoder[StateT]:
+        return msgspec.json.Decoder(self.state_type)
+
+    @cached_property
+    def _orders(self) -> msgspec.json.Decoder[list[OrderT]]:
+        return msgspec.json.Decoder(list.__class_getitem__(self.order_type))
+
+
+AnyGame = Game[Any, Any, Any]

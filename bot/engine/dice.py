@@ -1,0 +1,63 @@
+"""Dice that follow from a key, so that any roll can be checked later. The method is in docs/architecture.md."""
+
+import hashlib
+import hmac
+from collections.abc import Sequence
+from itertools import count
+from typing import TypeVar
+
+from msgspec import Struct
+
+from bot.engine.errors import Refusal
+
+T = TypeVar("T")
+_SPAN = 1 << 64
+
+
+class Roll(Struct, frozen=True, array_like=True):
+    label: str
+    sides: int
+    value: int
+
+
+def commitment(key: bytes) -> str:
+    return hashlib.sha256(key).hexdigest()
+
+
+def practice_key(seed: int, opening: int) -> bytes:
+    """The key of a seeded game's nth opening of a phase; 0 is the set-up."""
+    return hashlib.sha256(f"warroom practice {seed} {opening}".encode()).digest()
+
+
+class Dice:
+    def __init__(self, key: bytes, scripted: Sequence[int] = ()) -> None:
+        """`scripted` values come up first, in order: the rule cases use them."""
+        self._key = key
+        self._scripted = list(scripted)
+        self._labels: set[str] = set()
+        self.rolls: list[Roll] = []
+
+    def roll(self, label: str, sides: int = 6) -> int:
+        if label in self._labels:
+            raise ValueError(f"The label {label!r} was rolled twice with one key")
+        self._labels.add(label)
+        value = self._scripted.pop(0) if self._scripted else self._derive(label, sides)
+        if not 1 <= value <= sides:
+            raise Refusal(f"The scripted roll {value} is not on the d{sides} for “{label}”.")
+        self.rolls.append(Roll(label, sides, value))
+        return value
+
+    def pick(self, label: str, among: Sequence[T]) -> T:
+        """One of several, by a die with a side for each. A choice of one rolls nothing."""
+        return among[self.roll(label, len(among)) - 1] if len(among) > 1 else among[0]
+
+    def shuffled(self, label: str, items: Sequence[T]) -> list[T]:
+        left = list(items)
+        return [left.pop(self.pick(f"{label} {place}", range(len(left)))) for place in range(1, len(items) + 1)]
+
+    def _derive(self, label: str, sides: int) -> int:
+        # The last, incomplete run of faces is thrown away, so that no face is likelier than another.
+        fair = _SPAN - _SPAN % sides
+        digests = (hmac.digest(self._key, f"{label}\0{attempt}".encode(), "sha256") for attempt in count())
+        numbers = (int.from_bytes(digest[:8]) for digest in digests)
+        return next(number for number in numbers if number < fair) % sides + 1

@@ -1,0 +1,24 @@
+"""The ways of saying no. Each message is written for the person who asked."""
+
+
+class Refusal(Exception):
+    """Something that a user asked for cannot be done, and nothing has changed."""
+
+    @property
+    def reason(self) -> str:
+        return str(self)
+
+
+class Unreadable(Refusal):
+    """The words are not an order that we know."""
+
+
+class Ambiguous(Refusal):
+    """The words have more than one legal meaning."""
+
+
+class Illegal(Refusal):
+    """The order is clear, and the rules forbid it."""
+
+    def __init__(self, reason: str, rule: str = "") -> None:
+        super().__init__(f"{reason} (Rule {rule})" if rule else reason)

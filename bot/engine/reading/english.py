@@ -1,0 +1,140 @@
+"""The words that every game shares. In a list, `|` separates phrases and `{a|b|}` offers a, b or nothing."""
+
+from typing import Any
+
+from bot.engine.reading.words import ALL, IT, ME, THERE, Hedge, Role, Sense
+
+_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_SMALL = [*_UNITS.split(), "seventeen", "eighteen", "nineteen"]
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_NUMBERS = (
+    dict(enumerate(_SMALL))
+    | {
+        20 + 10 * tens + units: f"{name} {_SMALL[units] if units else ''}"
+        for tens, name in enumerate(_TENS)
+        for units in range(10)
+    }
+    | {100 * hundreds: f"{_SMALL[hundreds]} hundred" for hundreds in range(1, 10)}
+)
+_AIMS = (
+    "fund|finance|pay|afford|cover|raise|boost|increase|improve|earn|gain|help|support|strengthen|bolster|prepare|"
+    "expand our|expand my|show|prove|thank|celebrate|deter|scare|scout|explore|stop|prevent|counter|intercept|"
+    "meet|be safe|be ready|get {some|more|extra|ready}|make {some|more|extra|money|cash|sure|room}|keep|save|seal"
+)
+_GUARDING = "defend|guard|reinforce|protect|garrison|hold|secure|patrol|watch"
+_BENEFITS = (
+    "glory|honor|honour|income|profit|defense|defence|safety|protection|security|peace|friendship|good measure|"
+    "future|later use|war effort|motherland|fatherland|win|fun|funds|economy|support|backup"
+)
+
+COMMON: list[tuple[Role, Any, str]] = [
+    *((Role.NUMBER, value, name) for value, name in _NUMBERS.items()),
+    (Role.NUMBER, 1, "{a|one|} {single|lone}|another|another one"),
+    (Role.NUMBER, 2, "both|{a|} {couple|pair}"),
+    (Role.NUMBER, 12, "a dozen"),
+    (Role.NUMBER, 100, "{a|} hundred"),
+    (Role.NUMBER, ALL, "all|every|every single|every last|entire|whole|rest|remaining|remainder|max|all remaining"),
+    (Role.ARTICLE, "a", "a|an"),
+    (Role.ARTICLE, "the", "the|that|those|these|this|any|teh|its"),
+    (Role.ARTICLE, "my", "my|our|my own|our own"),
+    (Role.ARTICLE, "their", "their|his|her|enemy|enemies|hostile|rival|opposing"),
+    (Role.ARTICLE, "each", "each|apiece|each of"),
+    (Role.POSSESSIVE, None, "'s"),
+    (Role.MARKER, "from", "from|form|frm|fro|fom|frmo|rom|out of|out from|away from|off of|←"),
+    (Role.MARKER, "to", "to|into|in to|onto|on to|toward|towards|too|ot|tp|{over|up|down|back|out|across} to|→|="),
+    (Role.MARKER, "in", "in|at|inside|within|@|{stationed|located|based|sitting|parked|currently|over} {in|at}"),
+    (Role.MARKER, "in", "{that|which} {is|are} {in|at}|that 's in|{i|we} have {in|at}"),
+    (Role.MARKER, "on", "on|upon"),
+    (Role.MARKER, "with", "with|w /|using"),
+    (Role.MARKER, "against", "against|vs|versus"),
+    (Role.MARKER, "for", "for|in {exchange|return} for"),
+    (Role.MARKER, "through", "through|thru|via|across"),
+    (Role.MARKER, "by", "by"),
+    (Role.NOUN, (Sense(THERE, None),), "there|here|{that|this|the same|same} {region|system|place|area}"),
+    (Role.NOUN, (Sense(IT, None),), "it|them"),
+    (Role.NOUN, (Sense(ME, None),), "me|us|myself|ourselves"),
+    (Role.FILLER, "subject", "i|we|i 'm|we 're|i am|we are|im|i 'll|we 'll|ill|let 's|lets|let us|let me|i 'm gonna"),
+    (Role.FILLER, "wish", "be|want|wants|wish|wishes|need|needs|wanna|{would|'d} {like|love}|id like|like to"),
+    (Role.FILLER, "wish", "{want|wants|wish|wishes|need|needs|would like|'d like|id like|would love|'d love} to"),
+    (Role.FILLER, "wish", "{is|are|am} to|to be|have {my|our}|have the|it 's time to|time to"),
+    (Role.FILLER, "copula", "is|are|am|has|have|'ve|'re|'m"),
+    (Role.FILLER, "of", "of|belonging to|owned by"),
+    (Role.FILLER, "", "will|shall|must|'ll|gonna|{going|decide|decided|choose|chose|intend|elect|opt|have} to"),
+    (Role.FILLER, "", "please|pls|plz|kindly|if you please|thanks|thank you|thx|ty|cheers|lol|haha|gg|gl|hi|hello|hey"),
+    (Role.FILLER, "", "ok|okay|alright|right|well|yes|yeah|yep|oh|um|uh|hmm|sir|gm|bot|warroom|referee|just|only"),
+    (Role.FILLER, "", "now|right now|for now|{for|} this {turn|round}|today|immediately|at once|right away|asap"),
+    (Role.FILLER, "", "first|firstly|second|secondly|third|thirdly|finally|lastly|also|additionally|meanwhile"),
+    (Role.FILLER, "", "as well|again|hereby|officially|formally|simply|quickly|straight|directly|go ahead and"),
+    (Role.FILLER, "", "{order|orders|ordering|decree|decrees|command|commands|instruct|instructs}|x|more|available"),
+    (Role.FILLER, "", "{start|starts|begin|begins|commence|commences|proceed to}|units of|unit of|exactly|total"),
+    (Role.FILLER, "", "{the|} {region|system|sector} of|region|regions|system|systems|sector|for my turn|my turn"),
+    (Role.JOIN, "and", "and|&|+|plus|adn|nad|as well as|along with|together with|and also|while"),
+    (Role.JOIN, "then", "then|and then|next|after that|afterwards|afterward|so|followed by"),
+    (Role.JOIN, "but", "but|however|though|although"),
+    (Role.JOIN, ",", ","),
+    (Role.PURPOSE, None, f"to {{{_GUARDING}}}"),
+    (
+        Role.PURPOSE,
+        None,
+        f"{{in order|so as}} to|because|cuz|since|so that|so {{i|we}} can|{{just|}} in case|to {{{_AIMS}}}",
+    ),
+    (Role.PURPOSE, None, f"for {{the|our|my|some|extra|more|great|some extra|the extra|}} {{{_BENEFITS}}}"),
+    (Role.PURPOSE, None, "for {some|extra|more|the|some extra|the extra|quick} {cash|money}|in the name of"),
+    (Role.PURPOSE, None, "as {a|an} {precaution|gift|gesture|token|sign|warning|bribe|reward}|as {agreed|promised}"),
+    (Role.PURPOSE, None, "as {tribute|payment|thanks|backup|reinforcements|planned|usual}"),
+    (Role.HEDGE, Hedge.NEGATION, "not|no|n't|never|nor|neither|cannot|without|stop|avoid|refuse|refuses|nobody|none"),
+    (Role.HEDGE, Hedge.NEGATION, "dont|wont|cant|shouldnt|doesnt|didnt|mustnt|wouldnt|isnt|arent|nothing|no longer"),
+    (Role.HEDGE, Hedge.NEGATION, "{do|does|did|don|doesn|didn|won|can|could|should|would|may|must|will} {not|n't}"),
+    (Role.HEDGE, Hedge.NEGATION, "{wo|ca|sha} n't|hold off|refrain|skip|no need|under no circumstances|nope|nah"),
+    (Role.HEDGE, Hedge.CONDITION, "if|iff|only if|unless|when|whenever|only when|until|till|once|provided|providing"),
+    (Role.HEDGE, Hedge.CONDITION, "assuming|supposing|suppose|otherwise|else|depending|{as|so} long as|as soon as"),
+    (Role.HEDGE, Hedge.CONDITION, "in the event|on {the|} condition|after|only after|before|whether|failing that"),
+    (Role.HEDGE, Hedge.CONDITION, "in {that|which} case"),
+    (Role.HEDGE, Hedge.QUESTION, "{can|could|should|would|may|shall|will|do|does|did|am|are} {i|we|you}|is it|what"),
+    (Role.HEDGE, Hedge.QUESTION, "how|why|where|who|which|whats|wonder|wondering|is there|are there"),
+    (Role.HEDGE, Hedge.DOUBT, "maybe|perhaps|might|may|could|can|should|would|'d|probably|possibly|hopefully|idk"),
+    (Role.HEDGE, Hedge.DOUBT, "think|thinking|thought|consider|considering|tempted|hypothetically|pretend|imagine"),
+    (
+        Role.HEDGE,
+        Hedge.DOUBT,
+        "said|says|told|tells|suggests|suggested|asked|asks|wants me|heard|example|e g|idea|ideas",
+    ),
+    (Role.HEDGE, Hedge.TIME, "{next|last|every|each|per|following|previous|another|a later} {turn|round|week|time}"),
+    (Role.HEDGE, Hedge.TIME, "later|tomorrow|yesterday|soon|eventually|someday|some day|one day|already|earlier"),
+    (Role.HEDGE, Hedge.TIME, "turn after|turns|future|previously|ago|always|from now on|was|were|had|did|twice"),
+    (
+        Role.HEDGE,
+        Hedge.EXCEPTION,
+        "except|excluding|{apart|aside} from|other than|all but|minus|instead of|rather than",
+    ),
+    (Role.HEDGE, Hedge.CHOICE, "or|either|and / or"),
+    (Role.HEDGE, Hedge.KEEP, "leave|leaving|keep|keeping|keeps|stay|stays|staying|remain|remains|hold|holds|holding"),
+    (
+        Role.HEDGE,
+        Hedge.REPLACEMENT,
+        "instead|actually|correction|change|replace|make {it|that}|{i|} {mean|meant}|rather",
+    ),
+    (
+        Role.HEDGE,
+        Hedge.RETRACTION,
+        "no wait|wait no|wait|{just|} kidding|jk|joking|not really|oops|whoops|psych|or not",
+    ),
+    (Role.HEDGE, Hedge.RETRACTION, "actually no|no actually|on second {thought|thoughts}"),
+    (Role.COMMAND, "ready", "done|ready|finished|rdy|all done|{end|finish} {my|the|of|} {turn|orders}|eot|submit"),
+    (Role.COMMAND, "ready", "that {'s|is} {all|it}|thats {all|it}|no {more|further|} orders|do nothing|nothing else"),
+    (Role.COMMAND, "ready", "{pass|skip} {my|this|the} turn|{pass|skip} turn|lock {it|} in|submit {my|} orders"),
+    (Role.COMMAND, "unready", "unready|not {ready|done|finished} {yet|}"),
+    (Role.COMMAND, "cancel", "cancel|remove|delete|undo|scrap|scratch|withdraw order|take back|drop|forget|cancle"),
+    (Role.COMMAND, "cancel last", "never mind|nevermind|nvm|{ignore|disregard|belay|strike} that|take that back"),
+    (Role.COMMAND, "cancel all", "clear|reset|start {over|again}|{cancel|remove|delete|undo|clear|scrap} everything"),
+    (Role.COMMAND, "cancel all", "{clear|reset|cancel|delete|scrap} {my|the|} {draft|orders}"),
+    (Role.COMMAND, "last", "{last|latest|previous} {one|}"),
+    *((Role.MARK, mark, mark) for mark in ".!?:-()•"),
+    (Role.MARK, ".", ";|/"),
+    (Role.MARK, "(", "["),
+    (Role.MARK, ")", "]"),
+    (Role.FILLER, "", "#"),
+]
+
+GUARDING = frozenset(f"to {verb}" for verb in _GUARDING.split("|"))
+"""Reasons that can also name a destination: "send a fleet to guard Stain"."""

@@ -1,0 +1,109 @@
+"""The one place where keyboards and markup are undone.
+
+What comes out is plain text in the writer's own case, so that a refusal can quote it. A list item starts with `•`,
+and every arrow is `→` or `←`.
+"""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+_STRUCK = re.compile(
+    r"~~(.*?)(?:~~|\Z)"
+    r"|\[(?:s|strike|del|strikethrough)\](.*?)(?:\[/(?:s|strike|del|strikethrough)\]|\Z)"
+    r"|<(?:s|strike|del)>(.*?)(?:</(?:s|strike|del)>|\Z)"
+    r"|\[quote\b[^\]]*\](.*?)(?:\[/quote\]|\Z)"  # on a forum, a quote is somebody else's words
+    r"|((?:.[\u0335\u0336] ?)+)",
+    re.IGNORECASE | re.DOTALL,
+)
+_CHARACTERS = str.maketrans(
+    dict.fromkeys("‘’‚‛′´ʼ", "'")
+    | dict.fromkeys("“”„‟«»″", '"')
+    | dict.fromkeys("‐‑‒–—―−", "-")
+    | dict.fromkeys("⇒⇨⇾⟶⟹➔➙➛➜➝➞➟➠➡⮕⭢↦🡒🡢", "→")
+    | dict.fromkeys("⇐⇦⟵⟸⬅⭠", "←")
+    | dict.fromkeys("●○◦▪▫■□‣⁃·∙►▸▶➤➢✓✔✅☑🔹🔸", "•")
+    | dict.fromkeys("❌❎✗✘🚫⛔", " not ")
+    | dict.fromkeys("×✕✖", "x")
+    | dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n")
+    | {"。": ".", "、": ",", "¿": "", "¡": "", "❓": "?", "❔": "?"}
+)
+_TAGS = "b|i|u|color|colour|size|font|spoiler|code|center|left|right|list|ul|ol|url|indent|h[1-6]|em|strong|hr|p"
+_REWRITES = [
+    (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)
+    for pattern, replacement in (
+        (r"\[\*\]|[\[<]li[\]>]", "\n• "),
+        (r"<br ?/?>", "\n"),
+        (rf"\[/?(?:{_TAGS}|li)(?:=[^\]\n]*)?\]|</?(?:{_TAGS}|li)>", ""),
+        (r"\[([^\[\]\n]*)\]\(https?://[^)\s]*\)", r"\1"),
+        (r"https?://\S+", " link "),
+        (r"<a?:\w+:\d+>|(?<!\S):[a-z_]{2,}:(?!\S)", " "),
+        (r"^[ \t]*(?:(?:<@[!&]?\d+>|@everyone|@here)[ \t,:]*)+", ""),
+        (r"<[@#][!&]?\d+>", " @someone "),
+        (r"```(?:[a-z]{1,10}\n(?<!build\n)(?<!move\n))?", "\n"),
+        (r"^[ \t]*(?:>+|#{1,3}(?!\d)|-#)[ \t]*", ""),
+        (r"^[ \t]*(?:[-=_*] ?){3,}$", ""),
+        (r"^[ \t]*\*[ \t]+", "• "),
+        (r"(?<=\w)[*_](?=\w)", " "),
+        (r"\|\||[*_`\\\"]", ""),
+        (r"<-+>|<=+>", " ↔ "),
+        (r"[-=]*>+", " → "),
+        (r"<[-=]+", " ← "),
+        (
+            r"^[ \t]*(?:[-+•→]+|#\d+[.):]?|\(?\d+(?:\.(?!\d)|\)|:|\ufe0f?\u20e3|[ \t]+-(?= ))|\[[\dx ]\]|\(?[a-h]\))",
+            "• ",
+        ),
+        (r"\$(\d+)", r"\1$"),
+        (r"[^\S\n]+", " "),
+    )
+]
+_PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 ,']*\.?")
+_NUMBERED = re.compile(r"(?<![^\s,;])\(?(\d+)[.)](?= ?[^\W\d])")
+
+
+class Normalised(NamedTuple):
+    text: str
+    withdrawn: list[str]
+
+
+def normalise(text: str) -> Normalised:
+    if _PLAIN.fullmatch(text):
+        return Normalised(text, [])
+    withdrawn: list[str] = []
+
+    def withdraw(match: re.Match[str]) -> str:
+        if words := _fold("".join(filter(None, match.groups()))).strip():
+            withdrawn.append(words)
+        return " "
+
+    text = _STRUCK.sub(withdraw, text.replace("\r\n", "\n"))
+    text = re.sub(r"(?m)^[ \t]*(\d)\ufe0f?\u20e3", r"\1) ", text)
+    text = "\n".join(_unfold_list(line) for line in _fold(text).split("\n"))
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return Normalised(text.strip(), withdrawn)
+
+
+def _fold(text: str) -> str:
+    """Drops accents, invisible characters and emoji, and gives each kind of quote, dash and arrow one form."""
+    letters = unicodedata.normalize("NFKD", text.translate(_CHARACTERS))
+    return "".join(_plain(letter) for letter in letters)
+
+
+def _plain(letter: str) -> str:
+    if letter in "\n→←•↔":
+        return letter
+    category = unicodedata.category(letter)
+    if category in ("Mn", "Me", "Cf"):
+        return ""
+    return " " if category in ("So", "Cc", "Cs", "Co") or (category == "Sk" and letter > "~") else letter
+
+
+def _unfold_list(line: str) -> str:
+    """A slash command has one line, so a pasted list arrives as `1. this 2. that`."""
+    items = list(_NUMBERED.finditer(line))
+    if len(items) < 2 or [int(item[1][:4]) for item in items] != list(range(1, len(items) + 1)):
+        return line
+    if line[: items[0].start()].strip(" *_")[-1:] not in ("", ":"):
+        return line
+    return _NUMBERED.sub("\n• ", line)

@@ -1,0 +1,73 @@
+"""Turns normalised text into words: the longest known phrase wins, and typos are mended on the way."""
+
+import re
+from collections.abc import Sequence
+
+from bot.engine.reading.vocabulary import TOKEN, Entry, Key, Vocabulary
+from bot.engine.reading.words import Role, Word
+
+_LONGEST_NUMBER = 12
+
+
+def scan(text: str, vocabulary: Vocabulary) -> list[Word]:
+    matches = [match for match in TOKEN.finditer(text) if match[0] != "'"]
+    tokens = [match[0].lower() for match in matches]
+    readings = [
+        [token] if token in vocabulary.tokens else vocabulary.respellings(token, at > 0 and tokens[at - 1].isdigit())
+        for at, token in enumerate(tokens)
+    ]
+    words = []
+    at = 0
+    while at < len(tokens):
+        entry, after = _longest(readings, at, vocabulary)
+        mended = entry is not None and any(readings[place] != [tokens[place]] for place in range(at, after))
+        entry = entry or _unlisted(tokens[at])
+        start, end = matches[at].start(), matches[after - 1].end()
+        words.append(Word(entry.role, entry.value, start, end, text[start:end], mended or entry.loose))
+        at = after
+    return words
+
+
+def _longest(readings: Sequence[list[str]], start: int, vocabulary: Vocabulary) -> tuple[Entry | None, int]:
+    best: tuple[Entry | None, int] = (None, start + 1)
+    stems: list[Key] = [()]
+    for at in range(start, len(readings)):
+        if at > start and _inside_a_name(readings[at], stems):
+            continue
+        keys = [(*stem, token) for stem in stems for token in readings[at]]
+        if entry := _agreed([vocabulary.entries[key] for key in keys if key in vocabulary.entries]):
+            best = (entry, at + 1)
+        stems = [key for key in keys if key in vocabulary.stems]
+        if not stems:
+            break
+    return best
+
+
+def _inside_a_name(reading: list[str], stems: list[Key]) -> bool:
+    """The hyphen of "capital-ship" and the dot of "N. Delve" or "reg. fleet" do not end the phrase."""
+    return reading == ["-"] or (reading == ["."] and len(stems[0]) == 1 and len(stems[0][0]) <= 3)
+
+
+def _agreed(entries: list[Entry]) -> Entry | None:
+    """A typo that is as near to two nouns could be either. One as near to two other words is left unknown."""
+    if len(entries) < 2:
+        return entries[0] if entries else None
+    if all(entry.role is Role.NOUN for entry in entries):
+        senses = {sense[:2]: sense for entry in reversed(entries) for sense in entry.value}
+        return Entry(Role.NOUN, tuple(senses.values()))
+    if all(entry.role is Role.VERB for entry in entries) and len({entry.value.shapes for entry in entries}) == 1:
+        return min(entries, key=lambda entry: entry.value.form)
+    return entries[0] if all(entry == entries[0] for entry in entries) else None
+
+
+def _unlisted(token: str) -> Entry:
+    if token[0] == "\n":
+        return Entry(Role.MARK, "\n" if token == "\n" else "\n\n")
+    if token == "|":
+        return Entry(Role.MARK, ".")
+    if len(token) <= _LONGEST_NUMBER:
+        if re.fullmatch(r"[0-9]+|[1-9][0-9]{0,2}([.,][0-9]{3})+", token):
+            return Entry(Role.NUMBER, int(re.sub(r"\D", "", token)))
+        if ends := re.fullmatch(r"([0-9]{1,3})-([0-9]{1,3})", token):
+            return Entry(Role.RANGE, range(int(ends[1]), int(ends[2]) + 1))
+    return Entry(Role.UNKNOWN, None)

@@ -1,0 +1,73 @@
+"""The parts of speech that the reader knows."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+
+class Role(Enum):
+    NOUN = auto()  # value: its senses
+    VERB = auto()  # value: a Verb
+    NUMBER = auto()  # value: an int, or ALL
+    RANGE = auto()  # 2-4; value: a range
+    ARTICLE = auto()  # value: a, the, my, their or each
+    POSSESSIVE = auto()
+    MARKER = auto()  # a preposition; value: its usual spelling
+    FILLER = auto()  # never changes a meaning; value: wish, copula, subject, of or ""
+    SPARE = auto()  # harmless in the shapes that list it, unknown in the others; value: those shapes
+    HEDGE = auto()  # stops a clause from being a plain order; value: a Hedge
+    PURPOSE = auto()  # starts a reason, which runs to the end of the segment
+    COMMAND = auto()  # about the draft; value: ready, unready, cancel, cancel last, cancel all or last
+    JOIN = auto()  # value: and, then, but or a comma
+    MARK = auto()  # other punctuation; value: the mark
+    UNKNOWN = auto()
+
+
+class Hedge(Enum):
+    NEGATION = auto()
+    CONDITION = auto()
+    QUESTION = auto()
+    DOUBT = auto()
+    TIME = auto()
+    EXCEPTION = auto()
+    CHOICE = auto()
+    KEEP = auto()
+    REPLACEMENT = auto()
+    RETRACTION = auto()
+
+
+ALL = -1
+"""The count of "all" and "the rest"."""
+
+THERE = "there"
+IT = "it"
+ME = "me"
+"""Kinds of the pronouns, which stand for the last place named and for the sender."""
+
+
+class Sense(NamedTuple):
+    kind: str
+    value: Any
+    plural: bool = False
+
+
+class Verb(NamedTuple):
+    shapes: tuple[str, ...]
+    form: str
+    """base, third (moves), gerund (moving) or participle (moved)."""
+
+
+@dataclass(slots=True)
+class Word:
+    """One word, or several that go together, and where it stands in the normalised text."""
+
+    role: Role
+    value: Any
+    start: int
+    end: int
+    text: str
+    guessed: bool = False
+    """A typo or a short name, so the receipt says how it was read."""
+
+    def is_a(self, role: Role, *values: object) -> bool:
+        return self.role is role and self.value in values

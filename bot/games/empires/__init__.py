@@ -1,0 +1,1 @@
+"""Space Empires. The numbers in these modules are the rule numbers of its rulebook."""

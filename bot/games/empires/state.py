@@ -1,0 +1,137 @@
+"""The state of a game, and a seat's view of it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from bot.engine.contract import Outcome
+from bot.games.empires import starmap
+from bot.games.empires.orders import Order
+from bot.games.empires.pieces import Construction, Force
+
+
+class Settings(Struct, frozen=True):
+    map: str = "standard"
+    orders: Literal["sealed", "open"] = "sealed"
+    claims: Literal["anywhere", "fleet"] = "anywhere"
+    turns: int | None = None
+
+
+class Faction(Struct, omit_defaults=True):
+    name: str
+    colour: str
+    home: str
+    cash: int
+    technetium: int
+    passage: dict[int, list[str]] = {}
+    """3.4: for each seat that it lets through, the first end of each such jump node, sorted."""
+    out: int | None = None
+    """The turn in which it left the game."""
+
+
+class Holding(Struct, omit_defaults=True):
+    """A region with a finished TDA."""
+
+    owner: int
+    works: dict[Construction, int] = {}
+    """Its tower and CSAA, with the turns of work that each still needs."""
+    rented: bool = False
+    breached: bool = False
+
+    def has(self, kind: Construction) -> bool:
+        return kind is Construction.TDA or kind in self.works
+
+    def finished(self, kind: Construction) -> bool:
+        return kind is Construction.TDA or self.works.get(kind) == 0
+
+
+class Trail(Struct, frozen=True, omit_defaults=True):
+    """A move or retreat of last turn."""
+
+    seat: int
+    origin: str
+    destination: str
+    force: Force
+    retreat: bool = False
+
+
+class State(Struct):
+    settings: Settings
+    turn: int
+    factions: dict[int, Faction]
+    holdings: dict[str, Holding]
+    fleets: dict[str, dict[int, Force]]
+    """By region, then by seat, with no empty entries."""
+    trails: list[Trail] = []
+    battles: list[str] = []
+    """The regions in which last turn saw a battle or a successful attack."""
+    outcome: Outcome | None = None
+
+    @property
+    def map(self) -> starmap.StarMap:
+        return starmap.load(self.settings.map)
+
+    @property
+    def playing(self) -> list[int]:
+        return [seat for seat in sorted(self.factions) if self.factions[seat].out is None]
+
+    def copy(self) -> "State":
+        return _DECODER.decode(msgspec.json.encode(self))
+
+    def name(self, seat: int) -> str:
+        return self.factions[seat].name
+
+    def seat_of(self, name: str) -> int | None:
+        return next((seat for seat, faction in self.factions.items() if faction.name == name), None)
+
+    def owner(self, region: str) -> int | None:
+        return self.holdings[region].owner if region in self.holdings else None
+
+    def regions_of(self, seat: int) -> list[str]:
+        return sorted(region for region, holding in self.holdings.items() if holding.owner == seat)
+
+    def force(self, seat: int, region: str) -> Force:
+        return self.fleets.get(region, {}).get(seat, _NO_FORCE)
+
+    def forces_of(self, seat: int) -> dict[str, Force]:
+        return {region: self.fleets[region][seat] for region in sorted(self.fleets) if seat in self.fleets[region]}
+
+    def present(self, region: str) -> list[int]:
+        """The seats with fleets in a region."""
+        return sorted(self.fleets.get(region, ()))
+
+    def set_force(self, seat: int, region: str, force: Force) -> None:
+        here = self.fleets.setdefault(region, {})
+        here[seat] = force
+        if not force:
+            del here[seat]
+        if not here:
+            del self.fleets[region]
+
+    def blockers(self, seat: int, origin: str, destination: str) -> list[int]:
+        """3.3: the factions with a fleet at either end of this jump node that have not given `seat` permission."""
+        node = self.map.node_between(origin, destination)
+        if node is None:
+            return []
+        return [
+            other
+            for other in sorted(self.factions)
+            if other != seat
+            and (self.force(other, origin) or self.force(other, destination))
+            and node[0] not in self.factions[other].passage.get(seat, ())
+        ]
+
+
+class View(NamedTuple):
+    """Everything on the board is public. Only drafts are secret."""
+
+    board: State
+    seat: int | None
+    declared: Mapping[int, Sequence[Order]]
+    """The other seats' drafts under `orders=open`; empty when orders are sealed."""
+
+
+_NO_FORCE = Force()
+_DECODER = msgspec.json.Decoder(State)

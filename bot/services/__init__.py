@@ -1,0 +1,1 @@
+"""Use cases. Each is one transaction, and none knows Discord or names a game."""

@@ -1,0 +1,1 @@
+"""The Discord commands: one cog a game, and the ones every game shares."""

@@ -1,0 +1,1 @@
+"""Embeds, buttons, menus and modals."""
