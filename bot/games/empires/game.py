@@ -1,0 +1,112 @@
+"""Space Empires behind the game contract. The work is done in the modules beside this one."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.drawing.palette import SIDE_COLOURS
+from bot.engine.contract import Choice, Game, Phase, Picture, Side, Statblock
+from bot.engine.dice import Dice
+from bot.engine.events import Event
+from bot.engine.options import Options
+from bot.engine.receipts import Receipt
+from bot.games.empires import ending, invariants, setup, statblock
+from bot.games.empires.orders import Order
+from bot.games.empires.state import State, View
+
+
+class SpaceEmpires(Game[State, View, Order]):
+    key = "empires"
+    title = "Space Empires"
+    seats = setup.SEATS
+    own_options = setup.OPTIONS
+    rulebook = "rulebooks/space-empires.md"
+    demo = "empires/demo.txt"
+    examples = (
+        "Build 1 regular fleet in Paradis",
+        "Move 1 regular fleet from North Delve to South Delve",
+        "Build a TDA in Khanid",
+        "Rent out Stain",
+        "Launch an attack against The Fleet's TDA in Providence",
+        "Trade 10 cash for 2 technetium with The Swarm",
+    )
+    edit_examples = (
+        "Set The Empire's cash to 100",
+        "Add 3 regular fleets for The Empire in Venal",
+        "Add a Mining Tower in Stain",
+        "Give Khanid to The Empire",
+    )
+    state_type = State
+    order_type = Order
+    state_version = 1
+    rules_version = 1
+
+    def setup(self, options: Options, seats: int, dice: Dice) -> State:
+        return setup.first_state(options, seats)
+
+    def sides(self, state: State) -> dict[int, Side]:
+        return {seat: Side(faction.name, SIDE_COLOURS[faction.colour]) for seat, faction in state.factions.items()}
+
+    def phase(self, state: State) -> Phase:
+        playing = tuple(state.playing)
+        secret = state.settings.orders == "sealed"
+        if state.outcome:
+            return Phase("Game over", (), playing, secret, state.outcome)
+        return Phase(f"Turn {state.turn}", playing, playing, secret)
+
+    def view(self, state: State, seat: int | None, drafts: Mapping[int, Sequence[Order]]) -> View:
+        if state.settings.orders == "open":
+            return View(state, seat, {other: drafts[other] for other in sorted(drafts) if other != seat})
+        return View(state, seat, {})
+
+    def read(self, view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
+        from bot.games.empires import reader
+
+        return reader.read(view, draft, text)
+
+    def sentence(self, order: Order) -> str:
+        return str(order)
+
+    def budget(self, view: View, draft: Sequence[Order]) -> str:
+        from bot.games.empires import plan
+
+        return plan.budget(view, draft)
+
+    def warnings(self, view: View, draft: Sequence[Order]) -> list[str]:
+        from bot.games.empires import warnings
+
+        return warnings.warnings(view, draft)
+
+    def choices(self, view: View, draft: Sequence[Order]) -> list[Choice]:
+        from bot.games.empires import choices
+
+        return choices.choices(view, draft)
+
+    def resolve(self, state: State, orders: Mapping[int, Sequence[Order]], dice: Dice) -> tuple[State, list[Event]]:
+        from bot.games.empires import resolve
+
+        return resolve.resolve(state, orders, dice)
+
+    def edit(self, state: State, text: str) -> tuple[State, Receipt[str]]:
+        from bot.games.empires import edits
+
+        return edits.edit(state, text)
+
+    def withdraw(self, state: State, seat: int) -> tuple[State, list[Event]]:
+        return ending.withdraw(state, seat)
+
+    def ranking(self, state: State) -> tuple[tuple[int, ...], ...]:
+        return ending.ranking(state)
+
+    def statblocks(self, view: View, players: Mapping[int, str]) -> list[Statblock]:
+        return statblock.statblocks(view.board, players)
+
+    def picture(self, view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
+        from bot.games.empires import reader
+        from bot.games.empires.picture import draw  # here, so that start-up does not load Pillow
+
+        return draw(view, draft, reader.find_region(view, focus) if focus else None)
+
+    def places(self, view: View) -> list[str]:
+        return list(view.board.map.names)
+
+    def faults(self, state: State) -> list[str]:
+        return invariants.faults(state)
