@@ -143,7 +143,7 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
         """The invariants that a state breaks."""
 
     def encode_state(self, state: StateT) -> bytes:
-        return msgspec.json.encode(state, order="deterministic")
+        return msgspec.json.encode(msgspec.to_builtins(state, str_keys=True), order="deterministic")
 
     def decode_state(self, data: bytes, version: int) -> StateT:
         if version > self.state_version:
