@@ -1,0 +1,37 @@
+"""Finding games."""
+
+from sqlalchemy import Select, select
+
+from bot.engine.errors import Refusal
+from bot.services.caller import Caller
+from bot.services.snapshot import Snapshot, Status
+from bot.services.store import Store
+from models.tables import GameRow, SeatRow
+
+
+class Directory:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def in_channel(self, channel: int) -> Snapshot:
+        """The channel's latest game, finished or not."""
+        query = select(GameRow.id).where(GameRow.channel_id == channel, GameRow.status != Status.CANCELLED)
+        if found := await self._load(query.order_by(GameRow.id.desc()).limit(1)):
+            return found[0]
+        raise Refusal("There is no game in this channel. Start one with /game new, or find one with /game list.")
+
+    async def in_server(self, server: int) -> list[Snapshot]:
+        """Its lobbies and running games."""
+        live = GameRow.status.in_((Status.LOBBY, Status.RUNNING))
+        return await self._load(select(GameRow.id).where(GameRow.server_id == server, live).order_by(GameRow.id))
+
+    async def played_by(self, user: int) -> list[Snapshot]:
+        """The running games that a user is still in."""
+        query = select(GameRow.id).join(SeatRow).where(SeatRow.user_id == user, GameRow.status == Status.RUNNING)
+        games = await self._load(query.order_by(GameRow.id))
+        return [game for game in games if game.seat_of(Caller(user)) in game.phase.playing]
+
+    async def _load(self, ids: Select[int]) -> list[Snapshot]:
+        async with self._store.database.reading() as session:
+            found = list(await session.scalars(ids))
+            return [(await self._store.load(session, game_id, Caller())).snapshot() for game_id in found]

@@ -1,0 +1,24 @@
+"""The refusals that callers tell apart, and the report of a fault."""
+
+import logging
+import secrets
+
+from bot.engine.errors import Refusal
+
+log = logging.getLogger("warroom")
+
+
+class Repeated(Refusal):
+    def __init__(self) -> None:
+        super().__init__("That has been done already.")
+
+
+class Late(Refusal):
+    """It was meant for a phase that has closed."""
+
+
+def log_fault(error: BaseException, doing: str) -> str:
+    """Logs the traceback, and returns the id that finds it."""
+    fault = secrets.token_hex(4)
+    log.error("Error %s while %s", fault, doing, exc_info=error)
+    return fault

@@ -1,0 +1,38 @@
+"""How much anyone may ask of the bot."""
+
+from collections import OrderedDict, deque
+from datetime import datetime, timedelta
+
+from bot.engine.errors import Refusal
+
+MESSAGE_LENGTH = 6000
+ORDERS_A_DRAFT = 200
+GAMES_A_SERVER = 200
+COMMANDS = 30
+COMMAND_WINDOW = timedelta(seconds=10)
+
+
+def checked_text(text: str) -> str:
+    if len(text) > MESSAGE_LENGTH:
+        raise Refusal(f"That is {len(text):,} characters, and the limit is {MESSAGE_LENGTH:,}. Send it in parts.")
+    return text.encode(errors="replace").decode()  # Half of a surrogate pair cannot be stored.
+
+
+class TooFast(Refusal):
+    def __init__(self) -> None:
+        super().__init__(f"Slow down: the limit is {COMMANDS} commands in {COMMAND_WINDOW.seconds} seconds.")
+
+
+class RateLimit:
+    def __init__(self) -> None:
+        self._recent: OrderedDict[int, deque[datetime]] = OrderedDict()
+
+    def count(self, user: int, now: datetime) -> None:
+        horizon = now - COMMAND_WINDOW
+        while self._recent and next(iter(self._recent.values()))[-1] <= horizon:
+            self._recent.popitem(last=False)
+        times = self._recent.setdefault(user, deque(maxlen=COMMANDS))
+        if len(times) == COMMANDS and times[0] > horizon:
+            raise TooFast
+        times.append(now)
+        self._recent.move_to_end(user)

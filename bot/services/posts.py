@@ -1,0 +1,53 @@
+"""What the referee announces, in plain text for any platform. Posts are stored, so new fields need defaults."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.engine.contract import Statblock
+from bot.engine.events import Event
+
+
+class Post(Struct, frozen=True, omit_defaults=True):
+    kind: Literal["turn", "end", "notice"]
+    """A turn post opens a phase and an end post closes the game. Both come with the map of `phase`."""
+    title: str
+    lines: tuple[str, ...] = ()
+    report_title: str = ""
+    events: tuple[Event, ...] = ()
+    statblocks: tuple[Statblock, ...] = ()
+    phase: int | None = None
+    has_map: bool = False
+    deadline: datetime | None = None
+    pings: tuple[int, ...] = ()
+    """The seats whose attention it needs."""
+    private_to: int | None = None
+    """The only seat that may read it; None for the game's channel."""
+    footer: str = ""
+
+    def text(self) -> str:
+        """All but the map, the deadline and the pings."""
+        blocks = [self.report_title] if self.report_title else []
+        for topic, events in by_topic(self.events).items():
+            blocks.append("\n".join([topic, *(line for event in events for line in _event_lines(event))]))
+        blocks.append("\n".join([self.title, *self.lines]))
+        blocks += [statblock_text(block) for block in self.statblocks]
+        return "\n\n".join([*blocks, self.footer]).strip()
+
+
+def by_topic(events: Iterable[Event]) -> dict[str, list[Event]]:
+    topics: dict[str, list[Event]] = {}
+    for event in events:
+        topics.setdefault(event.topic, []).append(event)
+    return topics
+
+
+def statblock_text(block: Statblock) -> str:
+    return "\n".join([block.title, *(f"{label}: {value}" for label, value in block.lines)])
+
+
+def _event_lines(event: Event) -> list[str]:
+    rule = f" (Rule {event.rule})" if event.rule else ""
+    return [f"{'✗' if event.failure else '-'} {event.text}{rule}", *(f"    {step}" for step in event.arithmetic)]

@@ -1,0 +1,179 @@
+"""A game at one moment. Whatever it shows to a seat comes from that seat's view."""
+
+import asyncio
+import re
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import msgspec
+
+from bot.engine.contract import AnyGame, Choice, Outcome, Phase, Picture, Side, Statblock
+from bot.engine.errors import Refusal
+from bot.engine.prose import listed, quoted
+from bot.engine.receipts import Refused
+from bot.games import registry
+from bot.services.caller import Caller
+from bot.services.errors import Late
+from bot.services.schedule import read_schedule
+from models.tables import DraftRow, GameRow, PhaseRow, SeatRow
+
+_MENTION = re.compile(r"<@!?([0-9]{1,20})>")
+
+
+class Status(StrEnum):
+    LOBBY = "lobby"
+    RUNNING = "running"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+class Seat(NamedTuple):
+    user: int | None
+    player: str
+
+
+class Draft(NamedTuple):
+    orders: Sequence[Any] = ()
+    ready: bool = False
+    offers_draw: bool = False
+    dropped: Sequence[Refused] = ()
+
+
+class Snapshot:
+    def __init__(
+        self, game: GameRow, phase: PhaseRow | None, seats: Sequence[SeatRow], drafts: Mapping[int, DraftRow]
+    ) -> None:
+        self.id = game.id
+        self.rules: AnyGame = registry.find(game.kind)
+        self.status = Status(game.status)
+        self.server = game.server_id
+        self.channel = game.channel_id
+        self.gm = game.gm_id
+        self.options = game.options
+        self.schedule = read_schedule(game.schedule)
+        self.deadline = game.deadline
+        self.outcome = msgspec.json.decode(game.outcome, type=Outcome) if game.outcome else None
+        self.phase_id = game.phase_id
+        self.seats = {seat.number: Seat(seat.user_id, seat.player) for seat in seats}
+        self.drafts = {seat: self._decoded(drafts.get(seat)) for seat in self.seats}
+        self._opened_at = phase.opened_at if phase else None
+        self._document = (phase.state, phase.state_version) if phase else None
+
+    def _decoded(self, row: DraftRow | None) -> Draft:
+        if row is None:
+            return Draft()
+        dropped = [Refused(*pair) for pair in row.dropped]
+        return Draft(self.rules.decode_orders(row.orders), row.ready, row.offers_draw, dropped)
+
+    @cached_property
+    def state(self) -> Any:
+        """With every secret in it: for the services, never for display."""
+        if self._document is None:
+            raise self._not_running()
+        return self.rules.decode_state(*self._document)
+
+    @cached_property
+    def phase(self) -> Phase:
+        return self.rules.phase(self.state)
+
+    @cached_property
+    def sides(self) -> dict[int, Side]:
+        return self.rules.sides(self.state)
+
+    @property
+    def awaited(self) -> list[int]:
+        """The seats that are not ready yet."""
+        if self.status is not Status.RUNNING:
+            return []
+        return [seat for seat in self.phase.awaited if not self.drafts[seat].ready]
+
+    @property
+    def practice(self) -> bool:
+        return self.options.get("seed") is not None
+
+    def view(self, seat: int | None = None) -> Any:
+        orders = {number: draft.orders for number, draft in self.drafts.items() if draft.orders}
+        return self.rules.view(self.state, seat, orders)
+
+    def sentences(self, seat: int) -> list[str]:
+        return [self.rules.sentence(order) for order in self.drafts[seat].orders]
+
+    def budget(self, seat: int) -> str:
+        return self.rules.budget(self.view(seat), self.drafts[seat].orders)
+
+    def warnings(self, seat: int) -> list[str]:
+        return self.rules.warnings(self.view(seat), self.drafts[seat].orders)
+
+    def choices(self, seat: int, after: str = "") -> list[Choice]:
+        """What the seat could order next, if it first sent the text `after`."""
+        view, draft = self.view(seat), self.drafts[seat].orders
+        return self.rules.choices(view, self.rules.read(view, draft, after).draft if after else draft)
+
+    def statblocks(self, seat: int | None = None) -> list[Statblock]:
+        return self.rules.statblocks(self.view(seat), {number: held.player for number, held in self.seats.items()})
+
+    async def picture(self, seat: int | None = None, focus: str | None = None) -> Picture:
+        """The public map, or a seat's own with its draft drawn on it."""
+        draft = self.drafts[seat].orders if seat else ()
+        return await asyncio.to_thread(self.rules.picture, self.view(seat), draft, focus)
+
+    def with_sides_named(self, text: str) -> str:
+        """The text, with each mention of a player turned into the name of their side."""
+        names = {str(held.user): self.sides[seat].name for seat, held in self.seats.items()}
+        return _MENTION.sub(lambda mention: names.get(mention[1], mention[0]), text)
+
+    def seat_named(self, name: str) -> int:
+        """A seat, by its number, its side's name or its player's name."""
+        wanted = _bare(name)
+        for names in (
+            {seat: str(seat) for seat in self.seats},
+            {seat: side.name for seat, side in self.sides.items()},
+            {seat: held.player for seat, held in self.seats.items()},
+        ):
+            if len(found := [seat for seat, known in names.items() if _bare(known) == wanted]) == 1:
+                return found[0]
+        sides = listed(f"{side.name} ({seat})" for seat, side in self.sides.items())
+        raise Refusal(f"There is no seat {quoted(name)} in this game. The seats are {sides}.")
+
+    def seat_of(self, caller: Caller) -> int | None:
+        if caller.user is None:
+            return caller.seat if caller.seat in self.seats else None
+        return next((seat for seat, held in self.seats.items() if held.user == caller.user), None)
+
+    def player(self, caller: Caller) -> int:
+        """The caller's seat, if they can play in this phase."""
+        self.require_open(caller)
+        seat = self.seat_of(caller)
+        if seat is None:
+            raise Refusal("You are not playing in this game. You can follow it with /map, /statblock and /game status.")
+        if seat not in self.phase.playing:
+            raise Refusal(f"{self.sides[seat].name} is out of this game, and can give no more orders.")
+        return seat
+
+    def require_gm(self, caller: Caller) -> None:
+        if not caller.manager and (caller.user is None or caller.user != self.gm):
+            raise Refusal("Only this game's GM, or someone with the Manage Server permission, can do that.")
+
+    def require_open(self, caller: Caller) -> None:
+        """Refuses unless the game is running, in the phase that the caller had in mind."""
+        if self.status is not Status.RUNNING:
+            raise self._not_running()
+        if caller.phase is not None and caller.phase != self.phase_id:
+            raise Late(
+                f"That belongs to an earlier turn; it is now {self.phase.title}. Use the latest post or /orders."
+            )
+        if caller.sent_at and self._opened_at and caller.sent_at < self._opened_at:
+            raise Late(f"That came too late: it was sent before {self.phase.title} opened, so nothing was done.")
+
+    def _not_running(self) -> Refusal:
+        if self.status is Status.LOBBY:
+            return Refusal("This game has not started. Take a seat with /game join; its GM begins it with /game start.")
+        if self.outcome:
+            return Refusal(f"This game is over. {self.outcome.reason} Start another with /game new.")
+        return Refusal("This lobby was closed. Open another with /game new.")
+
+
+def _bare(name: str) -> str:
+    return " ".join(name.casefold().split()).removeprefix("the ")

@@ -1,0 +1,149 @@
+"""Loading a game, and changing it in one transaction."""
+
+import secrets
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from sqlalchemy import bindparam, select
+from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from bot.engine.errors import Refusal
+from bot.services.caller import Caller
+from bot.services.errors import Repeated
+from bot.services.posts import Post
+from bot.services.snapshot import Snapshot, Status
+from models.database import Database
+from models.tables import DraftRow, GameRow, JournalRow, OutboxRow, PhaseRow, RequestRow, SeatRow
+
+Clock = Callable[[], datetime]
+
+# Built once, since every order runs them.
+_GAME = (
+    select(GameRow, PhaseRow)
+    .outerjoin(PhaseRow, PhaseRow.id == GameRow.phase_id)
+    .where(GameRow.id == bindparam("game"))
+)
+_SEATS = (
+    select(SeatRow, DraftRow)
+    .outerjoin(DraftRow, (DraftRow.seat == SeatRow.number) & (DraftRow.phase_id == bindparam("phase")))
+    .where(SeatRow.game_id == bindparam("game"))
+    .order_by(SeatRow.number)
+)
+_REQUEST = insert(RequestRow).on_conflict_do_nothing()
+
+
+class Change:
+    """A game's rows inside a transaction."""
+
+    def __init__(self, session: AsyncSession, caller: Caller, now: datetime, game: GameRow) -> None:
+        self.session = session
+        self.caller = caller
+        self.now = now
+        self.game = game
+        self.phase: PhaseRow | None = None
+        self.seats: list[SeatRow] = []
+        self.drafts: dict[int, DraftRow] = {}
+        self.posted = False
+
+    @property
+    def current_phase(self) -> PhaseRow:
+        assert self.phase, "A lobby has no phase"
+        return self.phase
+
+    def snapshot(self) -> Snapshot:
+        """The game as it stands, with the changes so far."""
+        return Snapshot(self.game, self.phase, self.seats, self.drafts)
+
+    def draft(self, seat: int) -> DraftRow:
+        if seat not in self.drafts:
+            self.drafts[seat] = DraftRow(
+                phase_id=self.game.phase_id, seat=seat, orders=b"[]", ready=False, offers_draw=False, dropped=[]
+            )
+            self.session.add(self.drafts[seat])
+        return self.drafts[seat]
+
+    def journal(self, kind: str, **entry: Any) -> None:
+        self.session.add(
+            JournalRow(
+                game_id=self.game.id,
+                phase_id=self.game.phase_id,
+                at=self.now,
+                user_id=self.caller.user,
+                kind=kind,
+                entry=msgspec.json.encode(entry),
+            )
+        )
+
+    def post(self, post: Post) -> None:
+        document, nonce = msgspec.json.encode(post), secrets.token_hex(9)
+        self.session.add(OutboxRow(game_id=self.game.id, post=document, nonce=nonce, parts_sent=0, created_at=self.now))
+        self.posted = True
+
+    def announce(self, title: str, lines: Sequence[str] = (), pings: Sequence[int] = ()) -> None:
+        self.post(Post("notice", title, tuple(lines), pings=tuple(pings)))
+
+    def conclude(self) -> Snapshot:
+        """Notes when the clock must look at the game. Call it last, after any change to Ready or to the deadline."""
+        game = self.snapshot()
+        all_ready = game.status is Status.RUNNING and not game.awaited
+        self.game.due_at = self.now if all_ready else self.game.deadline
+        return game
+
+
+class Store:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self.database = database
+        self.clock = clock
+        self.due: dict[int, datetime] = {}
+        """A copy of each game's `due_at`, so that a tick of the clock needs no query."""
+        self.on_post: Callable[[int], None] | None = None
+        """Told a game's id once new posts of it are on disk."""
+
+    async def snapshot(self, game_id: int) -> Snapshot:
+        async with self.database.reading() as session:
+            return (await self.load(session, game_id, Caller())).snapshot()
+
+    @asynccontextmanager
+    async def changing(self, game_id: int, caller: Caller) -> AsyncIterator[Change]:
+        """An exception, a refusal included, leaves everything as it was."""
+        async with self.transaction(caller) as session:
+            change = await self.load(session, game_id, caller)
+            yield change
+            if session.is_modified(change.game) or (change.phase and session.is_modified(change.phase)):
+                change.game.version += 1
+            await self.commit(change)
+
+    @asynccontextmanager
+    async def transaction(self, caller: Caller) -> AsyncIterator[AsyncSession]:
+        async with self.database.writing() as session:
+            if caller.request is not None:
+                connection = await session.connection()
+                if not (await connection.execute(_REQUEST, {"id": caller.request, "at": self.clock()})).rowcount:
+                    raise Repeated
+            yield session
+
+    async def commit(self, change: Change) -> None:
+        """Runs while the writer is still held, so that the copies in memory change in the order of the commits."""
+        await change.session.commit()
+        if change.game.due_at:
+            self.due[change.game.id] = change.game.due_at
+        else:
+            self.due.pop(change.game.id, None)
+        if change.posted and self.on_post:
+            self.on_post(change.game.id)
+
+    async def load(self, session: AsyncSession, game_id: int, caller: Caller) -> Change:
+        found = (await session.execute(_GAME, {"game": game_id})).first() if 0 < game_id < 1 << 63 else None
+        if found is None:
+            raise Refusal(f"There is no game {game_id}.")
+        change = Change(session, caller, self.clock(), found[0])
+        change.phase = found[1]
+        for seat, draft in await session.execute(_SEATS, {"game": game_id, "phase": change.game.phase_id}):
+            change.seats.append(seat)
+            if draft:
+                change.drafts[seat.number] = draft
+        return change

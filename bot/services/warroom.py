@@ -1,0 +1,86 @@
+"""The way in to the services, for Discord and for the table alike.
+
+    async with await Warroom.open("sqlite:///games.db") as warroom:
+        game = await warroom.lobby.start_at_once("empires", "seats=2 seed=7")
+        await warroom.overrides.edit(game.id, GM, "Set The Empire's cash to 100")
+        answer = await warroom.orders.send(game.id, Caller(seat=game.seat_named("The Empire")), "Rent out Stain")
+        await warroom.orders.ready(game.id, Caller(seat=2))
+        await warroom.turns.resolve(game.id, GM, dice=[6, 1])
+        for post in await warroom.outbox.drain(game.id):
+            print(post.text())
+        game = await warroom.snapshot(game.id)
+
+Whatever cannot be done raises a Refusal, and changes nothing.
+"""
+
+from datetime import UTC, datetime, timedelta
+from typing import Self
+
+from sqlalchemy import delete, select
+
+from bot.engine.errors import Refusal
+from bot.services.directory import Directory
+from bot.services.lobby import Lobby
+from bot.services.orders import Orders
+from bot.services.outbox import Outbox
+from bot.services.overrides import Overrides
+from bot.services.snapshot import Snapshot
+from bot.services.store import Clock, Store
+from bot.services.turns import Turns
+from migrations.upgrade import upgrade
+from models.database import DEFAULT_URL, Database, UnusableDatabase, file_of
+from models.tables import GameRow, MemoRow, RequestRow
+
+__all__ = ["DEFAULT_URL", "Warroom", "system_clock"]
+
+_REQUESTS_KEPT = timedelta(days=7)
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+class Warroom:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.turns = Turns(store)
+        self.lobby = Lobby(store, self.turns)
+        self.orders = Orders(store, self.turns)
+        self.overrides = Overrides(store, self.turns)
+        self.directory = Directory(store)
+        self.outbox = Outbox(store)
+
+    @classmethod
+    async def open(cls, database_url: str | None = None, clock: Clock = system_clock) -> Self:
+        """Creates or migrates the database, as needed."""
+        try:
+            file = file_of(database_url or DEFAULT_URL)
+            upgrade(file)
+        except UnusableDatabase as error:
+            raise Refusal(str(error)) from error
+        store = Store(Database(file), clock)
+        async with store.database.writing() as session:
+            await session.execute(delete(RequestRow).where(RequestRow.at < clock() - _REQUESTS_KEPT))
+            times = await session.execute(select(GameRow.id, GameRow.due_at).where(GameRow.due_at.is_not(None)))
+            store.due = {game_id: due for game_id, due in times if due}
+        return cls(store)
+
+    async def close(self) -> None:
+        await self.store.database.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def snapshot(self, game_id: int) -> Snapshot:
+        return await self.store.snapshot(game_id)
+
+    async def recall(self, name: str) -> str | None:
+        async with self.store.database.reading() as session:
+            return await session.scalar(select(MemoRow.value).where(MemoRow.name == name))
+
+    async def remember(self, name: str, value: str) -> None:
+        async with self.store.database.writing() as session:
+            await session.merge(MemoRow(name=name, value=value))

@@ -1,0 +1,104 @@
+"""The first tables."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "v1"
+down_revision = None
+
+
+def _game_id(*, primary_key: bool = False, index: bool = False) -> sa.Column[int]:
+    key = sa.ForeignKey("games.id", ondelete="CASCADE")
+    return sa.Column("game_id", sa.Integer, key, nullable=False, primary_key=primary_key, index=index)
+
+
+def upgrade() -> None:
+    op.create_table(
+        "servers",
+        sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("first_seen", sa.DateTime, nullable=False),
+    )
+    op.create_table(
+        "games",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("kind", sa.String, nullable=False),
+        sa.Column("status", sa.String, nullable=False),
+        sa.Column("server_id", sa.BigInteger, sa.ForeignKey("servers.id"), index=True),
+        sa.Column("channel_id", sa.BigInteger, index=True),
+        sa.Column("gm_id", sa.BigInteger),
+        sa.Column("options", sa.JSON, nullable=False),
+        sa.Column("schedule", sa.String, nullable=False),
+        sa.Column("phase_id", sa.Integer),
+        sa.Column("deadline", sa.DateTime),
+        sa.Column("due_at", sa.DateTime),
+        sa.Column("outcome", sa.LargeBinary),
+        sa.Column("created_at", sa.DateTime, nullable=False),
+        sa.Column("version", sa.Integer, nullable=False),
+        sqlite_autoincrement=True,
+    )
+    live = sa.text("status IN ('lobby', 'running')")
+    op.create_index("one_game_a_channel", "games", ["channel_id"], unique=True, sqlite_where=live)
+    op.create_table(
+        "seats",
+        _game_id(primary_key=True),
+        sa.Column("number", sa.Integer, primary_key=True),
+        sa.Column("user_id", sa.BigInteger, index=True),
+        sa.Column("player", sa.String, nullable=False),
+        sa.UniqueConstraint("game_id", "user_id"),
+    )
+    op.create_table(
+        "phases",
+        sa.Column("id", sa.Integer, primary_key=True),
+        _game_id(),
+        sa.Column("opening", sa.Integer, nullable=False),
+        sa.Column("title", sa.String, nullable=False),
+        sa.Column("state", sa.LargeBinary, nullable=False),
+        sa.Column("state_version", sa.Integer, nullable=False),
+        sa.Column("dice_key", sa.LargeBinary, nullable=False),
+        sa.Column("opened_at", sa.DateTime, nullable=False),
+        sa.Column("closed_at", sa.DateTime),
+        sa.Column("events", sa.LargeBinary),
+        sa.UniqueConstraint("game_id", "opening"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "drafts",
+        sa.Column("phase_id", sa.Integer, sa.ForeignKey("phases.id", ondelete="CASCADE"), primary_key=True),
+        sa.Column("seat", sa.Integer, primary_key=True),
+        sa.Column("orders", sa.LargeBinary, nullable=False),
+        sa.Column("ready", sa.Boolean, nullable=False),
+        sa.Column("offers_draw", sa.Boolean, nullable=False),
+        sa.Column("dropped", sa.JSON, nullable=False),
+    )
+    op.create_table(
+        "journal",
+        sa.Column("id", sa.Integer, primary_key=True),
+        _game_id(index=True),
+        sa.Column("phase_id", sa.Integer),
+        sa.Column("at", sa.DateTime, nullable=False),
+        sa.Column("user_id", sa.BigInteger),
+        sa.Column("kind", sa.String, nullable=False),
+        sa.Column("entry", sa.LargeBinary, nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "outbox",
+        sa.Column("id", sa.Integer, primary_key=True),
+        _game_id(index=True),
+        sa.Column("post", sa.LargeBinary, nullable=False),
+        sa.Column("nonce", sa.String, nullable=False),
+        sa.Column("parts_sent", sa.Integer, nullable=False),
+        sa.Column("created_at", sa.DateTime, nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "requests",
+        sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("at", sa.DateTime, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "memos",
+        sa.Column("name", sa.String, primary_key=True),
+        sa.Column("value", sa.String, nullable=False),
+    )
