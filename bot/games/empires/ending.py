@@ -9,14 +9,16 @@ from bot.games.empires.income import cash_income
 from bot.games.empires.pieces import Force
 from bot.games.empires.state import State
 
+BEATEN = "Out of the game, with no region and no fleet."
 
-def judge(state: State, *, turn_is_over: bool) -> list[Event]:
-    """7.2: puts out whoever has nothing left, and sets the outcome if there is one."""
+
+def judge(state: State, *, turn_is_over: bool) -> list[int]:
+    """7.2: puts out, and returns, the seats that have nothing left. Sets the outcome if there is one."""
     beaten = [seat for seat in state.playing if not state.regions_of(seat) and not state.forces_of(seat)]
     for seat in beaten:
         _put_out(state, seat)
     state.outcome = _outcome(state, turn_is_over and state.turn == state.settings.turns)
-    return [Event(state.name(seat), "Out of the game, with no region and no fleet.", "7.2") for seat in beaten]
+    return beaten
 
 
 def withdraw(before: State, seat: int) -> tuple[State, list[Event]]:
@@ -31,7 +33,8 @@ def withdraw(before: State, seat: int) -> tuple[State, list[Event]]:
     state.trails = [trail for trail in state.trails if trail.seat != seat]
     _put_out(state, seat)
     text = "Withdrew. Its fleets and constructions are gone, and its regions are unowned."
-    return state, [Event(state.name(seat), text, "7.3"), *judge(state, turn_is_over=False)]
+    beaten = [Event(state.name(other), BEATEN, "7.2") for other in judge(state, turn_is_over=False)]
+    return state, [Event(state.name(seat), text, "7.3"), *beaten]
 
 
 def ranking(state: State) -> tuple[tuple[int, ...], ...]:

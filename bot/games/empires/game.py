@@ -8,7 +8,7 @@ from bot.engine.dice import Dice
 from bot.engine.events import Event
 from bot.engine.options import Options
 from bot.engine.receipts import Receipt
-from bot.games.empires import ending, invariants, setup, statblock
+from bot.games.empires import ending, invariants, resolve, setup, statblock
 from bot.games.empires.orders import Order
 from bot.games.empires.state import State, View
 
@@ -81,8 +81,6 @@ class SpaceEmpires(Game[State, View, Order]):
         return choices.choices(view, draft)
 
     def resolve(self, state: State, orders: Mapping[int, Sequence[Order]], dice: Dice) -> tuple[State, list[Event]]:
-        from bot.games.empires import resolve
-
         return resolve.resolve(state, orders, dice)
 
     def edit(self, state: State, text: str) -> tuple[State, Receipt[str]]:
