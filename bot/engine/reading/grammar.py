@@ -23,6 +23,8 @@ class Slot:
     """The canonical sentence states it, so leaving it out earns a note on what was assumed."""
     leads: bool = False
     """It may stand before the verb."""
+    subject: bool = False
+    """It must stand before the verb."""
     foreign: bool = False
     """It may be "their" or "the enemy's"."""
     pronoun: bool = False

@@ -1,0 +1,221 @@
+"""Reads a whole message into wishes, draft commands, refusals and ignored text, before any rule is looked at."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.engine.errors import Unreadable
+from bot.engine.reading import hedges
+from bot.engine.reading.grammar import Grammar
+from bot.engine.reading.normalise import normalise
+from bot.engine.reading.parts import Part, PartReader
+from bot.engine.reading.phrases import Phrase, fit
+from bot.engine.reading.punctuation import punctuate
+from bot.engine.reading.scanner import scan
+from bot.engine.reading.sentences import RUN_ON, Segment, Sentence, sentences
+from bot.engine.reading.sharing import Heading, borrow_from_heading, groups, share
+from bot.engine.reading.words import Role, Sense
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+@dataclass
+class Message:
+    text: str
+    withdrawn: list[str]
+    sentences: list[list[Part]] = field(default_factory=list)
+    """The orders of each sentence, sound or not."""
+    commands: list[Segment] = field(default_factory=list)
+    ignored: list[Span] = field(default_factory=list)
+
+    @property
+    def parts(self) -> list[Part]:
+        return sorted((part for parts in self.sentences for part in parts), key=lambda part: part.start)
+
+
+def parse(typed: str, grammar: Grammar, me: Sense | None, turn: int | None) -> Message:
+    text, withdrawn = normalise(typed)
+    words, asides = punctuate(scan(text, grammar.vocabulary), grammar, turn)
+    found = sentences(words, grammar)
+    hedges.spread_hedges(found)
+    message = Message(text, withdrawn, ignored=[Span(aside[0].start, aside[-1].end) for aside in asides])
+    _Parser(message, grammar, me).read(found)
+    return message
+
+
+class _Parser:
+    def __init__(self, message: Message, grammar: Grammar, me: Sense | None) -> None:
+        self.message = message
+        self.grammar = grammar
+        self.reader = PartReader(message.text, grammar, me)
+        self.headings: dict[Sentence, Heading] = {}
+        self.last: Part | None = None
+
+    def read(self, found: Sequence[Sentence]) -> None:
+        for sentence in found:
+            if sentence.heads and sum(segment.verb is not None for segment in sentence.segments) <= 1:
+                self.headings[sentence] = self._heading(sentence.segments)
+            else:
+                self._sentence(sentence)
+        for sentence, heading in self.headings.items():
+            if not heading.spent or not (heading.phrases or heading.shapes):
+                self.last = None
+                self._sentence(sentence)
+        for parts in self.message.sentences:
+            for group in groups(parts):
+                if len(group) > 1:
+                    share(group)
+            self._attach_riders(parts)
+
+    def _heading(self, segments: Sequence[Segment]) -> Heading:
+        if any(word.role in (Role.UNKNOWN, Role.COMMAND) for segment in segments for word in segment.words):
+            return Heading([], [])  # a title, such as "Economy:"
+        given = [phrase for segment in segments for phrase in self.reader.phrases(segment)]
+        names = [name for segment in segments if segment.verb for name in segment.verb.value.shapes]
+        return Heading(given, [self.grammar.by_name[name] for name in names])
+
+    def _sentence(self, sentence: Sentence) -> None:
+        over = [self.headings[heading] for heading in sentence.headings if heading in self.headings]
+        parts: list[Part] = []
+        if sentence.segments[0].join == "and" and self.last and not sentence.segments[0].verb:
+            parts = self.message.sentences.pop()  # a new line that goes on: "and a CSAA in Paradis"
+        before = self.last if parts else None
+        fronted: list[tuple[Segment, Heading]] = []
+        story = cancelling = False
+        for at, segment in enumerate(sentence.segments):
+            if segment.reason:
+                self.message.ignored.append(Span(segment.reason[0].start, segment.end))
+            if not segment.lead:
+                continue
+            if self._is_command(segment, cancelling):
+                cancelling = cancelling or segment.lead.is_a(Role.COMMAND, "cancel")
+                self.message.commands.append(segment)
+                before = None
+                continue
+            cancelling = False
+            given = self.reader.phrases(segment)
+            more = sentence.segments[at + 1 :]
+            if more and not before and not story and self._is_fronted(segment, given):
+                fronted.append((segment, Heading(given, [])))
+                continue
+            if before and self._merged(segment, given, before):
+                continue
+            read = self._parts(segment, given, before, over, more)
+            if read and self._belongs_to_story(read[0], before, story):
+                for part in read:
+                    part.story = True
+                    part.fault = part.fault or Unreadable("I cannot tell whether this is an order. Send it alone.")
+            if not read:
+                self.message.ignored.append(Span(segment.start, segment.words[-1].end))
+            for part in read:
+                for heading in (*(heading for _, heading in fronted[-1:]), *reversed(over)):
+                    borrow_from_heading(part, heading, self.grammar)
+            story = bool(segment.having(Role.UNKNOWN)) if not read else read[0].story
+            parts += read
+            before = read[-1] if read and not story else None
+        self._settle_fronted(fronted, parts)
+        self.message.sentences.append(parts)
+        self.last = before
+
+    def _parts(
+        self, segment: Segment, given: list[Phrase], before: Part | None, over: list[Heading], more: Sequence[Segment]
+    ) -> list[Part]:
+        if segment.verb:
+            return self.reader.with_verb(segment, given)
+        shapes = next((heading.shapes for heading in reversed(over) if heading.shapes), [])
+        if read := self.reader.without_verb(segment, given, before, shapes):
+            return read
+        if not before and given and not segment.having(Role.UNKNOWN):
+            return self._completed_by(segment, given, over, more)
+        in_a_list = segment.join == "and" or any(not later.verb and later.join == "and" for later in more[:1])
+        unknown = segment.having(Role.UNKNOWN)
+        if before and unknown and (segment.words[0].is_a(Role.MARKER, "in", "to", "from") or in_a_list):
+            if len(unknown) == 1 and not segment.having(Role.FILLER) and not segment.having(Role.HEDGE):
+                return [self.reader.unknown_item(segment, before)]
+        return []
+
+    def _completed_by(
+        self, segment: Segment, given: list[Phrase], over: list[Heading], more: Sequence[Segment]
+    ) -> list[Part]:
+        """A verbless piece that a heading or the rest of its list makes an order of: "2 fleets" under "A to B:"."""
+        topic = self.reader.topic
+        later = [self.reader.phrases(other) for other in more if not other.verb]
+        self.reader.topic = topic
+        places = [[phrase for phrase in found if phrase.count is None and phrase.article != "a"] for found in later]
+        for context in (*(heading.phrases for heading in reversed(over)), *places):
+            whole = self.reader.without_verb(segment, [*context, *given], None, []) if context else []
+            if whole and (slots := fit(whole[0].shape, given, self.grammar)):
+                return [Part(segment, whole[0].shape, slots, segment.start, segment.end)]
+        return []
+
+    def _is_command(self, segment: Segment, cancelling: bool) -> bool:
+        lead = segment.lead
+        if lead is None or not self.grammar.commands:
+            return False
+        if cancelling and segment.verb is None and (segment.substantial or segment.having(Role.RANGE)):
+            return True  # "cancel 2 and 3"
+        return lead.role is Role.COMMAND and (lead.value != "last" or cancelling)
+
+    def _is_fronted(self, segment: Segment, given: Sequence[Phrase]) -> bool:
+        """ "In Paradis, build…"."""
+        names = all(phrase.senses and phrase.senses[0].kind not in self.grammar.countable for phrase in given)
+        plain = not any(word.role in (Role.UNKNOWN, Role.HEDGE) or word.value == "copula" for word in segment.words)
+        return bool(given) and names and plain and not segment.verb
+
+    def _settle_fronted(self, fronted: list[tuple[Segment, Heading]], parts: list[Part]) -> None:
+        for segment, heading in fronted:
+            if heading.spent:
+                continue
+            read = self.reader.without_verb(segment, heading.phrases, None, [])
+            if read and not self.message.ignored:
+                parts[:0] = read
+                continue
+            self.message.ignored.append(Span(segment.start, segment.end))
+            for part in parts if len(fronted) > 1 else ():
+                part.fault = Unreadable("Several places stand before this order. Write one order for each.")
+
+    def _merged(self, segment: Segment, given: list[Phrase], before: Part) -> bool:
+        """A comma inside one order: "Move 2 fleets, from Paradis, to Querious"."""
+        if segment.verb or segment.join != "," or not given or before.fault or segment.hedge != before.segment.hedge:
+            return False
+        if any(
+            word.role in (Role.UNKNOWN, Role.SPARE) or word.value in ("copula", "subject") for word in segment.words
+        ):
+            return False
+        last = max(before.own.values(), key=lambda phrase: phrase.start, default=None)
+        if last and given[0].marker is None and last.senses[:1] and given[0].senses[:1]:
+            if last.senses[0].kind == given[0].senses[0].kind:
+                return False
+        slots = fit(before.shape, given, self.grammar, before.own)
+        if slots is None or slots == before.own:
+            return False
+        before.own, before.slots, before.end = slots, before.slots | slots, segment.end
+        return True
+
+    def _belongs_to_story(self, part: Part, before: Part | None, after_story: bool) -> bool:
+        """ "The enemy gathers and attacks Stain" tells of someone else."""
+        segment = part.segment
+        if not after_story or before or part.story:
+            return False
+        if segment.verb is None:
+            return not segment.having(Role.NUMBER)
+        subject = any(word.role is Role.NOUN and word.start < segment.verb.start for word in segment.words)
+        return segment.join == RUN_ON or (segment.verb.value.form != "base" and not subject)
+
+    def _attach_riders(self, parts: list[Part]) -> None:
+        for rider in [part for part in parts if part.shape.rides]:
+            at = parts.index(rider)
+            placed = any(phrase.senses[0].kind == self.grammar.place for phrase in rider.own.values() if phrase.senses)
+            if placed or at == 0 or parts[at - 1].shape.name != rider.shape.rides:
+                continue
+            parts.remove(rider)
+            for part in groups(parts[:at])[-1]:
+                if rider.segment.hedge and not part.segment.hedge:
+                    part.fault = Unreadable(hedges.reason(rider.segment.hedge))
+                if part.rider:
+                    part.fault = Unreadable(f"Give one instruction after it. For example: {rider.shape.example}")
+                part.rider, part.fault = rider, part.fault or rider.fault
+            parts[at - 1].end = rider.end

@@ -1,0 +1,155 @@
+"""How far a "not", an "if" or a "next turn" reaches. In doubt it reaches further, since a refusal can be put right."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.engine.prose import quoted
+from bot.engine.reading.sentences import RUN_ON, Segment, Sentence
+from bot.engine.reading.words import ALL, Hedge, Role, Word
+
+_REASONS = {
+    Hedge.NEGATION: "I cannot tell which orders {} takes back. Write only what should happen.",
+    Hedge.CONDITION: "An order cannot depend on {}: it happens this turn or not at all. Send it with no condition.",
+    Hedge.QUESTION: "This reads as a question. To give it as an order, say it plainly.",
+    Hedge.DOUBT: "With {}, this may not be an order yet. Leave that out to give it.",
+    Hedge.TIME: "Orders are for this turn, once, so I cannot follow {}. Give it in the turn when it should happen.",
+    Hedge.EXCEPTION: "I cannot follow {}. Write exactly what should happen, with its numbers.",
+    Hedge.CHOICE: "{} leaves the choice to me. Pick one.",
+    Hedge.KEEP: "I cannot tell how many are left after {}. Give the number that should act.",
+    Hedge.REPLACEMENT: "With {}, this replaces an order. Cancel that one by its number, as in “cancel 2”, then give this.",
+    Hedge.RETRACTION: "You seem to take this back with {}. Send it again if you meant it.",
+}
+_BACKWARD = ("only if", "only when", "only after", "unless", "provided", "providing", "as long as", "so long as")
+
+
+def reason(hedge: Word) -> str:
+    return _REASONS[hedge.value].format(quoted(hedge.text))
+
+
+def spread_hedges(sentences: Sequence[Sentence]) -> None:
+    """Sets `hedge` on every segment that one reaches."""
+    for at, sentence in enumerate(sentences):
+        earlier = sentences[at - 1].segments if at else []
+        for place, segment in enumerate(sentence.segments):
+            for word in segment.having(Role.HEDGE):
+                _reach(word, sentence.segments, place, earlier)
+        if sentence.question:
+            opener = next((place for place, part in enumerate(sentence.segments) if _asks(part)), 0)
+            _mark(sentence.segments[opener:], sentence.question)
+        for heading in sentence.headings:
+            if hedge := _heading_hedge(heading):
+                _mark(sentence.segments, hedge)
+        if not sentence.heads:
+            _dangle(sentences, at)
+
+
+def _reach(word: Word, segments: Sequence[Segment], place: int, earlier: Sequence[Segment]) -> None:
+    segment, before, rest = segments[place], segments[:place], segments[place:]
+    opens = segment.verb is None or word.start < segment.verb.start
+    order_follows = opens and any(later.verb and later.verb.value.form != "third" for later in rest)
+    story = segment.verb is None and not segment.substantial and bool(segment.having(Role.UNKNOWN))
+    match word.value:
+        case Hedge.CONDITION:
+            apart = segment.join in ("and", "then") and word is segment.lead and order_follows
+            _mark(rest if apart else segments, word)
+        case Hedge.TIME | Hedge.DOUBT if not story:
+            _mark(rest if order_follows and segment.join != RUN_ON else segments, word)
+        case Hedge.QUESTION:
+            _mark(rest, word)
+        case Hedge.NEGATION if not story:
+            _negate(word, segments, place)
+        case Hedge.EXCEPTION:
+            _mark([*_last_order(before), segment] if segment.verb is None else [segment], word)
+            _mark(_sharing_its_verb(segments[place + 1 :]), word)
+        case Hedge.CHOICE if not story:
+            _mark([*(_last_order(before) if word is segment.lead or not segment.verb else ()), *rest], word)
+        case Hedge.KEEP:
+            _mark([segment, *_sharing_its_verb(segments[place + 1 :])], word)
+            if not story or segment.having(Role.NUMBER):
+                _mark([other for other in (*(before or earlier), *rest) if _takes_all(other)], word)
+        case Hedge.RETRACTION if not story:
+            _mark([segment] if not opens or (segment.verb is None and segment.substantial) else [], word)
+            _mark(_last_order(before or earlier) if opens else [], word)
+            _mark(_sharing_its_verb(segments[place + 1 :]), word)
+        case Hedge.REPLACEMENT if not story and segment.verb is None:
+            _mark([*_last_order(before or earlier), segment] if segment.substantial else [], word)
+
+
+def _negate(word: Word, segments: Sequence[Segment], place: int) -> None:
+    segment, later = segments[place], segments[place + 1 :]
+    unsure = replace(word, value=Hedge.EXCEPTION)
+    if segment.verb is None:
+        # "…, but not the capital" changes the order before it; "No, sell 1" does not change the one after.
+        _mark([*_last_order(segments[:place]), *([segment] if segment.substantial else [])], unsure)
+        return
+    _mark([segment], word if word.start < segment.verb.start else unsure)
+    for at, other in enumerate(later):
+        alone = other.join == "," and not any(last.join == "and" or _offers(last) for last in later[at:])
+        if other.verb and (other.join in ("but", "then") or alone or _restarts(other)):
+            return
+        _mark([other], word if other.verb is None or _offers(other) else replace(word, value=Hedge.DOUBT))
+
+
+def _dangle(sentences: Sequence[Sentence], at: int) -> None:
+    """A sentence that is only "If red attacks." or "Next turn." belongs to a neighbour."""
+    sentence = sentences[at]
+    segment = sentence.segments[0]
+    word = segment.lead
+    if len(sentence.segments) > 1 or word is None or word.role is not Role.HEDGE:
+        return
+    backward = word.text.lower() in _BACKWARD or segment.join == "but"
+    if word.value is Hedge.CONDITION:
+        own_order = segment.verb is not None and segment.verb.value.form == "base" and not backward
+        if own_order or not (backward or segment.verb or segment.substantial or len(segment.words) <= 4):
+            return
+    elif word.value not in (Hedge.TIME, Hedge.DOUBT, Hedge.EXCEPTION, Hedge.NEGATION):
+        return
+    elif segment.verb or segment.having(Role.UNKNOWN):
+        return
+    elif word.value is Hedge.NEGATION:
+        word = replace(word, value=Hedge.EXCEPTION)
+    previous = sentences[at - 1] if at else None
+    backward |= word.value is Hedge.EXCEPTION or (previous is not None and previous.line == sentence.line)
+    if previous and (backward or at + 1 == len(sentences) or word.value is Hedge.CONDITION):
+        _mark(previous.segments, word)
+    if not backward and at + 1 < len(sentences):
+        _mark(sentences[at + 1].segments, word)
+
+
+def _heading_hedge(heading: Sentence) -> Word | None:
+    words = [word for segment in heading.segments for word in segment.having(Role.HEDGE)]
+    return next((word for word in words if word.value not in (Hedge.RETRACTION, Hedge.REPLACEMENT)), None)
+
+
+def _mark(segments: Sequence[Segment], word: Word) -> None:
+    for segment in segments:
+        if segment.hedge is None or word.value in (Hedge.CONDITION, Hedge.QUESTION):
+            segment.hedge = word
+
+
+def _last_order(segments: Sequence[Segment]) -> Sequence[Segment]:
+    """From the last verb on."""
+    return segments[max((at for at, segment in enumerate(segments) if segment.verb), default=0) :]
+
+
+def _sharing_its_verb(following: Sequence[Segment]) -> Sequence[Segment]:
+    return following[: next((at for at, segment in enumerate(following) if segment.verb), len(following))]
+
+
+def _takes_all(segment: Segment) -> bool:
+    counts = [word.value for word in segment.having(Role.NUMBER)]
+    single = any(word.is_a(Role.ARTICLE, "a") for word in segment.words)
+    plural = any(word.value[0].plural for word in segment.having(Role.NOUN))
+    return ALL in counts or (plural and not counts and not single)
+
+
+def _asks(segment: Segment) -> bool:
+    return segment.lead is not None and segment.lead.is_a(Role.HEDGE, Hedge.QUESTION)
+
+
+def _offers(segment: Segment) -> bool:
+    return any(word.is_a(Role.HEDGE, Hedge.CHOICE, Hedge.NEGATION) for word in segment.words)
+
+
+def _restarts(segment: Segment) -> bool:
+    return any(word.is_a(Role.HEDGE, Hedge.REPLACEMENT) or word.is_a(Role.FILLER, "subject") for word in segment.words)

@@ -1,0 +1,193 @@
+"""Decides what each segment is: an order in some shape, a faulty one, or a piece of story."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from bot.engine.errors import Ambiguous, Refusal, Unreadable
+from bot.engine.prose import listed, quoted
+from bot.engine.reading.grammar import Filled, Grammar, Shape
+from bot.engine.reading.phrases import Fit, Phrase, fit, misfit, phrases
+from bot.engine.reading.sentences import Segment
+from bot.engine.reading.words import Hedge, Role, Sense, Word
+
+_NOT_A_WORD = (Role.UNKNOWN, Role.RANGE, Role.COMMAND)
+
+
+@dataclass(slots=True, eq=False)
+class Part:
+    """A segment, or a piece of one, read in one shape."""
+
+    segment: Segment
+    shape: Shape
+    slots: Fit
+    start: int
+    end: int
+    shares: "Part | None" = None
+    """The part before it whose verb it uses."""
+    listed: str | None = None
+    """The slot whose list it continues: "…and Stain"."""
+    fault: Refusal | None = None
+    story: bool = False
+    """It has an order's verb, but too little else of one to be refused."""
+    rider: "Part | None" = None
+    own: Fit = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.own = dict(self.slots)
+
+
+def filled(phrase: Phrase, sense: Sense | None) -> Filled:
+    kind, value, plural = sense or ("number", None, False)
+    return Filled(kind, value, phrase.count, phrase.marker, plural, phrase.article)
+
+
+class PartReader:
+    def __init__(self, text: str, grammar: Grammar, me: Sense | None) -> None:
+        self.text = text
+        self.grammar = grammar
+        self.me = me
+        self.topic: tuple[Sense, ...] = ()
+
+    def phrases(self, segment: Segment) -> list[Phrase]:
+        found = phrases(segment, self.grammar, self.me, self.topic)
+        places = [phrase for phrase in found if phrase.senses and phrase.senses[0].kind == self.grammar.place]
+        if places:
+            self.topic = next((phrase for phrase in places if phrase.marker == "to"), places[-1]).senses
+        return found
+
+    def with_verb(self, segment: Segment, given: list[Phrase]) -> list[Part]:
+        assert segment.verb
+        shapes = [self.grammar.by_name[name] for name in segment.verb.value.shapes]
+        spare = {name for word in segment.having(Role.SPARE) for name in word.value}
+        usable = [shape for shape in shapes if shape.name in spare or not shape.needs_spare]
+        usable.sort(key=lambda shape: len(self._strange(segment, shape)))
+        for shape in usable:
+            if parts := self._fitted(segment, shape, given):
+                break
+        else:
+            shape = max(usable or shapes, key=lambda shape: len(self._what_fits(shape, given)))
+            parts = [Part(segment, shape, self._what_fits(shape, given), segment.start, segment.end)]
+            parts[0].fault = self._misfit(shape, given)
+        self._judge(parts, given)
+        return parts
+
+    def without_verb(
+        self, segment: Segment, given: list[Phrase], before: Part | None, over: Sequence[Shape]
+    ) -> list[Part]:
+        """`before` is the order that it may share a verb with; `over` holds the shapes of its heading's verb."""
+        values = [word.value for word in segment.having(Role.FILLER)]
+        if not given or (("copula" in values or "subject" in values) and "wish" not in values):
+            return []
+        if before and (parts := self._continuing(segment, given, before)):
+            self._judge(parts, given)
+            return [] if parts[0].story else parts
+        for shape in (*over, *(shape for shape in self.grammar.shapes if shape.verbless)):
+            parts = self._fitted(segment, shape, given)
+            if parts and (shape in over or self._stands_alone(parts[0])):
+                self._judge(parts, given)
+                return [] if parts[0].story else parts
+        shape_meant = before.shape if before else over[0] if over else None
+        if shape_meant and not segment.having(Role.UNKNOWN) and not all(phrase.optional for phrase in given):
+            fault = self._misfit(shape_meant, given)
+            return [Part(segment, shape_meant, {}, segment.start, segment.end, before, fault=fault)]
+        return []
+
+    def unknown_item(self, segment: Segment, before: Part) -> Part:
+        """A list item in which we know no word: "rent out Stain and Narnia"."""
+        fault = self._unknown(segment.having(Role.UNKNOWN), before.shape)
+        return Part(segment, before.shape, {}, segment.start, segment.end, before, fault=fault)
+
+    def _continuing(self, segment: Segment, given: list[Phrase], before: Part) -> list[Part]:
+        listed_slot = None
+        if before.own and given[0].marker is None and given[0].senses:
+            name, last = max(before.own.items(), key=lambda item: item[1].start)
+            if last.senses and any(sense.kind == last.senses[0].kind for sense in given[0].senses):
+                rest = fit(before.shape, given[1:], self.grammar)
+                if rest is not None and name not in rest and last.senses[0].kind not in self.grammar.countable:
+                    given, listed_slot = [replace(given[0], marker=last.marker, optional=False), *given[1:]], name
+        parts = self._fitted(segment, before.shape, given)
+        if not parts or not parts[0].slots:
+            return []
+        parts[0].shares, parts[0].listed = before, listed_slot
+        return parts
+
+    def _fitted(self, segment: Segment, shape: Shape, given: Sequence[Phrase]) -> list[Part]:
+        """One part, or several if the segment is a list with no commas."""
+        parts: list[Part] = []
+        start = segment.start
+        while (slots := fit(shape, given, self.grammar)) is None:
+            phrase, slot = misfit(shape, given, self.grammar)
+            at = given.index(phrase)
+            head = fit(shape, given[:at], self.grammar) or {}
+            if not (slot and slot.lists and phrase.marker is None and slot.name in head and head[slot.name].senses):
+                return []
+            if phrase.count is None and phrase.article != "a" and phrase.senses[0].kind in self.grammar.countable:
+                return []
+            parts.append(Part(segment, shape, head, start, given[at - 1].end, parts[-1] if parts else None))
+            given, start = given[at:], phrase.start
+        return [*parts, Part(segment, shape, slots, start, segment.end, parts[-1] if parts else None)]
+
+    def _stands_alone(self, part: Part) -> bool:
+        assert part.shape.verbless
+        said = {
+            name: filled(phrase, phrase.senses[0] if phrase.senses else None) for name, phrase in part.slots.items()
+        }
+        return part.shape.verbless(said)
+
+    def _strange(self, segment: Segment, shape: Shape) -> list[Word]:
+        """Words that this shape has no use for. A preposition at the very end has lost its noun."""
+        strange = [
+            word
+            for word in segment.words
+            if word.role in _NOT_A_WORD or (word.role is Role.SPARE and shape.name not in word.value)
+        ]
+        if segment.words[-1].role is Role.MARKER and segment.words[-1].text.lower() not in ("too", "through"):
+            strange.append(segment.words[-1])
+        return strange
+
+    def _judge(self, parts: list[Part], given: Sequence[Phrase]) -> None:
+        """Refuses parts with words left over, unless they have so little of an order that they are story."""
+        segment, shape, slots = parts[0].segment, parts[0].shape, parts[0].slots
+        strange = self._strange(segment, shape)
+        if not strange and not parts[0].fault and (slots or segment.hedge or shape.rides):
+            return
+        counted = any(word.text[0].isdigit() for word in segment.having(Role.NUMBER))
+        whole = bool(slots) and all(slot.name in slots for slot in shape.slots if slot.core)
+        commands = segment.verb is not None and segment.words[0] is segment.verb and segment.verb.value.form == "base"
+        names_a_thing = len(strange) == 1 and any(word.is_a(Role.ARTICLE, "a") for word in segment.words)
+        attempt = (
+            (counted and (segment.verb is not None or len(strange) <= 2))
+            or (whole and len(strange) <= (6 if commands else 2 if segment.verb or parts[0].shares else 0))
+            or (commands and len(strange) <= 2 and (any(not phrase.optional for phrase in given) or names_a_thing))
+            or (parts[0].shares is not None and len(strange) == 1)
+        )
+        fault = self._unknown(strange, shape) if strange else parts[0].fault
+        for part in parts:
+            part.fault = fault or Unreadable(f"This order is not finished. For example: {shape.example}")
+            part.story = not attempt and not (segment.hedge and segment.hedge.value is Hedge.RETRACTION)
+
+    def _unknown(self, strange: Sequence[Word], shape: Shape) -> Refusal:
+        first = strange[0]
+        if first.role is Role.MARKER:
+            return Unreadable(f"Something is missing after {quoted(first.text)}. For example: {shape.example}")
+        if first.text == "-" or first.text.lstrip(".")[:1].isdigit():
+            return Unreadable(f"I cannot use {quoted(first.text)}: a count is one whole number, from 1 up.")
+        words = listed(dict.fromkeys(quoted(word.text) for word in strange), "or", most=4)
+        if near := self.grammar.vocabulary.nearest_name(self.text[first.start : strange[-1].end]):
+            return Unreadable(f"I do not know {words}. Did you mean {near}?")
+        return Unreadable(f"I cannot place {words} in this order, so I will not guess. For example: {shape.example}")
+
+    def _misfit(self, shape: Shape, given: Sequence[Phrase]) -> Refusal:
+        if fit(shape, given, self.grammar) is not None:
+            return Unreadable(f"I cannot tell what this orders. For example: {shape.example}")
+        phrase, slot = misfit(shape, given, self.grammar)
+        words = quoted(self.text[phrase.start : phrase.end])
+        if slot and slot.second:
+            return Ambiguous(f"{words} is one too many. {slot.second}")
+        return Unreadable(f"I cannot place {words} in this order. For example: {shape.example}")
+
+    def _what_fits(self, shape: Shape, given: Sequence[Phrase]) -> Fit:
+        slots: Fit = {}
+        for phrase in given:
+            slots = fit(shape, [phrase], self.grammar, slots) or slots
+        return slots

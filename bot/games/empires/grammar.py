@@ -1,0 +1,268 @@
+"""The words and sentence shapes of Space Empires."""
+
+from functools import cache
+
+from bot.engine.reading.grammar import NUMBER, Filled, Grammar, Shape, Slot
+from bot.engine.reading.vocabulary import Noun
+from bot.games.empires import meanings, starmap
+from bot.games.empires.pieces import Construction, Fleet, Goods
+
+REGION, FACTION, FLEET, CONSTRUCTION, GOODS = "region", "faction", "fleet", "construction", "goods"
+COUNTABLE = frozenset((FLEET, CONSTRUCTION, GOODS))
+
+_NICKNAMES = {
+    "The Empire": "emperor|empress|imperials|imperial|emp",
+    "The Federation": "fed|feds|violet",
+    "The Coalition": "coal",
+    "The Swarm": "cyan|lightblue|lb|teal|sky blue",
+    "The Alliance": "yellow",
+}
+_REGULAR = "regular|reg|normal|standard|basic|ordinary"
+_DEFENSE = "defense|defence|def|defensive"
+_CAPITAL = "capital|cap|capitol"
+_WAYS = "{jump|} {node|nodes|gate|gates}|jumpnode|jumpnodes|space|territory|blockade|blockades"
+_PASSAGE = f"{{safe|free|jump|}} {{passage|access|permission|transit}}|rights|right of way|{_WAYS}"
+_CROSSING = "pass|jump|cross|use|travel|go through|move through|come through"
+_BATTLE = "battle|battles|fight|fights|fighting|combat|fray"
+
+
+def _fleet(kind: Fleet, names: str, plurals: str, more: str = "") -> Noun:
+    one = f"{{{names}}} {{ship|}} {{fleet|}}|{{{names}}} ships fleet{more}"
+    return Noun(FLEET, kind, one, f"{{{names}}} {{ship|ships|}} fleets|{{{names}}} ships|{plurals}")
+
+
+def nouns(map_name: str) -> list[Noun]:
+    star_map = starmap.load(map_name)
+    found = [
+        Noun(FLEET, meanings.PLAIN_FLEET, "fleet", "fleets"),
+        _fleet(Fleet.REGULAR, _REGULAR, "regulars|regs", "|rf"),
+        _fleet(Fleet.DEFENSE, _DEFENSE, "defs|defenses|defences|defenders", "|df"),
+        _fleet(Fleet.CAPITAL, _CAPITAL, "capitals|caps|capships", "|capship {fleet|}|csf|cs fleet"),
+        Noun(FLEET, meanings.SHIPS, "ship", "ships|forces|units|armada|navy"),
+        Noun(FLEET, meanings.EVERYTHING, "", "everything"),
+        Noun(CONSTRUCTION, Construction.TDA, "tda|{territory|territorial|} {defense|defence} array|array", "tdas"),
+        Noun(CONSTRUCTION, Construction.TOWER, "{mining|} tower|mt|mine", "{mining|} towers|mines"),
+        Noun(CONSTRUCTION, Construction.CSAA, "csaa|{capital ship|capital|cap|ship|} assembly array|array", "csaas"),
+        Noun(CONSTRUCTION, Construction.CSAA, "{capital|cap|} {shipyard|yard}"),
+        Noun(REGION, meanings.CORE, f"{{{star_map.core}|}} core"),
+        Noun(CONSTRUCTION, meanings.CORE, f"{{{star_map.core}|}} core"),
+        Noun(GOODS, Goods.CASH, "cash|money|credit|credits|isk|dollars|bucks|coins|$|c|cr"),
+        Noun(GOODS, Goods.TECHNETIUM, "technetium|tech|techs|tc|t|tec"),
+        *(Noun(REGION, name, name, name=name) for name in star_map.names),
+    ]
+    for arm in star_map.arms:
+        short = arm.faction.removeprefix("The ")
+        spellings = (
+            f"{short}|{short}s|{arm.colour} {{player|team|faction|}}|{arm.colour}s|{_NICKNAMES.get(arm.faction, '')}"
+        )
+        found.append(Noun(FACTION, arm.faction, spellings, name=arm.faction))
+    return found
+
+
+def _is_a_move(said: dict[str, Filled]) -> bool:
+    """ "2 fleets Paradis → Querious", but not "1 in North Delve"."""
+    return "to" in said and said["to"].marker == "to" and ("from" in said or "what" in said)
+
+
+def _is_a_build(said: dict[str, Filled]) -> bool:
+    """ "TDA in Khanid", but not "the tower in Stain"."""
+    what = said.get("what")
+    return what is not None and what.kind == CONSTRUCTION and what.article in (None, "a") and "where" in said
+
+
+def _is_a_gift(said: dict[str, Filled]) -> bool:
+    return "whom" in said and said["whom"].marker == "to" and "what" in said and said["what"].value is not None
+
+
+def _whom(*markers: str | None, subject: bool = False) -> Slot:
+    return Slot("whom", (FACTION,), markers, core=True, spelled=True, leads=subject, subject=subject)
+
+
+def _passage(whom: Slot) -> tuple[Slot, ...]:
+    return (
+        whom,
+        Slot("where", (REGION,), ("in", "through", "on", "from", "for", "to", None)),
+        Slot("beyond", (REGION,), ("to",)),
+    )
+
+
+_AMOUNT = Slot("what", (GOODS, NUMBER), core=True, spelled=True, lists=True)
+_PRICE = Slot("price", (GOODS, NUMBER), ("for", "in"), private=True)
+_RENTED = Slot("where", (REGION,), (None, "in", "on", "from"), core=True, leads=True, pronoun=True, lists=True)
+_FRONT = Slot("where", (REGION,), ("in", None), spelled=True)
+_ONE_BORDER = "A fleet crosses one border a turn, so name one region to leave and one to enter. (Rule 3.2)"
+
+SHAPES = (
+    Shape(
+        "move",
+        "move|mv|send|go|jump|fly|advance|transfer|relocate|shift|deploy|redeploy|dispatch|bring|take|head|warp|march|"
+        "sail|travel|proceed|return|retreat|withdraw|{pull|fall|move|send|bring|go|head} back|reposition|movement|push",
+        (
+            Slot("what", (FLEET, NUMBER), (None, "with"), spelled=True, leads=True, lists=True),
+            Slot("from", (REGION,), ("from", "in", None), spelled=True, leads=True, second=_ONE_BORDER),
+            Slot("to", (REGION,), ("to", None, "in", "on", "for"), core=True, spelled=True, second=_ONE_BORDER),
+        ),
+        meanings.move,
+        "Move 1 regular fleet from Paradis to North Delve",
+        participles="moved|sent|transferred|relocated|dispatched",
+        spare=f"{_WAYS}|over|back|out|up|down|forward|other|stationed|mobile",
+        verbless=_is_a_move,
+        early=True,
+    ),
+    Shape(
+        "build",
+        "build|bld|construct|make|create|produce|erect|commission|assemble|train|buy|purchase|put {up|down|}|place|"
+        "set up|establish|install|raise|recruit|add|queue {up|}|deploy|get|construction|production|work on|lay down",
+        (
+            Slot("what", (FLEET, CONSTRUCTION, NUMBER), core=True, spelled=True, leads=True, lists=True),
+            Slot("where", (REGION,), ("in", "on", "for", None), spelled=True, leads=True, pronoun=True),
+            _PRICE,
+        ),
+        meanings.build,
+        "Build a Mining Tower in Stain",
+        participles="built|constructed|made|erected",
+        spare="new|brand new|fresh|extra|additional|up",
+        verbless=_is_a_build,
+    ),
+    Shape(
+        "claim",
+        "claim|colonize|colonise|annex|settle|expand|lay claim",
+        (
+            Slot("where", (REGION,), (None, "to", "in"), core=True, spelled=True, pronoun=True, lists=True),
+            Slot("what", (CONSTRUCTION,), ("with",), spelled=True),
+        ),
+        meanings.claim,
+        "Build a TDA in Khanid",
+    ),
+    Shape(
+        "attack",
+        "attack|atk|assault|strike|hit|destroy|engage|raid|siege|besiege|bombard|invade|kill|fight|smash|crush|raze|"
+        "{launch|make|mount|conduct} {an|a|another|} {attack|assault|strike|offensive}|fire|open fire|take out|"
+        "lay siege|blow up|wipe out|shoot|breach|finish off",
+        (
+            Slot("what", (CONSTRUCTION, FLEET), (None, "against", "on", "in", "to"), foreign=True),
+            Slot("whom", (FACTION,), (None, "against", "on", "in", "to"), foreign=True),
+            Slot("where", (REGION,), ("in", None, "on", "against", "to"), True, True, foreign=True, pronoun=True),
+            Slot("using", (FLEET, NUMBER), ("with",), leads=True),
+            Slot("from", (REGION,), ("from", "in", None), leads=True),
+        ),
+        meanings.attack,
+        "Launch an attack against The Fleet's TDA in Providence",
+        participles="attacked|destroyed",
+    ),
+    Shape(
+        "join",
+        "join {forces|up|in|}|side|support|assist|help|aid|back up|fight {for|alongside|beside|with}|ally",
+        (_whom(None, "with", "on"), _FRONT),
+        meanings.join,
+        "Join The Swarm in Khanid",
+        spare=f"{_BATTLE}|'s side|sides",
+        rides="move",
+    ),
+    Shape(
+        "stay out",
+        "{stay|keep|sit} out {of it|}|sit it out|{stay|remain} neutral|stand {aside|down}|hold {your|} fire|"
+        f"avoid {{the|any|all|}} {{{_BATTLE}}}|{{do not|don't|dont|not}} {{fight|engage}}|"
+        f"{{do not|don't|dont}} join {{the|any}} {{{_BATTLE}}}|without {{fighting|engaging}}",
+        (_FRONT,),
+        meanings.stay_out,
+        "Move 2 regular fleets from Stain to Khanid and stay out of battle",
+        spare=_BATTLE,
+        rides="move",
+    ),
+    Shape(
+        "rent",
+        "{rent|lease} {out|}|rentout|{let|hire} out",
+        (_RENTED, Slot("price", (GOODS,), ("for",), private=True)),
+        meanings.rent,
+        "Rent out Stain",
+        participles="{rented|leased} {out|}",
+        spare="out",
+    ),
+    Shape(
+        "put", "put", (_RENTED,), meanings.rent, "Rent out Stain", spare="{up|out|} for {rent|lease}", needs_spare=True
+    ),
+    Shape(
+        "unrent",
+        "unrent|un rent|unlease|derent|{stop|cease|quit} {renting|leasing} {out|}|reclaim|end {the|} {rent|lease|rental}",
+        (_RENTED,),
+        meanings.rent,
+        "Unrent Stain",
+        participles="unrented",
+        early=True,
+    ),
+    Shape(
+        "sell",
+        "sell {off|}|cash in|convert|liquidate|dump|sale",
+        (_AMOUNT, Slot("price", (GOODS, NUMBER), ("for", "to"), private=True)),
+        meanings.sell,
+        "Sell 2 technetium",
+        participles="sold",
+        spare="{on|to|at|in} {the|} {open|} market",
+        early=True,
+    ),
+    Shape(
+        "give",
+        "give|gift|send|pay|donate|transfer|hand {over|}|grant|wire",
+        (_AMOUNT, _whom("to", None)),
+        meanings.give,
+        "Give 10 cash to The Swarm",
+        participles="given|sent|paid",
+        verbless=_is_a_gift,
+    ),
+    Shape(
+        "trade",
+        "trade|swap|exchange|offer|barter|sell|give|pay|{offer|propose|make} a {trade|deal}",
+        (_AMOUNT, Slot("return", (GOODS, NUMBER), ("for",), core=True, foreign=True), _whom("with", "to", None)),
+        meanings.trade,
+        "Trade 10 cash for 2 technetium with The Swarm",
+        single=True,
+    ),
+    Shape(
+        "buy",
+        "buy|purchase",
+        (_AMOUNT, Slot("return", (GOODS, NUMBER), ("for", "with"), core=True), _whom("from", None)),
+        meanings.trade,
+        "Trade 10 cash for 2 technetium with The Swarm",
+        single=True,
+    ),
+    Shape(
+        "grant",
+        "grant|allow|permit|let|give|open|authorize|authorise",
+        _passage(_whom("to", None, "for")),
+        meanings.passage,
+        "Grant passage to The Swarm",
+        spare=f"{_PASSAGE}|{{to|}} {{pass|cross|use|go through|move through|jump through}}|to jump|freely",
+        needs_spare=True,
+    ),
+    Shape(
+        "may pass",
+        f"{{may|can}} {{now|freely|}} {{{_CROSSING}}}|{{is|are}} {{allowed|free|welcome|permitted}} to {{{_CROSSING}}}|"
+        f"{{has|have}} {{my|our|}} permission to {{{_CROSSING}}}",
+        _passage(_whom(None, subject=True)),
+        meanings.passage,
+        "Grant passage to The Swarm",
+        spare=f"{_WAYS}|freely",
+    ),
+    Shape(
+        "revoke",
+        f"revoke|rescind|deny|withdraw|block|close|{{may|can}} no longer {{{_CROSSING}}}",
+        _passage(Slot("whom", (FACTION,), ("from", "for", "to", None), core=True, spelled=True, leads=True)),
+        meanings.passage,
+        "Revoke passage from The Swarm",
+        spare=f"{_PASSAGE}|to {{pass|cross|use|jump}}",
+    ),
+)
+
+
+@cache
+def grammar(map_name: str) -> Grammar:
+    home = Noun(REGION, meanings.HOME, "home {region|system|world|base|}|homeworld|homeland")
+    return Grammar(
+        [*nouns(map_name), home],
+        SHAPES,
+        COUNTABLE,
+        place=REGION,
+        tallies="cash|$|c|cost|costs|turn|turns|cv|income|left",
+        fillers="{high|fleet} command|admiral|admirals|admiralty|{via|through|using|across|by} {the|} {jump|} {node|gate}",
+    )
