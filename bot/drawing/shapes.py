@@ -1,0 +1,91 @@
+"""Flat shapes on a 100 by 100 square, and smooth masks of them at any size."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageFilter
+
+from bot.drawing.geometry import Box, Point, bearing, rounded, step
+
+_SUPERSAMPLE = 4
+_MIDDLE = (50.0, 50.0)
+
+
+class Part(NamedTuple):
+    points: tuple[Point, ...]
+    solid: bool = True
+
+
+Shape = tuple[Part, ...]
+"""Parts are painted in order, so shapes are joined with +."""
+
+
+def polygon(*numbers: float) -> Shape:
+    return (Part(tuple(zip(numbers[::2], numbers[1::2], strict=True))),)
+
+
+def star(points: int, outer: float, inner: float, centre: Point = _MIDDLE) -> Shape:
+    corners = (step(centre, 180 * n / points - 90, inner if n % 2 else outer) for n in range(2 * points))
+    return (Part(tuple(corners)),)
+
+
+@lru_cache(maxsize=64)
+def disc(radius: float, centre: Point = _MIDDLE) -> Shape:
+    return star(24, radius, radius, centre)
+
+
+def bar(start: Point, end: Point, width: float) -> Shape:
+    across = bearing(start, end) + 90
+    ends = ((start, 1), (end, 1), (end, -1), (start, -1))
+    return (Part(tuple(step(point, across, side * width / 2) for point, side in ends)),)
+
+
+def mirrored(*numbers: float) -> Shape:
+    """A polygon given by its right half, from top to bottom."""
+    half = polygon(*numbers)[0].points
+    return (Part((*half, *((100 - x, y) for x, y in reversed(half)))),)
+
+
+def hole(shape: Shape) -> Shape:
+    return tuple(Part(part.points, not part.solid) for part in shape)
+
+
+def ring(outer: float, inner: float) -> Shape:
+    return disc(outer) + hole(disc(inner))
+
+
+def turned(shape: Shape, degrees: float) -> Shape:
+    """Clockwise, about the middle."""
+
+    def turn(point: Point) -> Point:
+        return step(step(_MIDDLE, degrees, point[0] - 50), degrees + 90, point[1] - 50)
+
+    return tuple(Part(tuple(map(turn, part.points)), part.solid) for part in shape)
+
+
+def paint(shape: Shape, size: tuple[int, int], scale: float = 1, origin: Point = (0, 0)) -> Image.Image:
+    """A mask of a shape. Pillow does not smooth edges, so it is drawn large and shrunk."""
+    large = Image.new("L", (size[0] * _SUPERSAMPLE, size[1] * _SUPERSAMPLE))
+    pen = ImageDraw.Draw(large)
+    zoom = scale * _SUPERSAMPLE
+    for part in shape:
+        points = [((x - origin[0]) * zoom, (y - origin[1]) * zoom) for x, y in part.points]
+        pen.polygon(points, fill=255 if part.solid else 0)
+    return large.reduce(_SUPERSAMPLE)
+
+
+def swollen(image: Image.Image, by: int) -> Image.Image:
+    """A mask grown by about so many pixels all round."""
+    return image.filter(ImageFilter.GaussianBlur(by / 2)).point([min(255, level * 12) for level in range(256)])
+
+
+@lru_cache(maxsize=512)
+def mask(shape: Shape, size: int) -> Image.Image:
+    return paint(shape, (size, size), size / 100)
+
+
+@lru_cache(maxsize=256)
+def plate(width: int, height: int, radius: int) -> Image.Image:
+    """A mask of a rectangle with round corners."""
+    outline = rounded(Box(0, 0, width, height).grown(-radius).corners, radius)
+    return paint((Part(tuple(outline)),), (width, height))

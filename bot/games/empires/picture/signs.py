@@ -1,0 +1,99 @@
+"""The signs on the map. The legend uses the same ones, so it cannot drift from them."""
+
+from functools import lru_cache
+
+from bot.drawing.emblems import EMBLEMS
+from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, mix, on_space
+from bot.drawing.shapes import Shape, bar, disc, hole, polygon, ring, star, turned
+from bot.drawing.sprites import Sprite, chip, icon, piled, row, words
+from bot.games.empires.pieces import Construction, Fleet, Force
+
+FLEET = {
+    Fleet.REGULAR: polygon(50, 4, 90, 96, 50, 72, 10, 96),
+    Fleet.DEFENSE: polygon(50, 2, 92, 14, 92, 52, 78, 78, 50, 99, 22, 78, 8, 52, 8, 14),
+    Fleet.CAPITAL: polygon(
+        50, 0, 66, 14, 74, 36, 74, 52, 96, 74, 96, 100, 68, 84, 32, 84, 4, 100, 4, 74, 26, 52, 26, 36, 34, 14
+    )
+    + hole(disc(11, (50, 40))),
+}
+_COG = tuple(part for angle in (0, 45, 90, 135) for part in turned(bar((1, 50), (99, 50), 20), angle))
+WORKS = {
+    Construction.TOWER: polygon(38, 20, 62, 20, 88, 100, 12, 100)
+    + hole(polygon(50, 58, 64, 101, 36, 101))
+    + bar((22, 24), (78, 24), 14)
+    + bar((50, 0), (50, 20), 14),
+    Construction.CSAA: _COG + ring(37, 17),
+}
+HOME = polygon(50, 2, 100, 50, 86, 50, 86, 96, 60, 96, 60, 64, 40, 64, 40, 96, 14, 96, 14, 50, 0, 50)
+CORE = star(4, 50, 15) + turned(star(4, 38, 15), 45) + hole(disc(8))
+TARGET = ring(40, 27) + bar((0, 50), (100, 50), 13) + bar((50, 0), (50, 100), 13) + hole(disc(18)) + disc(8)
+_BURST = star(9, 50, 27)
+_WARNING = polygon(50, 2, 100, 94, 0, 94) + hole(bar((50, 34), (50, 66), 13) + disc(7.5, (50, 80)))
+
+_LANE = mix(SPACE, WHITE, 5 / 6)
+
+
+def emblem(colour: str, size: int) -> Sprite:
+    return icon(EMBLEMS[colour], size, on_space(SIDE_COLOURS[colour]))
+
+
+def home(colour: str, size: int) -> Sprite:
+    return icon(HOME, size, on_space(SIDE_COLOURS[colour]))
+
+
+def works(kind: Construction, turns_left: int, size: int) -> Sprite:
+    if not turns_left:
+        return icon(WORKS[kind], size, WHITE)
+    return row([icon(WORKS[kind], size, GREY), words(str(turns_left), size, WHITE)], 0)
+
+
+def coin(size: int, colour: int = WHITE) -> Sprite:
+    return piled(icon(disc(50), size, colour), words("$", size * 7 // 8, ink_on(colour)))
+
+
+def breach(size: int) -> Sprite:
+    return icon(_WARNING, size, ORANGE)
+
+
+def battle(size: int) -> Sprite:
+    size += size // 4
+    return piled(icon(_BURST, size, ORANGE), icon(_BURST, size // 2, WHITE))
+
+
+def jump_node(size: int) -> Sprite:
+    return piled(icon(disc(50), size, SPACE), icon(ring(45, 34) + star(2, 25, 25), size, WHITE))
+
+
+def lane(degrees: int) -> Sprite:
+    return icon(_lane(degrees), 38, _LANE)
+
+
+@lru_cache(maxsize=256)
+def _lane(degrees: int) -> Shape:
+    return turned(bar((16, 50), (84, 50), 22) + disc(19, (20, 50)) + disc(19, (80, 50)), degrees)
+
+
+@lru_cache(maxsize=1024)
+def fleets(colour: str, force: Force, size: int, by_type: bool = True) -> Sprite:
+    """A faction's fleets in one region: each type's sign and count, or where room is short only their total."""
+    ink = ink_on(SIDE_COLOURS[colour])
+    parts = [icon(EMBLEMS[colour], size * 3 // 4, ink)]
+    if by_type:
+        parts += [
+            row([words(short(count), size, ink), icon(FLEET[kind], size * 4 // 5, ink)], 2)
+            for kind, count in force.counts()
+        ]
+    else:
+        parts.append(words(short(sum(count for _, count in force.counts())), size, ink))
+    return chip(row(parts, size // 5), size + size // 6, SIDE_COLOURS[colour])
+
+
+def drafted(sign: Sprite, size: int, prefix: str = "") -> Sprite:
+    """An order in the player's draft. Nothing else on the map is a white plate."""
+    return chip(row([words(prefix, size, SPACE), sign], 1) if prefix else sign, size + size // 6, WHITE)
+
+
+def short(count: int) -> str:
+    if count < 1000:
+        return str(count)
+    return f"{count // 1000}k" if count < 100_000 else "99k+"

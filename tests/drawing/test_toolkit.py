@@ -1,0 +1,65 @@
+import subprocess
+import sys
+from io import BytesIO
+from itertools import combinations
+
+import pytest
+from PIL import Image, ImageChops, ImageStat
+
+from bot.drawing import shapes, type
+from bot.drawing.arrows import arrow
+from bot.drawing.canvas import Canvas, encode
+from bot.drawing.emblems import EMBLEMS
+from bot.drawing.geometry import Box
+from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, WHITE, rgb
+
+
+def test_the_palette_does_not_load_pillow():
+    check = "import sys, bot.drawing.palette; print('PIL' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "False"
+
+
+def test_every_side_has_an_emblem_that_looks_like_no_other_at_ten_pixels():
+    assert list(EMBLEMS) == list(SIDE_COLOURS)
+    for one, other in combinations(EMBLEMS.values(), 2):
+        assert ImageStat.Stat(ImageChops.difference(shapes.mask(one, 10), shapes.mask(other, 10))).mean[0] > 40
+
+
+def test_the_font_tells_capital_i_from_l_and_1():
+    assert len({type.line(letter, 40).tobytes() for letter in "Il1"}) == 3
+
+
+def test_long_text_shrinks_no_further_than_can_be_read_and_is_then_cut():
+    assert type.fitted("Turn 1", 72, 400).height == 72
+    cut = type.fitted("The Federation and The Coalition win", 72, 300)
+    assert cut.height == type.SMALLEST
+    assert 250 < cut.width <= 300
+
+
+@pytest.mark.parametrize("colour", [SPACE, WHITE, ORANGE, *SIDE_COLOURS.values()])
+def test_encoding_keeps_the_main_colours_exactly(colour):
+    saved = Image.open(BytesIO(encode(Image.new("RGB", (4, 4), rgb(colour)))))
+    assert saved.convert("RGB").getpixel((0, 0)) == rgb(colour)
+
+
+def test_room_is_found_at_the_first_spot_that_covers_nothing():
+    canvas = Canvas(Image.new("L", (200, 200)))
+    canvas.taken.append(Box(0, 0, 100, 100))
+    square = [Box(-10, -10, 10, 10)]
+    assert canvas.find_room(square, [(50, 50), (105, 50), (110, 50), (150, 50)]) == (110, 50)
+    assert canvas.find_room(square, [(105, 50)]) is None
+    assert canvas.find_room(square, [(105, 50)], slide=0) == (114, 50)
+
+
+@pytest.mark.parametrize("style", ["solid", "dotted", "tagged"])
+@pytest.mark.parametrize("length", [28, 86, 132])
+def test_an_arrow_stays_within_its_footprint(style, length):
+    for degrees in range(0, 360, 17):
+        canvas = Canvas(Image.new("L", (200, 200)))
+        canvas.image.paste((255, 0, 255), (0, 0, 200, 200))
+        drawn = arrow(style, degrees, length, WHITE)
+        canvas.centre(drawn.sprite, (100, 100))
+        assert canvas.image.getchannel("G").getextrema()[1] > 240
+        for box in drawn.footprint:
+            canvas.image.paste((255, 0, 255), box.moved(100, 100))
+        assert canvas.image.getcolors(4000) == [(200 * 200, (255, 0, 255))], degrees

@@ -1,0 +1,224 @@
+"""The star map, judged by its pixels."""
+
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+from itertools import combinations
+
+import pytest
+from PIL import Image, ImageChops
+
+from bot.drawing.geometry import Box, between
+from bot.drawing.palette import SIDE_COLOURS, WHITE, on_space, rgb
+from bot.engine.contract import Outcome
+from bot.games.empires.orders import Attack, BuildFleet, Construct, Move, Rent, Sell
+from bot.games.empires.picture import compose, draw
+from bot.games.empires.picture.chart import FRAME, PAGE, chart_of
+from bot.games.empires.picture.closeup import window
+from bot.games.empires.picture.labels import label
+from bot.games.empires.pieces import Construction, Fleet, Force
+from bot.games.empires.state import Holding, Trail, View
+from tests.support.boards import MAP, crammed, late_game, opening
+
+CHART = chart_of("standard")
+BOARDS = {"opening": opening(), "two seats": opening((0, 3)), "late": late_game(1), "crammed": crammed()}
+
+
+def seen(board):
+    return View(board, 1, {})
+
+
+def pixels(board, draft=(), focus=None):
+    return Image.open(BytesIO(draw(seen(board), draft, focus).png)).convert("RGB")
+
+
+def changed(one, other, within=FRAME):
+    box = ImageChops.difference(one.crop(within), other.crop(within)).getbbox()
+    return box and Box(*box).moved(within.left, within.top)
+
+
+def inside(box, outer):
+    return box is not None and box.moved_into(outer) == box and box.overlaps(outer) and box.right <= outer.right
+
+
+def every_order_in(region):
+    builds = [*(BuildFleet(kind, region) for kind in Fleet), *(Construct(kind, region) for kind in Construction)]
+    return [*builds, Attack("The Fleet", None, region), Rent(region, False)]
+
+
+@pytest.fixture(scope="module")
+def first_turn():
+    return pixels(opening())
+
+
+@pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
+def test_a_map_fits_discord(board):
+    picture = draw(seen(board), [order for region in MAP.names for order in every_order_in(region)])
+    assert Image.open(BytesIO(picture.png)).size == PAGE
+    assert len(picture.png) <= 700_000
+    assert len(picture.alt) == 1024
+
+
+@pytest.mark.parametrize("board", [*BOARDS.values(), crammed(150), crammed(10**9)])
+@pytest.mark.parametrize("orders", [lambda region: [], every_order_in])
+def test_labels_lie_inside_their_cells_and_apart(board, orders):
+    for region, cell in CHART.cells.items():
+        rows, scale = label(seen(board), orders(region), region, cell)
+        assert scale.name >= 32
+        assert not any(one.overlaps(other) for (_, one), (_, other) in combinations(rows, 2))
+        for _, box in rows:
+            assert cell.cutout.crop(box.moved(-cell.box.left, -cell.box.top)).getextrema() == (255, 255), region
+
+
+def test_names_are_full_size_at_the_start_and_fleets_keep_their_types_in_a_busy_game():
+    assert {label(seen(opening()), [], *each).scale.name for each in CHART.cells.items()} == {40}
+    scales = [label(seen(late_game(seed)), [], *each).scale for seed in range(10) for each in CHART.cells.items()]
+    assert sum(scale.types > 0 for scale in scales) >= 0.99 * len(scales)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_lane_node_or_arrow_touches_a_label(seed):
+    board = late_game(seed)
+    draft = [Move(12, Fleet.REGULAR, *way) for way in list(CHART.crossings)[seed::5]]
+    image = compose(seen(board), draft).image
+    for region, cell in CHART.cells.items():
+        for sprite, box in label(seen(board), draft, region, cell).rows:
+            alone = Image.new("RGB", box.size, (255, 0, 255))
+            sprite.stamp(alone, 0, 0)
+            on_black = Image.new("RGB", box.size)
+            sprite.stamp(on_black, 0, 0)
+            solid = ImageChops.difference(alone, on_black).getchannel("R").point([255] + [0] * 255)
+            spoilt = Image.composite(image.crop(box), alone, solid)
+            assert ImageChops.difference(spoilt, alone).getbbox() is None, region
+
+
+def test_a_lane_or_node_bridges_every_pair_of_neighbours_and_no_other(first_turn):
+    bridged, facing = set(), 0
+    for pair in combinations(MAP.names, 2):
+        try:
+            ends = CHART.cells.shared(*pair)
+        except ValueError:
+            continue
+        facing += 1
+        along = [first_turn.getpixel(tuple(map(round, between(*ends, part / 100)))) for part in range(10, 91)]
+        if any(min(colour) > 170 for colour in along):
+            bridged.add(frozenset(pair))
+    assert bridged == {frozenset(pair) for pair in MAP.borders + MAP.nodes}
+    assert facing > len(bridged) == 78
+
+
+def test_each_region_is_outlined_in_its_owners_colour(first_turn):
+    for arm in MAP.arms:
+        for region in arm.regions:
+            cell = CHART.cells[region]
+            edge = Image.composite(first_turn.crop(cell.box), Image.new("RGB", cell.box.size), cell.edge)
+            assert sorted(edge.getcolors(10**5))[-2][1] == rgb(SIDE_COLOURS[arm.colour]), region
+
+
+def _hold(**facts):
+    return lambda board: board.holdings.update(Stain=Holding(**{"owner": 1, **facts}))
+
+
+FEATURES = {
+    "owner": _hold(owner=2),
+    "unowned": lambda board: board.holdings.pop("Stain"),
+    "tower": _hold(works={Construction.TOWER: 0}),
+    "tower in progress": _hold(works={Construction.TOWER: 1}),
+    "CSAA": _hold(works={Construction.CSAA: 0}),
+    "CSAA nearly done": _hold(works={Construction.CSAA: 1}),
+    "CSAA just begun": _hold(works={Construction.CSAA: 2}),
+    "rent": _hold(rented=True),
+    "breach": _hold(breached=True),
+    "battle": lambda board: board.battles.append("Stain"),
+    "regular": lambda board: board.set_force(1, "Stain", Force(regular=1)),
+    "two regular": lambda board: board.set_force(1, "Stain", Force(regular=2)),
+    "defense": lambda board: board.set_force(1, "Stain", Force(defense=1)),
+    "capital": lambda board: board.set_force(1, "Stain", Force(capital=1)),
+    "a rival's": lambda board: board.set_force(2, "Stain", Force(regular=1)),
+}
+
+
+def test_every_feature_and_order_shows_in_its_own_region_and_looks_like_no_other(first_turn):
+    images = {str(order): pixels(opening(), [order]) for order in [*every_order_in("Stain"), Rent("Stain", True)]}
+    for name, add in FEATURES.items():
+        add(board := opening())
+        images[name] = pixels(board)
+    stain = CHART.cells["Stain"].box.grown(24)  # its lanes make way for a wider label
+    for name, image in images.items():
+        assert inside(changed(first_turn, image), stain), name
+    assert len({image.crop(stain).tobytes() for image in images.values()}) == len(images)
+
+
+def test_moves_retreats_and_drafted_moves_are_different_arrows_across_their_border(first_turn):
+    ways = [("Stain", "Khanid"), ("Khanid", "Stain")]
+    images = [(pixels(opening(), [Move(n, Fleet.REGULAR, *way)]), WHITE) for way in ways for n in (1, 2)]
+    for way in ways:
+        for retreat in (False, True):
+            board = opening()
+            board.trails = [Trail(2, *way, Force(1), retreat)]
+            images.append((pixels(board), on_space(SIDE_COLOURS["Red"])))
+    border = Box.around(CHART.crossings[ways[0]].spots, margin=70)
+    for image, colour in images:
+        assert inside(changed(first_turn, image), border)
+        before, after = ({c: n for n, c in each.crop(border).getcolors()} for each in (first_turn, image))
+        assert after[rgb(colour)] > before.get(rgb(colour), 0) + 300
+    assert len({image.crop(border).tobytes() for image, _ in images}) == len(images)
+
+
+@pytest.mark.parametrize("board", [late_game(2), late_game(3), crammed()])
+def test_a_drafted_move_finds_room_on_every_crossing(board):
+    ways = list(CHART.crossings)
+    board.trails = []
+    bare = len(compose(seen(board)).taken)
+    for first in range(13):
+        draft = [Move(1, Fleet.REGULAR, *way) for way in ways[first::13]]
+        assert len(compose(seen(board), draft).taken) == bare + 4 * len(draft)  # an arrow takes four boxes
+
+
+@pytest.mark.parametrize(
+    ("winners", "title"),
+    [((), "The game is drawn"), ((2,), "The Fleet wins"), ((3, 6), "The Coalition and The Federation win")],
+)
+def test_the_title_gives_the_result(first_turn, winners, title):
+    board = opening()
+    board.outcome = Outcome(winners, (), "")
+    assert inside(changed(first_turn, pixels(board), Box.at(0, 0, PAGE)), Box(0, 0, 1200, 104))
+    assert draw(seen(board)).alt.startswith(f"Space Empires map. {title}.")
+
+
+def test_the_standings_follow_the_regions_and_mark_who_is_out(first_turn):
+    more, out = opening(), opening()
+    more.holdings["Yulai"] = Holding(1)
+    out.factions[6].out = 1
+    standings = Box(0, 104, PAGE[0], FRAME.top - 10)
+    assert changed(first_turn, pixels(more), standings).right < PAGE[0] / 6
+    assert changed(first_turn, pixels(out), standings)
+    assert "The Empire (Blue): 7 regions, 2 fleets." in draw(seen(more)).alt
+    assert "The Federation is out." in draw(seen(out)).alt
+
+
+def test_a_crop_holds_its_whole_region():
+    assert all(inside(cell.box, window(CHART, region)) for region, cell in CHART.cells.items())
+
+
+def test_a_crop_is_that_part_of_the_map_with_every_fleet_listed(first_turn):
+    crop, box = pixels(opening(), focus="Paragon"), window(CHART, "Paragon")
+    highlight = changed(first_turn.crop(box), crop, Box.at(0, 0, box.size)).moved(box.left, box.top)
+    assert inside(highlight, CHART.cells["Paragon"].box)
+    assert pixels(crammed(), focus="Paragon").height > crop.height + 5 * 40
+    assert draw(seen(opening()), [Sell(1)], "Paragon").alt == (
+        "Space Empires map around Paragon. Turn 1. Held by The Fleet. TDA. Borders Esoteria and Feyth. "
+        "Jump node to Venal. The Fleet has 1 regular fleet here. Your draft has 1 order: Sell 1 technetium."
+    )
+
+
+def test_other_seats_orders_are_never_drawn():
+    assert draw(View(opening(), 1, {2: every_order_in("Feyth")})) == draw(View(opening(), None, {}))
+
+
+def test_the_same_board_gives_the_same_bytes_from_any_thread_cold_or_warm():
+    views = [seen(late_game(seed)) for seed in (20, 21)] * 3
+    chart_of.cache_clear()
+    with ThreadPoolExecutor(len(views)) as pool:
+        together = list(pool.map(draw, views))
+    assert together == [draw(seen(view.board.copy())) for view in views]
+    assert together[0] != together[1]
