@@ -1,7 +1,11 @@
 """Arrows that can be fitted between labels."""
 
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
+
+from PIL import Image
 
 from bot.drawing import shapes
 from bot.drawing.geometry import Box, Point, step
@@ -18,8 +22,8 @@ _SHAPES = {
     "dotted": _HEAD + disc(10, (42, 50)) + disc(10, (14, 50)),
     "tagged": _HEAD + bar((20, 50), (60, 50), 20) + disc(22, (22, 50)),
 }
-_RIM = 5
-_SLICES = ((-32, 20), (-8, 13), (18, 22), (40, 11))  # how far along the arrow, and how far across from there
+_RIM = 4
+_BANDS = 6
 
 
 class Arrow(NamedTuple):
@@ -35,8 +39,14 @@ def arrow(style: Style, degrees: int, length: int, colour: int) -> Arrow:
     """With a dark rim, which sets it off from the outlines that it crosses."""
     shape = shapes.turned(_SHAPES[style], degrees)
     body = shapes.paint(shape, (length + 4 * _RIM,) * 2, length / 100, (-200 * _RIM / length,) * 2)
-    sprite = piled(coloured(shapes.swollen(body, _RIM), SPACE), coloured(body, colour))
-    scale = length / 100
-    slices = (_SLICES[0] if style == "tagged" else (-34, 14), *_SLICES[1:])
-    boxes = (Box.around([step((0, 0), degrees, along * scale)], round(half * scale) + _RIM) for along, half in slices)
-    return Arrow(sprite, tuple(boxes), step((0, 0), degrees, -28 * scale))
+    rim = shapes.swollen(body, _RIM)
+    sprite = piled(coloured(rim, SPACE), coloured(body, colour))
+    return Arrow(sprite, tuple(_bands(rim)), step((0, 0), degrees, -0.28 * length))
+
+
+def _bands(mask: Image.Image) -> Iterator[Box]:
+    """What a square mask covers in each of a few level strips, from its middle."""
+    side = mask.width
+    for top, bottom in pairwise(side * band // _BANDS for band in range(_BANDS + 1)):
+        if covered := mask.crop((0, top, side, bottom)).getbbox():
+            yield Box(*covered).moved(-side // 2, top - side // 2)

@@ -39,18 +39,19 @@ class Canvas:
     def find_room(self, footprint: Sequence[Box], spots: Sequence[Pixel], slide: int | None = None) -> Pixel | None:
         """The first spot where a footprint would cover nothing, if need be slid a little along a bearing."""
         reach = Box.around(spots, margin=max(abs(edge) for box in footprint for edge in box) + max(_SLIDES))
+        west, north, east, south = reach
         # Each thing nearby, grown by each piece of the footprint: where the footprint's middle cannot go.
         barred = [
-            (box.left - piece.right, box.top - piece.bottom, box.right - piece.left, box.bottom - piece.top)
-            for box in self.taken
-            if reach.overlaps(box)
+            (left - piece.right, top - piece.bottom, right - piece.left, bottom - piece.top)
+            for left, top, right, bottom in self.taken
+            if left < east and west < right and top < south and north < bottom
             for piece in footprint
         ]
         for distance in _SLIDES if slide is not None else (0,):
-            right, down = map(round, step((0, 0), slide or 0, distance))
-            for x, y in ((x + right, y + down) for x, y in spots):
-                for left, top, end, bottom in barred:
-                    if left < x < end and top < y < bottom:
+            across, down = map(round, step((0, 0), slide or 0, distance))
+            for x, y in ((x + across, y + down) for x, y in spots):
+                for left, top, right, bottom in barred:
+                    if left < x < right and top < y < bottom:
                         break
                 else:
                     return x, y

@@ -37,7 +37,7 @@ def changed(one, other, within=FRAME):
 
 
 def inside(box, outer):
-    return box is not None and box.moved_into(outer) == box and box.overlaps(outer) and box.right <= outer.right
+    return box is not None and Box.around([*box.corners, *outer.corners]) == outer
 
 
 def every_order_in(region):
@@ -164,14 +164,13 @@ def test_moves_retreats_and_drafted_moves_are_different_arrows_across_their_bord
     assert len({image.crop(border).tobytes() for image, _ in images}) == len(images)
 
 
-@pytest.mark.parametrize("board", [late_game(2), late_game(3), crammed()])
-def test_a_drafted_move_finds_room_on_every_crossing(board):
-    ways = list(CHART.crossings)
-    board.trails = []
-    bare = len(compose(seen(board)).taken)
-    for first in range(13):
-        draft = [Move(1, Fleet.REGULAR, *way) for way in ways[first::13]]
-        assert len(compose(seen(board), draft).taken) == bare + 4 * len(draft)  # an arrow takes four boxes
+@pytest.mark.parametrize("board", [late_game(2), crammed()])
+def test_every_drafted_move_is_drawn_even_when_all_borders_are_in_use(board):
+    draft = [Move(1, Fleet.REGULAR, *way) for way in MAP.borders + MAP.nodes]
+    before, after = pixels(board), pixels(board, draft)
+    for way in MAP.borders + MAP.nodes:
+        gap = Box.around(CHART.crossings[way].spots, margin=12)
+        assert changed(before, after, gap), way
 
 
 @pytest.mark.parametrize(

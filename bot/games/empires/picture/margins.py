@@ -1,6 +1,7 @@
 """Above and below the map: the title, the standings and the legend."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from bot.drawing import type
 from bot.drawing.arrows import arrow
@@ -53,6 +54,7 @@ def _entry(sign: Sprite, meaning: str) -> Sprite:
     return row([sign, words(meaning, _KEY, QUIET, bold=False)], 8)
 
 
+@cache
 def _legend() -> list[list[Sprite]]:
     return [
         [

@@ -4,17 +4,14 @@ from functools import lru_cache
 
 from bot.drawing.emblems import EMBLEMS
 from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, mix, on_space
-from bot.drawing.shapes import Shape, bar, disc, hole, polygon, ring, star, turned
+from bot.drawing.shapes import bar, disc, hole, mirrored, polygon, ring, star, turned
 from bot.drawing.sprites import Sprite, chip, icon, piled, row, words
 from bot.games.empires.pieces import Construction, Fleet, Force
 
 FLEET = {
     Fleet.REGULAR: polygon(50, 4, 90, 96, 50, 72, 10, 96),
     Fleet.DEFENSE: polygon(50, 2, 92, 14, 92, 52, 78, 78, 50, 99, 22, 78, 8, 52, 8, 14),
-    Fleet.CAPITAL: polygon(
-        50, 0, 66, 14, 74, 36, 74, 52, 96, 74, 96, 100, 68, 84, 32, 84, 4, 100, 4, 74, 26, 52, 26, 36, 34, 14
-    )
-    + hole(disc(11, (50, 40))),
+    Fleet.CAPITAL: mirrored(50, 0, 66, 14, 74, 36, 74, 52, 96, 74, 96, 100, 68, 84) + hole(disc(11, (50, 40))),
 }
 _COG = tuple(part for angle in (0, 45, 90, 135) for part in turned(bar((1, 50), (99, 50), 20), angle))
 WORKS = {
@@ -27,10 +24,10 @@ WORKS = {
 HOME = polygon(50, 2, 100, 50, 86, 50, 86, 96, 60, 96, 60, 64, 40, 64, 40, 96, 14, 96, 14, 50, 0, 50)
 CORE = star(4, 50, 15) + turned(star(4, 38, 15), 45) + hole(disc(8))
 TARGET = ring(40, 27) + bar((0, 50), (100, 50), 13) + bar((50, 0), (50, 100), 13) + hole(disc(18)) + disc(8)
+_NODE = ring(45, 34) + star(2, 25, 25)
 _BURST = star(9, 50, 27)
 _WARNING = polygon(50, 2, 100, 94, 0, 94) + hole(bar((50, 34), (50, 66), 13) + disc(7.5, (50, 80)))
-
-_LANE = mix(SPACE, WHITE, 5 / 6)
+_LANE = bar((17, 50), (83, 50), 32) + disc(16, (17, 50)) + disc(16, (83, 50))
 
 
 def emblem(colour: str, size: int) -> Sprite:
@@ -61,16 +58,12 @@ def battle(size: int) -> Sprite:
 
 
 def jump_node(size: int) -> Sprite:
-    return piled(icon(disc(50), size, SPACE), icon(ring(45, 34) + star(2, 25, 25), size, WHITE))
-
-
-def lane(degrees: int) -> Sprite:
-    return icon(_lane(degrees), 38, _LANE)
+    return piled(icon(disc(50), size, SPACE), icon(_NODE, size, WHITE))
 
 
 @lru_cache(maxsize=256)
-def _lane(degrees: int) -> Shape:
-    return turned(bar((16, 50), (84, 50), 22) + disc(19, (20, 50)) + disc(19, (80, 50)), degrees)
+def lane(degrees: int) -> Sprite:
+    return icon(turned(_LANE, degrees), 38, mix(SPACE, WHITE, 5 / 6))
 
 
 @lru_cache(maxsize=1024)
@@ -79,10 +72,8 @@ def fleets(colour: str, force: Force, size: int, by_type: bool = True) -> Sprite
     ink = ink_on(SIDE_COLOURS[colour])
     parts = [icon(EMBLEMS[colour], size * 3 // 4, ink)]
     if by_type:
-        parts += [
-            row([words(short(count), size, ink), icon(FLEET[kind], size * 4 // 5, ink)], 2)
-            for kind, count in force.counts()
-        ]
+        for kind, count in force.counts():
+            parts.append(row([words(short(count), size, ink), icon(FLEET[kind], size * 4 // 5, ink)], 2))
     else:
         parts.append(words(short(sum(count for _, count in force.counts())), size, ink))
     return chip(row(parts, size // 5), size + size // 6, SIDE_COLOURS[colour])

@@ -16,7 +16,7 @@ from bot.games.empires.state import State
 
 _NODE = 56
 _LANE_ROOM = [Box(-24, -15, 24, 15)]  # wider than a lane, or beside a name it would read as a hyphen
-_DRAFT_LENGTHS = (132, 116, 100, 86, 72, 56, 40)
+_DRAFT_LENGTHS = (132, 116, 100, 86, 72, 56, 40, 28)
 _TRAIL_LENGTHS = (86, 72, 56, 40, 28)
 
 
@@ -45,15 +45,18 @@ def draw_traffic(canvas: Canvas, chart: Chart, board: State, draft: Sequence[Ord
 
 
 def _draw_arrow(canvas: Canvas, crossing: Crossing, style: Style, colour: int, sharing: int, count: int = 0) -> None:
-    """As long as there is room for. On a border too busy for even a short one, the report has to tell of the move."""
+    """As long as there is room for. Where there is none, the report has to tell of last turn's move."""
     lengths = _DRAFT_LENGTHS if count else _TRAIL_LENGTHS
     spots = sorted(crossing.spots) if sharing > 1 or crossing.jump else crossing.spots
     for length in lengths[min(sharing - 1, 3) :]:  # arrows that share a gap start shorter
         sprite, footprint, tag = arrow(style, crossing.degrees, length, colour)
         if spot := canvas.find_room(footprint, spots, slide=crossing.degrees):
-            canvas.centre(sprite, spot)
-            canvas.taken += [box.moved(*spot) for box in footprint]
-            if count:
-                size = length * (30 if count < 100 else 22) // 100
-                canvas.centre(words(signs.short(count), size, SPACE), (spot[0] + tag[0], spot[1] + tag[1]))
-            return
+            break
+    if spot is None and not count:
+        return
+    x, y = spot or crossing.middle  # a drafted move is never left out
+    canvas.centre(sprite, (x, y))
+    canvas.taken += [box.moved(x, y) for box in footprint]
+    if count:
+        size = length * (30 if count < 100 else 22) // 100
+        canvas.centre(words(signs.short(count), size, SPACE), (x + tag[0], y + tag[1]))
