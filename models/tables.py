@@ -124,6 +124,8 @@ class RequestRow(Base):
 
     id: Mapped[int] = mapped_column(DiscordId, primary_key=True, autoincrement=False)
     at: Mapped[datetime]
+    receipt: Mapped[bytes | None]
+    """Kept for an order that could not be answered in private."""
 
 
 class MemoRow(Base):

@@ -32,6 +32,8 @@ class Courier:
         self._waits: dict[int, timedelta] = {}
         self._retry_at: dict[int, datetime] = {}
         self._closing = False
+        self.trouble: dict[int, str] = {}
+        """Why a game's posts are waiting, for as long as they are."""
 
     async def resume(self) -> None:
         """Picks up what an earlier run left undelivered."""
@@ -75,13 +77,16 @@ class Courier:
                 while not self._closing and (letter := await self._outbox.oldest(game_id)):
                     await self._deliver(letter)
                     self._waits.pop(game_id, None)
+                    self.trouble.pop(game_id, None)
         except Exception as error:
             wait = min(self._waits[game_id] * 2, LONGEST_WAIT) if game_id in self._waits else FIRST_WAIT
             self._waits[game_id], self._retry_at[game_id] = wait, self._clock() + wait
             if isinstance(error, Undeliverable):
                 log.warning("A post of game %d waits %s for another try: %s", game_id, wait, error)
+                self.trouble[game_id] = str(error)
             else:
-                log_fault(error, f"delivering a post of game {game_id}")
+                fault = log_fault(error, f"delivering a post of game {game_id}")
+                self.trouble[game_id] = f"Give the bot's host this error id: {fault}."
         finally:
             del self._tasks[game_id]
 

@@ -19,20 +19,27 @@ def checked_text(text: str) -> str:
 
 
 class TooFast(Refusal):
-    def __init__(self) -> None:
-        super().__init__(f"Slow down: the limit is {COMMANDS} commands in {COMMAND_WINDOW.seconds} seconds.")
+    def __init__(self, again: bool) -> None:
+        limit = f"{COMMANDS} commands in {COMMAND_WINDOW.seconds} seconds"
+        super().__init__(f"Slow down: the limit is {limit}. I will take nothing more from you for a few seconds.")
+        self.again = again
+        """Whether their last command was refused for this too."""
 
 
 class RateLimit:
     def __init__(self) -> None:
         self._recent: OrderedDict[int, deque[datetime]] = OrderedDict()
+        self._refused: set[int] = set()
 
     def count(self, user: int, now: datetime) -> None:
         horizon = now - COMMAND_WINDOW
         while self._recent and next(iter(self._recent.values()))[-1] <= horizon:
-            self._recent.popitem(last=False)
+            self._refused.discard(self._recent.popitem(last=False)[0])
         times = self._recent.setdefault(user, deque(maxlen=COMMANDS))
         if len(times) == COMMANDS and times[0] > horizon:
-            raise TooFast
+            again = user in self._refused
+            self._refused.add(user)
+            raise TooFast(again)
+        self._refused.discard(user)
         times.append(now)
         self._recent.move_to_end(user)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
+from sqlalchemy import update
 
 from bot.engine.contract import Outcome
 from bot.engine.errors import Refusal
@@ -18,6 +19,10 @@ from bot.services.posts import Post
 from bot.services.snapshot import Snapshot
 from bot.services.store import Change, Store
 from bot.services.turns import Turns
+from models.tables import RequestRow
+
+_Words = tuple[list[str], list[str], list[Refused], list[str], list[str]]
+_KEPT = msgspec.json.Decoder(tuple[int, int, int, _Words])
 
 
 @dataclass(frozen=True)
@@ -42,9 +47,19 @@ class Orders:
         self._turns = turns
 
     async def send(
-        self, game_id: int, caller: Caller, text: str, *, replace: bool = False, dice: Sequence[int] = ()
+        self,
+        game_id: int,
+        caller: Caller,
+        text: str,
+        *,
+        replace: bool = False,
+        keep: bool = False,
+        dice: Sequence[int] = (),
     ) -> Answer:
-        """Adds to the caller's draft, or replaces it. `dice` are for the resolution, if this brings it about."""
+        """Adds to the caller's draft, or replaces it.
+
+        With `keep`, the receipt can be had again from `kept`. `dice` are for the resolution, if this brings it about.
+        """
         text = limits.checked_text(text)
         async with self._store.changing(game_id, caller) as change:
             game = change.snapshot()
@@ -56,7 +71,26 @@ class Orders:
                 if receipt.refused and receipt.ready is None:
                     receipt.ready = False
             after = _record(change, game, seat, receipt, text)
+            if keep:
+                kept = msgspec.json.encode((game.id, game.phase_id, seat, _in_words(game, receipt)))
+                await change.session.execute(update(RequestRow).filter_by(id=caller.request).values(receipt=kept))
         return await self._answer(after, seat, receipt, dice)
+
+    async def kept(self, game_id: int, caller: Caller, request: int) -> Answer:
+        """The receipt of an earlier message, with the game as it is now."""
+        async with self._store.database.reading() as session:
+            game = (await self._store.load(session, game_id, caller)).snapshot()
+            row = await session.get(RequestRow, request)
+        if row is None or row.receipt is None:
+            raise Refusal("That receipt is no longer kept. /orders shows your draft.")
+        its_game, phase, seat, words = _KEPT.decode(row.receipt)
+        if (its_game, seat) != (game.id, game.seat_of(caller)):
+            raise Refusal("That receipt is another player's. /orders shows your own draft.")
+        return Answer(seat, game, phase != game.phase_id or game.outcome is not None, *words)
+
+    async def was_handled(self, request: int) -> bool:
+        async with self._store.database.reading() as session:
+            return await session.get(RequestRow, request) is not None
 
     async def cancel(self, game_id: int, caller: Caller, sentence: str) -> Answer:
         """Removes an order by its sentence, which unlike its number cannot have shifted since a menu showed it."""
@@ -113,9 +147,13 @@ class Orders:
 
     async def _answer(self, game: Snapshot, seat: int, receipt: Receipt[Any], dice: Sequence[int] = ()) -> Answer:
         resolved = (await self._turns.follow_up(game, dice)).phase_id != game.phase_id
-        accepted = [game.rules.sentence(order) for order in receipt.accepted]
-        cancelled = [game.rules.sentence(order) for order in receipt.cancelled]
-        return Answer(seat, game, resolved, accepted, cancelled, receipt.refused, receipt.ignored, receipt.notes)
+        return Answer(seat, game, resolved, *_in_words(game, receipt))
+
+
+def _in_words(game: Snapshot, receipt: Receipt[Any]) -> _Words:
+    accepted = [game.rules.sentence(order) for order in receipt.accepted]
+    cancelled = [game.rules.sentence(order) for order in receipt.cancelled]
+    return accepted, cancelled, receipt.refused, receipt.ignored, receipt.notes
 
 
 def _without(orders: Sequence[Any], others: Sequence[Any]) -> list[Any]:

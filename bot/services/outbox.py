@@ -20,6 +20,7 @@ class Letter(NamedTuple):
 
     id: int
     game: int
+    kind: str
     post: Post
     channel: int | None
     users: dict[int, int]
@@ -54,14 +55,14 @@ class Outbox:
 
     async def oldest(self, game_id: int) -> Letter | None:
         async with self._database.reading() as session:
-            query = select(OutboxRow, GameRow.channel_id).join(GameRow).where(GameRow.id == game_id)
+            query = select(OutboxRow, GameRow.kind, GameRow.channel_id).join(GameRow).where(GameRow.id == game_id)
             found = (await session.execute(query.order_by(OutboxRow.id).limit(1))).first()
             if found is None:
                 return None
-            row, channel = found
+            row, kind, channel = found
             seats = await session.scalars(select(SeatRow).where(SeatRow.game_id == game_id))
             users = {seat.number: seat.user_id for seat in seats if seat.user_id}
-            return Letter(row.id, game_id, _POSTS.decode(row.post), channel, users, row.nonce, row.parts_sent)
+            return Letter(row.id, game_id, kind, _POSTS.decode(row.post), channel, users, row.nonce, row.parts_sent)
 
     async def note_progress(self, letter: Letter, parts_sent: int) -> None:
         async with self._database.writing() as session:

@@ -114,9 +114,9 @@ class Snapshot:
     def statblocks(self, seat: int | None = None) -> list[Statblock]:
         return self.rules.statblocks(self.view(seat), {number: held.player for number, held in self.seats.items()})
 
-    async def picture(self, seat: int | None = None, focus: str | None = None) -> Picture:
+    async def picture(self, seat: int | None = None, focus: str | None = None, with_draft: bool = True) -> Picture:
         """The public map, or a seat's own with its draft drawn on it."""
-        draft = self.drafts[seat].orders if seat else ()
+        draft = self.drafts[seat].orders if seat and with_draft else ()
         return await asyncio.to_thread(self.rules.picture, self.view(seat), draft, focus)
 
     def with_sides_named(self, text: str) -> str:

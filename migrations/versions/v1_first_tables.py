@@ -95,6 +95,7 @@ def upgrade() -> None:
         "requests",
         sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
         sa.Column("at", sa.DateTime, nullable=False),
+        sa.Column("receipt", sa.LargeBinary),
         sqlite_with_rowid=False,
     )
     op.create_table(

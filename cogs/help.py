@@ -1,0 +1,90 @@
+"""/help and /rules. Both work in any channel."""
+
+import discord
+from discord import app_commands
+
+from bot.engine.contract import AnyGame
+from bot.engine.errors import Refusal
+from bot.games import registry
+from cogs.game import FIRST_GAME, GAME_CHOICES
+from cogs.host import Cog, Host, Press, control
+from cogs.replies import answer, wait
+from cogs.ui import rulebook
+from cogs.ui.controls import Address, Entry, Rows, button, paged
+from cogs.ui.games import option_lines
+from cogs.ui.menus import suggestions
+from cogs.ui.messages import Message, card, packed
+
+_STARTING = (
+    "`/game new` opens a lobby in this channel, with you as its GM. Players press **Join**; the GM presses **Start**.",
+    "`/game status` shows who is ready, and `/game list` the server's games. `/game resign` and `/game draw` end one.",
+)
+_AFTER_ORDERS = (
+    "Each message adds to your draft. `cancel 2`, `cancel last` and `cancel all` take orders out.",
+    "`/orders` shows your draft on the map. `/ready`, or the word `done`, finishes your turn.",
+    "The turn resolves when all are ready or time is up. Your draft counts either way.",
+    "`/map`, `/statblock` and `/rules` are there at any time.",
+)
+_RUNNING = (
+    "`/gm resolve` ends the turn now. `/gm deadline` sets how long turns last. `/gm edit` changes the game, like this:"
+)
+
+
+class Help(Cog):
+    @app_commands.command(name="help", description="How to start a game and give orders")
+    async def show_help(self, interaction: discord.Interaction) -> None:
+        await answer(interaction, _help(await self._rules_here(interaction)))
+
+    @app_commands.command(description="Read the rules")
+    @app_commands.describe(rule="A section, a rule's number such as 4.4, or a word", game="This channel's, unless set")
+    @app_commands.choices(game=GAME_CHOICES)
+    async def rules(self, interaction: discord.Interaction, rule: str = "", game: str = "") -> None:
+        await answer(interaction, _rules(registry.find(game) if game else await self._rules_here(interaction), rule))
+
+    @rules.autocomplete("rule")
+    async def complete_rule(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        rules = registry.GAMES.get(interaction.namespace.game) or await self._rules_here(interaction)
+        return suggestions(rulebook.load(rules.rulebook).suggest(typed))
+
+    @control("help")
+    async def press_help(self, press: Press) -> None:
+        await answer(press.interaction, _help((await self.warroom.snapshot(press.address.game)).rules))
+
+    @control("rules")
+    async def press_rules(self, press: Press) -> None:
+        await wait(press.interaction)
+        key, _, page = press.address.argument.partition("/")
+        await answer(press.interaction, _rules(registry.find(key), press.value, int(page or 0)))
+
+    async def _rules_here(self, interaction: discord.Interaction) -> AnyGame:
+        try:
+            return (await self.bot.game_of(interaction)).rules
+        except Refusal:
+            return registry.find(FIRST_GAME)
+
+
+def _help(rules: AnyGame) -> list[Message]:
+    ways = (
+        f"Tap **Give orders** on the turn's post, or use `/{rules.key}`, or write sentences in `/order` or a DM to me:"
+    )
+    embeds = [
+        *card("Starting a game", [*_STARTING, "", f"**Options of {rules.title}**", *option_lines(rules)]),
+        *card("Giving orders", [ways, *(f"> {example}" for example in rules.examples), *_AFTER_ORDERS]),
+        *card("For the GM", [_RUNNING, *(f"> {example}" for example in rules.edit_examples)]),
+    ]
+    return packed(embeds, [[button("Rules", Address("rules", argument=rules.key))]])
+
+
+def _rules(rules: AnyGame, query: str, page: int = 0) -> list[Message]:
+    book, address = rulebook.load(rules.rulebook), Address("rules", argument=rules.key)
+    entries = [Entry(section.title, key) for key, section in book.sections.items()]
+    rows: Rows = paged("Read a section", address, entries, address, page)
+    if query.strip():
+        return packed(card(*book.look_up(query)), rows)
+    return packed(
+        card(f"{rules.title}: the rules", [*book.preface, *(f"**{entry.label}**" for entry in entries)]), rows
+    )
+
+
+async def setup(bot: Host) -> None:
+    await bot.add_cog(Help(bot))

@@ -1,0 +1,91 @@
+"""What every cog can rely on: the services, and the way from a command or a button to its game."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import discord
+from discord.ext import commands
+
+from bot.engine.errors import Refusal
+from bot.services.caller import Caller
+from bot.services.courier import Courier
+from bot.services.limits import RateLimit
+from bot.services.snapshot import Snapshot
+from bot.services.store import Clock
+from bot.services.warroom import Warroom
+from cogs.ui.controls import Address
+
+if TYPE_CHECKING:
+    from cogs.game_cog import GameCog
+
+
+@dataclass(frozen=True)
+class Press:
+    """The use of a button, a menu or a form."""
+
+    interaction: discord.Interaction
+    address: Address
+    caller: Caller
+    value: str
+    """What was picked or typed."""
+
+
+Handler = TypeVar("Handler", bound=Callable[[Any, Press], Awaitable[None]])
+
+
+def control(action: str) -> Callable[[Handler], Handler]:
+    """Marks the method of a cog that answers the controls whose address has this action."""
+
+    def mark(handler: Handler) -> Handler:
+        vars(handler)["action"] = action
+        return handler
+
+    return mark
+
+
+class Host(commands.Bot):
+    warroom: Warroom
+    courier: Courier
+
+    def __init__(self, clock: Clock, **options: Any) -> None:
+        super().__init__(commands.when_mentioned, help_command=None, **options)
+        self.clock = clock
+        self.rate_limit = RateLimit()
+        self.controls: dict[str, Callable[[Press], Awaitable[None]]] = {}
+        self.game_cogs: dict[str, GameCog] = {}
+
+    def caller(self, source: discord.Interaction | discord.Message, phase: int | None = None) -> Caller:
+        if isinstance(source, discord.Message):
+            user, manager = source.author, False
+        else:
+            user, manager = source.user, source.permissions.manage_guild or source.permissions.administrator
+        sent_at = self.clock() - (discord.utils.utcnow() - source.created_at)
+        return Caller(user.id, user.display_name, manager=manager, request=source.id, sent_at=sent_at, phase=phase)
+
+    async def game_of(self, interaction: discord.Interaction) -> Snapshot:
+        """The game of the channel; in a DM, the user's only game."""
+        if interaction.guild_id and interaction.channel_id:
+            game = await self.warroom.directory.in_channel(interaction.channel_id)
+            interaction.extras["game"] = game.id
+            return game
+        games = await self.games_of(interaction.user)
+        if len(games) > 1:
+            raise Refusal("You are in several games. Use that in the game's channel, or send orders here as a message.")
+        return games[0]
+
+    async def games_of(self, user: discord.abc.User) -> list[Snapshot]:
+        if games := await self.warroom.directory.played_by(user.id):
+            return games
+        raise Refusal("You are not playing in any running game. In a server, /game list shows the games to join.")
+
+
+class Cog(commands.Cog):
+    def __init__(self, bot: Host) -> None:
+        self.bot = bot
+        self.warroom = bot.warroom
+
+    async def cog_load(self) -> None:
+        for name in dir(type(self)):
+            if action := getattr(getattr(type(self), name), "action", None):
+                self.bot.controls[action] = getattr(self, name)

@@ -1,0 +1,144 @@
+"""/order, /orders and /ready, and the controls of a player's panel."""
+
+import discord
+from discord import app_commands
+
+from bot.engine.errors import Refusal
+from bot.services.caller import Caller
+from bot.services.errors import log_fault
+from bot.services.orders import Answer
+from bot.services.snapshot import Snapshot
+from cogs.host import Cog, Host, Press, control
+from cogs.replies import answer, wait
+from cogs.ui import drafts, menus
+from cogs.ui.controls import FORM_LENGTH, form, tag
+from cogs.ui.messages import CAUTION, card
+from cogs.ui.text import length
+
+
+class Orders(Cog):
+    @app_commands.command(description="Give orders in plain English")
+    @app_commands.describe(text="One order or several; or “cancel 2”, “cancel all” or “done”")
+    async def order(self, interaction: discord.Interaction, text: str) -> None:
+        await wait(interaction)
+        game = await self.bot.game_of(interaction)
+        result = await self.bot.game_cogs[game.rules.key].receive(game, self.bot.caller(interaction), text)
+        await self._show(interaction, result)
+
+    @order.autocomplete("text")
+    async def complete_order(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        finished, clause = menus.last_clause(typed)
+        try:
+            game = await self.bot.game_of(interaction)
+            choices = game.choices(game.player(Caller(interaction.user.id)), finished)
+        except Refusal:
+            return []
+        # Enter picks the first suggestion, so that has to be the player's own words.
+        start = f"{finished.rstrip()} " if finished else ""
+        return menus.suggestions(
+            [typed.strip(), *(start + rest for rest in menus.matching(clause, menus.varied(choices)))]
+        )
+
+    @app_commands.command(description="See and change your orders, with a preview on the map")
+    async def orders(self, interaction: discord.Interaction) -> None:
+        await wait(interaction)
+        await self._preview(interaction, await self.bot.game_of(interaction), self.bot.caller(interaction))
+
+    @app_commands.command(description="Finish your turn; it resolves once everyone has")
+    @app_commands.describe(undo="Take your Ready back")
+    async def ready(self, interaction: discord.Interaction, undo: bool = False) -> None:
+        await wait(interaction)
+        game = await self.bot.game_of(interaction)
+        await self._show(interaction, await self.warroom.orders.ready(game.id, self.bot.caller(interaction), not undo))
+
+    @control("ready")
+    async def press_ready(self, press: Press) -> None:
+        await wait(press.interaction)
+        await self._show(press.interaction, await self.warroom.orders.ready(press.address.game, press.caller))
+
+    @control("unready")
+    async def press_not_ready(self, press: Press) -> None:
+        await wait(press.interaction)
+        await self._show(press.interaction, await self.warroom.orders.ready(press.address.game, press.caller, False))
+
+    @control("orders")
+    async def press_orders(self, press: Press) -> None:
+        await wait(press.interaction)
+        await self._preview(press.interaction, await self.warroom.snapshot(press.address.game), press.caller)
+
+    @control("draft")
+    async def press_back(self, press: Press) -> None:
+        await answer(press.interaction, drafts.panel(*await self._player(press)))
+
+    @control("menu")
+    async def press_menu(self, press: Press) -> None:
+        wanted, _, page = press.address.argument.partition("/")
+        await self._follow(press, wanted, int(page or 0))
+
+    @control("pick")
+    async def pick(self, press: Press) -> None:
+        await self._follow(press, press.value, 0)
+
+    @control("remove")
+    async def press_remove(self, press: Press) -> None:
+        game, seat = await self._player(press)
+        rows = drafts.removal_rows(game, seat, int(press.address.argument.lstrip("/") or 0))
+        await answer(press.interaction, drafts.panel(game, seat, rows=rows))
+
+    @control("cancel")
+    async def pick_removal(self, press: Press) -> None:
+        game, seat = await self._player(press)
+        sentence = next((sentence for sentence in game.sentences(seat) if tag(sentence) == press.value), "")
+        await self._show(press.interaction, await self.warroom.orders.cancel(game.id, press.caller, sentence))
+
+    @control("edit")
+    async def press_edit(self, press: Press) -> None:
+        game = await self.warroom.snapshot(press.address.game)
+        text = "\n".join(game.sentences(game.player(press.caller)))
+        if length(text) > FORM_LENGTH:
+            raise Refusal(
+                f"Discord's form holds {FORM_LENGTH:,} characters, and your draft is longer. Use Remove and /order."
+            )
+        address = press.address._replace(action="edited")
+        modal = form(f"Orders for {game.phase.title}", address, "One order a line", text, game.rules.examples[0])
+        await press.interaction.response.send_modal(modal)
+
+    @control("edited")
+    async def submit_edit(self, press: Press) -> None:
+        await wait(press.interaction)
+        game = await self.warroom.snapshot(press.address.game)
+        result = await self.bot.game_cogs[game.rules.key].receive(game, press.caller, press.value, replace=True)
+        await self._show(press.interaction, result)
+
+    async def _player(self, press: Press) -> tuple[Snapshot, int]:
+        await wait(press.interaction)
+        game = await self.warroom.snapshot(press.address.game)
+        return game, game.player(press.caller)
+
+    async def _follow(self, press: Press, wanted: str, page: int) -> None:
+        game, seat = await self._player(press)
+        menu = menus.Menu(game.choices(seat)).find(wanted)
+        if menu is None:
+            gone = card("That is no longer possible", ["Your draft or the game has changed since that menu."], CAUTION)
+            await answer(press.interaction, drafts.panel(game, seat, gone))
+        elif menu.sentence:
+            result = await self.bot.game_cogs[game.rules.key].receive(game, press.caller, menu.sentence)
+            await self._show(press.interaction, result)
+        else:
+            await answer(press.interaction, drafts.panel(game, seat, rows=drafts.menu_rows(game, menu, page)))
+
+    async def _preview(self, interaction: discord.Interaction, game: Snapshot, caller: Caller) -> None:
+        seat = game.player(caller)
+        try:
+            messages = drafts.panel(game, seat, picture=await game.picture(seat))
+        except Exception as error:  # A player can do without the map, but not without the panel.
+            fault = log_fault(error, f"drawing a preview of game {game.id}")
+            messages = drafts.panel(game, seat, card("The map could not be drawn", [f"Error id: `{fault}`"], CAUTION))
+        await answer(interaction, messages)
+
+    async def _show(self, interaction: discord.Interaction, result: Answer) -> None:
+        await answer(interaction, self.bot.game_cogs[result.game.rules.key].receipt(result))
+
+
+async def setup(bot: Host) -> None:
+    await bot.add_cog(Orders(bot))

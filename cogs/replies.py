@@ -1,0 +1,85 @@
+"""Answering an interaction. Every answer is private unless it says otherwise."""
+
+from collections.abc import Sequence
+
+import discord
+from discord import app_commands
+
+from bot.engine.errors import Refusal
+from bot.services.errors import Repeated, log, log_fault
+from cogs import permissions
+from cogs.host import Host
+from cogs.ui.messages import Message, said
+from cogs.ui.text import escape
+
+
+async def wait(interaction: discord.Interaction) -> None:
+    """Buys time for an answer, which will replace the pressed message if that is private, or else be a new one."""
+    if interaction.response.is_done():
+        return
+    if interaction.message and (interaction.message.flags.ephemeral or interaction.guild_id is None):
+        await interaction.response.defer()
+    else:
+        await interaction.response.defer(ephemeral=True, thinking=True)
+
+
+async def answer(interaction: discord.Interaction, messages: Sequence[Message]) -> None:
+    first, *rest = messages
+    if interaction.response.is_done():
+        await interaction.edit_original_response(**first.to_edit())
+    else:
+        await interaction.response.send_message(**first.to_send(), ephemeral=True)
+    for message in (*rest, *_about_waiting_posts(interaction)):
+        await interaction.followup.send(**message.to_send(), ephemeral=True)
+
+
+async def answer_in_public(interaction: discord.Interaction, messages: Sequence[Message]) -> None:
+    """Replaces the pressed message, if there is one. It cannot follow `wait`, which has fixed the answer as private."""
+    first, *rest = messages
+    if interaction.message:
+        await interaction.response.edit_message(**first.to_edit())
+    else:
+        await interaction.response.send_message(**first.to_send())
+    for message in rest:
+        await interaction.followup.send(**message.to_send())
+
+
+def explanation(error: BaseException, doing: str) -> str:
+    """What to tell the user. This is the one error handler: commands, controls and messages all come here."""
+    if isinstance(error, app_commands.CommandInvokeError):
+        error = error.original
+    if isinstance(error, Refusal):
+        return escape(error.reason)
+    if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+        return "That command has changed. Restart Discord to get the new one."
+    fault = log_fault(error, doing)
+    return (
+        f"Something went wrong on my side. /orders shows what is stored. Give the bot's host this error id: `{fault}`"
+    )
+
+
+async def explain(interaction: discord.Interaction, error: BaseException, doing: str) -> None:
+    if isinstance(getattr(error, "original", error), Repeated) and not interaction.response.is_done():
+        return  # Its first delivery was answered.
+    messages = said(explanation(error, doing))
+    try:
+        if interaction.response.type in (None, discord.InteractionResponseType.deferred_channel_message):
+            await answer(interaction, messages)
+        else:  # The message that is there, such as the player's panel, stays.
+            for message in messages:
+                await interaction.followup.send(**message.to_send(), ephemeral=True)
+    except discord.HTTPException as failure:
+        log.warning("Could not answer while %s: %s", doing, failure)
+
+
+def _about_waiting_posts(interaction: discord.Interaction) -> list[Message]:
+    """A bot that cannot post has no other way to say so."""
+    bot, game = interaction.client, interaction.extras.get("game")
+    if game is None or not isinstance(bot, Host):
+        return []
+    if problem := permissions.problem(interaction):
+        return said(f"⚠️ {problem} This game's posts wait until then.")
+    if trouble := bot.courier.trouble.get(game):
+        bot.courier.retry(game)
+        return said(f"⚠️ Some of this game's posts were held up, and I am trying them again. {escape(trouble)}")
+    return []

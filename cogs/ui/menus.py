@@ -1,0 +1,88 @@
+"""A game's choices, for tapping through and for autocomplete."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+
+from discord import app_commands
+
+from bot.engine.contract import Choice
+from cogs.ui.controls import PAGE, Entry, tag
+from cogs.ui.text import length
+
+_SUGGESTION_LENGTH = 100
+_WORD = re.compile(r"\w+")
+_CLAUSE_END = re.compile(r"[;,.]\s*(?:(?:and|then)\s+)*|\s(?:(?:and|then)\s+)+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Menu:
+    choices: Sequence[Choice]
+    path: tuple[str, ...] = ()
+
+    def find(self, wanted: str) -> "Menu | None":
+        """The menu with this tag, or the first one below it that gives a real choice."""
+        paths = {choice.path[:depth] for choice in self.choices for depth in range(len(choice.path) + 1)}
+        menu = next((Menu(self.choices, path) for path in paths if tag(*path) == wanted), None)
+        while menu and (only := menu._only_submenu()):
+            menu = only
+        return menu
+
+    def parent(self) -> "Menu":
+        above = Menu(self.choices, self.path[:-1])
+        return above.parent() if above._only_submenu() else above
+
+    @property
+    def sentence(self) -> str | None:
+        """The order, if this is the end of a path."""
+        return next((choice.sentence for choice in self.choices if choice.path == self.path), None)
+
+    def entries(self) -> list[Entry]:
+        return [Entry(path[-1], tag(*path), sentence) for path, sentence in self._below().items()]
+
+    def _below(self) -> dict[tuple[str, ...], str]:
+        """Each path one step down, with its sentence if it ends there."""
+        depth = len(self.path)
+        return {
+            choice.path[: depth + 1]: choice.sentence if len(choice.path) == depth + 1 else ""
+            for choice in self.choices
+            if len(choice.path) > depth and choice.path[:depth] == self.path
+        }
+
+    def _only_submenu(self) -> "Menu | None":
+        below = self._below()
+        if self.path and len(below) == 1 and not any(below.values()):
+            return Menu(self.choices, next(iter(below)))
+        return None
+
+
+def last_clause(text: str) -> tuple[str, str]:
+    """What is finished, with its separator, and what is still being typed."""
+    start = max((found.end() for found in _CLAUSE_END.finditer(text)), default=0)
+    return text[:start], text[start:]
+
+
+def varied(choices: Sequence[Choice]) -> list[str]:
+    """The sentences, taking each kind of order in turn, so that the first few show what can be done."""
+    kinds: dict[str, list[str]] = {}
+    for choice in choices:
+        kinds.setdefault(choice.path[0], []).append(choice.sentence)
+    return [sentence for sentence in chain.from_iterable(zip_longest(*kinds.values())) if sentence]
+
+
+def matching(typed: str, candidates: Iterable[str]) -> list[str]:
+    """Those in which every typed word begins a word, with those that begin like the text first."""
+    start, words = typed.strip().casefold(), _WORD.findall(typed.casefold())
+
+    def fits(candidate: str) -> bool:
+        own = _WORD.findall(candidate.casefold())
+        return all(any(word.startswith(beginning) for word in own) for beginning in words)
+
+    return sorted(filter(fits, candidates), key=lambda candidate: not candidate.casefold().startswith(start))
+
+
+def suggestions(values: Iterable[str]) -> list[app_commands.Choice[str]]:
+    """Picking one replaces what was typed, so one that is too long is left out, never cut short."""
+    fitting = [value for value in dict.fromkeys(values) if 0 < length(value) <= _SUGGESTION_LENGTH]
+    return [app_commands.Choice(name=value, value=value) for value in fitting[:PAGE]]

@@ -1,0 +1,59 @@
+"""Plain text into Discord's Markdown, and long text into pieces."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+_MARKUP = re.compile(r"[\\*_~|`\[\]]|^[-+#>]|(?<=^\d)\.|(?<=^\d\d)\.")
+_LIVE = re.compile(r"[@<]|:(?=//)|(?<=discord)(?=\.gg)", re.IGNORECASE)
+
+
+def escape(text: str) -> str:
+    """One line that shows as written: no Markdown, mention, link or timestamp. Use it on all but our own words."""
+    line = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _LIVE.sub("\\g<0>\N{ZERO WIDTH SPACE}", line)
+
+
+def length(text: str) -> int:
+    """An emoji counts twice, which is the stricter of the two ways to count."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def clipped(text: str, limit: int) -> str:
+    if length(text) <= limit:
+        return text
+    return text.encode("utf-16-le", "replace")[: 2 * (limit - 1)].decode("utf-16-le", "ignore").rstrip("\\") + "…"
+
+
+def pieces(lines: Iterable[str], limit: int) -> list[str]:
+    """The lines, joined into as few texts as fit. A line is broken only if it is too long by itself."""
+    texts: list[str] = []
+    for line in lines:
+        for part in _broken(line, limit):
+            if texts and length(texts[-1]) + 1 + length(part) <= limit:
+                texts[-1] += "\n" + part
+            elif part:
+                texts.append(part)
+    return texts
+
+
+def _broken(line: str, limit: int) -> Iterator[str]:
+    while length(line) > limit:
+        head = line[: limit // 2]
+        if (space := head.rfind(" ")) > 0:
+            head = head[: space + 1]
+        elif (len(head) - len(head.rstrip("\\"))) % 2:  # A backslash stays with what it escapes.
+            head = head[:-1]
+        yield head
+        line = line[len(head) :]
+    yield line
+
+
+def moment(time: datetime) -> str:
+    """Shown to each reader in their own zone."""
+    stamp = int(time.timestamp())
+    return f"<t:{stamp}:f> (<t:{stamp}:R>)"
+
+
+def deadline_line(deadline: datetime | None) -> str:
+    return f"**Deadline:** {moment(deadline)}" if deadline else "**No deadline:** the turn waits until all are ready."
