@@ -1,0 +1,54 @@
+# Needs only Python 3.11 or newer. To choose which: make run PYTHON=/path/to/python
+PYTHONS := $(or $(PYTHON),python3 python3.14 python3.13 python3.12 python3.11 python)
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: help run test test-install lint bench
+
+help:
+	@echo "make run           start the bot, or play the demo if there is no DISCORD_TOKEN"
+	@echo "make test          run the tests"
+	@echo "make test-install  install from a wheel and from git, and run the demo from each (slow)"
+	@echo "make lint          check style, types and the direction of imports"
+	@echo "make bench         measure speed and memory against the targets"
+
+run: .venv/.run
+	@$(BIN)/warroom
+
+test: .venv/.dev
+	$(BIN)/python -m pytest
+
+test-install: .venv/.dev
+	$(BIN)/python -m pytest -m install tests/packaging
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+bench: .venv/.dev
+	@$(BIN)/python -m tests.bench
+
+# pip comes last when an environment is made, so one that was left half made is made again.
+$(BIN)/pip:
+	@for python in $(PYTHONS); do \
+		if "$$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then \
+			echo "Creating .venv with $$("$$python" --version)"; \
+			exec "$$python" -m venv .venv; \
+		fi; \
+	done; \
+	found=$$($(firstword $(PYTHONS)) --version 2>&1) || found="missing"; \
+	echo "Warroom needs Python 3.11 or newer, and $(firstword $(PYTHONS)) is $$found." >&2; \
+	echo "Install a newer one, or name one: make $(MAKECMDGOALS) PYTHON=/path/to/python" >&2; \
+	exit 1
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Warroom into .venv"
+	@$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Warroom and its development tools into .venv"
+	@$(INSTALL) --editable '.[dev]'
+	@touch $@ .venv/.run
