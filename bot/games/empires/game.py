@@ -8,7 +8,7 @@ from bot.engine.dice import Dice
 from bot.engine.events import Event
 from bot.engine.options import Options
 from bot.engine.receipts import Receipt
-from bot.games.empires import ending, invariants, resolve, setup, statblock
+from bot.games.empires import choices, edits, ending, invariants, plan, reader, resolve, setup, statblock, warnings
 from bot.games.empires.orders import Order
 from bot.games.empires.state import State, View
 
@@ -58,34 +58,24 @@ class SpaceEmpires(Game[State, View, Order]):
         return View(state, seat, {})
 
     def read(self, view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
-        from bot.games.empires import reader
-
         return reader.read(view, draft, text)
 
     def sentence(self, order: Order) -> str:
         return str(order)
 
     def budget(self, view: View, draft: Sequence[Order]) -> str:
-        from bot.games.empires import plan
-
         return plan.budget(view, draft)
 
     def warnings(self, view: View, draft: Sequence[Order]) -> list[str]:
-        from bot.games.empires import warnings
-
         return warnings.warnings(view, draft)
 
     def choices(self, view: View, draft: Sequence[Order]) -> list[Choice]:
-        from bot.games.empires import choices
-
         return choices.choices(view, draft)
 
     def resolve(self, state: State, orders: Mapping[int, Sequence[Order]], dice: Dice) -> tuple[State, list[Event]]:
         return resolve.resolve(state, orders, dice)
 
     def edit(self, state: State, text: str) -> tuple[State, Receipt[str]]:
-        from bot.games.empires import edits
-
         return edits.edit(state, text)
 
     def withdraw(self, state: State, seat: int) -> tuple[State, list[Event]]:
@@ -98,7 +88,6 @@ class SpaceEmpires(Game[State, View, Order]):
         return statblock.statblocks(view.board, players)
 
     def picture(self, view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
-        from bot.games.empires import reader
         from bot.games.empires.picture import draw  # here, so that start-up does not load Pillow
 
         return draw(view, draft, reader.find_region(view, focus) if focus else None)

@@ -1,0 +1,118 @@
+"""The `warroom` command. Each subcommand imports what it needs, so that none pays for another's libraries."""
+
+import asyncio
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from dotenv import load_dotenv
+
+from bot.cli.script import read_file
+from bot.engine.errors import Refusal
+
+# Typer's own tracebacks can show local variables, and one of those is the token.
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+_DEMO_MAPS = Path("demo")
+_PORTAL = "https://discord.com/developers/applications"
+_HOW_TO_GET_A_TOKEN = f"""
+That was the demo, because no DISCORD_TOKEN is set. To put the bot on Discord:
+  1. Open {_PORTAL} and choose New Application.
+  2. Under Bot, choose Reset Token, and copy the token.
+  3. Write DISCORD_TOKEN=your-token in a file called .env, in this directory.
+  4. Run this again. The bot prints the link that invites it to your server."""
+
+
+@app.callback(invoke_without_command=True)
+def warroom(context: typer.Context) -> None:
+    """A game master for play-by-post strategy games. With no command: the bot if it has a token, or else the demo."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # not every terminal has ✓ and curly quotes
+    if context.invoked_subcommand is not None:
+        return
+    if _token():
+        run()
+    else:
+        demo()
+        print(_HOW_TO_GET_A_TOKEN)
+
+
+@app.command()
+def run() -> None:
+    """Run the bot, with DISCORD_TOKEN and DATABASE_URL from the environment or from .env."""
+    token = _token()
+    with _refusals():
+        if not token:
+            raise Refusal(f"No DISCORD_TOKEN is set. Get one at {_PORTAL} (Bot, Reset Token), and put it in .env.")
+        from bot import client
+        from bot.services.warroom import DEFAULT_URL
+
+        asyncio.run(client.run(token, os.environ.get("DATABASE_URL") or DEFAULT_URL))
+
+
+@app.command()
+def demo(
+    game: Annotated[str, typer.Argument(help="The game to show.")] = "empires",
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the maps.")] = _DEMO_MAPS,
+) -> None:
+    """Play a short game, print its posts and write its maps."""
+    from bot.cli.demo import play_demo
+
+    with _refusals():
+        asyncio.run(play_demo(game, out))
+
+
+@app.command()
+def play(
+    script: Annotated[
+        Path | None, typer.Argument(readable=False, help="A script; without one, standard input.")
+    ] = None,
+    db: Annotated[str | None, typer.Option(metavar="URL", help="Keep the games, as in sqlite:///games.db.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="One line of JSON for each command or message.")] = False,
+) -> None:
+    """Play at the terminal or from a script. Type /help there for the commands."""
+    from bot.cli.play import play_script
+
+    with _refusals():
+        play_script(script, db, as_json)
+
+
+@app.command()
+def simulate(
+    game: Annotated[str, typer.Argument(help="The game to play, such as empires.")],
+    options: Annotated[list[str] | None, typer.Argument(metavar="[OPTION=VALUE]...", help="Its options.")] = None,
+    games: Annotated[int, typer.Option(min=1, metavar="N", help="How many games.")] = 10,
+    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")] = 0,
+    players: Annotated[str, typer.Option(metavar="KINDS", help="Kinds of player, with commas between.")] = "random",
+    max_phases: Annotated[int, typer.Option(min=1, metavar="N", help="Leave a game unfinished after these.")] = 100,
+    as_json: Annotated[bool, typer.Option("--json", help="The totals as one line of JSON.")] = False,
+) -> None:
+    """Let computer players play whole games, and count the results."""
+    from bot.cli.simulate import Series
+
+    with _refusals():
+        totals = Series.read(game, " ".join(options or ()), players, seed, max_phases).play(games)
+    print(totals.as_json() if as_json else totals.as_text())
+
+
+def _token() -> str:
+    """Reads .env from the working directory; what is already in the environment wins."""
+    if Path(".env").is_file():
+        with _refusals():
+            load_dotenv(stream=io.StringIO(read_file(Path(".env"))))
+    return os.environ.get("DISCORD_TOKEN", "").strip()
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        print(refusal.reason, file=sys.stderr)
+        raise typer.Exit(2) from None

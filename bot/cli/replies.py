@@ -1,0 +1,81 @@
+"""What the table answers, as plain text or as JSON."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import msgspec
+
+from bot.engine.receipts import Refused
+from bot.services.posts import Post
+from bot.services.snapshot import Snapshot
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@dataclass
+class Reply:
+    body: str = ""
+    accepted: Sequence[str] = ()
+    cancelled: Sequence[str] = ()
+    refused: Sequence[Refused] = ()
+    ignored: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    posts: list[Post] = field(default_factory=list)
+    """What was announced, of the posts that the sender may read."""
+    game: Snapshot | None = None
+    """As it stands afterwards."""
+    seat: int | None = None
+
+    @property
+    def receipt(self) -> str:
+        lines = (
+            *(f"✓ {sentence}" for sentence in self.accepted),
+            *(f"Cancelled: {sentence}" for sentence in self.cancelled),
+            *(f"✗ {text}\n    {reason}" for text, reason in self.refused),
+            *(f"Ignored: {text}" for text in self.ignored),
+            *(f"Note: {note}" for note in self.notes),
+        )
+        return "\n".join(lines)
+
+    @property
+    def text(self) -> str:
+        own = "\n".join(filter(None, (self.receipt, self.body)))
+        return "\n\n".join(filter(None, (own, *(post.text() for post in self.posts))))
+
+    def as_json(self) -> str:
+        game = self.game
+        fields = {
+            "ok": not self.refused,
+            "game": game.id if game else None,
+            "phase": game.phase.title if game else None,
+            "awaited": game.awaited if game else [],
+            "outcome": msgspec.to_builtins(game.outcome) if game else None,
+            "text": self.text,
+            "accepted": list(self.accepted),
+            "draft": game.sentences(self.seat) if game and self.seat else [],
+            "refused": [refused._asdict() for refused in self.refused],
+            "ignored": list(self.ignored),
+            "notes": list(self.notes),
+        }
+        return json.dumps(fields)
+
+
+def draft_text(game: Snapshot, seat: int) -> str:
+    """The whole numbered draft, and what is left to spend."""
+    sentences, draft = game.sentences(seat), game.drafts[seat]
+    lines = (
+        f"Orders of {game.sides[seat].name} for {game.phase.title}{':' if sentences else ': none.'}",
+        *(f"  {number}. {sentence}" for number, sentence in enumerate(sentences, 1)),
+        *(f"Dropped: {text}. {reason}" for text, reason in draft.dropped),
+        *(f"Warning: {warning}" for warning in game.warnings(seat)),
+        game.budget(seat),
+        "Ready." if draft.ready else "",
+    )
+    return "\n".join(filter(None, lines))
+
+
+def printable(text: str) -> str:
+    """Words that are echoed must not be able to command the terminal."""
+    return _CONTROL.sub("\ufffd", text)

@@ -1,0 +1,199 @@
+"""The table: commands and messages in, replies out, through the same services as Discord."""
+
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import ExitStack, asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bot.cli import expectations
+from bot.cli.replies import Reply, draft_text
+from bot.engine.errors import Refusal
+from bot.engine.prose import listed, quoted, shortened
+from bot.engine.receipts import Refused
+from bot.games.registry import GAMES
+from bot.services.caller import GM, Caller
+from bot.services.errors import log_fault
+from bot.services.posts import Post, statblock_text
+from bot.services.snapshot import Snapshot, Status
+from bot.services.warroom import Warroom
+
+HELP = """\
+/new GAME [OPTION=VALUE…]   start a game with every seat taken
+SEAT: ORDERS                give orders, as a side's name or its number; "done" says Ready
+gm: EDITS                   change the board
+/resolve                    resolve now; the last Ready does it too
+/show [SEAT]                the statblocks, and that seat's draft
+/map FILE.png [SEAT]        write the map, with that seat's draft on it
+/open ID                    return to a stored game
+/resign SEAT                withdraw that seat
+/draw SEAT                  offer or accept a draw
+/dice ROLL…                 the first rolls of the next resolution
+/expect …                   check the last answer, or a statblock
+/help                       this list"""
+
+_FILE_AND_SEAT = re.compile(r'"?(.+?\.png)"?(?:\s+(.+))?', re.IGNORECASE)
+
+
+@asynccontextmanager
+async def open_table(database_url: str | None = None) -> AsyncIterator["Table"]:
+    """Without a URL, the database is a temporary one."""
+    with ExitStack() as stack:
+        if database_url is None:
+            database_url = f"sqlite:///{stack.enter_context(TemporaryDirectory(prefix='warroom-'))}/table.db"
+        async with await Warroom.open(database_url) as warroom:
+            yield Table(warroom)
+
+
+class Table:
+    def __init__(self, warroom: Warroom) -> None:
+        self.warroom = warroom
+        self._game: Snapshot | None = None
+        self._sender: int | None = None
+        self._last = Reply()
+        self._dice: list[int] = []
+        self._unread: list[Post] = []
+        """Private posts, each kept until its seat next speaks or is shown."""
+        self._commands: dict[str, Callable[[str], Awaitable[Reply]]] = {
+            "/new": self._new,
+            "/resolve": self._resolve,
+            "/show": self._show,
+            "/map": self._map,
+            "/open": self._open,
+            "/resign": self._resign,
+            "/draw": self._draw,
+            "/dice": self._script_dice,
+            "/expect": self._expect,
+            "/help": self._help,
+        }
+
+    async def answer(self, entry: str) -> Reply:
+        word, rest = [*entry.split(maxsplit=1), ""][:2]
+        self._sender = None
+        try:
+            reply = await (self._command(word.lower(), rest) if word.startswith("/") else self._message(entry))
+        except Refusal as refusal:
+            reply = Reply(refused=[Refused(shortened(entry, 200), refusal.reason)])
+        except Exception as error:
+            reason = f"Something went wrong. The log has the details, under error {log_fault(error, 'at the table')}."
+            reply = Reply(refused=[Refused(shortened(entry, 200), reason)])
+        if self._game:
+            self._game = await self.warroom.snapshot(self._game.id)
+            reply.posts = await self._collect_posts(self._game)
+        reply.game, reply.seat = self._game, self._sender
+        if word.lower() != "/expect":
+            self._last = reply
+        return reply
+
+    @property
+    def game(self) -> Snapshot:
+        if self._game is None:
+            raise Refusal(f"There is no game at the table. Start one, as in /new {next(iter(GAMES))}, or /open one.")
+        return self._game
+
+    async def _command(self, name: str, rest: str) -> Reply:
+        if name not in self._commands:
+            raise Refusal(f"There is no command {quoted(name)}. The commands are {listed(self._commands)}.")
+        return await self._commands[name](rest)
+
+    async def _message(self, entry: str) -> Reply:
+        name, colon, text = (part.strip() for part in entry.partition(":"))
+        if not colon:
+            raise Refusal("Say who is speaking, as in “1: done” or “gm: …”. /help lists the commands.")
+        if name.lower() == "gm":
+            edit = await self.warroom.overrides.edit(self.game.id, GM, text)
+            return Reply("", edit.accepted, edit.cancelled, edit.refused, edit.ignored, edit.notes)
+        answer = await self.warroom.orders.send(self.game.id, self._speak_as(name), text, dice=self._dice)
+        if answer.resolved:
+            self._dice = []
+        draft = draft_text(answer.game, answer.seat)
+        return Reply(draft, answer.accepted, answer.cancelled, answer.refused, answer.ignored, answer.notes)
+
+    async def _new(self, rest: str) -> Reply:
+        if not rest:
+            raise Refusal(f"Name the game, as in /new {next(iter(GAMES))} seats=2.")
+        kind, options = [*rest.split(maxsplit=1), ""][:2]
+        self._sit_at(await self.warroom.lobby.start_at_once(kind, options))
+        return Reply(f"Game {self.game.id}.")
+
+    async def _open(self, rest: str) -> Reply:
+        if not re.fullmatch(r"[0-9]{1,18}", rest):
+            raise Refusal("Give the game's number, as in /open 1.")
+        game = await self.warroom.snapshot(int(rest))
+        if game.channel is not None:
+            raise Refusal(f"Game {game.id} is played in Discord, where its GM has the same powers under /gm.")
+        self._sit_at(game)
+        return Reply(f"Game {game.id}. {_status(game)}")
+
+    async def _resolve(self, rest: str) -> Reply:
+        if rest:
+            raise Refusal("/resolve takes nothing after it.")
+        dice, self._dice = self._dice, []
+        await self.warroom.turns.resolve(self.game.id, GM, dice)
+        return Reply()
+
+    async def _show(self, rest: str) -> Reply:
+        game, seat = self.game, self._speak_as(rest).seat if rest else None
+        blocks = [_status(game), *map(statblock_text, game.statblocks(seat))]
+        if seat and game.status is Status.RUNNING and seat in game.phase.playing:
+            blocks.append(draft_text(game, seat))
+        return Reply("\n\n".join(blocks))
+
+    async def _map(self, rest: str) -> Reply:
+        named = _FILE_AND_SEAT.fullmatch(rest)
+        if named is None:
+            raise Refusal("Name a file that ends in .png, as in /map turn2.png, and then a seat if you want its map.")
+        picture = await self.game.picture(self._speak_as(named[2]).seat if named[2] else None)
+        write_map(Path(named[1]), picture.png)
+        return Reply(f"Wrote {named[1]}. {picture.alt}")
+
+    async def _resign(self, rest: str) -> Reply:
+        await self.warroom.orders.resign(self.game.id, self._speak_as(rest))
+        return Reply()
+
+    async def _draw(self, rest: str) -> Reply:
+        await self.warroom.orders.offer_draw(self.game.id, self._speak_as(rest))
+        return Reply()
+
+    async def _script_dice(self, rest: str) -> Reply:
+        self.game.require_open(GM)
+        rolls = rest.replace(",", " ").split()
+        if not rolls or not all(re.fullmatch(r"[1-9][0-9]{0,5}", roll) for roll in rolls):
+            raise Refusal("Give the rolls as whole numbers from 1, as in /dice 3 2 6.")
+        self._dice = [int(roll) for roll in rolls]
+        return Reply(f"The next resolution first rolls {listed(rolls)}.")
+
+    async def _expect(self, rest: str) -> Reply:
+        expectations.check(rest, self._last)
+        return Reply("As expected.")
+
+    async def _help(self, rest: str) -> Reply:
+        return Reply(HELP)
+
+    def _sit_at(self, game: Snapshot) -> None:
+        self._game, self._dice, self._unread = game, [], []
+
+    def _speak_as(self, name: str) -> Caller:
+        if not name:
+            raise Refusal("Name a seat, by its side's name or by its number.")
+        self._sender = self.game.seat_named(name)
+        return Caller(seat=self._sender, name=self.game.sides[self._sender].name)
+
+    async def _collect_posts(self, game: Snapshot) -> list[Post]:
+        posts = [*self._unread, *await self.warroom.outbox.drain(game.id)]
+        self._unread = [post for post in posts if post.private_to not in (None, self._sender)]
+        return [post for post in posts if post.private_to in (None, self._sender)]
+
+
+def write_map(path: Path, png: bytes) -> None:
+    try:
+        path.write_bytes(png)
+    except OSError as error:
+        raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _status(game: Snapshot) -> str:
+    if game.outcome:
+        return f"{game.rules.title} is over. {game.outcome.reason}"
+    awaited = listed(game.sides[seat].name for seat in game.awaited)
+    return f"{game.rules.title}: {game.phase.title}. Waiting for {awaited or 'nobody'}."

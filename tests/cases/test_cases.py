@@ -1,0 +1,70 @@
+"""Plays the rule cases. Each is a table script under a heading such as `# 4.3 What it shows`."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import assets
+from bot.cli.script import entries, read_file
+from bot.cli.table import open_table
+from bot.games.registry import GAMES
+
+HERE = Path(__file__).parent
+HEADING = re.compile(r"^# ([0-9]+\.[0-9]+) (.+)$", re.MULTILINE)
+
+
+def cases_of(game):
+    for file in sorted((HERE / game).glob("*.txt")):
+        preamble, *parts = HEADING.split(read_file(file))
+        assert not entries(preamble), f"{file.name} has lines before its first heading"
+        yield from zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+
+
+async def surprises(script):
+    """Every expectation that failed, and every refusal that the next line did not expect."""
+    found, lines = [], entries(script)
+    async with open_table() as table:
+        for line, following in zip(lines, [*lines[1:], ""], strict=True):
+            reply = await table.answer(line)
+            expected = following.startswith("/expect refused") and not line.startswith("/expect")
+            if reply.ignored or len(reply.refused) > expected:
+                found.append(f"{line}\n{reply.receipt}")
+            if reply.game:
+                found += reply.game.rules.faults(reply.game.state)
+    return found
+
+
+@pytest.mark.parametrize(
+    "script",
+    [pytest.param(script, id=f"{game} {rule} {title}") for game in GAMES for rule, title, script in cases_of(game)],
+)
+async def test_case(script):
+    assert "\n/expect " in script
+    found = await surprises(script)
+    assert not found, "\n\n".join(found)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_numbered_rule_has_a_case(game):
+    rules = re.findall(r"^- ([0-9]+\.[0-9]+) ", assets.read_text(GAMES[game].rulebook), re.MULTILINE)
+    assert rules
+    assert {rule for rule, _, _ in cases_of(game)} == set(rules)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '/expect "Turn 2"',
+        '/expect no "Turn 1"',
+        '/expect refused "Turn 1"',
+        "/expect The Empire: Cash: 2",
+        "/expect The Empire: Cash: none",
+        "/expect The Empire: Gold: 25",
+        "/expect Nobody: Cash: 25",
+        "/expect",
+        "The Empire: Sell 1 technetium",
+    ],
+)
+async def test_a_case_can_fail(line):
+    assert len(await surprises(f"/new empires\n{line}")) == 1
