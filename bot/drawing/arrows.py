@@ -24,6 +24,7 @@ _SHAPES = {
 }
 _RIM = 4
 _BANDS = 6
+_TURN = 15  # bearings are rounded to this, so that few masks serve a whole map
 
 
 class Arrow(NamedTuple):
@@ -34,14 +35,19 @@ class Arrow(NamedTuple):
     """The centre of its disc, from its middle."""
 
 
-@lru_cache(maxsize=512)
 def arrow(style: Style, degrees: int, length: int, colour: int) -> Arrow:
     """With a dark rim, which sets it off from the outlines that it crosses."""
+    degrees = round(degrees / _TURN) * _TURN % 360
+    body, rim, footprint = _masks(style, degrees, length)
+    return Arrow(piled(coloured(rim, SPACE), coloured(body, colour)), footprint, step((0, 0), degrees, -0.28 * length))
+
+
+@lru_cache(maxsize=512)
+def _masks(style: Style, degrees: int, length: int) -> tuple[Image.Image, Image.Image, tuple[Box, ...]]:
     shape = shapes.turned(_SHAPES[style], degrees)
     body = shapes.paint(shape, (length + 4 * _RIM,) * 2, length / 100, (-200 * _RIM / length,) * 2)
     rim = shapes.swollen(body, _RIM)
-    sprite = piled(coloured(rim, SPACE), coloured(body, colour))
-    return Arrow(sprite, tuple(_bands(rim)), step((0, 0), degrees, -0.28 * length))
+    return body, rim, tuple(_bands(rim))
 
 
 def _bands(mask: Image.Image) -> Iterator[Box]:

@@ -95,7 +95,7 @@ class Cell:
         width, height = self.box.size
         lines = Image.new("L", self.box.size)
         for left in range(-height, width, 36):
-            ImageDraw.Draw(lines).line([(left, height + 9), (left + height + 18, -9)], 40, 10)
+            ImageDraw.Draw(lines).line([(left, height + 9), (left + height + 18, -9)], 24, 10)
         return ImageChops.multiply(lines, self._paint(self._shape(_OUTLINE)))
 
     @cached_property

@@ -9,6 +9,7 @@ from bot.drawing.geometry import Box, Point, bearing, rounded, step
 
 _SUPERSAMPLE = 4
 _MIDDLE = (50.0, 50.0)
+_HARDEN = [min(255, level * 12) for level in range(256)]
 
 
 class Part(NamedTuple):
@@ -76,7 +77,7 @@ def paint(shape: Shape, size: tuple[int, int], scale: float = 1, origin: Point =
 
 def swollen(image: Image.Image, by: int) -> Image.Image:
     """A mask grown by about so many pixels all round."""
-    return image.filter(ImageFilter.GaussianBlur(by / 2)).point([min(255, level * 12) for level in range(256)])
+    return image.filter(ImageFilter.GaussianBlur(by / 2)).point(_HARDEN)
 
 
 @lru_cache(maxsize=512)
