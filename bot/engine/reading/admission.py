@@ -48,19 +48,17 @@ def wishes(sentence: Sequence[Part], grammar: Grammar) -> Iterator[Wish]:
     for group in groups(sentence):
         before = sentence[sentence.index(group[0]) - 1] if group[0] is not sentence[0] else None
         after = next(iter(sentence[sentence.index(group[-1]) + 1 :]), None)
-        aims = after is not None and _is_an_aim(after)
+        aims = after is not None and after.segment.aims
+        each = any(word.is_a(Role.ARTICLE, "each") for part in group for word in part.segment.words)
         for part in group:
+            spread = None if each else _spread(part, group)
             clauses = list(islice(_readings(part), _MOST_READINGS))
             for clause in clauses:
                 clause.topic = _place(before, grammar)
                 clause.aim = _place(after, grammar) if aims else None
-                clause.spread = _spread(part, group)
-            previous = Wish(part, clauses, previous if part.segment.join == RUN_ON and _is_an_aim(part) else None)
+                clause.spread = spread
+            previous = Wish(part, clauses, previous if part.segment.join == RUN_ON and part.segment.aims else None)
             yield previous
-
-
-def _is_an_aim(part: Part) -> bool:
-    return any(word.is_a(Role.FILLER, "aim") for word in part.segment.words)
 
 
 def _readings(part: Part) -> Iterator[Clause]:
@@ -81,8 +79,6 @@ def _place(part: Part | None, grammar: Grammar) -> Any:
 
 
 def _spread(part: Part, group: Sequence[Part]) -> tuple[str, int] | None:
-    if any(word.is_a(Role.ARTICLE, "each") for other in group for word in other.segment.words):
-        return None
     for name, phrase in part.slots.items():
         sharers = [other for other in group if other.slots.get(name) is phrase]
         if phrase.count is not None and (slot := next((other.listed for other in sharers if other.listed), None)):

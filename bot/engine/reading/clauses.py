@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from bot.engine.errors import Unreadable
 from bot.engine.reading import hedges
-from bot.engine.reading.grammar import Grammar
+from bot.engine.reading.grammar import NUMBER, Grammar
 from bot.engine.reading.normalise import normalise
-from bot.engine.reading.parts import Part, PartReader
+from bot.engine.reading.parts import LONGEST_LIST, Part, PartReader
 from bot.engine.reading.phrases import Phrase, fit
 from bot.engine.reading.punctuation import punctuate
 from bot.engine.reading.scanner import scan
@@ -31,6 +31,10 @@ class Message:
     commands: list[Segment] = field(default_factory=list)
     ignored: list[Span] = field(default_factory=list)
 
+    def quote(self, span: Span) -> str:
+        words = self.text[span.start : span.end]
+        return words + ")" * (words.count("(") > words.count(")"))
+
     @property
     def parts(self) -> list[Part]:
         return sorted((part for parts in self.sentences for part in parts), key=lambda part: part.start)
@@ -44,6 +48,17 @@ def parse(typed: str, grammar: Grammar, me: Sense | None, turn: int | None) -> M
     message = Message(text, withdrawn, ignored=[Span(aside[0].start, aside[-1].end) for aside in asides])
     _Parser(message, grammar, me).read(found)
     return message
+
+
+def _qualifies(part: Part, given: Sequence[Phrase]) -> bool:
+    """Whether a faulty part is the tail of the order before it, rather than the next item of a list."""
+    segment = part.segment
+    if part.fault is None:
+        return False
+    if segment.verb:
+        return segment.join == RUN_ON and not segment.aims
+    modifies = segment.join == "," and segment.words[0].role is Role.MARKER
+    return modifies or (bool(given) and not any(phrase.senses for phrase in given) and segment.join == ",")
 
 
 class _Parser:
@@ -66,7 +81,10 @@ class _Parser:
                 self._sentence(sentence)
         for parts in self.message.sentences:
             for group in groups(parts):
-                if len(group) > 1:
+                if len(group) > LONGEST_LIST:
+                    for part in group:
+                        part.fault = Unreadable(f"A list holds at most {LONGEST_LIST} items. Send it in parts.")
+                elif len(group) > 1:
                     share(group)
             self._attach_riders(parts)
 
@@ -97,13 +115,16 @@ class _Parser:
                 continue
             cancelling = False
             given = self.reader.phrases(segment)
-            more = sentence.segments[at + 1 :]
+            more = sentence.segments[at + 1 : at + 6]
             if more and not before and not story and self._is_fronted(segment, given):
                 fronted.append((segment, Heading(given, [])))
                 continue
             if before and self._merged(segment, given, before):
                 continue
-            read = self._parts(segment, given, before, over, more)
+            headings = [*over, *(heading for _, heading in fronted[-1:])]
+            read = self._parts(segment, given, before, headings, more)
+            if before and read and _qualifies(read[0], given):
+                self._spoil(groups(parts)[-1], read[0])
             if read and self._belongs_to_story(read[0], before, story):
                 for part in read:
                     part.story = True
@@ -111,7 +132,7 @@ class _Parser:
             if not read:
                 self.message.ignored.append(Span(segment.start, segment.words[-1].end))
             for part in read:
-                for heading in (*(heading for _, heading in fronted[-1:]), *reversed(over)):
+                for heading in reversed(headings):
                     borrow_from_heading(part, heading, self.grammar)
             story = bool(segment.having(Role.UNKNOWN)) if not read else read[0].story
             parts += read
@@ -124,7 +145,7 @@ class _Parser:
         self, segment: Segment, given: list[Phrase], before: Part | None, over: list[Heading], more: Sequence[Segment]
     ) -> list[Part]:
         if segment.verb:
-            return self.reader.with_verb(segment, given)
+            return self.reader.with_verb(segment, given, follows=before is not None)
         shapes = next((heading.shapes for heading in reversed(over) if heading.shapes), [])
         if read := self.reader.without_verb(segment, given, before, shapes):
             return read
@@ -132,10 +153,21 @@ class _Parser:
             return self._completed_by(segment, given, over, more)
         in_a_list = segment.join == "and" or any(not later.verb and later.join == "and" for later in more[:1])
         unknown = segment.having(Role.UNKNOWN)
-        if before and unknown and (segment.words[0].is_a(Role.MARKER, "in", "to", "from") or in_a_list):
-            if len(unknown) == 1 and not segment.having(Role.FILLER) and not segment.having(Role.HEDGE):
-                return [self.reader.unknown_item(segment, before)]
+        lone = len(unknown) == 1 and not segment.having(Role.FILLER) and not segment.having(Role.HEDGE)
+        if before and lone and (in_a_list or segment.words[0].is_a(Role.MARKER, "in", "to", "from")):
+            return [self.reader.unknown_item(segment, before)]
+        if before and segment.join == "and" and all(word.role is Role.SPARE for word in segment.words):
+            return [self.reader.unknown_item(segment, before)]  # "…and back"
+        counted = any(word.text.isdigit() for word in segment.words)
+        if unknown == segment.words[:1] and counted and len(given) > 1 and not segment.hedge:
+            return [self.reader.unknown_verb(segment)]
         return []
+
+    def _spoil(self, group: Sequence[Part], tail: Part) -> None:
+        """Words left over at the end of an order could change its meaning, so it falls with them."""
+        tail.story = False
+        for part in group:
+            part.fault = part.fault or tail.fault
 
     def _completed_by(
         self, segment: Segment, given: list[Phrase], over: list[Heading], more: Sequence[Segment]
@@ -185,15 +217,20 @@ class _Parser:
             word.role in (Role.UNKNOWN, Role.SPARE) or word.value in ("copula", "subject") for word in segment.words
         ):
             return False
-        last = max(before.own.values(), key=lambda phrase: phrase.start, default=None)
-        if last and given[0].marker is None and last.senses[:1] and given[0].senses[:1]:
-            if last.senses[0].kind == given[0].senses[0].kind:
-                return False
-        slots = fit(before.shape, given, self.grammar, before.own)
-        if slots is None or slots == before.own:
+        if before.shares and not given[0].senses:
             return False
-        before.own, before.slots, before.end = slots, before.slots | slots, segment.end
-        return True
+        last = max(before.own.values(), key=lambda phrase: phrase.start, default=None)
+        if last and given[0].marker is None and last.kind == given[0].kind != NUMBER:
+            return False  # the next item of a list
+        verb = before.segment.verb
+        others = [self.grammar.by_name[name] for name in verb.value.shapes] if verb else []
+        for shape in (before.shape, *(other for other in others if not other.needs_spare)):
+            own = before.own if shape is before.shape else fit(shape, list(before.own.values()), self.grammar)
+            slots = None if own is None else fit(shape, given, self.grammar, own)
+            if slots and slots != own:
+                before.shape, before.own, before.slots, before.end = shape, slots, before.slots | slots, segment.end
+                return True
+        return False
 
     def _belongs_to_story(self, part: Part, before: Part | None, after_story: bool) -> bool:
         """ "The enemy gathers and attacks Stain" tells of someone else."""

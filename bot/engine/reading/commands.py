@@ -35,9 +35,8 @@ def obey(message: Message, draft: Sequence[str], grammar: Grammar) -> Commands:
         command = words.pop(0).value if words[0].role is Role.COMMAND and words[0].value != "last" else "cancel"
         assert segment.lead
         story = bool(segment.having(Role.UNKNOWN)) and segment.lead.text.lower() not in _MEANT_FOR_US
-        if story or (command in ("ready", "unready") and words):
-            message.ignored.append(span)
-        elif segment.hedge and segment.hedge.value in (Hedge.QUESTION, Hedge.NEGATION):
+        not_meant = segment.hedge is not None and segment.hedge.value in (Hedge.QUESTION, Hedge.NEGATION)
+        if story or not_meant or (command in ("ready", "unready") and words):
             message.ignored.append(span)
         elif segment.hedge and segment.hedge.value not in (Hedge.RETRACTION, Hedge.REPLACEMENT):
             done.refused.append((span, hedges.reason(segment.hedge)))

@@ -16,9 +16,10 @@ _REASONS = {
     Hedge.EXCEPTION: "I cannot follow {}. Write exactly what should happen, with its numbers.",
     Hedge.CHOICE: "{} leaves the choice to me. Pick one.",
     Hedge.KEEP: "I cannot tell how many are left after {}. Give the number that should act.",
-    Hedge.REPLACEMENT: "With {}, this replaces an order. Cancel that one by its number, as in “cancel 2”, then give this.",
+    Hedge.REPLACEMENT: "With {}, this replaces an order. Cancel that one first, as in “cancel 2”.",
     Hedge.RETRACTION: "You seem to take this back with {}. Send it again if you meant it.",
 }
+_CAN_STAND_ALONE = (Hedge.TIME, Hedge.DOUBT, Hedge.EXCEPTION, Hedge.NEGATION)
 _BACKWARD = ("only if", "only when", "only after", "unless", "provided", "providing", "as long as", "so long as")
 
 
@@ -31,7 +32,7 @@ def spread_hedges(sentences: Sequence[Sentence]) -> None:
     for at, sentence in enumerate(sentences):
         earlier = sentences[at - 1].segments if at else []
         for place, segment in enumerate(sentence.segments):
-            for word in segment.having(Role.HEDGE):
+            for word in _first_of_each_kind(segment):
                 _reach(word, sentence.segments, place, earlier)
         if sentence.question:
             opener = next((place for place, part in enumerate(sentence.segments) if _asks(part)), 0)
@@ -43,11 +44,20 @@ def spread_hedges(sentences: Sequence[Sentence]) -> None:
             _dangle(sentences, at)
 
 
+def _first_of_each_kind(segment: Segment) -> list[Word]:
+    first: dict[Hedge, Word] = {}
+    for word in segment.having(Role.HEDGE):
+        first.setdefault(word.value, word)
+    return list(first.values())
+
+
 def _reach(word: Word, segments: Sequence[Segment], place: int, earlier: Sequence[Segment]) -> None:
     segment, before, rest = segments[place], segments[:place], segments[place:]
     opens = segment.verb is None or word.start < segment.verb.start
     order_follows = opens and any(later.verb and later.verb.value.form != "third" for later in rest)
     story = segment.verb is None and not segment.substantial and bool(segment.having(Role.UNKNOWN))
+    if word is segment.lead and word.text.lower() == "should":
+        word = replace(word, value=Hedge.CONDITION)  # "should they attack"
     match word.value:
         case Hedge.CONDITION:
             apart = segment.join in ("and", "then") and word is segment.lead and order_follows
@@ -102,9 +112,7 @@ def _dangle(sentences: Sequence[Sentence], at: int) -> None:
         own_order = segment.verb is not None and segment.verb.value.form == "base" and not backward
         if own_order or not (backward or segment.verb or segment.substantial or len(segment.words) <= 4):
             return
-    elif word.value not in (Hedge.TIME, Hedge.DOUBT, Hedge.EXCEPTION, Hedge.NEGATION):
-        return
-    elif segment.verb or segment.having(Role.UNKNOWN):
+    elif word.value not in _CAN_STAND_ALONE or segment.verb or segment.having(Role.UNKNOWN):
         return
     elif word.value is Hedge.NEGATION:
         word = replace(word, value=Hedge.EXCEPTION)

@@ -6,6 +6,7 @@ and every arrow is `→` or `←`.
 
 import re
 import unicodedata
+from collections.abc import Callable
 from typing import NamedTuple
 
 _STRUCK = re.compile(
@@ -13,7 +14,7 @@ _STRUCK = re.compile(
     r"|\[(?:s|strike|del|strikethrough)\](.*?)(?:\[/(?:s|strike|del|strikethrough)\]|\Z)"
     r"|<(?:s|strike|del)>(.*?)(?:</(?:s|strike|del)>|\Z)"
     r"|\[quote\b[^\]]*\](.*?)(?:\[/quote\]|\Z)"  # on a forum, a quote is somebody else's words
-    r"|((?:.[\u0335\u0336] ?)+)",
+    r"|((?: ?.[\u0335\u0336])+)",
     re.IGNORECASE | re.DOTALL,
 )
 _CHARACTERS = str.maketrans(
@@ -29,7 +30,8 @@ _CHARACTERS = str.maketrans(
     | {"。": ".", "、": ",", "¿": "", "¡": "", "❓": "?", "❔": "?"}
 )
 _TAGS = "b|i|u|color|colour|size|font|spoiler|code|center|left|right|list|ul|ol|url|indent|h[1-6]|em|strong|hr|p"
-_REWRITES = [
+_Replacement = str | Callable[[re.Match[str]], str]
+_REWRITES: list[tuple[re.Pattern[str], _Replacement]] = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)
     for pattern, replacement in (
         (r"\[\*\]|[\[<]li[\]>]", "\n• "),
@@ -54,7 +56,9 @@ _REWRITES = [
             "• ",
         ),
         (r"\$(\d+)", r"\1$"),
+        (r"\b(?!e\.g|i\.e)[a-z](?:\.[a-z]\b)+(?:\.(?= (?-i:[a-z])))?", lambda initials: initials[0].replace(".", "")),
         (r"[^\S\n]+", " "),
+        (r" $", ""),
     )
 ]
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 ,']*\.?")

@@ -8,8 +8,10 @@ from bot.engine.prose import listed, quoted
 from bot.engine.reading.grammar import Filled, Grammar, Shape
 from bot.engine.reading.phrases import Fit, Phrase, fit, misfit, phrases
 from bot.engine.reading.sentences import Segment
-from bot.engine.reading.words import Hedge, Role, Sense, Word
+from bot.engine.reading.words import THERE, Hedge, Role, Sense, Word
 
+LONGEST_LIST = 50
+"""How many items may share one verb. Sharing takes time with the square of this."""
 _NOT_A_WORD = (Role.UNKNOWN, Role.RANGE, Role.COMMAND)
 
 
@@ -50,12 +52,12 @@ class PartReader:
 
     def phrases(self, segment: Segment) -> list[Phrase]:
         found = phrases(segment, self.grammar, self.me, self.topic)
-        places = [phrase for phrase in found if phrase.senses and phrase.senses[0].kind == self.grammar.place]
+        places = [phrase for phrase in found if phrase.kind == self.grammar.place]
         if places:
             self.topic = next((phrase for phrase in places if phrase.marker == "to"), places[-1]).senses
         return found
 
-    def with_verb(self, segment: Segment, given: list[Phrase]) -> list[Part]:
+    def with_verb(self, segment: Segment, given: list[Phrase], follows: bool) -> list[Part]:
         assert segment.verb
         shapes = [self.grammar.by_name[name] for name in segment.verb.value.shapes]
         spare = {name for word in segment.having(Role.SPARE) for name in word.value}
@@ -69,7 +71,17 @@ class PartReader:
             parts = [Part(segment, shape, self._what_fits(shape, given), segment.start, segment.end)]
             parts[0].fault = self._misfit(shape, given)
         self._judge(parts, given)
+        if not parts[0].fault and not follows and self._is_a_cry(parts[0]):
+            parts[0].fault = Unreadable(f"This order is not finished. For example: {shape.example}")
+            parts[0].story = True
         return parts
+
+    def _is_a_cry(self, part: Part) -> bool:
+        """ "Attack!", "Join us!" and "We will crush The Fleet" name too little to be acted on by themselves."""
+        named = [name for name, phrase in part.slots.items() if not phrase.optional or part.shape.verbless]
+        commands = part.segment.words[0] is part.segment.verb
+        core = any(slot.core and slot.name in named for slot in part.shape.slots)
+        return not named or not (core or commands or part.segment.having(Role.NUMBER))
 
     def without_verb(
         self, segment: Segment, given: list[Phrase], before: Part | None, over: Sequence[Shape]
@@ -83,10 +95,17 @@ class PartReader:
             return [] if parts[0].story else parts
         for shape in (*over, *(shape for shape in self.grammar.shapes if shape.verbless)):
             parts = self._fitted(segment, shape, given)
-            if parts and (shape in over or self._stands_alone(parts[0])):
+            if parts and (shape in over or self._stands_alone(shape, parts[0].slots)):
                 self._judge(parts, given)
                 return [] if parts[0].story else parts
-        shape_meant = before.shape if before else over[0] if over else None
+        near = (
+            shape
+            for shape in self.grammar.shapes
+            if shape.verbless
+            and segment.having(Role.NUMBER)
+            and self._stands_alone(shape, self._what_fits(shape, given))
+        )
+        shape_meant = before.shape if before else over[0] if over else next(near, None)
         if shape_meant and not segment.having(Role.UNKNOWN) and not all(phrase.optional for phrase in given):
             fault = self._misfit(shape_meant, given)
             return [Part(segment, shape_meant, {}, segment.start, segment.end, before, fault=fault)]
@@ -94,8 +113,13 @@ class PartReader:
 
     def unknown_item(self, segment: Segment, before: Part) -> Part:
         """A list item in which we know no word: "rent out Stain and Narnia"."""
-        fault = self._unknown(segment.having(Role.UNKNOWN), before.shape)
+        fault = self._unknown(segment.having(Role.UNKNOWN) or segment.words, before.shape)
         return Part(segment, before.shape, {}, segment.start, segment.end, before, fault=fault)
+
+    def unknown_verb(self, segment: Segment) -> Part:
+        known = listed(dict.fromkeys(shape.example.split()[0] for shape in self.grammar.shapes), "or")
+        fault = Unreadable(f"I know no order that starts with {quoted(segment.words[0].text)}. Try {known}.")
+        return Part(segment, self.grammar.shapes[0], {}, segment.start, segment.end, fault=fault)
 
     def _continuing(self, segment: Segment, given: list[Phrase], before: Part) -> list[Part]:
         listed_slot = None
@@ -108,11 +132,20 @@ class PartReader:
         parts = self._fitted(segment, before.shape, given)
         if not parts or not parts[0].slots:
             return []
+        if not any(phrase.senses for phrase in given):
+            parts[0].fault = Unreadable(
+                f"I cannot tell what the last number counts. For example: {before.shape.example}"
+            )
         parts[0].shares, parts[0].listed = before, listed_slot
+        onward = [slot.second for slot in before.shape.slots if slot.name in parts[0].slots]
+        if segment.join == "then" and all(onward):
+            parts[0].fault = Ambiguous(onward[0])  # "…to Querious, then to Stain" is the same piece going on
         return parts
 
     def _fitted(self, segment: Segment, shape: Shape, given: Sequence[Phrase]) -> list[Part]:
         """One part, or several if the segment is a list with no commas."""
+        if len(given) > LONGEST_LIST:
+            return []
         parts: list[Part] = []
         start = segment.start
         while (slots := fit(shape, given, self.grammar)) is None:
@@ -127,12 +160,9 @@ class PartReader:
             given, start = given[at:], phrase.start
         return [*parts, Part(segment, shape, slots, start, segment.end, parts[-1] if parts else None)]
 
-    def _stands_alone(self, part: Part) -> bool:
-        assert part.shape.verbless
-        said = {
-            name: filled(phrase, phrase.senses[0] if phrase.senses else None) for name, phrase in part.slots.items()
-        }
-        return part.shape.verbless(said)
+    def _stands_alone(self, shape: Shape, slots: Fit) -> bool:
+        assert shape.verbless
+        return shape.verbless({name: filled(phrase, next(iter(phrase.senses), None)) for name, phrase in slots.items()})
 
     def _strange(self, segment: Segment, shape: Shape) -> list[Word]:
         """Words that this shape has no use for. A preposition at the very end has lost its noun."""
@@ -141,7 +171,7 @@ class PartReader:
             for word in segment.words
             if word.role in _NOT_A_WORD or (word.role is Role.SPARE and shape.name not in word.value)
         ]
-        if segment.words[-1].role is Role.MARKER and segment.words[-1].text.lower() not in ("too", "through"):
+        if segment.words[-1].role is Role.MARKER and segment.words[-1].text.lower() != "too":
             strange.append(segment.words[-1])
         return strange
 
@@ -149,7 +179,7 @@ class PartReader:
         """Refuses parts with words left over, unless they have so little of an order that they are story."""
         segment, shape, slots = parts[0].segment, parts[0].shape, parts[0].slots
         strange = self._strange(segment, shape)
-        if not strange and not parts[0].fault and (slots or segment.hedge or shape.rides):
+        if not strange and not parts[0].fault:
             return
         counted = any(word.text[0].isdigit() for word in segment.having(Role.NUMBER))
         whole = bool(slots) and all(slot.name in slots for slot in shape.slots if slot.core)
@@ -158,13 +188,23 @@ class PartReader:
         attempt = (
             (counted and (segment.verb is not None or len(strange) <= 2))
             or (whole and len(strange) <= (6 if commands else 2 if segment.verb or parts[0].shares else 0))
-            or (commands and len(strange) <= 2 and (any(not phrase.optional for phrase in given) or names_a_thing))
+            or (
+                commands
+                and len(strange) <= 2
+                and (any(not (phrase.optional or phrase.pronoun) for phrase in given) or names_a_thing)
+            )
             or (parts[0].shares is not None and len(strange) == 1)
         )
+        if any(self._is_a_rival(phrase) for phrase in given) and parts[0].fault:
+            attempt = False  # "Red attacks Stain" is news
         fault = self._unknown(strange, shape) if strange else parts[0].fault
         for part in parts:
-            part.fault = fault or Unreadable(f"This order is not finished. For example: {shape.example}")
+            part.fault = fault
             part.story = not attempt and not (segment.hedge and segment.hedge.value is Hedge.RETRACTION)
+
+    def _is_a_rival(self, phrase: Phrase) -> bool:
+        subject = phrase.leads and phrase.marker is None and not phrase.optional
+        return subject and self.me is not None and any(sense.kind == self.me.kind for sense in phrase.senses[:1])
 
     def _unknown(self, strange: Sequence[Word], shape: Shape) -> Refusal:
         first = strange[0]
@@ -182,6 +222,8 @@ class PartReader:
             return Unreadable(f"I cannot tell what this orders. For example: {shape.example}")
         phrase, slot = misfit(shape, given, self.grammar)
         words = quoted(self.text[phrase.start : phrase.end])
+        if phrase.pronoun or any(sense.kind == THERE for sense in phrase.senses):
+            return Ambiguous(f"I cannot tell what {words} stands for. Name it, as in: {shape.example}")
         if slot and slot.second:
             return Ambiguous(f"{words} is one too many. {slot.second}")
         return Unreadable(f"I cannot place {words} in this order. For example: {shape.example}")

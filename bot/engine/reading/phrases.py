@@ -26,6 +26,10 @@ class Phrase:
     optional: bool = False
     """It names the sender, as in "The Empire builds…", so it may go unused."""
 
+    @property
+    def kind(self) -> str:
+        return self.senses[0].kind if self.senses else NUMBER
+
 
 Fit = dict[str, Phrase]
 
@@ -37,7 +41,7 @@ def phrases(segment: Segment, grammar: Grammar, me: Sense | None, topic: tuple[S
     for at, word in enumerate(words):
         following = words[at + 1] if at + 1 < len(words) else None
         if word.role is Role.NUMBER and pending and pending.count is not None:
-            if words[at - 1].value == "of" or word.value == ALL:
+            if any(other.value == "of" for other in words[max(at - 2, 0) : at]) or word.value == ALL:
                 continue  # "2 of my 3 fleets", "the 2 remaining fleets"
             if pending.count == ALL:
                 pending.count = None  # "all 3 fleets"
@@ -107,11 +111,7 @@ def _senses(
 def _with_trailing_count(found: list[Phrase], grammar: Grammar) -> list[Phrase]:
     """ "fleets x2", "tech: 2"."""
     loose = [phrase for phrase in found if not phrase.senses and phrase.marker is None]
-    uncounted = [
-        phrase
-        for phrase in found
-        if phrase.count is None and phrase.senses and phrase.senses[0].kind in grammar.countable
-    ]
+    uncounted = [phrase for phrase in found if phrase.count is None and phrase.kind in grammar.countable]
     if len(loose) == 1 and len(uncounted) == 1:
         uncounted[0].count = loose[0].count
         found.remove(loose[0])
@@ -125,9 +125,10 @@ def fit(shape: Shape, given: Sequence[Phrase], grammar: Grammar, taken: Fit | No
         if not left:
             return slots
         for kind in dict.fromkeys(sense.kind for sense in left[0].senses) or (NUMBER,):
-            for slot in shape.slots:
+            for slot in sorted(shape.slots, key=lambda slot: not slot.leads) if left[0].leads else shape.slots:
                 if slot.name not in slots and _accepts(slot, left[0], kind, grammar):
-                    narrowed = replace(left[0], senses=tuple(sense for sense in left[0].senses if sense.kind == kind))
+                    senses = tuple(sense for sense in left[0].senses if sense.kind == kind)
+                    narrowed = left[0] if senses == left[0].senses else replace(left[0], senses=senses)
                     if (whole := place(left[1:], slots | {slot.name: narrowed})) is not None:
                         return whole
         return place(left[1:], slots) if left[0].optional else None

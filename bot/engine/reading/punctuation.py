@@ -26,7 +26,10 @@ def _without_asides(words: list[Word], grammar: Grammar) -> tuple[list[Word], li
             opened = len(kept)
         elif word.is_a(Role.MARK, ")"):
             if opened is not None and kept[opened:]:
-                if _is_aside(kept[opened:], grammar):
+                breakdown = opened and kept[opened - 1].role is Role.NUMBER and kept[opened].text == "+"
+                if [(word.role, word.value) for word in kept[opened - 1 :]] == [(Role.NUMBER, kept[-1].value)] * 2:
+                    kept.pop()  # "one (1)"
+                elif breakdown or _is_aside(kept[opened:], grammar):
                     asides.append(kept[opened:])
                     del kept[opened:]
                 elif kept[opened].role is Role.PURPOSE:
@@ -39,7 +42,7 @@ def _without_asides(words: list[Word], grammar: Grammar) -> tuple[list[Word], li
 
 def _is_aside(inside: Sequence[Word], grammar: Grammar) -> bool:
     """A remark that names nothing in the game, or the player's own sums."""
-    sums = any(word.text.lower() in grammar.tally_words for word in inside) or inside[0].text in ("+", "-")
+    sums = any(word.text.lower() in grammar.tally_words for word in inside)
     for word in inside:
         if word.role is Role.VERB or word.role is Role.COMMAND:
             return False
@@ -47,7 +50,7 @@ def _is_aside(inside: Sequence[Word], grammar: Grammar) -> bool:
             return False
         if word.role is Role.NOUN and not (sums and word.value[0].kind in grammar.countable):
             return False
-    if sums:
+    if sums or inside[0].text in ("+", "-"):
         return True
     return any(word.role is Role.UNKNOWN for word in inside) and not any(
         word.role in (Role.NUMBER, Role.RANGE, Role.MARKER) for word in inside

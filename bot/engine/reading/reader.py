@@ -117,22 +117,23 @@ class Reader(Generic[OrderT]):
             guessed = any(word.guessed for word in part.segment.words) or any(p.guessed for p in part.slots.values())
             if wish.assumed or left_out or guessed or len(wish.clauses) > 1:
                 meant = listed(map(str, wish.orders), "and then")
-                receipt.notes.append(f"I read {quoted(message.text[part.start : part.end])} as: {meant}.")
+                receipt.notes.append(f"I read {quoted(message.quote(Span(part.start, part.end)))} as: {meant}.")
         receipt.draft += receipt.accepted
         refused = _merged(message.text, refusals)
-        receipt.refused += [Refused(message.text[span.start : span.end], reason) for span, reason in refused]
+        receipt.refused += [Refused(message.quote(span), reason) for span, reason in refused]
         ignored = [
             (span, "")
             for span in message.ignored
             if not any(other.start <= span.start and span.end <= other.end for other, _ in refused)
         ]
-        receipt.ignored = message.withdrawn + [message.text[a:b] for (a, b), _ in _merged(message.text, ignored)]
+        receipt.ignored = message.withdrawn + [message.quote(span) for span, _ in _merged(message.text, ignored)]
         if commands.ready and receipt.refused:
             receipt.notes.append("You are not marked ready, because something was refused.")
         elif commands.ready is not None:
             receipt.ready = commands.ready
         if not (pending or message.commands or receipt.notes):
-            receipt.notes.append(f"I found no order in that. For example: {self.grammar.shapes[0].example}")
+            finish = " To end your turn, say “done”." if self.grammar.commands else ""
+            receipt.notes.append(f"I found no order in that. One would be “{self.grammar.shapes[0].example}”.{finish}")
 
 
 def _merged(text: str, spans: Sequence[tuple[Span, str]]) -> list[tuple[Span, str]]:
@@ -141,7 +142,7 @@ def _merged(text: str, spans: Sequence[tuple[Span, str]]) -> list[tuple[Span, st
     for span, reason in sorted(spans):
         if merged and merged[-1][1] == reason:
             last = merged[-1][0]
-            if text[last.end : span.start].lower().strip(" ,") in ("", "and", "but", "then", "and then"):
+            if text[last.end : span.start].lower().strip(" ,:") in ("", "and", "but", "then", "and then"):
                 merged[-1] = (Span(last.start, max(last.end, span.end)), reason)
                 continue
         merged.append((span, reason))

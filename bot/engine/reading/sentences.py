@@ -41,6 +41,11 @@ class Segment:
         return any(word.role in _SUBSTANCE for word in self.words)
 
     @property
+    def aims(self) -> bool:
+        """Its verb follows a "to", as the aim of the order before it: "send a fleet to attack Stain"."""
+        return any(word.is_a(Role.FILLER, "aim") for word in self.words)
+
+    @property
     def lead(self) -> Word | None:
         """The first word that means anything."""
         return next((word for word in self.words if word.role is not Role.FILLER), None)
@@ -135,6 +140,10 @@ def segments(words: Sequence[Word], grammar: Grammar) -> list[Segment]:
                 current.words.append(replace(word, role=Role.MARKER, value="to"))
             else:
                 current.reason.append(word)
+        elif (
+            word.role is Role.NUMBER and word.text.lower() == "both" and _opens_a_pair(words[at + 1 : at + 3], grammar)
+        ):
+            current.words.append(replace(word, role=Role.ARTICLE, value="each"))
         elif word.role is Role.VERB:
             _add_verb(found, word)
         elif word.is_a(Role.COMMAND, "ready") and current.verb and current.substantial and at == len(words) - 1:
@@ -142,6 +151,14 @@ def segments(words: Sequence[Word], grammar: Grammar) -> list[Segment]:
         else:
             current.words.append(word)
     return [segment for segment in found if segment.lead or segment.reason]
+
+
+def _opens_a_pair(following: Sequence[Word], grammar: Grammar) -> bool:
+    """ "both Stain and Querious", but not "both fleets"."""
+    things = [word.value[0].kind in grammar.countable for word in following if word.role is Role.NOUN]
+    return bool(following) and (
+        following[0].is_a(Role.ARTICLE, "a") or (following[0].role is Role.NOUN and not any(things))
+    )
 
 
 def _names_a_destination(word: Word, following: Sequence[Word], segment: Segment, grammar: Grammar) -> bool:

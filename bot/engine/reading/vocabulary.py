@@ -124,7 +124,8 @@ class Vocabulary:
         meant = (Role.NOUN, Role.VERB, Role.HEDGE, Role.SPARE)
         spelled = [(key, entry) for key, entry in self.entries.items() if entry.role in meant and not entry.loose]
         self._targets = sorted({token for key, _ in spelled for token in key if len(token) > 2})
-        self._name_tokens = frozenset(token for noun in self._names for token in _key(noun.name))
+        others = {key[0] for key, entry in self.entries.items() if len(key) == 1 and entry.role is not Role.NOUN}
+        self._name_tokens = frozenset(token for noun in self._names for token in _key(noun.name)) - others
         self._noun_tokens = frozenset(token for key, entry in spelled if entry.role is Role.NOUN for token in key)
 
     def respellings(self, token: str, after_number: bool) -> list[str]:
@@ -198,6 +199,8 @@ def _short_forms(name: Key) -> Iterator[Key]:
 
 def _could_be_a_slip(token: str, word: str) -> bool:
     """In the shortest words, one changed letter makes another word: only a dropped or swapped one is a slip."""
+    if token in (f"{word}d", f"{word}ed") or token.removesuffix(word) in ("un", "de", "re", "no"):
+        return False  # "warped" and "unbuild" mean something else
     if len(word) == 3:
         return sorted(token) == sorted(word) or set(token) == set(word)
     return len(token) > 3 or len(word) == 4

@@ -1,5 +1,6 @@
 """The words and sentence shapes of Space Empires."""
 
+from dataclasses import replace
 from functools import cache
 
 from bot.engine.reading.grammar import NUMBER, Filled, Grammar, Shape, Slot
@@ -20,7 +21,10 @@ _NICKNAMES = {
 _REGULAR = "regular|reg|normal|standard|basic|ordinary"
 _DEFENSE = "defense|defence|def|defensive"
 _CAPITAL = "capital|cap|capitol"
-_WAYS = "{jump|} {node|nodes|gate|gates}|jumpnode|jumpnodes|space|territory|blockade|blockades"
+_WAYS = (
+    "{via|through|thru|using|across|by|over|to|} {the|my|our|all|all my|all our|all of my|} "
+    "{{jump|} {node|nodes|gate|gates}|jumpnode|jumpnodes|space|territory|blockade|blockades}"
+)
 _PASSAGE = f"{{safe|free|jump|}} {{passage|access|permission|transit}}|rights|right of way|{_WAYS}"
 _CROSSING = "pass|jump|cross|use|travel|go through|move through|come through"
 _BATTLE = "battle|battles|fight|fights|fighting|combat|fray"
@@ -80,7 +84,7 @@ def _whom(*markers: str | None, subject: bool = False) -> Slot:
 
 def _passage(whom: Slot) -> tuple[Slot, ...]:
     return (
-        whom,
+        replace(whom, kinds=(FACTION, meanings.EVERYONE)),
         Slot("where", (REGION,), ("in", "through", "on", "from", "for", "to", None)),
         Slot("beyond", (REGION,), ("to",)),
     )
@@ -107,6 +111,19 @@ SHAPES = (
         participles="moved|sent|transferred|relocated|dispatched",
         spare=f"{_WAYS}|over|back|out|up|down|forward|other|stationed|mobile",
         verbless=_is_a_move,
+        early=True,
+    ),
+    Shape(
+        "reinforce",
+        "reinforce|garrison|occupy|enter",
+        (
+            Slot("to", (REGION,), core=True),
+            Slot("what", (FLEET, NUMBER), ("with",), core=True, spelled=True),
+            Slot("what", (FLEET, NUMBER), leads=True, subject=True),
+            Slot("from", (REGION,), ("from", "in", None), spelled=True, leads=True),
+        ),
+        meanings.move,
+        "Move 1 regular fleet from Paradis to North Delve",
         early=True,
     ),
     Shape(
@@ -140,10 +157,11 @@ SHAPES = (
         "{launch|make|mount|conduct} {an|a|another|} {attack|assault|strike|offensive}|fire|open fire|take out|"
         "lay siege|blow up|wipe out|shoot|breach|finish off",
         (
-            Slot("what", (CONSTRUCTION, FLEET), (None, "against", "on", "in", "to"), foreign=True),
+            Slot("what", (CONSTRUCTION, FLEET), (None, "against", "on", "in", "to"), core=True, foreign=True),
             Slot("whom", (FACTION,), (None, "against", "on", "in", "to"), foreign=True),
             Slot("where", (REGION,), ("in", None, "on", "against", "to"), True, True, foreign=True, pronoun=True),
-            Slot("using", (FLEET, NUMBER), ("with",), leads=True),
+            Slot("using", (FLEET, NUMBER), ("with",)),
+            Slot("using", (FLEET, NUMBER), leads=True, subject=True),
             Slot("from", (REGION,), ("from", "in", None), leads=True),
         ),
         meanings.attack,
@@ -184,7 +202,8 @@ SHAPES = (
     ),
     Shape(
         "unrent",
-        "unrent|un rent|unlease|derent|{stop|cease|quit} {renting|leasing} {out|}|reclaim|end {the|} {rent|lease|rental}",
+        "unrent|un rent|unlease|derent|{stop|cease|quit} {renting|leasing} {out|}|reclaim|"
+        "end {the|} {rent|lease|rental}",
         (_RENTED,),
         meanings.rent,
         "Unrent Stain",
@@ -193,7 +212,7 @@ SHAPES = (
     ),
     Shape(
         "sell",
-        "sell {off|}|cash in|convert|liquidate|dump|sale",
+        "sell {off|}|convert|liquidate|dump|sale",
         (_AMOUNT, Slot("price", (GOODS, NUMBER), ("for", "to"), private=True)),
         meanings.sell,
         "Sell 2 technetium",
@@ -232,7 +251,7 @@ SHAPES = (
         _passage(_whom("to", None, "for")),
         meanings.passage,
         "Grant passage to The Swarm",
-        spare=f"{_PASSAGE}|{{to|}} {{pass|cross|use|go through|move through|jump through}}|to jump|freely",
+        spare=f"{_PASSAGE}|{{to|}} {{pass|cross|use|go through|move through|jump through}}|to jump|freely|through|thru",
         needs_spare=True,
     ),
     Shape(
@@ -242,7 +261,7 @@ SHAPES = (
         _passage(_whom(None, subject=True)),
         meanings.passage,
         "Grant passage to The Swarm",
-        spare=f"{_WAYS}|freely",
+        spare=f"{_WAYS}|freely|through|thru",
     ),
     Shape(
         "revoke",
@@ -250,7 +269,7 @@ SHAPES = (
         _passage(Slot("whom", (FACTION,), ("from", "for", "to", None), core=True, spelled=True, leads=True)),
         meanings.passage,
         "Revoke passage from The Swarm",
-        spare=f"{_PASSAGE}|to {{pass|cross|use|jump}}",
+        spare=f"{_PASSAGE}|to {{pass|cross|use|jump}}|through|thru",
     ),
 )
 
@@ -258,11 +277,12 @@ SHAPES = (
 @cache
 def grammar(map_name: str) -> Grammar:
     home = Noun(REGION, meanings.HOME, "home {region|system|world|base|}|homeworld|homeland")
+    everyone = Noun(meanings.EVERYONE, meanings.EVERYONE, "everyone|everybody|all {other|} {factions|players}")
     return Grammar(
-        [*nouns(map_name), home],
+        [*nouns(map_name), home, everyone],
         SHAPES,
         COUNTABLE,
         place=REGION,
         tallies="cash|$|c|cost|costs|turn|turns|cv|income|left",
-        fillers="{high|fleet} command|admiral|admirals|admiralty|{via|through|using|across|by} {the|} {jump|} {node|gate}",
+        fillers="{high|fleet} command|admiral|admirals|admiralty",
     )

@@ -1,6 +1,7 @@
 """What each kind of clause could mean. Where something was left out, every way of filling it is offered."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from bot.engine.errors import Ambiguous, Illegal, Unreadable
 from bot.engine.prose import listed
@@ -37,6 +38,7 @@ PLAIN_FLEET = "fleet"
 """Section 8: a regular fleet, unless it is "all fleets"."""
 SHIPS = "ships"
 EVERYTHING = "everything"
+EVERYONE = "everyone"
 HOME = "home"
 CORE = "core"
 
@@ -135,6 +137,8 @@ def build(clause: Clause, plan: Plan) -> Meanings:
         raise Unreadable("Say what to build: a regular, defense or capital ship fleet, a TDA, a tower or a CSAA.")
     if what.value == CORE:
         raise Illegal("The Yulai Core can be neither built nor destroyed.", "2.5")
+    if what.article == "each":
+        raise Unreadable("Name each one, as in “Build a fleet, a defense fleet and a capital in Paradis”.")
     one_each = clause.spread is not None and what.count == clause.spread[1]
     if what.count not in (None, 1) and not one_each:
         if what.kind == "construction":
@@ -185,6 +189,8 @@ def attack(clause: Clause, plan: Plan) -> Meanings:
         clause.assumed = True  # 4.1: an attack is on all of a faction's fleets there
     named = _region(clause, "where", plan) or (clause.topic if clause.topic in plan.board.map.names else None)
     origin = _region(clause, "from", plan)
+    if origin and "where" not in clause.slots and clause.slots["from"].marker != "from":
+        named = origin  # "my fleet in Feyth attacks the tower"
     if origin and not named:
         raise Unreadable("Say which region to attack in, as in “Attack the tower in Feyth”.")
     regions = [named] if named else [name for name in plan.board.map.names if plan.holds(name)]
@@ -192,7 +198,9 @@ def attack(clause: Clause, plan: Plan) -> Meanings:
     for region in regions:
         for order in _targets(clause, region, plan, named is not None):
             found = True
-            yield from ((*moves, order) for moves in _approaches(clause, origin, region, plan))
+            for moves in _approaches(clause, origin, region, plan):
+                orders: tuple[Order, ...] = (*moves, order)
+                yield orders
     if not found:
         where = f"in {named}" if named else "where you have fleets"
         raise Illegal(f"I see no such target {where}. Name one, as in “Attack The Swarm's fleets in Khanid”.", "4.1")
@@ -217,6 +225,7 @@ def _targets(clause: Clause, region: str, plan: Plan, named: bool) -> list[Attac
     if kind:
         return [Attack(board.name(holding.owner), kind, region)] if holding else []
     near = {seat for name in board.map.neighbours(region) for seat in board.present(name)}
+    near |= {holding.owner} if holding else set()
     return [Attack(board.name(seat), None, region) for seat in sorted(near - {plan.seat})] if target else []
 
 
@@ -325,5 +334,8 @@ def passage(clause: Clause, plan: Plan) -> Meanings:
     region, beyond = _region(clause, "where", plan), _region(clause, "beyond", plan)
     if beyond and not (region and plan.board.map.node_between(region, beyond)):
         raise Illegal("Passage is for a jump node. Name the region at either end of one.", "3.4")
-    for faction in _factions(clause, plan):
-        yield Passage("revoke" if clause.shape == "revoke" else "grant", faction, region)
+    change: Literal["grant", "revoke"] = "revoke" if clause.shape == "revoke" else "grant"
+    if clause.value("whom") == EVERYONE:
+        yield tuple(Passage(change, faction, region) for faction in plan.rivals())
+    else:
+        yield from (Passage(change, faction, region) for faction in _factions(clause, plan))

@@ -191,8 +191,8 @@ class Plan:
                 if isinstance(earlier, Attack | Join):
                     broken = not after.fights_in(region)
                 else:
-                    needs = (
-                        isinstance(earlier, StayOut) or earlier.kind is Construction.TDA and self._claims_need_fleets
+                    needs = isinstance(earlier, StayOut) or (
+                        earlier.kind is Construction.TDA and self._claims_need_fleets
                     )
                     broken = needs and not after.holds(region)
                 if broken:

@@ -31,7 +31,7 @@ def _about(order: Order, plan: Plan) -> Iterator[str]:
                 )
         case Construct(kind=Construction.TDA, region=region):
             if others := [board.name(seat) for seat in board.present(region) if seat != plan.seat]:
-                yield f"Your TDA in {region} fails, refunded, if {listed(others, 'or')} still has a fleet there. (Rule 2.4)"
+                yield f"Your TDA in {region} fails, refunded, if {listed(others, 'or')} keeps a fleet there. (Rule 2.4)"
             for other in plan.orders:
                 if (
                     isinstance(other, Attack)
