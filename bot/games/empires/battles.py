@@ -64,7 +64,9 @@ class Battle:
         bonuses = {"Advantage": value // 10 if advantage else 0, "for arriving to defend the TDA": relief // 2}
         total = value + sum(bonuses.values())
         added = "".join(f" + {bonus} {name}" for name, bonus in bonuses.items() if bonus)
-        self._tell(f"{self._names(side)}: {value} CV{f'{added} = {total}' if added else ''}.", "5.1")
+        self._tell(
+            f"{self._names(side)}: {value} CV{f'{added} = {total}' if added else ''}.", "4.3" if relief else "5.1"
+        )
         return total
 
     def _rout(self, loser: Side) -> None:
@@ -77,10 +79,10 @@ class Battle:
         if not forces(loser):
             return
         if self.turn.dice.roll(self._label("coin"), 2) == 1:
-            self._tell("Coin 1: no retreat.", "5.4")
+            self._tell("Coin 1: the losing fleets are destroyed entirely.", "5.4")
             for seat, force in forces(loser).items():
                 self._remove(loser, seat, force)
-                self._tell(f"{self.turn.state.name(seat)} is destroyed: {force}.", "5.4")
+                self._tell(f"{self.turn.state.name(seat)} loses {force}.", "5.4")
             return
         roll = self.turn.dice.roll(self._label("loss"))
         value, percent = combat_value(loser), _RETREAT_LOSS[roll]
@@ -107,7 +109,7 @@ class Battle:
         neighbours = state.map.neighbours(self.region)
         ways = [way for way in neighbours if not (state.owner(way) == seat and state.holdings[way].rented)]
         if not ways:
-            self._tell(f"{name} has nowhere to retreat to, and is destroyed: {force}.", "5.6")
+            self._tell(f"{name} has nowhere to retreat to, and loses {force}.", "5.6")
             return
         way = self.turn.dice.pick(self._label(f"retreat of {name}"), ways)
         state.set_force(seat, way, state.force(seat, way) + force)
