@@ -36,13 +36,13 @@ async def _send(bot: Host, letter: Letter, message: Message, nonce: str) -> None
             await bot.get_partial_messageable(letter.channel).send(**message.to_send(), nonce=nonce)
         elif seat in letter.users:
             await (await bot.create_dm(discord.Object(letter.users[seat]))).send(**message.to_send(), nonce=nonce)
-    except (discord.DiscordServerError, aiohttp.ClientError, OSError) as error:
+    except (aiohttp.ClientError, OSError) as error:
         raise Undeliverable("Discord could not be reached.") from error
     except discord.HTTPException as error:
         if error.code == _UNKNOWN_MESSAGE:  # An earlier try did arrive, and someone has deleted it.
             return
-        if error.status == 429:
-            raise Undeliverable("Discord asked me to slow down.") from error
+        if error.status == 429 or error.status >= 500:
+            raise Undeliverable(f"Discord was busy ({error.status}).") from error
         if seat is not None:  # Closed DMs must not hold up the channel's posts, and /orders tells the same.
             log.info("A DM of game %d was not delivered: %s", letter.game, error)
         elif isinstance(error, discord.Forbidden | discord.NotFound):

@@ -31,4 +31,5 @@ def problem(interaction: discord.Interaction) -> str | None:
 
 def require(interaction: discord.Interaction) -> None:
     if reason := problem(interaction):
+        interaction.extras.pop("game", None)  # Or the answer would be followed by the same words as a warning.
         raise Refusal(reason)

@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from bot.engine.errors import Refusal
 
 MESSAGE_LENGTH = 6000
-ORDERS_A_DRAFT = 200
 GAMES_A_SERVER = 200
 COMMANDS = 30
 COMMAND_WINDOW = timedelta(seconds=10)

@@ -162,8 +162,6 @@ def _without(orders: Sequence[Any], others: Sequence[Any]) -> list[Any]:
 
 def _record(change: Change, game: Snapshot, seat: int, receipt: Receipt[Any], text: str) -> Snapshot:
     before = game.drafts[seat]
-    if len(receipt.draft) > limits.ORDERS_A_DRAFT:
-        raise Refusal(f"A draft holds at most {limits.ORDERS_A_DRAFT} orders, so none of that message was added.")
     ready = before.ready if receipt.ready is None else receipt.ready
     if receipt.draft == list(before.orders) and ready == before.ready:
         return game

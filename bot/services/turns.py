@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 import msgspec
 
 from bot.engine.dice import Dice
+from bot.engine.errors import Refusal
 from bot.services.caller import GM, Caller
 from bot.services.errors import log_fault
 from bot.services.phases import open_phase
@@ -62,6 +63,8 @@ class Turns:
                     break
                 dice = ()
         except Exception as error:
+            if dice and isinstance(error, Refusal):  # A scripted roll that is not on its die is no fault of the game's.
+                raise
             await self._rest(game_id, log_fault(error, f"resolving game {game_id}"))
         else:
             self._resting.pop(game_id, None)

@@ -82,12 +82,12 @@ def _menu(game: Snapshot, menu: Menu, page: int = 0) -> Rows:
 
 
 def _draft_card(game: Snapshot, seat: int) -> list[discord.Embed]:
-    draft, side = game.drafts[seat], game.sides[seat]
-    lines = [f"`{number}` {escape(sentence)}" for number, sentence in enumerate(game.sentences(seat), 1)]
+    draft, side, sentences = game.drafts[seat], game.sides[seat], game.sentences(seat)
+    lines = [f"`{number}` {escape(sentence)}" for number, sentence in enumerate(sentences, 1)]
     lines = [*(lines or ["No orders yet."]), "", escape(game.budget(seat))]
     lines += [f"⚠️ {escape(warning)}" for warning in game.warnings(seat)]
-    if draft.dropped:
-        lines += ["", "**Dropped when the game changed**", *refused_lines(draft.dropped)]
+    if dropped := [order for order in draft.dropped if order.text not in sentences]:
+        lines += ["", "**Dropped when the game changed**", *refused_lines(dropped)]
     if not draft.ready:
         status = "Not ready. These orders count even if you never press Ready."
     elif game.awaited:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-_MARKUP = re.compile(r"[\\*_~|`\[\]]|^[-+#>]|(?<=^\d)\.|(?<=^\d\d)\.")
+_MARKUP = re.compile(r"[\\*_~|`\[\]]|^[#>]|^-(?=[ #])|(?<=^\d)\.|(?<=^\d\d)\.")
 _LIVE = re.compile(r"[@<]|:(?=//)|(?<=discord)(?=\.gg)", re.IGNORECASE)
 
 

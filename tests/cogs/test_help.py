@@ -1,0 +1,29 @@
+import re
+
+import assets
+from bot.games.registry import GAMES
+from cogs.ui import rulebook
+
+
+async def test_help_and_rules_need_no_game(server):
+    reader = server.gm
+    help_ = await reader.slash("help")
+    assert help_.private and "`orders`" in help_.text and "Rent out Stain" in help_.text
+    contents = await reader.press(help_.message, "Rules")
+    assert "Shellcore Command" in contents.text
+    assert "**5.3**" in (await reader.pick(contents.message, "5. Battles")).text
+    rule = await reader.slash("rules", rule=(await reader.suggestions("rules", "rule", "4.4"))[0])
+    assert "Rule 4.4" in rule.text and "breached" in rule.text and "**4.5**" not in rule.text
+    assert "**4.4**" in (await reader.slash("rules", rule="breached")).text
+    assert "**6.3**" in (await reader.slash("rules", rule="cash and technetium")).text
+
+
+def test_every_section_and_rule_of_every_rulebook_can_be_looked_up():
+    for game in GAMES.values():
+        book, text = rulebook.load(game.rulebook), assets.read_text(game.rulebook)
+        rules = re.findall(r"(?m)^- (\d+\.\d+) (.+)", text)
+        assert rules
+        for number, words in rules:
+            assert book.look_up(number).lines[0].startswith(words)
+        for title in re.findall(r"(?m)^## (.+)", text):
+            assert book.look_up(title).title == title

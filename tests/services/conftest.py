@@ -1,0 +1,60 @@
+import json
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from bot.services.warroom import Warroom
+
+
+class Clock:
+    def __init__(self):
+        self.now = datetime(2030, 1, 1, tzinfo=UTC)
+
+    def __call__(self):
+        return self.now
+
+    def advance(self, **duration):
+        self.now += timedelta(**duration)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+async def open_warroom(tmp_path, clock):
+    """Opens the same file each time, as a restart or a second process would."""
+    opened = []
+
+    async def open_():
+        opened.append(await Warroom.open(f"sqlite:///{tmp_path}/games.db", clock))
+        return opened[-1]
+
+    yield open_
+    for warroom in opened:
+        await warroom.close()
+
+
+@pytest.fixture
+async def warroom(open_warroom):
+    return await open_warroom()
+
+
+@pytest.fixture
+async def game(warroom):
+    """The id of a game of The Empire, The Coalition and The Alliance, with an empty outbox."""
+    started = await warroom.lobby.start_at_once("empires", "seats=3 seed=7", "24h")
+    await warroom.outbox.drain(started.id)
+    return started.id
+
+
+@pytest.fixture
+def journal(tmp_path):
+    def entries(kind):
+        with closing(sqlite3.connect(tmp_path / "games.db")) as database:
+            return [json.loads(row[0]) for row in database.execute("SELECT entry FROM journal WHERE kind = ?", [kind])]
+
+    return entries

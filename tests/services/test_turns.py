@@ -1,0 +1,129 @@
+import asyncio
+import re
+from datetime import timedelta
+
+import pytest
+
+from bot.engine.dice import commitment, practice_key
+from bot.engine.errors import Refusal
+from bot.games.empires.game import SpaceEmpires
+from bot.services.caller import GM, Caller
+from bot.services.schedule import read_schedule
+
+
+async def title(warroom, game):
+    return (await warroom.snapshot(game)).phase.title
+
+
+async def test_a_deadline_that_passed_while_down_resolves_once(game, clock, open_warroom):
+    clock.advance(days=10)
+    warroom = await open_warroom()
+    await warroom.turns.tick()
+    await warroom.turns.tick()
+    after = await warroom.snapshot(game)
+    assert (after.phase.title, after.deadline) == ("Turn 2", clock() + timedelta(hours=24))
+
+
+async def test_a_manual_game_waits(warroom, game, clock):
+    await warroom.overrides.set_deadline(game, GM, "manual")
+    clock.advance(days=400)
+    await warroom.turns.tick()
+    assert await title(warroom, game) == "Turn 1"
+
+
+async def test_the_clock_the_gm_and_the_last_ready_give_one_resolution(warroom, game, clock, open_warroom, journal):
+    other, phase = await open_warroom(), (await warroom.snapshot(game)).phase_id
+    for seat in (1, 2):
+        await warroom.orders.ready(game, Caller(seat=seat))
+    clock.advance(hours=24)
+    results = await asyncio.gather(
+        warroom.orders.ready(game, Caller(seat=3, phase=phase)),
+        other.turns.tick(),
+        warroom.turns.tick(),
+        other.turns.resolve(game, Caller(manager=True, phase=phase)),
+        return_exceptions=True,
+    )
+    assert all(isinstance(result, Refusal) for result in results if isinstance(result, Exception))
+    assert len(journal("result")) == 1
+    assert [post.title for post in await warroom.outbox.drain(game)] == ["Space Empires: Turn 2"]
+
+
+async def test_a_resolution_that_raises_loses_nothing_and_holds_up_nobody(warroom, game, clock, monkeypatch, caplog):
+    healthy = (await warroom.lobby.start_at_once("empires", "seats=2", "1h")).id
+    resolve, attempts = SpaceEmpires.resolve, []
+
+    def fail_with_three(self, state, orders, dice):
+        if len(state.factions) == 3:
+            attempts.append(clock())
+            raise KeyError("a bug")
+        return resolve(self, state, orders, dice)
+
+    monkeypatch.setattr(SpaceEmpires, "resolve", fail_with_three)
+    for seat in (2, 3):
+        await warroom.orders.ready(game, Caller(seat=seat))
+    assert not (await warroom.orders.send(game, Caller(seat=1), "Rent out Stain; done")).resolved
+    clock.advance(hours=1)
+    for _ in range(5):
+        await warroom.turns.tick()
+        clock.advance(seconds=1)
+    assert (await title(warroom, game), await title(warroom, healthy), len(attempts)) == ("Turn 1", "Turn 2", 2)
+    [notice] = await warroom.outbox.drain(game)
+    assert re.search(r"error id: (\w+)", notice.text())[1] in caplog.text and "a bug" in caplog.text
+
+    monkeypatch.undo()
+    clock.advance(minutes=15)
+    await warroom.turns.tick()
+    assert (await warroom.snapshot(game)).state.holdings["Stain"].rented
+
+
+async def test_the_key_is_revealed_only_with_the_result_and_matches_its_commitment(warroom):
+    game = (await warroom.lobby.start_at_once("empires", "seats=2")).id
+    await warroom.turns.resolve(game)
+    first, second = await warroom.outbox.drain(game)
+    key = re.search(r"Turn 1 dice key: (\w+)", second.footer)[1]
+    assert first.footer == f"Turn 1 dice commitment: {commitment(bytes.fromhex(key))}"
+    assert f"Turn 2 dice commitment: {commitment(bytes.fromhex(key))}" not in second.footer
+
+
+async def test_practice_dice_are_marked_and_rolls_are_journalled(warroom, game, journal):
+    await warroom.overrides.edit(game, GM, "Add 3 regular fleets for The Empire in Venal")
+    await warroom.orders.send(game, Caller(seat=1), "Attack The Coalition's fleets in Venal")
+    await warroom.turns.resolve(game, GM, dice=[5])
+    [result] = journal("result")
+    assert (result["key"], result["rolls"][0][1:]) == (practice_key(7, 1).hex(), [6, 5])
+    assert "Practice dice" in (await warroom.outbox.drain(game))[-1].footer
+    assert journal("start")[0]["state"]["turn"] == 1
+    assert journal("edit")[0]["edits"] == ["Add 3 regular fleets for The Empire in Venal"]
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes"),
+    [
+        ("48h", 2880),
+        ("90 minutes", 90),
+        ("2d", 2880),
+        ("1d 12h", 2160),
+        ("1D12H", 2160),
+        ("1.5 hours", 90),
+        ("1 week and 1 min", 10081),
+        ("Manual", None),
+    ],
+)
+def test_schedules(text, minutes):
+    assert read_schedule(text).minutes == minutes
+    assert read_schedule(str(read_schedule(text))).minutes == minutes
+
+
+@pytest.mark.parametrize("text", ["", "24", "soon", "-5h", "0m", "61d", "1 month", "2h ago", "1,5h", "9" * 400 + "h"])
+def test_what_is_no_schedule(text):
+    with pytest.raises(Refusal):
+        read_schedule(text)
+
+
+async def test_a_scripted_roll_that_is_not_on_the_die_is_refused(warroom, game):
+    await warroom.overrides.edit(game, GM, "Add 3 regular fleets for The Empire in Venal")
+    await warroom.orders.send(game, Caller(seat=1), "Attack The Coalition's fleets in Venal; done")
+    await warroom.orders.ready(game, Caller(seat=2))
+    with pytest.raises(Refusal, match="not on the d6"):
+        await warroom.orders.ready(game, Caller(seat=3), dice=[9])
+    assert await title(warroom, game) == "Turn 1"

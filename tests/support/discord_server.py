@@ -1,0 +1,226 @@
+"""The production bot in a simulated server. This is the only module that knows simcord."""
+
+from contextlib import asynccontextmanager
+from datetime import timedelta
+
+import discord
+import simcord
+
+from bot.client import WarroomBot
+
+NAMES = ("blue", "red", "green", "cyan", "gold", "purple")
+
+
+def text_of(*messages):
+    """Everything that a reader sees of these messages, menus included."""
+    parts = []
+    for message in messages:
+        parts.append(message.content)
+        parts += [text for embed in message.embeds for text in (embed.title, embed.description, embed.footer.text)]
+        parts += [file.description for file in message.attachments]
+        for control in controls_of(message):
+            parts += [f"{option.label} {option.description or ''}" for option in getattr(control, "options", ())]
+    return "\n".join(filter(None, parts))
+
+
+def controls_of(message):
+    return [control for row in message.components for control in row.children]
+
+
+def labels_of(message):
+    return [control.label for control in controls_of(message) if isinstance(control, discord.Button)]
+
+
+def menu_of(message):
+    return next(control for control in controls_of(message) if isinstance(control, discord.SelectMenu))
+
+
+class Reply:
+    """What came of one interaction."""
+
+    def __init__(self, result):
+        assert result.acknowledged, "The bot did not answer"
+        self.result = result
+        self.messages = [sent.message for sent in (result.response, *result.followups) if sent]
+        self.text = text_of(*self.messages)
+        self.private = all(message.flags.ephemeral for message in self.messages)
+        self.form = result.modal
+
+    @property
+    def message(self):
+        """The one that has the controls."""
+        return next((message for message in self.messages if message.components), self.messages[0])
+
+    def refuses(self, words):
+        assert self.private, self.text
+        assert words in self.text, self.text
+        return True
+
+
+class Person:
+    def __init__(self, server, actor):
+        self._server = server
+        self.actor = actor
+        self.id = actor.id
+        self.mention = actor.mention
+
+    async def slash(self, name, channel=None, /, **options):
+        return Reply(await self.actor.slash(channel or self._server.channel, name, **options))
+
+    async def slash_in_dm(self, name, **options):
+        return Reply(await self.actor.user.slash(name, **options))
+
+    async def order(self, text, channel=None):
+        return await self.slash("order", channel, text=text)
+
+    async def suggestions(self, name, option, typed="", **filled):
+        offered = await self.actor.autocomplete(self._server.channel, name, option, typed, **filled)
+        return [choice["value"] for choice in offered]
+
+    async def press(self, message, label):
+        return Reply(await self._actor_for(message).click(message, label=label))
+
+    async def pick(self, message, label):
+        menu = menu_of(message)
+        values = [option.value for option in menu.options if option.label.startswith(label)]
+        assert values, f"No {label!r} among {[option.label for option in menu.options]}"
+        return Reply(await self._actor_for(message).select(message, values[:1], custom_id=menu.custom_id))
+
+    async def submit(self, reply, text):
+        return Reply(await self.actor.submit_modal(reply.result, {"text": text}))
+
+    async def say(self, text, channel=None, reply_to=None):
+        return await self.actor.send(channel or self._server.channel, text, reply_to=reply_to)
+
+    async def tell_bot(self, text, channel=None):
+        return await self.say(f"{self._server.bot.user.mention} {text}", channel)
+
+    async def dm(self, text):
+        """Returns the bot's answer."""
+        await self.actor.send_dm(text)
+        return self.dms()[-1]
+
+    async def edit(self, message, text):
+        await self._actor_for(message).edit(message, text)
+
+    def dms(self):
+        return self.actor.user.dm_channel.history()
+
+    def sees(self, channel=None):
+        return text_of(*(channel or self._server.channel).history(viewer=self.actor))
+
+    def close_dms(self):
+        self._server.fail_posts(self.actor.user.dm_channel, 403, code=50007, times=None)
+
+    def _actor_for(self, message):
+        return self.actor.user if message.channel.id == self.actor.user.dm_channel.id else self.actor
+
+
+class Server:
+    def __init__(self, database_url):
+        self._url = database_url
+        self._skipped = timedelta()
+        self.bot = self._new_bot()
+
+    def _new_bot(self):
+        return WarroomBot(self._url, lambda: discord.utils.utcnow() + self._skipped)
+
+    def _furnish(self, env):
+        self._env = env
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("war")
+        self.gm = self.person("gm")
+        self.players = []
+
+    def person(self, name, manager=False):
+        roles = [self.guild.create_role("mods", permissions=discord.Permissions(manage_guild=True))] if manager else []
+        return Person(self, self.guild.add_member(self._env.create_user(name), roles=roles))
+
+    def new_channel(self, name, **everyone):
+        overwrites = {self.guild.default_role: discord.PermissionOverwrite(**everyone)}
+        return self.guild.create_text_channel(name, overwrites=overwrites)
+
+    async def start_game(self, seats=2, options="", channel=None, **more):
+        """Seats the first of `players`, and returns them."""
+        self.players += [self.person(name) for name in NAMES[len(self.players) : seats]]
+        lobby = await self.gm.slash("game new", channel, game="empires", options=f"seed=7 {options}", **more)
+        for player in self.players[:seats]:
+            await player.press(lobby.message, "Join")
+        await self.gm.press(lobby.message, "Start")
+        return self.players[:seats]
+
+    async def restart(self, down_for=timedelta()):
+        old, self.bot = self.bot, self._new_bot()
+        old.get_cog("Clock").tick.cancel()
+        self._skipped += down_for
+        await self._env.restart_bot(self.bot)
+        await old.warroom.close()
+
+    async def wait(self, **duration):
+        """Moves the clock on, and lets it tick once."""
+        self._skipped += timedelta(**duration)
+        await self._env.advance_time(1)
+
+    def fail_posts(self, channel, status, code=0, times=1):
+        self._env.inject_error("POST", f"/channels/{channel.id}/messages", status=status, code=code, times=times)
+
+    def public(self, channel=None):
+        return [message for message in (channel or self.channel).history() if not message.flags.ephemeral]
+
+    def turn_post(self, channel=None):
+        return [message for message in self.public(channel) if message.attachments][-1]
+
+    async def game(self, channel=None):
+        return await self.bot.warroom.directory.in_channel((channel or self.channel).id)
+
+    async def draft(self, seat, channel=None):
+        return (await self.game(channel)).sentences(seat)
+
+    def requests(self, method, ending):
+        sent = self._env.http_requests
+        return [request.json for request in sent if request.method == method and request.path.endswith(ending)]
+
+    def check_limits(self):
+        for request in self._env.http_requests:
+            if isinstance(request.json, dict):
+                check_message(request.json.get("data") or request.json)
+        for message in self.channel.history():
+            assert len(message.attachments) <= 10
+            assert all(file.size <= 10 * 2**20 and len(file.description) <= 1024 for file in message.attachments)
+
+
+def check_message(payload):
+    """Discord's limits, from its documentation rather than from the bot's own constants."""
+    assert len(payload.get("content") or "") <= 2000
+    embeds = payload.get("embeds") or []
+    assert len(embeds) <= 10
+    assert sum(len(discord.Embed.from_dict(embed)) for embed in embeds) <= 6000
+    assert all(len(embed.get("title", "")) <= 256 and len(embed.get("description", "")) <= 4096 for embed in embeds)
+    choices = payload.get("choices") or []
+    assert len(choices) <= 25
+    assert all(0 < len(choice["name"]) <= 100 and len(choice["value"]) <= 100 for choice in choices)
+    rows = payload.get("components") or []
+    controls = [control for row in rows for control in row.get("components", ())]
+    assert len(rows) <= 5 and all(len(row.get("components", ())) <= 5 for row in rows)
+    assert len({control["custom_id"] for control in controls}) == len(controls)
+    for control in controls:
+        assert len(control["custom_id"]) <= 100 and len(control.get("label", "")) <= 80
+        options = control.get("options", [])
+        assert len({option["value"] for option in options}) == len(options) <= 25
+        assert all(len(option.get(part) or "") <= 100 for option in options for part in ("label", "description"))
+
+
+@asynccontextmanager
+async def simulated_server(database_url):
+    """On leaving, everything that the bot sent is checked against Discord's limits."""
+    server = Server(database_url)
+    # simcord.run must be entered and left in one task, which a fixture's set-up and teardown are not.
+    env = simcord.Env(server.bot, settle_timeout=60)
+    await env.start()
+    try:
+        server._furnish(env)
+        yield server
+        server.check_limits()
+    finally:
+        await env.shutdown()
+        await server.bot.warroom.close()
