@@ -66,7 +66,8 @@ class Database:
         """One transaction, on disk when the block ends. Writers take turns in the order in which they asked."""
         async with self._queue, AsyncSession(self._writer, expire_on_commit=False, autoflush=False) as session:
             yield session
-            await session.commit()
+            if session.in_transaction():
+                await session.commit()
 
     def reading(self) -> AsyncSession:
         return AsyncSession(self._readers)

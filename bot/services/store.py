@@ -23,14 +23,12 @@ Clock = Callable[[], datetime]
 
 # Built once, since every order runs them.
 _GAME = (
-    select(GameRow, PhaseRow)
+    select(GameRow, PhaseRow, SeatRow, DraftRow)
+    .select_from(GameRow)
     .outerjoin(PhaseRow, PhaseRow.id == GameRow.phase_id)
+    .outerjoin(SeatRow, SeatRow.game_id == GameRow.id)
+    .outerjoin(DraftRow, (DraftRow.phase_id == GameRow.phase_id) & (DraftRow.seat == SeatRow.number))
     .where(GameRow.id == bindparam("game"))
-)
-_SEATS = (
-    select(SeatRow, DraftRow)
-    .outerjoin(DraftRow, (DraftRow.seat == SeatRow.number) & (DraftRow.phase_id == bindparam("phase")))
-    .where(SeatRow.game_id == bindparam("game"))
     .order_by(SeatRow.number)
 )
 _REQUEST = insert(RequestRow).on_conflict_do_nothing()
@@ -137,13 +135,11 @@ class Store:
             self.on_post(change.game.id)
 
     async def load(self, session: AsyncSession, game_id: int, caller: Caller) -> Change:
-        found = (await session.execute(_GAME, {"game": game_id})).first() if 0 < game_id < 1 << 63 else None
-        if found is None:
+        rows = (await session.execute(_GAME, {"game": game_id})).all() if 0 < game_id < 1 << 63 else []
+        if not rows:
             raise Refusal(f"There is no game {game_id}.")
-        change = Change(session, caller, self.clock(), found[0])
-        change.phase = found[1]
-        for seat, draft in await session.execute(_SEATS, {"game": game_id, "phase": change.game.phase_id}):
-            change.seats.append(seat)
-            if draft:
-                change.drafts[seat.number] = draft
+        change = Change(session, caller, self.clock(), rows[0][0])
+        change.phase = rows[0][1]
+        change.seats = [seat for _, _, seat, _ in rows if seat]
+        change.drafts = {draft.seat: draft for _, _, _, draft in rows if draft}
         return change
