@@ -50,10 +50,10 @@ def run() -> None:
     with _refusals():
         if not token:
             raise Refusal(f"No DISCORD_TOKEN is set. Get one at {_PORTAL} (Bot, Reset Token), and put it in .env.")
-        from bot import client
+        from bot.client import run as serve
         from bot.services.warroom import DEFAULT_URL
 
-        asyncio.run(client.run(token, os.environ.get("DATABASE_URL") or DEFAULT_URL))
+        asyncio.run(serve(token, os.environ.get("DATABASE_URL") or DEFAULT_URL))
 
 
 @app.command()

@@ -70,7 +70,7 @@ def draft_text(game: Snapshot, seat: int) -> str:
         *(f"  {number}. {sentence}" for number, sentence in enumerate(sentences, 1)),
         *(f"Dropped: {text}. {reason}" for text, reason in draft.dropped),
         *(f"Warning: {warning}" for warning in game.warnings(seat)),
-        game.budget(seat),
+        f"Left: {game.budget(seat)}",
         "Ready." if draft.ready else "",
     )
     return "\n".join(filter(None, lines))

@@ -32,12 +32,13 @@ class Totals:
         return json.dumps(asdict(self))
 
     def as_text(self) -> str:
+        hint = "\nFor more to finish, raise --max-phases, or set an option that shortens the game."
         by_kind = ", ".join(f"{kind} {wins}" for kind, wins in self.wins.items())
         by_seat = ", ".join(f"{wins} for seat {seat}" for seat, wins in enumerate(self.wins_by_seat, 1))
         return (
             f"{counted(self.games, 'game')}: {self.finished} finished ({counted(self.draws, 'draw')}), "
             f"{self.unfinished} unfinished\nWins by player: {by_kind}\nWins by seat: {by_seat}\n"
-            f"Refused orders: {self.refused_orders}"
+            f"Refused orders: {self.refused_orders}{hint if self.unfinished else ''}"
         )
 
 

@@ -1,5 +1,6 @@
 import codecs
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -177,3 +178,10 @@ def test_at_a_terminal_each_line_is_answered_and_an_indented_one_has_the_same_se
     os.close(terminal)
     assert result.returncode == 0
     assert "1. Rent out Stain\n  2. Rent out Querious" in result.stdout
+
+
+def test_the_scripts_in_the_manual_play_without_a_refusal(play):
+    manual = (Path(__file__).parents[2] / "docs/command-line.md").read_text(encoding="utf-8")
+    scripts = re.findall(r"```text\n(.+?)```", manual, re.DOTALL)
+    assert len(scripts) == 2
+    assert [answer["text"] for answer in play("".join(scripts)) if not answer["ok"]] == []

@@ -12,8 +12,10 @@ from bot.engine.options import read_options
 from bot.engine.players import random_player
 from bot.games.registry import GAMES
 
-VARIANTS = {"empires": ["turns=40", "seats=2 claims=fleet turns=25", "orders=open start=printed turns=15"]}
+VARIANTS = {"empires": ["start=printed turns=20", "seats=2 claims=fleet turns=25", "seats=3 orders=open turns=12"]}
 """For each game, options under which random play ends. The first has secrets."""
+STIRRERS = {"empires": "Add 4 regular fleets for {side} in Yulai\nAdd 2 regular fleets for {side} in Stain"}
+"""For each game, edits that are made for every side, so that random players meet within a short game."""
 MOST_PHASES = 60
 
 
@@ -30,6 +32,9 @@ def random_game(game, options, seed):
     """Each phase of a game between random players."""
     chosen, rng = read_options(game.options, options), Random(seed)
     state = game.setup(chosen, chosen["seats"], Dice(practice_key(seed, 0)))
+    for side in game.sides(state).values():
+        state, edits = game.edit(state, STIRRERS[game.key].format(side=side.name))
+        assert edits.accepted and not edits.refused
     for opening in range(1, MOST_PHASES + 1):
         drafts = {}
         for seat in game.phase(state).awaited:

@@ -1,5 +1,6 @@
 """Sections 2 and 6: what a faction earns in a turn."""
 
+from itertools import groupby
 from typing import NamedTuple
 
 from bot.games.empires.pieces import Construction
@@ -10,13 +11,16 @@ TOWER_CASH = 5
 TOWER_TECHNETIUM = 1
 RENT = 5  # 6.2
 
+_PLURAL = {"Tower": "from towers", "rent": "from rents"}
+
 
 class Source(NamedTuple):
     amount: int
-    name: str
+    kind: str
+    detail: str = ""
 
     def __str__(self) -> str:
-        return f"+{self.amount} {self.name}"
+        return f"+{self.amount} {self.kind} {self.detail}".rstrip()
 
 
 class Income(NamedTuple):
@@ -25,6 +29,13 @@ class Income(NamedTuple):
     @property
     def total(self) -> int:
         return sum(source.amount for source in self.sources)
+
+    @property
+    def arithmetic(self) -> str:
+        """By kind alone, which stays short however many regions there are."""
+        kinds = groupby(self.sources, lambda source: source.kind)
+        terms = (f"{sum(source.amount for source in sources)} {_PLURAL.get(kind, kind)}" for kind, sources in kinds)
+        return f"{' + '.join(terms)} = {self.total}"
 
     def __str__(self) -> str:
         return f"+{self.total} ({', '.join(map(str, self.sources))})" if self.sources else "+0"
@@ -38,8 +49,8 @@ def cash_income(state: State, seat: int) -> Income:
     income = Income(
         (
             Source(BASE, "base"),
-            *(Source(TOWER_CASH, f"Tower in {region}") for region in towers),
-            *(Source(rent(state.holdings[region]), f"rent from {region}") for region in rented),
+            *(Source(TOWER_CASH, "Tower", f"in {region}") for region in towers),
+            *(Source(rent(state.holdings[region]), "rent", f"from {region}") for region in rented),
         )
     )
     if state.map.core in towers:  # 2.5
@@ -48,7 +59,7 @@ def cash_income(state: State, seat: int) -> Income:
 
 
 def technetium_income(state: State, seat: int) -> Income:
-    return Income(tuple(Source(TOWER_TECHNETIUM, f"Tower in {region}") for region in _working_towers(state, seat)))
+    return Income(tuple(Source(TOWER_TECHNETIUM, "Tower", f"in {region}") for region in _working_towers(state, seat)))
 
 
 def rent(holding: Holding) -> int:

@@ -42,7 +42,7 @@ def collect_income(turn: Turn) -> None:
         turn.state.factions[seat].cash += cash.total
         turn.state.factions[seat].technetium += technetium.total
         mined = f" and {technetium.total} technetium" if technetium.total else ""
-        turn.tell(seat, f"Earned {cash.total} cash{mined}.", "6.1", f"Income: {cash}")
+        turn.tell(seat, f"Earned {cash.total} cash{mined}.", "6.1", cash.arithmetic)
 
 
 def deliver_gifts(turn: Turn) -> None:

@@ -1,5 +1,6 @@
 """Orders that nobody checked. The rules themselves are in tests/cases/, where orders go through the reader."""
 
+import re
 from random import Random
 
 import pytest
@@ -21,6 +22,7 @@ from bot.games.empires.orders import (
 from bot.games.empires.pieces import Construction, Fleet, Force, Goods
 from bot.games.empires.state import Holding, Trail
 from bot.games.registry import GAMES
+from tests.games.conformance import random_game
 
 GAME = GAMES["empires"]
 CASH, TECHNETIUM = Goods
@@ -91,6 +93,17 @@ def test_the_map_is_told_of_moves_retreats_and_battles_for_one_turn():
     assert topics == ["Battle in Khanid", *(side.name for side in GAME.sides(state).values())]
     later, _ = resolved(state, {})
     assert (later.trails, later.battles) == ([], [])
+
+
+def test_an_accepted_order_fails_only_through_what_its_player_could_not_know():
+    unforeseeable = re.compile(
+        "blocked by|claimed it too|had fleets there\\.|destroyed a TDA|lapsed|lost the battle|no fleet left"
+        "|no fleet there able|lost with the TDA|same terms|Did not join|Could not stay out|no such passage"
+    )
+    steps = [step for seed in range(3) for step in random_game(GAME, "turns=12", seed)]
+    failures = [event.text for step in steps for event in step.events if event.failure]
+    assert len(failures) > 20
+    assert [text for text in failures if not unforeseeable.search(text)] == []
 
 
 def crowded_board(rng):
