@@ -51,7 +51,9 @@ class Overrides:
             if game.status is Status.RUNNING:
                 change.game.deadline = schedule.deadline_after(change.now)
             change.journal("schedule", by=caller.name, schedule=str(schedule), deadline=change.game.deadline)
-            line = f"Each turn now lasts {schedule}." if schedule.minutes else "Turns now wait until everyone is ready."
+            line = (
+                f"Each turn now lasts {schedule}." if not schedule.manual else "Turns now wait until everyone is ready."
+            )
             title = f"{caller.name} changed the deadline"
             change.post(Post("notice", title, (line,), deadline=change.game.deadline, pings=tuple(game.awaited)))
             return change.conclude()

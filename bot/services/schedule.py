@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted, quoted
+from bot.services.timetable import LONGEST, Timetable, read_timetable
 
 _MINUTES = {
     **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 1),
@@ -13,38 +15,84 @@ _MINUTES = {
     **dict.fromkeys(("d", "day", "days"), 24 * 60),
     **dict.fromkeys(("w", "week", "weeks"), 7 * 24 * 60),
 }
-_PART = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,3})?) ?([a-z]+),? ?(?:and )?")
-_LONGEST_DAYS = 60
+_PART = re.compile(r"(?:([0-9]{1,9}(?:\.[0-9]{1,3})?) ?|an? )([a-z]+),? ?(?:and )?")
+_EVERY = {"hourly": "1h", "hour": "1h", "daily": "1d", "day": "1d", "weekly": "1w", "week": "1w"}
+_MINUTE = timedelta(minutes=1)
+_MOST_CHARACTERS = 200
 
 
 @dataclass(frozen=True)
 class Schedule:
-    minutes: int | None
-    """None if phases have no deadline."""
+    """A length, or a timetable, or neither if phases have no deadline."""
+
+    length: timedelta | None = None
+    timetable: Timetable | None = None
+
+    @property
+    def manual(self) -> bool:
+        return self.length is None and self.timetable is None
 
     def deadline_after(self, opening: datetime) -> datetime | None:
-        return None if self.minutes is None else opening + timedelta(minutes=self.minutes)
+        """A turn that opens late in a timetable's gap runs on to a later deadline, so that it gets half its due."""
+        if self.timetable:
+            return next(self.timetable.after(opening + self.timetable.gap_at(opening) / 2 - timedelta.resolution))
+        return opening + self.length if self.length else None
+
+    def following(self, deadline: datetime, count: int) -> list[datetime]:
+        """The deadlines after this one, if each turn runs its full time."""
+        deadlines = [deadline]
+        while len(deadlines) <= count and (later := self.deadline_after(deadlines[-1])):
+            deadlines.append(later)
+        return deadlines[1:]
+
+    def length_at(self, time: datetime) -> timedelta | None:
+        """A turn's usual length around then."""
+        return self.timetable.gap_at(time) if self.timetable else self.length
 
     def __str__(self) -> str:
-        if self.minutes is None:
-            return "manual"
-        hours, minutes = divmod(self.minutes, 60)
-        days, hours = divmod(hours, 24) if hours > 48 else (0, hours)
-        parts = ((days, "day"), (hours, "hour"), (minutes, "minute"))
-        return " ".join(counted(count, unit) for count, unit in parts if count)
+        return duration_text(self.length) if self.length else str(self.timetable or "manual")
 
 
-DEFAULT = Schedule(24 * 60)
+DEFAULT = Schedule(timedelta(hours=24))
 
 
+@lru_cache(maxsize=4096)  # Every order loads its game, and with it the schedule.
 def read_schedule(text: str) -> Schedule:
-    words = " ".join(text.lower().split())
-    if words == "manual":
-        return Schedule(None)
+    if len(text) > _MOST_CHARACTERS:
+        raise Refusal(f"A schedule can have at most {_MOST_CHARACTERS} characters.")
+    words = " ".join(re.sub("[–—−]", "-", text).replace("`", " ").split())
+    if words.lower() == "manual":
+        return Schedule()
+    length = words.lower().removeprefix("every ")
+    if (minutes := _minutes(_EVERY.get(length, length))) is not None:
+        if not 1 <= minutes <= LONGEST / _MINUTE:
+            raise Refusal(f"A turn can last from 1 minute to {LONGEST.days} days. For no deadline, say manual.")
+        return Schedule(round(minutes) * _MINUTE)
+    if timetable := read_timetable(words):
+        return Schedule(timetable=timetable)
+    examples = "48h, 90 minutes, daily 20:00 Europe/Berlin, mon,thu 7pm New York, or manual"
+    raise Refusal(f"I can't read {quoted(text)} as a schedule. Try {examples}.")
+
+
+def read_duration(text: str) -> timedelta:
+    minutes = _minutes(" ".join(text.lower().split())) if len(text) <= _MOST_CHARACTERS else None
+    if minutes is None:
+        raise Refusal(f"I can't read {quoted(text)} as a length of time. Try 48h, 90 minutes, 2d or 1d 12h.")
+    if not 1 <= minutes <= LONGEST / _MINUTE:
+        raise Refusal(f"A length of time can be from 1 minute to {LONGEST.days} days.")
+    return round(minutes) * _MINUTE
+
+
+def duration_text(length: timedelta) -> str:
+    """To the nearest minute."""
+    hours, minutes = divmod(round(length / _MINUTE), 60)
+    days, hours = divmod(hours, 24) if hours > 48 else (0, hours)
+    parts = ((days, "day"), (hours, "hour"), (minutes, "minute"))
+    return " ".join(counted(count, unit) for count, unit in parts if count) or "0 minutes"
+
+
+def _minutes(words: str) -> float | None:
     parts = _PART.findall(words)
     if not parts or _PART.sub("", words) or any(unit not in _MINUTES for _, unit in parts):
-        raise Refusal(f"I can't read {quoted(text)} as a length of time. Try 48h, 90 minutes, 2d, 1d 12h or manual.")
-    minutes = sum(float(count) * _MINUTES[unit] for count, unit in parts)
-    if not 1 <= minutes <= _LONGEST_DAYS * _MINUTES["day"]:
-        raise Refusal(f"A turn can last from 1 minute to {_LONGEST_DAYS} days. For no deadline, say manual.")
-    return Schedule(round(minutes))
+        return None
+    return sum(float(count or 1) * _MINUTES[unit] for count, unit in parts)

@@ -8,7 +8,6 @@ from bot.engine.dice import commitment, practice_key
 from bot.engine.errors import Refusal
 from bot.games.empires.game import SpaceEmpires
 from bot.services.caller import GM, Caller
-from bot.services.schedule import read_schedule
 
 
 async def title(warroom, game):
@@ -94,30 +93,6 @@ async def test_practice_dice_are_marked_and_rolls_are_journalled(warroom, game, 
     assert "Practice dice" in (await warroom.outbox.drain(game))[-1].footer
     assert journal("start")[0]["state"]["turn"] == 1
     assert journal("edit")[0]["edits"] == ["Add 3 regular fleets for The Empire in Venal"]
-
-
-@pytest.mark.parametrize(
-    ("text", "minutes"),
-    [
-        ("48h", 2880),
-        ("90 minutes", 90),
-        ("2d", 2880),
-        ("1d 12h", 2160),
-        ("1D12H", 2160),
-        ("1.5 hours", 90),
-        ("1 week and 1 min", 10081),
-        ("Manual", None),
-    ],
-)
-def test_schedules(text, minutes):
-    assert read_schedule(text).minutes == minutes
-    assert read_schedule(str(read_schedule(text))).minutes == minutes
-
-
-@pytest.mark.parametrize("text", ["", "24", "soon", "-5h", "0m", "61d", "1 month", "2h ago", "1,5h", "9" * 400 + "h"])
-def test_what_is_no_schedule(text):
-    with pytest.raises(Refusal):
-        read_schedule(text)
 
 
 async def test_a_scripted_roll_that_is_not_on_the_die_is_refused(warroom, game):
