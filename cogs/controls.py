@@ -23,6 +23,8 @@ class Controls(Cog):
             if address is None or address.action not in self.bot.controls:
                 raise Refusal("That button no longer does anything. /game status has the current ones.")
             if interaction.guild_id and address.game:
+                if (await self.warroom.snapshot(address.game)).server != interaction.guild_id:
+                    raise Refusal("That button belongs to a game in another server.")
                 interaction.extras["game"] = address.game
             caller = self.bot.caller(interaction, address.phase)
             await self.bot.controls[address.action](Press(interaction, address, caller, next(_values(data), "")))

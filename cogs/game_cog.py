@@ -1,5 +1,6 @@
 """The base of each game's cog."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -29,6 +30,7 @@ class GameCog(Cog):
     async def receive(
         self, game: Snapshot, caller: Caller, text: str, *, replace: bool = False, keep: bool = False
     ) -> Answer:
+        caller = dataclasses.replace(caller, phase=caller.phase or game.phase_id)
         return await self.warroom.orders.send(game.id, caller, text, replace=replace, keep=keep)
 
     def receipt(self, result: Answer) -> list[Message]:

@@ -6,7 +6,7 @@ from discord import app_commands
 from bot.engine.contract import AnyGame
 from bot.engine.errors import Refusal
 from bot.games import registry
-from cogs.game import FIRST_GAME, GAME_CHOICES
+from cogs.game.group import FIRST_GAME, GAME_CHOICES
 from cogs.host import Cog, Host, Press, control
 from cogs.replies import answer, wait
 from cogs.ui import rulebook
@@ -21,12 +21,14 @@ _STARTING = (
 )
 _AFTER_ORDERS = (
     "Each message adds to your draft. `cancel 2`, `cancel last` and `cancel all` take orders out.",
+    "`every turn: …` gives a standing order, and `repeat last turn` copies your last ones. `/game away` buys time.",
     "`/orders` shows your draft on the map. `/ready`, or the word `done`, finishes your turn.",
     "The turn resolves when all are ready or time is up. Your draft counts either way.",
     "`/map`, `/statblock` and `/rules` are there at any time.",
 )
 _RUNNING = (
-    "`/gm resolve` ends the turn now. `/gm deadline` sets how long turns last. `/gm edit` changes the game, like this:"
+    "`/gm resolve` ends the turn now, `/gm undo` takes it back, and `/gm deadline`, `extend` and `pause` keep time. "
+    "Type `/gm` for the rest; each is announced. `/gm edit` changes the game, like this:"
 )
 
 

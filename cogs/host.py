@@ -61,13 +61,18 @@ class Host(commands.Bot):
         else:
             user, manager = source.user, source.permissions.manage_guild or source.permissions.administrator
         sent_at = self.clock() - (discord.utils.utcnow() - source.created_at)
-        return Caller(user.id, user.display_name, manager=manager, request=source.id, sent_at=sent_at, phase=phase)
+        roles = tuple(role.id for role in user.roles) if isinstance(user, discord.Member) else ()
+        server = source.guild.id if source.guild else None
+        if isinstance(source, discord.Interaction):
+            server, phase = source.guild_id, phase or source.extras.get("phase")
+        return Caller(user.id, user.display_name, None, manager, server, roles, source.id, sent_at, phase)
 
     async def game_of(self, interaction: discord.Interaction) -> Snapshot:
         """The game of the channel; in a DM, the user's only game."""
         if interaction.guild_id and interaction.channel_id:
             game = await self.warroom.directory.in_channel(interaction.channel_id)
-            interaction.extras["game"] = game.id
+            # What the command goes on to do is for this phase, and is late if the turn resolves meanwhile.
+            interaction.extras |= {"game": game.id, "phase": game.phase_id}
             return game
         games = await self.games_of(interaction.user)
         if len(games) > 1:

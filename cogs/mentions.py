@@ -82,6 +82,8 @@ class Mentions(Cog):
             await self._reply(message, said(f"<@{caller.user}> ⚠️ {_PUBLIC}", [[receipt]]))
         else:
             await self._reply(message, cog.receipt(result))
+        if game.id in self.bot.courier.trouble:
+            self.bot.courier.retry(game.id)
 
     async def _reads_as_orders(self, message: discord.Message, caller: Caller) -> bool:
         """A reply to one of our posts mentions us without saying so, and is often only talk."""

@@ -15,6 +15,16 @@ class ServerRow(Base):
 
     id: Mapped[int] = mapped_column(DiscordId, primary_key=True, autoincrement=False)
     first_seen: Mapped[datetime]
+    gm_role_id: Mapped[int | None] = mapped_column(DiscordId)
+
+
+class UserRow(Base):
+    """Only for a user who has changed a setting."""
+
+    __tablename__ = "users"
+
+    id: Mapped[int] = mapped_column(DiscordId, primary_key=True, autoincrement=False)
+    reminders: Mapped[bool]
 
 
 class GameRow(Base):
@@ -30,13 +40,29 @@ class GameRow(Base):
     server_id: Mapped[int | None] = mapped_column(DiscordId, ForeignKey("servers.id"), index=True)
     channel_id: Mapped[int | None] = mapped_column(DiscordId, index=True)
     gm_id: Mapped[int | None] = mapped_column(DiscordId)
+    co_gms: Mapped[list[int]] = mapped_column(JSON, default=list)
     options: Mapped[dict[str, int | str | None]] = mapped_column(JSON)
+    imported: Mapped[bool] = mapped_column(default=False)
+    position: Mapped[bytes | None]
+    """What an imported lobby will start from."""
     schedule: Mapped[str]
+    resolves_early: Mapped[bool] = mapped_column(default=True)
+    grace_minutes: Mapped[int] = mapped_column(default=0)
+    away_minutes: Mapped[int] = mapped_column(default=48 * 60)
+    """How much time each seat may add to deadlines, over the whole game."""
+    paused: Mapped[str | None]
+    """Why the clock is stopped, if it is."""
+    idle_turns: Mapped[int] = mapped_column(default=0)
+    """How many deadlines in a row have passed with nobody playing."""
+    remind_at: Mapped[datetime | None]
+    parked: Mapped[str | None]
+    """Why its posts cannot be delivered, if they cannot."""
+    journal_hash: Mapped[str] = mapped_column(default="")
     phase_id: Mapped[int | None]
     """The current phase. It is no foreign key, since phases already point here."""
     deadline: Mapped[datetime | None]
     due_at: Mapped[datetime | None]
-    """When the clock must look at the game: its deadline, or the moment at which the last seat became ready."""
+    """When the clock must next look at the game."""
     outcome: Mapped[bytes | None]
     created_at: Mapped[datetime]
     version: Mapped[int] = mapped_column()
@@ -52,7 +78,16 @@ class SeatRow(Base):
     game_id: Mapped[int] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int | None] = mapped_column(DiscordId, index=True)
+    former_user_id: Mapped[int | None] = mapped_column(DiscordId)
+    """Who last left it. A GM cannot step out of a seat to look at secrets, and then step back in."""
     player: Mapped[str]
+    missed: Mapped[int] = mapped_column(default=0)
+    """Turns missed in a row."""
+    offered_until: Mapped[datetime | None]
+    """Set while the seat is offered to a substitute. After this time it is withdrawn."""
+    away_used: Mapped[int] = mapped_column(default=0)
+    standing: Mapped[list[str]] = mapped_column(JSON, default=list)
+    """Its `every turn` orders, as they were typed."""
 
 
 class PhaseRow(Base):
@@ -65,6 +100,10 @@ class PhaseRow(Base):
     game_id: Mapped[int] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"))
     opening: Mapped[int]
     """Counts from 1 in each game."""
+    parent_id: Mapped[int | None]
+    """The phase whose closing led to this one. From the current phase, these lead back through the live history."""
+    undone: Mapped[bool] = mapped_column(default=False)
+    graced: Mapped[bool] = mapped_column(default=False)
     title: Mapped[str]
     state: Mapped[bytes]
     state_version: Mapped[int]
@@ -83,6 +122,8 @@ class DraftRow(Base):
     orders: Mapped[bytes]
     ready: Mapped[bool]
     offers_draw: Mapped[bool]
+    played: Mapped[bool] = mapped_column(default=False)
+    """Whether anyone has touched it in this phase. Standing orders fill a draft by themselves."""
     dropped: Mapped[list[list[str]]] = mapped_column(JSON)
     """The orders that a change of the state made illegal, each with the reason."""
 
@@ -113,7 +154,44 @@ class OutboxRow(Base):
     post: Mapped[bytes]
     nonce: Mapped[str]
     parts_sent: Mapped[int]
+    attempted_at: Mapped[datetime | None]
+    """Set before each part is sent. After a failure or a crash, that part may or may not have arrived."""
+    attempted_to: Mapped[int | None] = mapped_column(DiscordId)
+    """The channel or user that the parts so far went to."""
+    gm_id: Mapped[int | None] = mapped_column(DiscordId)
+    """Set on the DM that tells a GM of parked posts, which goes ahead of them."""
     created_at: Mapped[datetime]
+
+
+class InboxRow(Base):
+    """A private post that could not go by DM."""
+
+    __tablename__ = "inbox"
+    __table_args__ = (_IDS_NEVER_REUSED,)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), index=True)
+    seat: Mapped[int]
+    post: Mapped[bytes]
+    created_at: Mapped[datetime]
+
+
+class ProposalRow(Base):
+    """An undo or an edit that waits for its GM's confirmation, or for an opponent's consent."""
+
+    __tablename__ = "proposals"
+    __table_args__ = (_IDS_NEVER_REUSED,)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), index=True)
+    phase_id: Mapped[int]
+    gm_id: Mapped[int | None] = mapped_column(DiscordId)
+    gm_name: Mapped[str]
+    reason: Mapped[str]
+    undo: Mapped[int]
+    """How many phases; 0 for an edit."""
+    edits: Mapped[list[str]] = mapped_column(JSON)
+    asked_seat: Mapped[int | None]
 
 
 class RequestRow(Base):

@@ -101,6 +101,17 @@ def simulate(
     print(totals.as_json() if as_json else totals.as_text())
 
 
+@app.command()
+def verify(
+    file: Annotated[Path, typer.Argument(readable=False, help="From /game export, /gm export or the table.")],
+) -> None:
+    """Check an export's dice, and replay it. Exit 0: all checked; 1: a mismatch; 3: partly checked."""
+    from bot.cli.verify import verify_file
+
+    with _refusals():
+        raise typer.Exit(verify_file(file))
+
+
 def _token() -> str:
     """Reads .env from the working directory; what is already in the environment wins."""
     if Path(".env").is_file():

@@ -1,24 +1,29 @@
 """`warroom play`: the table, typed at a terminal or read from a script."""
 
 import asyncio
+import os
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AsyncExitStack
 from pathlib import Path
+from select import select
 
 from bot.cli.replies import printable
 from bot.cli.script import decode, entries, read_file
 from bot.cli.table import open_table
 
+_LULL = 0.1  # seconds
+
 
 def play_script(script: Path | None, database_url: str | None, as_json: bool) -> None:
-    """A script is read whole before any of it is played, so that one that cannot be read changes nothing."""
+    """A file is read whole before any of it is played, so that one that cannot be read changes nothing."""
     if script and script != Path("-"):
         _play(entries(read_file(script)), database_url, as_json, echo=True)
     elif sys.stdin.isatty():
-        _play(_typed(), database_url, as_json, echo=False)
+        _play(_continued(_typed()), database_url, as_json, echo=False)
     else:
-        _play(entries(decode(sys.stdin.buffer.read(), "standard input")), database_url, as_json, echo=True)
+        _play(_continued(decode(piece, "standard input") for piece in _piped()), database_url, as_json, echo=True)
 
 
 def _play(script: Iterable[str], database_url: str | None, as_json: bool, *, echo: bool) -> None:
@@ -40,16 +45,38 @@ def echoed(entry: str) -> str:
 
 
 def _typed() -> Iterator[str]:
-    """Each line is answered at once, so one that starts with a space is a further message from the same sender."""
     print("Warroom's table. /help lists the commands, and Ctrl-D leaves.", file=sys.stderr)
-    sender = ""
     while True:
         print("> ", end="", file=sys.stderr, flush=True)
-        line = sys.stdin.buffer.readline().decode(sys.stdin.encoding, "replace")
-        if not line:
+        if not (line := sys.stdin.buffer.readline()):
             return
-        for entry in entries(line):
-            if line[0].isspace() and sender:
+        yield line.decode(sys.stdin.encoding, "replace")
+
+
+def _piped() -> Iterator[bytes]:
+    """Whole lines, whenever the writer stops to wait, so that a program can read each answer before it goes on."""
+    data = b""
+    while chunk := os.read(sys.stdin.fileno(), 1 << 16) if _can_wait() else sys.stdin.buffer.read():
+        data += chunk
+        if _can_wait() and data.endswith(b"\n") and b"\0" not in data and not select([sys.stdin], [], [], _LULL)[0]:
+            yield data
+            data = b""
+    yield data
+
+
+def _can_wait() -> bool:
+    try:
+        return os.name == "posix" and stat.S_ISFIFO(os.fstat(sys.stdin.fileno()).st_mode)
+    except OSError:
+        return False
+
+
+def _continued(pieces: Iterable[str]) -> Iterator[str]:
+    """Each piece is answered at once, so one that starts with a space is a further message from the same sender."""
+    sender = ""
+    for piece in pieces:
+        for at, entry in enumerate(entries(piece)):
+            if at == 0 and piece[0] in " \t" and sender:
                 yield f"{sender}: {entry}"
             else:
                 sender = entry.partition(":")[0] if ":" in entry and not entry.startswith("/") else ""

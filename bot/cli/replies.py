@@ -68,6 +68,7 @@ def draft_text(game: Snapshot, seat: int) -> str:
     lines = (
         f"Orders of {game.sides[seat].name} for {game.phase.title}{':' if sentences else ': none.'}",
         *(f"  {number}. {sentence}" for number, sentence in enumerate(sentences, 1)),
+        *(f"Every turn: {line}" for line in game.seats[seat].standing),
         *(f"Dropped: {text}. {reason}" for text, reason in draft.dropped),
         *(f"Warning: {warning}" for warning in game.warnings(seat)),
         f"Left: {game.budget(seat)}",

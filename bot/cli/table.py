@@ -6,7 +6,7 @@ from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.cli import expectations
+from bot.cli import archive, desk, expectations
 from bot.cli.replies import Reply, draft_text
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed, quoted, shortened
@@ -26,8 +26,13 @@ gm: EDITS                   change the board
 /show [SEAT]                the statblocks, and that seat's draft
 /map FILE.png [SEAT]        write the map, with that seat's draft on it
 /open ID                    return to a stored game
-/resign SEAT                withdraw that seat
+/resign SEAT                offer that seat to a substitute; /claim SEAT then wins a game of two
+/away SEAT: LENGTH          put off the deadline, from that seat's allowance
 /draw SEAT                  offer or accept a draw
+/why [TURN] [WORDS]         the rule, dice and arithmetic of the events with those words
+/history [TURN]             a past turn's report
+/export FILE.json           write the complete export
+/import FILE                continue an export, as a new game
 /dice ROLL…                 the first rolls of the next resolution
 /expect …                   check the last answer, or a statblock
 /help                       this list"""
@@ -61,7 +66,15 @@ class Table:
             "/map": self._map,
             "/open": self._open,
             "/resign": self._resign,
+            "/claim": self._claim,
+            "/away": self._away,
             "/draw": self._draw,
+            **desk.Desk(warroom, lambda: self.game).commands,
+            "/delete": self._delete,
+            "/why": lambda rest: archive.why(warroom, self.game, rest),
+            "/history": lambda rest: archive.history(warroom, self.game, rest),
+            "/export": lambda rest: archive.export_game(warroom, self.game, *desk.without_reason(rest)),
+            "/import": self._import,
             "/dice": self._script_dice,
             "/expect": self._expect,
             "/help": self._help,
@@ -71,6 +84,8 @@ class Table:
         word, rest = [*entry.split(maxsplit=1), ""][:2]
         self._sender = None
         try:
+            if self._game:
+                await self.warroom.turns.attend(self._game.id)  # The table's clock moves when somebody speaks.
             reply = await (self._command(word.lower(), rest) if word.startswith("/") else self._message(entry))
         except Refusal as refusal:
             reply = Reply(refused=[Refused(shortened(entry, 200), refusal.reason)])
@@ -101,7 +116,7 @@ class Table:
         if not colon:
             raise Refusal("Say who is speaking, as in “1: done” or “gm: …”. /help lists the commands.")
         if name.lower() == "gm":
-            edit = await self.warroom.overrides.edit(self.game.id, GM, text)
+            edit = await self.warroom.overrides.edit(self.game.id, GM, *desk.without_reason(text))
             return Reply("", edit.accepted, edit.cancelled, edit.refused, edit.ignored, edit.notes)
         answer = await self.warroom.orders.send(self.game.id, self._speak_as(name), text, dice=self._dice)
         if answer.resolved:
@@ -116,6 +131,10 @@ class Table:
         self._sit_at(await self.warroom.lobby.start_at_once(kind, options))
         return Reply(f"Game {self.game.id}.")
 
+    async def _import(self, rest: str) -> Reply:
+        self._sit_at(await archive.import_game(self.warroom, rest))
+        return Reply(f"Game {self.game.id}.")
+
     async def _open(self, rest: str) -> Reply:
         if not re.fullmatch(r"[0-9]{1,18}", rest):
             raise Refusal("Give the game's number, as in /open 1.")
@@ -126,10 +145,11 @@ class Table:
         return Reply(f"Game {game.id}. {_status(game)}")
 
     async def _resolve(self, rest: str) -> Reply:
+        rest, reason = desk.without_reason(rest)
         if rest:
-            raise Refusal("/resolve takes nothing after it.")
+            raise Refusal("/resolve takes nothing after it but a reason, as in /resolve -- the reason.")
         dice, self._dice = self._dice, []
-        await self.warroom.turns.resolve(self.game.id, GM, dice)
+        await self.warroom.turns.resolve(self.game.id, GM, dice, reason)
         return Reply()
 
     async def _show(self, rest: str) -> Reply:
@@ -148,8 +168,24 @@ class Table:
         return Reply(f"Wrote {named[1]}. {picture.alt}")
 
     async def _resign(self, rest: str) -> Reply:
-        await self.warroom.orders.resign(self.game.id, self._speak_as(rest))
+        await self.warroom.seats.resign(self.game.id, self._speak_as(rest))
         return Reply()
+
+    async def _claim(self, rest: str) -> Reply:
+        await self.warroom.seats.claim_win(self.game.id, self._speak_as(rest))
+        return Reply()
+
+    async def _away(self, rest: str) -> Reply:
+        name, _, length = rest.partition(":")
+        await self.warroom.timing.away(self.game.id, self._speak_as(name), length)
+        return Reply()
+
+    async def _delete(self, rest: str) -> Reply:
+        if rest != str(self.game.id):
+            raise Refusal(f"This cannot be undone. To confirm, give the game's number: /delete {self.game.id}")
+        await self.warroom.hosting.delete(self.game.id, GM)
+        self._game = None
+        return Reply(f"Game {rest} is deleted.")
 
     async def _draw(self, rest: str) -> Reply:
         await self.warroom.orders.offer_draw(self.game.id, self._speak_as(rest))
@@ -168,7 +204,7 @@ class Table:
         return Reply("As expected.")
 
     async def _help(self, rest: str) -> Reply:
-        return Reply(HELP)
+        return Reply(f"{HELP}\n\nThe GM, who can end any line with “ -- a reason”:\n{desk.HELP}")
 
     def _sit_at(self, game: Snapshot) -> None:
         self._game, self._dice, self._unread = game, [], []

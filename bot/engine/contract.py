@@ -13,7 +13,7 @@ import msgspec
 from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
 from bot.engine.events import Event
-from bot.engine.options import SEED, Number, Option, Options
+from bot.engine.options import SEED, TRUSTED_GM, Number, Option, Options
 from bot.engine.receipts import OrderT, Receipt
 
 StateT = TypeVar("StateT")
@@ -36,6 +36,8 @@ class Phase(NamedTuple):
     secret: bool
     """Whether a draft is hidden from the other seats until the phase resolves."""
     outcome: Outcome | None = None
+    optional: bool = False
+    """Giving no orders is a choice here, so it is never a missed turn."""
 
 
 class Side(NamedTuple):
@@ -76,10 +78,12 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
     order_type: Any
     state_version: int
     rules_version: int
+    fog: bool = False
+    """Whether the state holds secrets. If so, its dice keys, seed and GM edits are kept back until the game ends."""
 
     @property
     def options(self) -> tuple[Option, ...]:
-        return (self.seats, *self.own_options, SEED)
+        return (self.seats, *self.own_options, SEED, TRUSTED_GM)
 
     @abstractmethod
     def setup(self, options: Options, seats: int, dice: Dice) -> StateT: ...
@@ -112,6 +116,10 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
     @abstractmethod
     def choices(self, view: ViewT, draft: Sequence[OrderT]) -> list[Choice]: ...
 
+    def default_orders(self, view: ViewT) -> list[OrderT]:
+        """What an awaited seat with no orders does. A game overrides this where doing nothing would block it."""
+        return []
+
     @abstractmethod
     def resolve(self, state: StateT, orders: Mapping[int, Sequence[OrderT]], dice: Dice) -> tuple[StateT, list[Event]]:
         """The next state. A seat that is missing from `orders` holds."""
@@ -122,6 +130,10 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
 
     @abstractmethod
     def withdraw(self, state: StateT, seat: int) -> tuple[StateT, list[Event]]: ...
+
+    @abstractmethod
+    def reinstate(self, state: StateT, earlier: StateT, seat: int) -> tuple[StateT, list[Event]]:
+        """Brings back a seat that withdrew, with as much of what it had in `earlier` as nobody has taken since."""
 
     @abstractmethod
     def ranking(self, state: StateT) -> tuple[tuple[int, ...], ...]:

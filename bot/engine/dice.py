@@ -1,4 +1,4 @@
-"""Dice that follow from a key, so that any roll can be checked later. The method is in docs/architecture.md."""
+"""Dice that follow from a key, so that any roll can be checked later. The method is in docs/trust.md."""
 
 import hashlib
 import hmac
@@ -36,6 +36,7 @@ class Dice:
         self._scripted = list(scripted)
         self._labels: set[str] = set()
         self.rolls: list[Roll] = []
+        self._told = 0
 
     def roll(self, label: str, sides: int = 6) -> int:
         if label in self._labels:
@@ -54,6 +55,11 @@ class Dice:
     def shuffled(self, label: str, items: Sequence[T]) -> list[T]:
         left = list(items)
         return [left.pop(self.pick(f"{label} {place}", range(len(left)))) for place in range(1, len(items) + 1)]
+
+    def untold(self) -> tuple[str, ...]:
+        """The labels rolled since this was last asked, for the event that tells of them."""
+        fresh, self._told = self.rolls[self._told :], len(self.rolls)
+        return tuple(roll.label for roll in fresh)
 
     def _derive(self, label: str, sides: int) -> int:
         # The last, incomplete run of faces is thrown away, so that no face is likelier than another.

@@ -15,6 +15,8 @@ class Event(Struct, frozen=True, omit_defaults=True):
     """The seats that may know of it; None for everyone."""
     failure: bool = False
     """True if it tells of an order that did not happen."""
+    dice: tuple[str, ...] = ()
+    """The labels of the rolls that decided it."""
 
 
 def addressed_to(seat: int | None, events: Iterable[Event]) -> list[Event]:

@@ -51,6 +51,7 @@ class OneOf:
 Option = Number | OneOf
 
 SEED = Number("seed", "Practice dice: the same seed gives the same rolls", 0, 10**18)
+TRUSTED_GM = OneOf("trusted_gm", "Whether a GM who also plays may look at secrets", ("off", "on"))
 
 
 def seats_option(least: int, most: int) -> Number:

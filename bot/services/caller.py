@@ -12,7 +12,9 @@ class Caller:
     name: str = "The GM"
     seat: int | None = None
     manager: bool = False
-    """Whether they may act as the GM of any game here."""
+    """Whether they may act as the GM of any game in `server`."""
+    server: int | None = None
+    roles: tuple[int, ...] = ()
     request: int | None = None
     """The id of their interaction or message. Each id has an effect only once."""
     sent_at: datetime | None = None

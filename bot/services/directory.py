@@ -14,9 +14,9 @@ class Directory:
         self._store = store
 
     async def in_channel(self, channel: int) -> Snapshot:
-        """The channel's latest game, finished or not."""
+        """The channel's lobby or running game, or else its latest finished one."""
         query = select(GameRow.id).where(GameRow.channel_id == channel, GameRow.status != Status.CANCELLED)
-        if found := await self._load(query.order_by(GameRow.id.desc()).limit(1)):
+        if found := await self._load(query.order_by(GameRow.status == Status.FINISHED, GameRow.id.desc()).limit(1)):
             return found[0]
         raise Refusal("There is no game in this channel. Start one with /game new, or find one with /game list.")
 

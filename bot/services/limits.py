@@ -6,6 +6,10 @@ from datetime import datetime, timedelta
 from bot.engine.errors import Refusal
 
 MESSAGE_LENGTH = 6000
+REASON_LENGTH = 500
+STANDING_ORDERS = 20
+CO_GMS = 10
+FURTHEST_DEADLINE = timedelta(days=60)
 GAMES_A_SERVER = 200
 COMMANDS = 30
 COMMAND_WINDOW = timedelta(seconds=10)
@@ -15,6 +19,12 @@ def checked_text(text: str) -> str:
     if len(text) > MESSAGE_LENGTH:
         raise Refusal(f"That is {len(text):,} characters, and the limit is {MESSAGE_LENGTH:,}. Send it in parts.")
     return text.encode(errors="replace").decode()  # Half of a surrogate pair cannot be stored.
+
+
+def checked_reason(text: str) -> str:
+    if len(text) > REASON_LENGTH:
+        raise Refusal(f"A reason holds at most {REASON_LENGTH} characters. Say the rest with /gm announce.")
+    return checked_text(text).strip()
 
 
 class TooFast(Refusal):

@@ -1,6 +1,5 @@
-"""What a player does: send orders, say Ready, offer a draw, resign."""
+"""What a player does: send orders, say Ready, offer a draw."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,15 +7,16 @@ from typing import Any
 import msgspec
 from sqlalchemy import update
 
-from bot.engine.contract import Outcome
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed
 from bot.engine.receipts import Receipt, Refused
-from bot.services import limits
+from bot.services import deadlines, limits, standing, vacancies
 from bot.services.caller import Caller
-from bot.services.phases import end_game, public, replace_state, tell_secrets
-from bot.services.posts import Post
-from bot.services.snapshot import Snapshot
+from bot.services.drafts import store_draft, without
+from bot.services.overrides import look
+from bot.services.phases import draw_if_agreed
+from bot.services.posts import Button, Post
+from bot.services.snapshot import Pause, Snapshot
 from bot.services.store import Change, Store
 from bot.services.turns import Turns
 from models.tables import RequestRow
@@ -65,9 +65,11 @@ class Orders:
             game = change.snapshot()
             seat = game.player(caller)
             before = game.drafts[seat].orders
-            receipt = game.rules.read(game.view(seat), [] if replace else before, game.with_sides_named(text))
+            receipt = await standing.read_message(
+                change, game, seat, [] if replace else before, game.with_sides_named(text)
+            )
             if replace:
-                receipt.accepted, receipt.cancelled = _without(receipt.draft, before), _without(before, receipt.draft)
+                receipt.accepted, receipt.cancelled = without(receipt.draft, before), without(before, receipt.draft)
                 if receipt.refused and receipt.ready is None:
                     receipt.ready = False
             after = _record(change, game, seat, receipt, text)
@@ -75,6 +77,36 @@ class Orders:
                 kept = msgspec.json.encode((game.id, game.phase_id, seat, _in_words(game, receipt)))
                 await change.session.execute(update(RequestRow).filter_by(id=caller.request).values(receipt=kept))
         return await self._answer(after, seat, receipt, dice)
+
+    async def send_for(self, game_id: int, caller: Caller, name: str, text: str, reason: str = "") -> Answer:
+        """A GM gives, changes or, with no text, only looks at a seat's orders."""
+        text = limits.checked_text(text)
+        async with self._store.changing(game_id, caller) as change:
+            game = change.as_gm()
+            seat = game.player(Caller(seat=game.seat_named(name)))
+            side = game.sides[seat].name
+            if game.has_secrets and game.seat_of(caller) != seat:
+                look(change, f"the orders of {side}", reason)
+            if not text.strip():
+                return Answer(seat, game)
+            receipt = await standing.read_message(
+                change, game, seat, game.drafts[seat].orders, game.with_sides_named(text)
+            )
+            if (
+                receipt.accepted
+                or receipt.cancelled
+                or receipt.ready is not None
+                or change.seat(seat).standing != game.seats[seat].standing
+            ):
+                post = Post(
+                    "notice",
+                    f"{caller.name} changed the orders of {side}",
+                    pings=(seat,),
+                    buttons=(Button("My orders", "orders"),),
+                )
+                change.override("orders", reason, post, seat=seat)
+            after = _record(change, game, seat, receipt, text)
+        return await self._answer(after, seat, receipt)
 
     async def kept(self, game_id: int, caller: Caller, request: int) -> Answer:
         """The receipt of an earlier message, with the game as it is now."""
@@ -112,20 +144,6 @@ class Orders:
             after = _record(change, game, seat, receipt, "")
         return await self._answer(after, seat, receipt, dice)
 
-    async def resign(self, game_id: int, caller: Caller) -> Snapshot:
-        async with self._store.changing(game_id, caller) as change:
-            game = change.snapshot()
-            seat = game.player(caller)
-            state, events = game.rules.withdraw(game.state, seat)
-            change.journal("withdrawal", seat=seat, events=events, rules_version=game.rules.rules_version)
-            title = f"{game.sides[seat].name} ({game.seats[seat].player}) has resigned"
-            change.post(Post("notice", title, events=public(events)))
-            tell_secrets(change, events)
-            replace_state(change, state)
-            _draw_if_agreed(change)
-            game = change.conclude()
-        return await self._turns.follow_up(game)
-
     async def offer_draw(self, game_id: int, caller: Caller, offer: bool = True) -> Snapshot:
         """An offer stands until the phase resolves. The game is drawn once every seat still playing has made one."""
         async with self._store.changing(game_id, caller) as change:
@@ -135,14 +153,14 @@ class Orders:
                 raise Refusal(f"You have {'already' if offer else 'not'} offered a draw in {game.phase.title}.")
             change.draft(seat).offers_draw = offer
             change.journal("draw", seat=seat, offer=offer)
-            others = [other for other in game.phase.playing if other != seat and not game.drafts[other].offers_draw]
+            others = [other for other in game.deciding if other != seat and not game.drafts[other].offers_draw]
             if not offer:
                 change.announce(f"{game.sides[seat].name} takes back its offer of a draw")
             elif others:
                 names = listed(game.sides[other].name for other in others)
                 needs = f"It needs {names} to agree, with /game draw, before {game.phase.title} ends."
                 change.announce(f"{game.sides[seat].name} offers a draw", [needs], others)
-            _draw_if_agreed(change)
+            await draw_if_agreed(change)
             return change.conclude()
 
     async def _answer(self, game: Snapshot, seat: int, receipt: Receipt[Any], dice: Sequence[int] = ()) -> Answer:
@@ -156,40 +174,13 @@ def _in_words(game: Snapshot, receipt: Receipt[Any]) -> _Words:
     return accepted, cancelled, receipt.refused, receipt.ignored, receipt.notes
 
 
-def _without(orders: Sequence[Any], others: Sequence[Any]) -> list[Any]:
-    return list((Counter(orders) - Counter(others)).elements())
-
-
 def _record(change: Change, game: Snapshot, seat: int, receipt: Receipt[Any], text: str) -> Snapshot:
-    before = game.drafts[seat]
-    ready = before.ready if receipt.ready is None else receipt.ready
-    if receipt.draft == list(before.orders) and ready == before.ready:
-        return game
-    row = change.draft(seat)
-    row.orders, row.ready = game.rules.encode_orders(receipt.draft), ready
-    change.journal("orders", seat=seat, text=text, draft=msgspec.Raw(row.orders), ready=ready)
-    after = change.conclude()
-    if not game.phase.secret:
-        _declare(change, game, after, seat)
-    return after
-
-
-def _declare(change: Change, before: Snapshot, after: Snapshot, seat: int) -> None:
-    """Open orders are public as they are given, and whoever they affect is told."""
-    old, new = before.sentences(seat), after.sentences(seat)
-    lines = [*(f"Cancelled: {sentence}" for sentence in _without(old, new)), *_without(new, old)]
-    if not lines:
-        return
-    change.announce(f"Orders of {after.sides[seat].name}", lines)
-    for other in after.phase.playing:
-        if other != seat and (news := _without(after.warnings(other), before.warnings(other))):
-            change.announce(f"A warning for {after.sides[other].name}", news, [other])
-
-
-def _draw_if_agreed(change: Change) -> None:
-    game = change.snapshot()
-    playing = game.phase.playing
-    if game.outcome or not all(game.drafts[seat].offers_draw for seat in playing):
-        return
-    rest = (tuple(seat for seat in place if seat not in playing) for place in game.rules.ranking(game.state))
-    end_game(change, Outcome((), (playing, *filter(None, rest)), "The players agreed to a draw."))
+    """Any word from a player, even a refused one, shows that they are there."""
+    store_draft(change, game, seat, receipt, text)
+    change.draft(seat).played = True
+    if game.seat_of(change.caller) == seat:
+        vacancies.keep_seat(change, seat)
+        if game.paused is Pause.IDLE:
+            deadlines.resume(change)
+            change.post(deadlines.deadline_post(change, f"{game.sides[seat].name} is playing, so the game goes on"))
+    return change.conclude()

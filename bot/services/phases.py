@@ -11,8 +11,8 @@ from bot.engine.contract import Outcome
 from bot.engine.dice import commitment, practice_key
 from bot.engine.events import Event, addressed_to
 from bot.engine.prose import listed
-from bot.engine.receipts import Refused
 from bot.games import registry
+from bot.services import deadlines, drafts
 from bot.services.posts import Post
 from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Change
@@ -24,54 +24,68 @@ def new_key(change: Change, opening: int) -> bytes:
     return secrets.token_bytes(32) if seed is None else practice_key(int(seed), opening)
 
 
-async def open_phase(change: Change, state: Any, events: Sequence[Event] = (), lines: Sequence[str] = ()) -> None:
-    """Makes `state` the current one and posts it, with the `events` that closed the phase before."""
+async def open_phase(
+    change: Change,
+    state: Any,
+    events: Sequence[Event] = (),
+    lines: Sequence[str] = (),
+    *,
+    again: PhaseRow | None = None,
+) -> None:
+    """Makes `state` the current one and posts it, with the `events` that closed the phase before.
+
+    An undo opens a phase `again`: the new one takes its place in the history.
+    """
     rules, before = registry.find(change.game.kind), change.phase
-    phase, opening = rules.phase(state), before.opening + 1 if before else 1
-    change.phase = row = PhaseRow(
-        game_id=change.game.id,
-        opening=opening,
-        title=phase.title,
-        state=rules.encode_state(state),
-        state_version=rules.state_version,
-        dice_key=new_key(change, opening),
-        opened_at=change.now,
-    )
-    change.session.add(row)
-    await change.session.flush()
-    change.game.phase_id, change.game.status, change.drafts = row.id, Status.RUNNING, {}
-    game = change.snapshot()
-    keys = [f"{before.title} dice key: {before.dice_key.hex()}"] if before else []
+    phase = rules.phase(state)
+    keys = _revealed(change, before) if before and change.game.status == Status.RUNNING else []
+    row = await _add_phase(change, state, phase.title, again.parent_id if again else change.game.phase_id)
     if phase.outcome:
-        _finish(change, phase.outcome)
-        post = _end_post(change.snapshot(), phase.outcome)
+        post = _finish(change, phase.outcome, None)
     else:
-        change.game.deadline = game.schedule.deadline_after(change.now)
-        change.journal("opening", title=phase.title, commitment=commitment(row.dice_key))
+        change.game.status, change.game.outcome = Status.RUNNING, None
+        deadlines.start_clock(change)
+        opened = {"opening": row.opening, "title": phase.title, "commitment": commitment(row.dice_key)}
+        change.journal("opening", **opened, state=msgspec.Raw(row.state), state_version=row.state_version)
         keys.append(f"{phase.title} dice commitment: {commitment(row.dice_key)}")
-        title = f"{rules.title}: {phase.title}"
-        post = Post("turn", title, tuple(lines), deadline=change.game.deadline, pings=phase.awaited)
-    post = replace(post, report_title=f"{before.title} report" if before else "", events=public(events))
-    change.post(_illustrated(post, game, keys))
+        paused = ["The game is paused: orders are taken, but the turn will not resolve."] if change.game.paused else []
+        title, awaited = f"{rules.title}: {phase.title}", tuple(change.snapshot().awaited)
+        post = Post("turn", title, (*lines, *paused), deadline=change.game.deadline, pings=awaited, paused=bool(paused))
+    post = replace(post, report_title=f"{before.title} report" if before and not again else "", events=public(events))
+    change.post(_illustrated(change, post, keys))
     tell_secrets(change, events)
 
 
-def replace_state(change: Change, state: Any) -> None:
+async def replace_state(change: Change, state: Any) -> None:
     """Changes the state of the open phase. Announce the change first: this posts what follows from it."""
     rules = registry.find(change.game.kind)
+    if outcome := rules.phase(state).outcome:
+        await end_game(change, outcome, state)
+        return
     change.current_phase.state = rules.encode_state(state)
     change.current_phase.state_version = rules.state_version
-    if outcome := rules.phase(state).outcome:
-        end_game(change, outcome)
-    else:
-        _check_drafts_again(change)
+    drafts.check_again(change)
 
 
-def end_game(change: Change, outcome: Outcome) -> None:
-    """Ends the game in the middle of a phase, whose orders are then never carried out."""
-    _finish(change, outcome)
-    game, phase = change.snapshot(), change.current_phase
-    change.post(_illustrated(_end_post(game, outcome), game, [f"{phase.title} dice key: {phase.dice_key.hex()}"]))
+async def end_game(change: Change, outcome: Outcome, state: Any) -> None:
+    """Ends the game in mid-phase. The ending has a phase of its own, so that an undo can return to the one before."""
+    cut_short = change.current_phase
+    cut_short.closed_at = change.now
+    await _add_phase(change, state, "Game over", cut_short.id)
+    post = _finish(change, outcome, cut_short.dice_key.hex())
+    change.post(_illustrated(change, post, _revealed(change, cut_short)))
+
+
+async def draw_if_agreed(change: Change) -> None:
+    game = change.snapshot()
+    playing = game.phase.playing
+    if game.outcome is None and all(game.drafts[seat].offers_draw for seat in game.deciding):
+        await end_game(change, Outcome((), placed_first(game, playing), "The players agreed to a draw."), game.state)
+
+
+def placed_first(game: Snapshot, seats: Sequence[int]) -> tuple[tuple[int, ...], ...]:
+    rest = (tuple(seat for seat in place if seat not in seats) for place in game.rules.ranking(game.state))
+    return (tuple(seats), *filter(None, rest))
 
 
 def public(events: Sequence[Event]) -> tuple[Event, ...]:
@@ -84,46 +98,48 @@ def tell_secrets(change: Change, events: Sequence[Event]) -> None:
             change.post(Post("notice", "For your eyes only", events=own, private_to=seat.number))
 
 
-def _finish(change: Change, outcome: Outcome) -> None:
-    change.game.status, change.game.deadline = Status.FINISHED, None
-    change.game.outcome = msgspec.json.encode(outcome)
+async def _add_phase(change: Change, state: Any, title: str, parent: int | None) -> PhaseRow:
+    rules, opening = registry.find(change.game.kind), change.phase.opening + 1 if change.phase else 1
+    change.phase = row = PhaseRow(
+        game_id=change.game.id,
+        opening=opening,
+        parent_id=parent,
+        title=title,
+        state=rules.encode_state(state),
+        state_version=rules.state_version,
+        dice_key=new_key(change, opening),
+        opened_at=change.now,
+    )
+    change.session.add(row)
+    await change.session.flush()
+    change.game.phase_id, change.drafts = row.id, {}
+    return row
+
+
+def _revealed(change: Change, phase: PhaseRow) -> list[str]:
+    return [] if registry.find(change.game.kind).fog else [f"{phase.title} dice key: {phase.dice_key.hex()}"]
+
+
+def _finish(change: Change, outcome: Outcome, unused_key: str | None) -> Post:
+    change.game.status, change.game.outcome, change.game.paused = Status.FINISHED, msgspec.json.encode(outcome), None
+    deadlines.set_deadline(change, None)
     change.current_phase.closed_at = change.now
-    change.journal("end", outcome=outcome)
-
-
-def _end_post(game: Snapshot, outcome: Outcome) -> Post:
+    change.journal("end", outcome=outcome, key=unused_key, rules_version=registry.find(change.game.kind).rules_version)
+    game = change.snapshot()
     winners = listed(game.sides[seat].name for seat in outcome.winners)
-    verdict = f"victory for {winners}" if winners else "a draw"
     lines, place = [outcome.reason], 1
     for seats in outcome.ranking:
         lines.append(f"{place}. {listed(f'{game.sides[seat].name} ({game.seats[seat].player})' for seat in seats)}")
         place += len(seats)
+    if game.rules.fog:
+        lines.append("/game export now holds every dice key.")
+    verdict = f"victory for {winners}" if winners else "a draw"
     return Post("end", f"{game.rules.title}: {verdict}", tuple(lines), pings=tuple(game.seats))
 
 
-def _illustrated(post: Post, game: Snapshot, keys: Sequence[str]) -> Post:
-    practice = [f"Practice dice (seed {game.options['seed']}): anyone can foresee the rolls."] if game.practice else []
-    footer = "\n".join([*practice, *keys])
-    return replace(post, statblocks=tuple(game.statblocks()), phase=game.phase_id, has_map=True, footer=footer)
-
-
-def _check_drafts_again(change: Change) -> None:
-    playing = change.snapshot().phase.playing
-    for seat, row in change.drafts.items():
-        if seat not in playing:
-            row.orders = b"[]"
+def _illustrated(change: Change, post: Post, keys: Sequence[str]) -> Post:
     game = change.snapshot()
-    for seat in playing:
-        if not (sentences := game.sentences(seat)):
-            continue
-        receipt = game.rules.read(game.view(seat), [], "\n".join(sentences))
-        if receipt.draft == game.drafts[seat].orders:
-            continue
-        dropped = [*receipt.refused, *(Refused(text, "It no longer means anything.") for text in receipt.ignored)]
-        row = change.draft(seat)
-        row.orders, row.ready = game.rules.encode_orders(receipt.draft), False
-        row.dropped = [*row.dropped, *map(list, dropped)]
-        change.journal("recheck", seat=seat, draft=msgspec.Raw(row.orders), dropped=dropped)
-        lines = (*(f"{text}: {reason}" for text, reason in dropped), *receipt.notes, "The rest of your draft stands.")
-        title = f"{game.sides[seat].name}: some of your orders for {game.phase.title} are no longer legal"
-        change.post(Post("notice", title, lines, private_to=seat))
+    seed = f" (seed {game.options['seed']})" if "seed" in game.shown_options else ""
+    practice = [f"Practice dice{seed}: whoever knows the seed can foresee the rolls."] if game.practice else []
+    footer = "\n".join([*practice, *keys, f"Journal hash: {change.game.journal_hash}"])
+    return replace(post, statblocks=tuple(game.statblocks()), phase=game.phase_id, has_map=True, footer=footer)

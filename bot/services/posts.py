@@ -5,9 +5,16 @@ from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.engine.contract import Statblock
 from bot.engine.events import Event
+
+
+class Button(Struct, frozen=True, array_like=True):
+    label: str
+    action: str
+    argument: str = ""
 
 
 class Post(Struct, frozen=True, omit_defaults=True):
@@ -26,6 +33,14 @@ class Post(Struct, frozen=True, omit_defaults=True):
     private_to: int | None = None
     """The only seat that may read it; None for the game's channel."""
     footer: str = ""
+    users: tuple[int, ...] = ()
+    """Others whose attention it needs, such as the GMs."""
+    buttons: tuple[Button, ...] = ()
+    paused: bool = False
+    later_deadlines: tuple[datetime, ...] = ()
+
+    def with_reason(self, reason: str) -> "Post":
+        return replace(self, lines=(*self.lines, f"Reason: {reason.strip()}")) if reason.strip() else self
 
     def text(self) -> str:
         """All but the map, the deadline and the pings."""

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from bot.engine.errors import Refusal
 from bot.engine.prose import listed, quoted
 from bot.engine.receipts import Refused
 from bot.games import registry
+from bot.services.archive.position import Position
 from bot.services.caller import Caller
 from bot.services.errors import Late
 from bot.services.schedule import read_schedule
@@ -29,9 +31,24 @@ class Status(StrEnum):
     CANCELLED = "cancelled"
 
 
+class Pause(StrEnum):
+    GM = "gm"
+    IDLE = "idle"
+    FAULT = "fault"
+
+
+class ClockRules(NamedTuple):
+    resolves_early: bool
+    grace: timedelta
+    away: timedelta
+
+
 class Seat(NamedTuple):
     user: int | None
     player: str
+    offered_until: datetime | None = None
+    missed: int = 0
+    standing: Sequence[str] = ()
 
 
 class Draft(NamedTuple):
@@ -43,7 +60,12 @@ class Draft(NamedTuple):
 
 class Snapshot:
     def __init__(
-        self, game: GameRow, phase: PhaseRow | None, seats: Sequence[SeatRow], drafts: Mapping[int, DraftRow]
+        self,
+        game: GameRow,
+        phase: PhaseRow | None,
+        seats: Sequence[SeatRow],
+        drafts: Mapping[int, DraftRow],
+        gm_role: int | None = None,
     ) -> None:
         self.id = game.id
         self.rules: AnyGame = registry.find(game.kind)
@@ -51,13 +73,25 @@ class Snapshot:
         self.server = game.server_id
         self.channel = game.channel_id
         self.gm = game.gm_id
+        self.gms = tuple(user for user in (game.gm_id, *game.co_gms) if user is not None)
+        self.gm_role = gm_role
+        self.paused = Pause(game.paused) if game.paused else None
+        self.clock_rules = ClockRules(
+            game.resolves_early, timedelta(minutes=game.grace_minutes), timedelta(minutes=game.away_minutes)
+        )
         self.options = game.options
+        self.imported_sides = msgspec.json.decode(game.position, type=Position).sides if game.position else {}
+        """In an imported lobby, the sides that need a player."""
         self.schedule = read_schedule(game.schedule)
         self.deadline = game.deadline
         self.outcome = msgspec.json.decode(game.outcome, type=Outcome) if game.outcome else None
         self.phase_id = game.phase_id
-        self.seats = {seat.number: Seat(seat.user_id, seat.player) for seat in seats}
+        self.seats = {
+            seat.number: Seat(seat.user_id, seat.player, seat.offered_until, seat.missed, seat.standing)
+            for seat in seats
+        }
         self.drafts = {seat: self._decoded(drafts.get(seat)) for seat in self.seats}
+        self._left = {seat.former_user_id: seat.number for seat in seats}
         self._opened_at = phase.opened_at if phase else None
         self._document = (phase.state, phase.state_version) if phase else None
 
@@ -87,7 +121,41 @@ class Snapshot:
         """The seats that are not ready yet."""
         if self.status is not Status.RUNNING:
             return []
-        return [seat for seat in self.phase.awaited if not self.drafts[seat].ready]
+        return [seat for seat in self.phase.awaited if not self.drafts[seat].ready and seat in self.deciding]
+
+    @property
+    def offered(self) -> list[int]:
+        """The seats that a substitute may take."""
+        running = self.status is Status.RUNNING
+        return [
+            seat for seat, held in self.seats.items() if running and held.offered_until and seat in self.phase.playing
+        ]
+
+    @property
+    def manned(self) -> list[int]:
+        return [seat for seat in self.phase.playing if not self.seats[seat].offered_until]
+
+    @property
+    def deciding(self) -> Sequence[int]:
+        """Whose word a turn or a draw waits for. A seat on offer holds nobody up, unless one player is left alone."""
+        return self.manned if len(self.manned) > 1 else self.phase.playing
+
+    @property
+    def resolves_now(self) -> bool:
+        """Whether there is nothing left to wait for, the deadline aside."""
+        if self.status is not Status.RUNNING or self.paused or self.awaited:
+            return False
+        return self.clock_rules.resolves_early or self.deadline is None or not self.phase.awaited
+
+    @property
+    def has_secrets(self) -> bool:
+        return self.status is Status.RUNNING and (self.phase.secret or self.rules.fog)
+
+    @property
+    def shown_options(self) -> dict[str, int | str]:
+        """Under fog, the seed would give the board away."""
+        hidden = "seed" if self.rules.fog and self.status is not Status.FINISHED else None
+        return {name: value for name, value in self.options.items() if value is not None and name != hidden}
 
     @property
     def practice(self) -> bool:
@@ -127,20 +195,27 @@ class Snapshot:
     def seat_named(self, name: str) -> int:
         """A seat, by its number, its side's name or its player's name."""
         wanted = _bare(name)
+        players = {seat: held.player for seat, held in self.seats.items()}
+        sides = {seat: side.name for seat, side in self.sides.items()} if self._document else players
         for names in (
             {seat: str(seat) for seat in self.seats},
-            {seat: side.name for seat, side in self.sides.items()},
-            {seat: held.player for seat, held in self.seats.items()},
+            sides,
+            players,
+            {seat: f"<@{held.user}>" for seat, held in self.seats.items()},
         ):
             if len(found := [seat for seat, known in names.items() if _bare(known) == wanted]) == 1:
                 return found[0]
-        sides = listed(f"{side.name} ({seat})" for seat, side in self.sides.items())
-        raise Refusal(f"There is no seat {quoted(name)} in this game. The seats are {sides}.")
+        seats = listed(f"{side} ({seat})" for seat, side in sides.items()) or "all empty"
+        raise Refusal(f"There is no seat {quoted(name)} in this game. The seats are {seats}.")
 
     def seat_of(self, caller: Caller) -> int | None:
         if caller.user is None:
             return caller.seat if caller.seat in self.seats else None
         return next((seat for seat, held in self.seats.items() if held.user == caller.user), None)
+
+    def stake_of(self, caller: Caller) -> int | None:
+        """The seat that they hold, or else the one that they were the last to leave."""
+        return self.seat_of(caller) or (self._left.get(caller.user) if caller.user else None)
 
     def player(self, caller: Caller) -> int:
         """The caller's seat, if they can play in this phase."""
@@ -152,9 +227,13 @@ class Snapshot:
             raise Refusal(f"{self.sides[seat].name} is out of this game, and can give no more orders.")
         return seat
 
+    def has_gm(self, caller: Caller) -> bool:
+        by_rank = (caller.manager or self.gm_role in caller.roles) and caller.server in (None, self.server)
+        return by_rank or caller.user in self.gms
+
     def require_gm(self, caller: Caller) -> None:
-        if not caller.manager and (caller.user is None or caller.user != self.gm):
-            raise Refusal("Only this game's GM, or someone with the Manage Server permission, can do that.")
+        if not self.has_gm(caller):
+            raise Refusal("Only this game's GM, or someone with the server's GM role or Manage Server, can do that.")
 
     def require_open(self, caller: Caller) -> None:
         """Refuses unless the game is running, in the phase that the caller had in mind."""

@@ -12,19 +12,23 @@ from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.engine.errors import Refusal
+from bot.games import registry
+from bot.services import limits
 from bot.services.caller import Caller
 from bot.services.errors import Repeated
+from bot.services.journal import chained
 from bot.services.posts import Post
 from bot.services.snapshot import Snapshot, Status
 from models.database import Database
-from models.tables import DraftRow, GameRow, JournalRow, OutboxRow, PhaseRow, RequestRow, SeatRow
+from models.tables import DraftRow, GameRow, JournalRow, OutboxRow, PhaseRow, RequestRow, SeatRow, ServerRow
 
 Clock = Callable[[], datetime]
 
 # Built once, since every order runs them.
 _GAME = (
-    select(GameRow, PhaseRow, SeatRow, DraftRow)
+    select(GameRow, PhaseRow, SeatRow, DraftRow, ServerRow.gm_role_id)
     .select_from(GameRow)
+    .outerjoin(ServerRow, ServerRow.id == GameRow.server_id)
     .outerjoin(PhaseRow, PhaseRow.id == GameRow.phase_id)
     .outerjoin(SeatRow, SeatRow.game_id == GameRow.id)
     .outerjoin(DraftRow, (DraftRow.phase_id == GameRow.phase_id) & (DraftRow.seat == SeatRow.number))
@@ -45,6 +49,7 @@ class Change:
         self.phase: PhaseRow | None = None
         self.seats: list[SeatRow] = []
         self.drafts: dict[int, DraftRow] = {}
+        self.gm_role: int | None = None
         self.posted = False
 
     @property
@@ -54,7 +59,18 @@ class Change:
 
     def snapshot(self) -> Snapshot:
         """The game as it stands, with the changes so far."""
-        return Snapshot(self.game, self.phase, self.seats, self.drafts)
+        return Snapshot(self.game, self.phase, self.seats, self.drafts, self.gm_role)
+
+    def as_gm(self, *, lobby_too: bool = False) -> Snapshot:
+        """The game, if the caller is one of its GMs and it is running."""
+        game = self.snapshot()
+        game.require_gm(self.caller)
+        if not (lobby_too and game.status is Status.LOBBY):
+            game.require_open(self.caller)
+        return game
+
+    def seat(self, number: int) -> SeatRow:
+        return next(seat for seat in self.seats if seat.number == number)
 
     def draft(self, seat: int) -> DraftRow:
         if seat not in self.drafts:
@@ -65,6 +81,8 @@ class Change:
         return self.drafts[seat]
 
     def journal(self, kind: str, **entry: Any) -> None:
+        document, fog = msgspec.json.encode(entry), registry.find(self.game.kind).fog
+        self.game.journal_hash = chained(self.game.journal_hash or "", kind, document, fog)
         self.session.add(
             JournalRow(
                 game_id=self.game.id,
@@ -72,7 +90,7 @@ class Change:
                 at=self.now,
                 user_id=self.caller.user,
                 kind=kind,
-                entry=msgspec.json.encode(entry),
+                entry=document,
             )
         )
 
@@ -84,11 +102,18 @@ class Change:
     def announce(self, title: str, lines: Sequence[str] = (), pings: Sequence[int] = ()) -> None:
         self.post(Post("notice", title, tuple(lines), pings=tuple(pings)))
 
+    def override(self, what: str, reason: str, post: Post, **details: Any) -> None:
+        """Journals and announces a GM's act that leaves the state alone."""
+        self.journal("override", what=what, by=self.caller.name, reason=limits.checked_reason(reason), **details)
+        self.post(post.with_reason(reason))
+
     def conclude(self) -> Snapshot:
         """Notes when the clock must look at the game. Call it last, after any change to Ready or to the deadline."""
         game = self.snapshot()
-        all_ready = game.status is Status.RUNNING and not game.awaited
-        self.game.due_at = self.now if all_ready else self.game.deadline
+        offers = (game.seats[seat].offered_until for seat in game.offered)
+        times = (self.now if game.resolves_now else None, self.game.deadline, self.game.remind_at, *offers)
+        ticking = game.status is Status.RUNNING and not game.paused
+        self.game.due_at = min(filter(None, times), default=None) if ticking else None
         return game
 
 
@@ -139,7 +164,7 @@ class Store:
         if not rows:
             raise Refusal(f"There is no game {game_id}.")
         change = Change(session, caller, self.clock(), rows[0][0])
-        change.phase = rows[0][1]
-        change.seats = [seat for _, _, seat, _ in rows if seat]
-        change.drafts = {draft.seat: draft for _, _, _, draft in rows if draft}
+        change.phase, change.gm_role = rows[0][1], rows[0][4]
+        change.seats = [seat for _, _, seat, _, _ in rows if seat]
+        change.drafts = {draft.seat: draft for _, _, _, draft, _ in rows if draft}
         return change

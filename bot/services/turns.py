@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-import msgspec
+from sqlalchemy.exc import SQLAlchemyError
 
-from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
+from bot.services import clock, deadlines, limits
 from bot.services.caller import GM, Caller
 from bot.services.errors import log_fault
-from bot.services.phases import open_phase
-from bot.services.snapshot import Snapshot, Status
-from bot.services.store import Change, Store
+from bot.services.posts import Post
+from bot.services.resolution import resolve
+from bot.services.snapshot import Pause, Snapshot, Status
+from bot.services.store import Store
 
-RETRY_AFTER = timedelta(minutes=15)
+RETRY_AFTER = timedelta(minutes=1)
 _MOST_AT_ONCE = 20
 
 
@@ -21,84 +22,90 @@ class Turns:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._resting: dict[int, datetime] = {}
-        """The games whose resolution raised, and when to try each again."""
+        """The games that could not be written to, and when to try each again."""
 
-    async def resolve(self, game_id: int, caller: Caller = GM, dice: Sequence[int] = ()) -> Snapshot:
+    async def resolve(self, game_id: int, caller: Caller = GM, dice: Sequence[int] = (), reason: str = "") -> Snapshot:
         """The GM's word. The values in `dice` come up before any that follow from the key."""
-        async with self._store.changing(game_id, caller) as change:
-            game = change.snapshot()
-            game.require_gm(caller)
-            game.require_open(caller)
-            game = await _resolve(change, "gm", f"{caller.name} resolved {game.phase.title}.", dice)
-        self._resting.pop(game_id, None)
+        try:
+            async with self._store.changing(game_id, caller) as change:
+                game, reason = change.as_gm(), limits.checked_reason(reason)
+                change.journal("override", what="resolve", by=caller.name, reason=reason)
+                why = [f"{caller.name} resolved {game.phase.title}.", *([f"Reason: {reason}"] if reason else [])]
+                await resolve(change, "gm", why, dice)
+                game = change.conclude()
+        except (Refusal, SQLAlchemyError):
+            raise
+        except Exception as error:
+            fault = await self._pause_for(game_id, error)
+            raise Refusal(
+                f"The turn could not be resolved, so the game is as it was, and paused. Error id: {fault}"
+            ) from None
         return await self.follow_up(game)
 
     async def follow_up(self, game: Snapshot, dice: Sequence[int] = ()) -> Snapshot:
         """Resolves a game that awaits nobody. It has its own transaction, so a fault in it cannot lose an order."""
-        if game.status is not Status.RUNNING or game.awaited:
+        if not game.resolves_now:
             return game
-        await self._resolve_if_due(game.id, dice)
+        await self.attend(game.id, dice)
         return await self._store.snapshot(game.id)
 
     async def tick(self) -> None:
-        """Resolves every game that is due. When none is, it costs no query."""
-        now = self._store.clock()
-        for game_id in [game_id for game_id, due in self._store.due.items() if due <= now]:
-            await self._resolve_if_due(game_id)
+        """Attends to every game that is due. When none is, it costs no query."""
+        for game_id in self._due():
+            await self.attend(game_id)
 
-    async def _resolve_if_due(self, game_id: int, dice: Sequence[int] = ()) -> None:
-        if game_id in self._resting and self._store.clock() < self._resting[game_id]:
+    async def back_from_outage(self) -> None:
+        """Call it before the first tick after any time in which players could not reach the bot."""
+        for game_id in self._due():
+            try:
+                async with self._store.changing(game_id, Caller()) as change:
+                    clock.allow_for_outage(change)
+                    change.conclude()
+            except Exception as error:
+                log_fault(error, f"giving game {game_id} time after an outage")
+
+    def _due(self) -> list[int]:
+        now = self._store.clock()
+        return [game_id for game_id, due in self._store.due.items() if due <= now]
+
+    async def attend(self, game_id: int, dice: Sequence[int] = ()) -> None:
+        """Does whatever is due in one game."""
+        now = self._store.clock()
+        if game_id not in self._store.due or now < max(self._store.due[game_id], self._resting.get(game_id, now)):
             return
+        self._resting.pop(game_id, None)
         try:
-            for _ in range(_MOST_AT_ONCE):  # A phase that awaits nobody resolves at once.
+            for _ in range(_MOST_AT_ONCE):  # One thing can lead to another, as with a phase that awaits nobody.
                 async with self._store.changing(game_id, Caller()) as change:
                     if change.game.due_at is None or change.game.due_at > change.now:
-                        break
-                    game = change.snapshot()
-                    if late := ", ".join(game.sides[seat].name for seat in game.awaited):
-                        game = await _resolve(change, "deadline", f"Time ran out. Not ready: {late}.", dice)
-                    else:
-                        game = await _resolve(change, "ready", "Everyone was ready.", dice)
-                if game.awaited:
-                    break
+                        return
+                    await clock.attend(change, dice)
+                    change.conclude()
+                if change.game.due_at is None or change.game.due_at > change.now:
+                    return
                 dice = ()
+        except SQLAlchemyError as error:  # The database is at fault, not the game, and may recover.
+            log_fault(error, f"attending to game {game_id}")
+            self._resting[game_id] = self._store.clock() + RETRY_AFTER
         except Exception as error:
-            if dice and isinstance(error, Refusal):  # A scripted roll that is not on its die is no fault of the game's.
+            if dice and isinstance(error, Refusal):
                 raise
-            await self._rest(game_id, log_fault(error, f"resolving game {game_id}"))
-        else:
-            self._resting.pop(game_id, None)
+            if game_id in self._store.due:  # Or else it has just been deleted.
+                await self._pause_for(game_id, error)
 
-    async def _rest(self, game_id: int, fault: str) -> None:
-        told = game_id in self._resting
-        self._resting[game_id] = self._store.clock() + RETRY_AFTER
-        if told:
-            return
+    async def _pause_for(self, game_id: int, error: Exception) -> str:
+        fault = log_fault(error, f"resolving game {game_id}")
         try:
             async with self._store.changing(game_id, Caller()) as change:
-                again = f"Every order is kept, and I will try again every {RETRY_AFTER.seconds // 60} minutes."
-                change.announce(
-                    "This turn could not be resolved", [again, f"Give the bot's host this error id: {fault}."]
-                )
-        except Exception as error:
-            log_fault(error, f"announcing error {fault}")
-
-
-async def _resolve(change: Change, cause: str, why: str, scripted: Sequence[int]) -> Snapshot:
-    game, phase = change.snapshot(), change.current_phase
-    orders = {seat: game.drafts[seat].orders for seat in game.phase.playing if game.drafts[seat].orders}
-    dice = Dice(phase.dice_key, scripted)
-    state, events = game.rules.resolve(game.state, orders, dice)
-    phase.events, phase.closed_at = msgspec.json.encode(events), change.now
-    change.journal(
-        "result",
-        cause=cause,
-        orders=orders,
-        key=phase.dice_key.hex(),
-        scripted=list(scripted),
-        rolls=dice.rolls,
-        events=events,
-        rules_version=game.rules.rules_version,
-    )
-    await open_phase(change, state, events, [why])
-    return change.conclude()
+                if change.game.status == Status.RUNNING:
+                    deadlines.pause(change, Pause.FAULT)
+                    change.game.due_at = None
+                    lines = (
+                        "Nothing has changed, and every order is kept. The game is paused.",
+                        f"GM: give the bot's host the error id {fault}. /gm resume tries again.",
+                    )
+                    change.post(Post("notice", "This turn could not be resolved", lines, users=change.snapshot().gms))
+        except Exception as second:
+            log_fault(second, f"pausing game {game_id} for error {fault}")
+            self._resting[game_id] = self._store.clock() + RETRY_AFTER
+        return fault

@@ -19,13 +19,18 @@ from typing import Self
 from sqlalchemy import delete, select
 
 from bot.engine.errors import Refusal
+from bot.services.archive.service import Archive
 from bot.services.directory import Directory
+from bot.services.history import History
+from bot.services.hosting import Hosting
 from bot.services.lobby import Lobby
 from bot.services.orders import Orders
 from bot.services.outbox import Outbox
 from bot.services.overrides import Overrides
+from bot.services.seats import Seats
 from bot.services.snapshot import Snapshot
 from bot.services.store import Clock, Store
+from bot.services.timing import Timing
 from bot.services.turns import Turns
 from migrations.upgrade import upgrade
 from models.database import DEFAULT_URL, Database, UnusableDatabase, file_of
@@ -47,6 +52,11 @@ class Warroom:
         self.lobby = Lobby(store, self.turns)
         self.orders = Orders(store, self.turns)
         self.overrides = Overrides(store, self.turns)
+        self.seats = Seats(store, self.turns)
+        self.timing = Timing(store, self.turns)
+        self.hosting = Hosting(store)
+        self.archive = Archive(store, self.lobby)
+        self.history = History(store)
         self.directory = Directory(store)
         self.outbox = Outbox(store)
 

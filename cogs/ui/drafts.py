@@ -12,7 +12,7 @@ from bot.services.snapshot import Snapshot
 from cogs.ui.controls import DANGER, PLAIN, SUCCESS, Address, Entry, Rows, button, paged, tag
 from cogs.ui.menus import Menu
 from cogs.ui.messages import BAD, CAUTION, GOOD, Message, card, packed
-from cogs.ui.text import deadline_line, escape
+from cogs.ui.text import clock_line, escape
 
 _MOST_LISTED = 25
 
@@ -44,7 +44,7 @@ def ignored_lines(ignored: Sequence[str]) -> list[str]:
 def panel(
     game: Snapshot, seat: int, above: Sequence[discord.Embed] = (), rows: Rows = (), picture: Picture | None = None
 ) -> list[Message]:
-    return packed([*above, *_draft_card(game, seat)], rows or _controls(game, seat), picture)
+    return packed([*above, *draft_card(game, seat)], rows or _controls(game, seat), picture)
 
 
 def resolved_card(answer: Answer) -> list[discord.Embed]:
@@ -81,20 +81,20 @@ def _menu(game: Snapshot, menu: Menu, page: int = 0) -> Rows:
     return paged(prompt, _at(game, "pick"), menu.entries(), _at(game, "menu", tag(*menu.path)), page)
 
 
-def _draft_card(game: Snapshot, seat: int) -> list[discord.Embed]:
+def draft_card(game: Snapshot, seat: int) -> list[discord.Embed]:
     draft, side, sentences = game.drafts[seat], game.sides[seat], game.sentences(seat)
     lines = [f"`{number}` {escape(sentence)}" for number, sentence in enumerate(sentences, 1)]
     lines = [*(lines or ["No orders yet."]), "", escape(game.budget(seat))]
     lines += [f"⚠️ {escape(warning)}" for warning in game.warnings(seat)]
     if dropped := [order for order in draft.dropped if order.text not in sentences]:
-        lines += ["", "**Dropped when the game changed**", *refused_lines(dropped)]
+        lines += ["", "**No longer legal, and dropped**", *refused_lines(dropped)]
     if not draft.ready:
         status = "Not ready. These orders count even if you never press Ready."
     elif game.awaited:
         status = f"**You are ready.** Waiting for {escape(listed(game.sides[other].name for other in game.awaited))}."
     else:
         status = "**Everyone is ready.**"
-    lines += ["", status, deadline_line(game.deadline)]
+    lines += ["", status, clock_line(game)]
     return card(f"{escape(side.name)}: orders for {escape(game.phase.title)}", lines, side.colour)
 
 

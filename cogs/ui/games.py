@@ -1,20 +1,27 @@
 """A game as anyone may see it: its lobby, its status, and its line in a list."""
 
 from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import discord
 
 from bot.engine.contract import AnyGame
-from bot.engine.prose import listed
+from bot.engine.prose import counted, listed
 from bot.services.snapshot import Snapshot, Status
-from cogs.ui.controls import DANGER, PRIMARY, SUCCESS, Address, button
+from bot.services.timing import rules_lines
+from cogs.ui.controls import DANGER, PRIMARY, SUCCESS, Address, Entry, button, select
 from cogs.ui.messages import Message, card, packed
 from cogs.ui.posts import turn_buttons
-from cogs.ui.text import deadline_line, escape, moment
+from cogs.ui.text import clock_line, escape, moment
 
 
-def overview(game: Snapshot) -> list[Message]:
+def overview(game: Snapshot, deadlines: Sequence[datetime] = ()) -> list[Message]:
     if game.status is Status.CANCELLED:
         return packed(card(f"{game.rules.title}: lobby closed", ["Open another with /game new."]))
-    return _lobby(game) if game.status is Status.LOBBY else _status(game)
+    if game.imported_sides:
+        return _imported_lobby(game, deadlines)
+    return _lobby(game, deadlines) if game.status is Status.LOBBY else _status(game)
 
 
 def listing(games: Sequence[Snapshot]) -> list[Message]:
@@ -26,20 +33,48 @@ def option_lines(rules: AnyGame) -> list[str]:
     return [f"`{option.name}` {option.about}: {option.allowed}" for option in rules.options]
 
 
-def _lobby(game: Snapshot) -> list[Message]:
+def _lobby(game: Snapshot, deadlines: Sequence[datetime]) -> list[Message]:
     players = [f"`{place}` {escape(seat.player)}" for place, seat in enumerate(game.seats.values(), 1)]
     if len(players) < game.rules.seats.least:
         advice = f"Press **Join** to play. It takes at least {game.rules.seats.least}."
     else:
         advice = "The GM can press **Start** now."
-    lines = [*_terms(game), "", f"**Players ({len(players)} of {game.options['seats']})**", *players, "", advice]
-    buttons = [
-        button("Join", Address("join", game.id), SUCCESS),
+    first = _if_it_starts(deadlines)
+    lines = [
+        *_terms(game),
+        *first,
+        "",
+        f"**Players ({len(players)} of {game.options['seats']})**",
+        *players,
+        "",
+        advice,
+    ]
+    buttons = [button("Join", Address("join", game.id), SUCCESS), *_lobby_buttons(game)]
+    return packed(card(f"{game.rules.title}: lobby", lines), [buttons])
+
+
+def _imported_lobby(game: Snapshot, deadlines: Sequence[datetime]) -> list[Message]:
+    sides = [
+        f"**{escape(name)}:** {escape(game.seats[seat].player) if seat in game.seats else '*free*'}"
+        for seat, name in game.imported_sides.items()
+    ]
+    free = [Entry(name, str(seat)) for seat, name in game.imported_sides.items() if seat not in game.seats]
+    advice = "Pick a side to play. Every side needs a player." if free else "The GM can press **Start** now."
+    lines = ["This game continues from an export.", *_terms(game), *_if_it_starts(deadlines), "", *sides, "", advice]
+    menu = [[select("Join as…", Address("join", game.id), free)]] if free else []
+    return packed(card(f"{game.rules.title}: lobby", lines), [*menu, _lobby_buttons(game)])
+
+
+def _if_it_starts(deadlines: Sequence[datetime]) -> list[str]:
+    return [f"**Deadlines, if it starts now:** {', '.join(map(moment, deadlines))}"] if deadlines else []
+
+
+def _lobby_buttons(game: Snapshot) -> list[discord.ui.Item[Any]]:
+    return [
         button("Leave", Address("leave", game.id)),
         button("Start", Address("start", game.id), PRIMARY),
         button("Close lobby", Address("close", game.id), DANGER),
     ]
-    return packed(card(f"{game.rules.title}: lobby", lines), [buttons])
 
 
 def _status(game: Snapshot) -> list[Message]:
@@ -49,8 +84,14 @@ def _status(game: Snapshot) -> list[Message]:
     ]
     if game.outcome:
         return packed(card(f"{game.rules.title}: game over", [escape(game.outcome.reason), "", *lines]))
-    lines += ["", deadline_line(game.deadline), *_terms(game)]
-    return packed(card(f"{game.rules.title}: {escape(game.phase.title)}", lines), turn_buttons(game.id, game.phase_id))
+    lines += ["", clock_line(game), *_terms(game), *rules_lines(game.clock_rules)]
+    offers = [
+        button(f"Take over {game.sides[seat].name}", Address("take", game.id, None, str(seat))) for seat in game.offered
+    ]
+    if offers and len(game.manned) == 1:
+        offers.append(button("Claim the win", Address("claim", game.id)))
+    rows = [*turn_buttons(game.id, game.phase_id), *(offers[at : at + 5] for at in range(0, len(offers), 5))]
+    return packed(card(f"{game.rules.title}: {escape(game.phase.title)}", lines), rows)
 
 
 def _standing(game: Snapshot, seat: int) -> str:
@@ -60,19 +101,26 @@ def _standing(game: Snapshot, seat: int) -> str:
         return "out"
     if game.outcome:
         return "lost" if game.outcome.winners else "drew"
+    held = game.seats[seat]
+    if held.offered_until:
+        return f"🪑 on offer to a substitute{'' if game.paused else f' until {moment(held.offered_until)}'}"
     ready = "⏳ not ready" if seat in game.awaited else "✅ ready"
+    ready += f", has missed {counted(held.missed, 'turn')}" if held.missed else ""
     return f"{ready}, offers a draw" if game.drafts[seat].offers_draw else ready
 
 
 def _terms(game: Snapshot) -> list[str]:
-    options = " ".join(f"`{name}={value}`" for name, value in game.options.items() if value is not None)
-    lines = [f"**GM:** <@{game.gm}>", f"**Turn length:** {game.schedule}", f"**Options:** {options}"]
+    gms = ", ".join(f"<@{user}>" for user in game.gms)
+    options = " ".join(f"`{name}={value}`" for name, value in game.shown_options.items())
+    lines = [f"**GM:** {gms}", f"**Schedule:** {escape(str(game.schedule))}", f"**Options:** {options}"]
     return [*lines, "**Practice dice:** anyone can foresee the rolls."] if game.practice else lines
 
 
 def _progress(game: Snapshot) -> str:
     if game.status is Status.LOBBY:
         return f"lobby, {len(game.seats)} of {game.options['seats']} seats taken"
+    if game.paused:
+        return f"{escape(game.phase.title)}, paused"
     waiting = escape(listed((game.sides[seat].name for seat in game.awaited), most=3) or "the referee")
     return f"{escape(game.phase.title)}, waiting for {waiting}" + (
         f" until {moment(game.deadline)}" if game.deadline else ""

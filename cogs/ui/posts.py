@@ -7,10 +7,10 @@ import discord
 from bot.engine.contract import Picture, Statblock
 from bot.engine.events import Event
 from bot.services.outbox import Letter
-from bot.services.posts import by_topic
+from bot.services.posts import Button, by_topic
 from cogs.ui.controls import PRIMARY, SUCCESS, Address, Rows, button
 from cogs.ui.messages import ACCENT, CAUTION, Message, card, packed
-from cogs.ui.text import deadline_line, escape
+from cogs.ui.text import deadline_line, escape, moment
 
 StatblockCards = Callable[[Sequence[Statblock]], list[discord.Embed]]
 
@@ -39,30 +39,40 @@ def post_messages(letter: Letter, statblocks: StatblockCards, picture: Picture |
     post = letter.post
     lines = [escape(line) for line in post.lines]
     if post.kind == "notice":
-        lines += [*_report_lines(post.events), *([deadline_line(post.deadline)] if post.deadline else [])]
+        lines += [*report_lines(post.events), *([deadline_line(post.deadline)] if post.deadline else [])]
+        lines += [f"Then {moment(time)}" for time in post.later_deadlines]
         private = post.private_to is not None
-        rows = [[button("My orders", Address("orders", letter.game), PRIMARY)]] if private else []
+        buttons = post.buttons or ((Button("My orders", "orders"),) if private else ())
+        row = [button(it.label, Address(it.action, letter.game, argument=it.argument)) for it in buttons]
+        rows = [row] if row else []
         lines += [f"Game: <#{letter.channel}>"] if private else []
         messages = packed(card(escape(post.title), lines, CAUTION if private or post.pings else ACCENT), rows)
     else:
-        report = _report_lines(post.events) or ["Nothing happened."]
+        report = report_lines(post.events) or ["Nothing happened."]
         messages = packed(
             [*(card(escape(post.report_title), report) if post.report_title else []), *statblocks(post.statblocks)]
         )
         if post.has_map and picture is None:
             lines.append("The map could not be drawn. Try /map.")
         if post.kind == "turn":
-            lines += [deadline_line(post.deadline), "Tap **Give orders**, or type /order and a sentence."]
+            lines += [
+                *([] if post.paused else [deadline_line(post.deadline)]),
+                "Tap **Give orders**, or type /order and a sentence.",
+            ]
         rows = list(map(list, turn_buttons(letter.game, post.phase))) if post.kind == "turn" else []
+        if post.events:
+            rows.append([button("Why?", Address("why-post", letter.game, post.phase))])
         messages += packed(card(escape(post.title), lines, footer=post.footer), rows, picture)
-    if users := [letter.users[seat] for seat in post.pings if seat in letter.users]:
+    if users := list(
+        dict.fromkeys([*(letter.users[seat] for seat in post.pings if seat in letter.users), *post.users])
+    ):
         # A phone's notification shows the content and not the embed, so the title is said here too.
         messages[-1].content = f"{escape(post.title)} {' '.join(f'<@{user}>' for user in users)}"
         messages[-1].pings = users
     return messages
 
 
-def _report_lines(events: Sequence[Event]) -> list[str]:
+def report_lines(events: Sequence[Event]) -> list[str]:
     lines: list[str] = []
     for topic, told in by_topic(events).items():
         lines += ["", f"**{escape(topic)}**"]

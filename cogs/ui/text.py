@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
+from bot.services.snapshot import Snapshot
+
 _MARKUP = re.compile(r"[\\*_~|`\[\]]|^[#>]|^-(?=[ #])|(?<=^\d)\.|(?<=^\d\d)\.")
 _LIVE = re.compile(r"[@<]|:(?=//)|(?<=discord)(?=\.gg)", re.IGNORECASE)
 
@@ -53,6 +55,14 @@ def moment(time: datetime) -> str:
     """Shown to each reader in their own zone."""
     stamp = int(time.timestamp())
     return f"<t:{stamp}:f> (<t:{stamp}:R>)"
+
+
+def clock_line(game: Snapshot) -> str:
+    if game.outcome:
+        return "The game is over."
+    return (
+        "**Paused:** orders are taken, but the turn will not resolve." if game.paused else deadline_line(game.deadline)
+    )
 
 
 def deadline_line(deadline: datetime | None) -> str:

@@ -17,6 +17,7 @@ def upgrade() -> None:
         "servers",
         sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
         sa.Column("first_seen", sa.DateTime, nullable=False),
+        sa.Column("gm_role_id", sa.BigInteger),
     )
     op.create_table(
         "games",
@@ -28,6 +29,17 @@ def upgrade() -> None:
         sa.Column("gm_id", sa.BigInteger),
         sa.Column("options", sa.JSON, nullable=False),
         sa.Column("schedule", sa.String, nullable=False),
+        sa.Column("co_gms", sa.JSON, nullable=False),
+        sa.Column("imported", sa.Boolean, nullable=False),
+        sa.Column("position", sa.LargeBinary),
+        sa.Column("resolves_early", sa.Boolean, nullable=False),
+        sa.Column("grace_minutes", sa.Integer, nullable=False),
+        sa.Column("away_minutes", sa.Integer, nullable=False),
+        sa.Column("paused", sa.String),
+        sa.Column("idle_turns", sa.Integer, nullable=False),
+        sa.Column("remind_at", sa.DateTime),
+        sa.Column("parked", sa.String),
+        sa.Column("journal_hash", sa.String, nullable=False),
         sa.Column("phase_id", sa.Integer),
         sa.Column("deadline", sa.DateTime),
         sa.Column("due_at", sa.DateTime),
@@ -43,7 +55,12 @@ def upgrade() -> None:
         _game_id(primary_key=True),
         sa.Column("number", sa.Integer, primary_key=True),
         sa.Column("user_id", sa.BigInteger, index=True),
+        sa.Column("former_user_id", sa.BigInteger),
         sa.Column("player", sa.String, nullable=False),
+        sa.Column("missed", sa.Integer, nullable=False),
+        sa.Column("offered_until", sa.DateTime),
+        sa.Column("away_used", sa.Integer, nullable=False),
+        sa.Column("standing", sa.JSON, nullable=False),
         sa.UniqueConstraint("game_id", "user_id"),
     )
     op.create_table(
@@ -51,6 +68,9 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer, primary_key=True),
         _game_id(),
         sa.Column("opening", sa.Integer, nullable=False),
+        sa.Column("parent_id", sa.Integer),
+        sa.Column("undone", sa.Boolean, nullable=False),
+        sa.Column("graced", sa.Boolean, nullable=False),
         sa.Column("title", sa.String, nullable=False),
         sa.Column("state", sa.LargeBinary, nullable=False),
         sa.Column("state_version", sa.Integer, nullable=False),
@@ -68,6 +88,7 @@ def upgrade() -> None:
         sa.Column("orders", sa.LargeBinary, nullable=False),
         sa.Column("ready", sa.Boolean, nullable=False),
         sa.Column("offers_draw", sa.Boolean, nullable=False),
+        sa.Column("played", sa.Boolean, nullable=False),
         sa.Column("dropped", sa.JSON, nullable=False),
     )
     op.create_table(
@@ -88,6 +109,9 @@ def upgrade() -> None:
         sa.Column("post", sa.LargeBinary, nullable=False),
         sa.Column("nonce", sa.String, nullable=False),
         sa.Column("parts_sent", sa.Integer, nullable=False),
+        sa.Column("attempted_at", sa.DateTime),
+        sa.Column("attempted_to", sa.BigInteger),
+        sa.Column("gm_id", sa.BigInteger),
         sa.Column("created_at", sa.DateTime, nullable=False),
         sqlite_autoincrement=True,
     )
@@ -102,4 +126,31 @@ def upgrade() -> None:
         "memos",
         sa.Column("name", sa.String, primary_key=True),
         sa.Column("value", sa.String, nullable=False),
+    )
+    op.create_table(
+        "users",
+        sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("reminders", sa.Boolean, nullable=False),
+    )
+    op.create_table(
+        "inbox",
+        sa.Column("id", sa.Integer, primary_key=True),
+        _game_id(index=True),
+        sa.Column("seat", sa.Integer, nullable=False),
+        sa.Column("post", sa.LargeBinary, nullable=False),
+        sa.Column("created_at", sa.DateTime, nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "proposals",
+        sa.Column("id", sa.Integer, primary_key=True),
+        _game_id(index=True),
+        sa.Column("phase_id", sa.Integer, nullable=False),
+        sa.Column("gm_id", sa.BigInteger),
+        sa.Column("gm_name", sa.String, nullable=False),
+        sa.Column("reason", sa.String, nullable=False),
+        sa.Column("undo", sa.Integer, nullable=False),
+        sa.Column("edits", sa.JSON, nullable=False),
+        sa.Column("asked_seat", sa.Integer),
+        sqlite_autoincrement=True,
     )

@@ -185,6 +185,7 @@ class PartReader:
         whole = bool(slots) and all(slot.name in slots for slot in shape.slots if slot.core)
         commands = segment.verb is not None and segment.words[0] is segment.verb and segment.verb.value.form == "base"
         names_a_thing = len(strange) == 1 and any(word.is_a(Role.ARTICLE, "a") for word in segment.words)
+        names_a_thing |= len(strange) == 1 and self.grammar.vocabulary.could_be_a_name(strange[0].text)
         attempt = (
             (counted and (segment.verb is not None or len(strange) <= 2))
             or (whole and len(strange) <= (6 if commands else 2 if segment.verb or parts[0].shares else 0))

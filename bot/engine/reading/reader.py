@@ -133,7 +133,9 @@ class Reader(Generic[OrderT]):
             receipt.ready = commands.ready
         if not (pending or message.commands or receipt.notes):
             finish = " To end your turn, say “done”." if self.grammar.commands else ""
-            receipt.notes.append(f"I found no order in that. One would be “{self.grammar.shapes[0].example}”.{finish}")
+            receipt.notes.append(
+                f"I found nothing to do in that. An example is “{self.grammar.shapes[0].example}”.{finish}"
+            )
 
 
 def _merged(text: str, spans: Sequence[tuple[Span, str]]) -> list[tuple[Span, str]]:

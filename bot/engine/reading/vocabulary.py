@@ -145,6 +145,9 @@ class Vocabulary:
             near = [(distance, word) for distance, word in near if word in allowed and len(token) > 3]
         return [word for distance, word in near if distance == near[0][0]]
 
+    def could_be_a_name(self, unknown: str) -> bool:
+        return unknown.istitle() or unknown.lower() not in _english()
+
     def nearest_name(self, text: str) -> str | None:
         """A suggestion for a word that is too far off to be obeyed."""
         names = {noun.name: noun.name.lower() for noun in self._names}

@@ -132,4 +132,4 @@ class Battle:
         return f"{self.region} battle {self.number} {roll}"
 
     def _tell(self, text: str, rule: str) -> None:
-        self.turn.combat_report.append(Event(self.topic, text, rule))
+        self.turn.combat_report.append(Event(self.topic, text, rule, dice=self.turn.dice.untold()))

@@ -37,6 +37,18 @@ def withdraw(before: State, seat: int) -> tuple[State, list[Event]]:
     return state, [Event(state.name(seat), text, "7.3"), *beaten]
 
 
+def reinstate(before: State, earlier: State, seat: int) -> tuple[State, list[Event]]:
+    """7.3: a faction that is added back has its fleets again, and those of its regions that are still unowned."""
+    state, earlier = before.copy(), earlier.copy()
+    state.factions[seat].out = None
+    regions = [region for region in earlier.regions_of(seat) if region not in state.holdings]
+    state.holdings |= {region: earlier.holdings[region] for region in regions}
+    for region, force in earlier.forces_of(seat).items():
+        state.set_force(seat, region, force)
+    had = counted(len(earlier.regions_of(seat)), "region")
+    return state, [Event(state.name(seat), f"Is back, with its fleets and {len(regions)} of its {had}.", "7.3")]
+
+
 def ranking(state: State) -> tuple[tuple[int, ...], ...]:
     """By regions, then income; after those still playing come the others, the last to leave first."""
 

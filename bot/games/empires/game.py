@@ -81,6 +81,9 @@ class SpaceEmpires(Game[State, View, Order]):
     def withdraw(self, state: State, seat: int) -> tuple[State, list[Event]]:
         return ending.withdraw(state, seat)
 
+    def reinstate(self, state: State, earlier: State, seat: int) -> tuple[State, list[Event]]:
+        return ending.reinstate(state, earlier, seat)
+
     def ranking(self, state: State) -> tuple[tuple[int, ...], ...]:
         return ending.ranking(state)
 

@@ -100,7 +100,8 @@ SHAPES = (
     Shape(
         "move",
         "move|mv|send|go|jump|fly|advance|transfer|relocate|shift|deploy|redeploy|dispatch|bring|take|head|warp|march|"
-        "sail|travel|proceed|return|retreat|withdraw|{pull|fall|move|send|bring|go|head} back|reposition|movement|push",
+        "sail|travel|proceed|return|retreat|withdraw|pull|"
+        "{pull|fall|move|send|bring|go|head} back|reposition|movement|push",
         (
             Slot("what", (FLEET, NUMBER), (None, "with"), spelled=True, leads=True, lists=True),
             Slot("from", (REGION,), ("from", "in", None), spelled=True, leads=True, second=_ONE_BORDER),

@@ -46,4 +46,4 @@ def strike(turn: Turn, topic: str, region: str, kind: Construction, attackers: l
         turn.destroyed_a_tda.update(attackers)
         lost = ", and the unfinished work there is lost" if holding.works else ""
         text, rule = f"{target} is destroyed by {by}. {region} is now unowned{lost}.", "4.4"
-    turn.combat_report.append(Event(topic, text, rule))
+    turn.combat_report.append(Event(topic, text, rule, dice=turn.dice.untold()))

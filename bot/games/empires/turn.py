@@ -45,7 +45,7 @@ class Turn:
                     yield seat, order
 
     def tell(self, seat: int, text: str, rule: str, *arithmetic: str, failure: bool = False) -> None:
-        event = Event(self.state.name(seat), text, rule, arithmetic, failure=failure)
+        event = Event(self.state.name(seat), text, rule, arithmetic, failure=failure, dice=self.dice.untold())
         self.faction_reports.setdefault(seat, []).append(event)
 
     def fail(self, seat: int, order: Order, why: str, rule: str) -> None:

@@ -1,4 +1,4 @@
-"""/game: from the lobby to the end."""
+"""/game: making, finding and starting games."""
 
 import discord
 from discord import app_commands
@@ -6,28 +6,23 @@ from discord import app_commands
 from bot.engine.errors import Refusal
 from bot.engine.options import OneOf
 from bot.games import registry
-from bot.services.snapshot import Snapshot
+from bot.services.snapshot import Snapshot, Status
+from bot.services.timing import next_deadlines
 from cogs import permissions
-from cogs.host import Cog, Host, Press, control
+from cogs.game.group import FIRST_GAME, GAME_CHOICES, GamesCog
+from cogs.host import Press, control
 from cogs.replies import answer, answer_in_public, wait
-from cogs.ui import games
-from cogs.ui.controls import DANGER, Address, button
+from cogs.ui import drafts, games
 from cogs.ui.menus import suggestions
 from cogs.ui.messages import said
-from cogs.ui.text import escape
-
-GAME_CHOICES = [app_commands.Choice(name=rules.title, value=key) for key, rules in registry.GAMES.items()]
-FIRST_GAME = next(iter(registry.GAMES))
 
 
-class Games(Cog):
-    group = app_commands.Group(name="game", description="Create, join and leave games", guild_only=True)
-
-    @group.command(description="Open a lobby in this channel, with you as its GM")
+class Lobby(GamesCog):
+    @GamesCog.group.command(description="Open a lobby in this channel, with you as its GM")
     @app_commands.describe(
         game="Which game",
         options="Such as “seats=4 orders=open”; /help lists them",
-        deadline="How long a turn lasts, such as 48h, 90 minutes or manual; 24h unless set",
+        deadline="When turns end, such as 48h, daily 20:00 Europe/Berlin or manual; 24h unless set",
     )
     @app_commands.choices(game=GAME_CHOICES)
     async def new(
@@ -40,7 +35,7 @@ class Games(Cog):
         lobby = await self.warroom.lobby.open(
             caller, interaction.guild_id, interaction.channel_id, game, options, deadline
         )
-        await answer_in_public(interaction, games.overview(lobby))
+        await answer_in_public(interaction, games.overview(lobby, next_deadlines(lobby, self.bot.clock())))
 
     @new.autocomplete("options")
     async def complete_options(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -56,56 +51,45 @@ class Games(Cog):
             [typed.strip(), *(f"{finished} {pair}".strip() for pair in pairs if pair.startswith(last.lower()))]
         )
 
-    @group.command(description="Take a seat in this channel's lobby")
+    @GamesCog.group.command(description="Take a seat in this channel's lobby, or one that is on offer")
     async def join(self, interaction: discord.Interaction) -> None:
         game = await self.bot.game_of(interaction)
+        if game.status is Status.RUNNING:
+            caller = self.bot.caller(interaction)
+            game = await self.warroom.seats.take(game.id, caller)
+            await answer(interaction, drafts.panel(game, game.player(caller)))
+            return
         await answer_in_public(
             interaction, games.overview(await self.warroom.lobby.join(game.id, self.bot.caller(interaction)))
         )
 
-    @group.command(description="Give up your seat in this channel's lobby")
+    @GamesCog.group.command(description="Give up your seat in this channel's lobby")
     async def leave(self, interaction: discord.Interaction) -> None:
         game = await self.bot.game_of(interaction)
         await answer_in_public(
             interaction, games.overview(await self.warroom.lobby.leave(game.id, self.bot.caller(interaction)))
         )
 
-    @group.command(description="Begin the game with those who have joined (GM)")
+    @GamesCog.group.command(description="Begin the game with those who have joined (GM)")
     async def start(self, interaction: discord.Interaction) -> None:
         game = await self.bot.game_of(interaction)
         permissions.require(interaction)
         await self._started(interaction, await self.warroom.lobby.start(game.id, self.bot.caller(interaction)))
 
-    @group.command(name="list", description="The lobbies and running games of this server")
+    @GamesCog.group.command(name="list", description="The lobbies and running games of this server")
     async def list_games(self, interaction: discord.Interaction) -> None:
         await wait(interaction)
         found = await self.warroom.directory.in_server(interaction.guild_id or 0)
         await answer(interaction, games.listing([game for game in found if _can_see(interaction, game)]))
 
-    @group.command(description="Who is ready, and when the turn ends")
+    @GamesCog.group.command(description="Who is ready, and when the turn ends")
     async def status(self, interaction: discord.Interaction) -> None:
         await answer(interaction, games.overview(await self.bot.game_of(interaction)))
 
-    @group.command(description="Leave the running game for good")
-    async def resign(self, interaction: discord.Interaction) -> None:
-        game = await self.bot.game_of(interaction)
-        seat = game.player(self.bot.caller(interaction))
-        confirm = button("Resign", Address("resign", game.id, game.phase_id), DANGER)
-        question = f"Resign as {escape(game.sides[seat].name)}? You will be out of the game, and it cannot be undone."
-        await answer(interaction, said(question, [[confirm]]))
-
-    @group.command(description="Offer a draw, or agree to one")
-    @app_commands.describe(undo="Take your offer back")
-    async def draw(self, interaction: discord.Interaction, undo: bool = False) -> None:
-        await wait(interaction)
-        game = await self.bot.game_of(interaction)
-        game = await self.warroom.orders.offer_draw(game.id, self.bot.caller(interaction), not undo)
-        offered = "Your offer is taken back." if undo else "Your offer stands until this turn resolves."
-        await answer(interaction, said("The game is drawn." if game.outcome else offered))
-
     @control("join")
     async def press_join(self, press: Press) -> None:
-        game = await self.warroom.lobby.join(press.address.game, press.caller)
+        side = int(press.value) if press.value else None
+        game = await self.warroom.lobby.join(press.address.game, press.caller, side)
         await answer_in_public(press.interaction, games.overview(game))
 
     @control("leave")
@@ -128,12 +112,6 @@ class Games(Cog):
         await wait(press.interaction)
         await answer(press.interaction, games.overview(await self.warroom.snapshot(press.address.game)))
 
-    @control("resign")
-    async def press_resign(self, press: Press) -> None:
-        await wait(press.interaction)
-        await self.warroom.orders.resign(press.address.game, press.caller)
-        await answer(press.interaction, said("You have resigned. Thanks for playing."))
-
     async def _started(self, interaction: discord.Interaction, game: Snapshot) -> None:
         await answer_in_public(interaction, said(f"**{game.rules.title}** has begun, with {len(game.seats)} players."))
 
@@ -144,7 +122,3 @@ def _can_see(interaction: discord.Interaction, game: Snapshot) -> bool:
     if not channel or not isinstance(interaction.user, discord.Member):
         return True
     return channel.permissions_for(interaction.user).view_channel
-
-
-async def setup(bot: Host) -> None:
-    await bot.add_cog(Games(bot))

@@ -1,0 +1,98 @@
+"""What time does to a game: reminders, grace, missed turns, lapsed offers and the deadline."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from sqlalchemy import select
+
+from bot.engine.prose import listed
+from bot.services import deadlines, vacancies
+from bot.services.posts import Button, Post
+from bot.services.resolution import resolve
+from bot.services.schedule import duration_text
+from bot.services.snapshot import Pause, Snapshot
+from bot.services.store import Change
+from models.tables import UserRow
+
+IDLE_DEADLINES = 3
+_LEAST_OUTAGE_GRACE = timedelta(minutes=10)
+_MOST_OUTAGE_GRACE = timedelta(hours=12)
+
+
+async def attend(change: Change, scripted: Sequence[int] = ()) -> None:
+    """Does the first thing that is due."""
+    game, now = change.snapshot(), change.now
+    lapsed = [seat for seat in game.offered if (until := game.seats[seat].offered_until) and until <= now]
+    if lapsed:
+        await vacancies.withdraw(change, lapsed[0], f"Nobody took over {game.sides[lapsed[0]].name}")
+    elif game.resolves_now:
+        await resolve(change, "ready", ["Everyone was ready."], scripted)
+    elif game.deadline and game.deadline <= now:
+        await _time_is_up(change, game, scripted)
+    elif change.game.remind_at and change.game.remind_at <= now:
+        await _remind(change, game)
+
+
+def allow_for_outage(change: Change) -> None:
+    """Nobody could reach the bot, so an overdue game gets about as long again as it is overdue."""
+    game, now = change.snapshot(), change.now
+    for seat in game.offered:
+        if (until := game.seats[seat].offered_until) and until <= now:
+            change.seat(seat).offered_until = now + _MOST_OUTAGE_GRACE
+    if game.deadline is None or game.deadline > now or not game.awaited:
+        return
+    half_a_turn = (game.schedule.length_at(now) or _MOST_OUTAGE_GRACE) / 2
+    grace = min(max(now - game.deadline, _LEAST_OUTAGE_GRACE), half_a_turn, _MOST_OUTAGE_GRACE)
+    deadlines.set_deadline(change, now + grace, remind=False)
+    title = f"{game.phase.title} has more time"
+    change.post(deadlines.deadline_post(change, title, "I was out of reach when its deadline passed."))
+
+
+async def _time_is_up(change: Change, game: Snapshot, scripted: Sequence[int]) -> None:
+    silent = [seat for seat in game.awaited if not game.drafts[seat].orders and seat in game.manned]
+    if game.phase.optional:
+        silent = []
+    idle = not game.phase.optional and not any(draft.played for draft in change.drafts.values())
+    if idle and change.game.idle_turns + 1 >= IDLE_DEADLINES:
+        deadlines.pause(change, Pause.IDLE)
+        lines = (
+            f"Nobody has played for {IDLE_DEADLINES} turns. Any player's order resumes it, and so does /gm resume.",
+        )
+        change.post(Post("notice", "The game has paused itself", lines, pings=tuple(game.manned), users=game.gms))
+        return
+    if silent and game.clock_rules.grace and not change.current_phase.graced:
+        change.current_phase.graced = True
+        deadlines.set_deadline(change, change.now + game.clock_rules.grace, remind=False)
+        line = (
+            f"No orders yet from {_names(game, silent)}: the turn waits {duration_text(game.clock_rules.grace)} more."
+        )
+        change.post(Post("notice", "Last call", (line,), deadline=change.game.deadline, pings=tuple(silent)))
+        return
+    # When everyone is away the game pauses: that is nobody's missed turn.
+    missed = [] if idle and change.game.idle_turns else silent
+    change.game.idle_turns += idle
+    for seat in game.phase.awaited:
+        if seat in missed or game.drafts[seat].orders:
+            change.seat(seat).missed = game.seats[seat].missed + 1 if seat in missed else 0
+    late = f"Time ran out. Not ready: {_names(game, game.awaited)}." if game.awaited else "The deadline came."
+    await resolve(change, "deadline", [late], scripted)
+    after = change.snapshot()
+    for seat in missed if after.outcome is None else ():
+        if after.seats[seat].missed >= vacancies.MISSES_ALLOWED and seat in after.manned:
+            vacancies.offer(change, seat, f"has missed {vacancies.MISSES_ALLOWED} turns")
+
+
+async def _remind(change: Change, game: Snapshot) -> None:
+    change.game.remind_at = None
+    users = {seat: user for seat in game.awaited if (user := game.seats[seat].user)}
+    muted = set(
+        await change.session.scalars(select(UserRow.id).where(UserRow.id.in_(users.values()), ~UserRow.reminders))
+    )
+    if seats := tuple(seat for seat, user in users.items() if user not in muted):
+        buttons = (Button("Give orders", "orders"), Button("Mute my reminders", "mute"))
+        title, line = f"{game.phase.title} ends soon", f"Not ready yet: {_names(game, seats)}."
+        change.post(Post("notice", title, (line,), deadline=game.deadline, pings=seats, buttons=buttons))
+
+
+def _names(game: Snapshot, seats: Sequence[int]) -> str:
+    return listed(game.sides[seat].name for seat in seats)

@@ -1,0 +1,165 @@
+"""Who sits where in a running game: resigning, substitutes, and the GM's say over both."""
+
+from typing import Any
+
+import msgspec
+from sqlalchemy import select
+
+from bot.engine.errors import Refusal
+from bot.services import vacancies
+from bot.services.caller import Caller
+from bot.services.phases import draw_if_agreed, public, replace_state, tell_secrets
+from bot.services.posts import Button, Post
+from bot.services.snapshot import Snapshot, Status
+from bot.services.store import Change, Store
+from bot.services.turns import Turns
+from models.tables import JournalRow
+
+
+class _Withdrawal(msgspec.Struct):
+    seat: int
+    before: msgspec.Raw
+    state_version: int
+
+
+class Seats:
+    def __init__(self, store: Store, turns: Turns) -> None:
+        self._store = store
+        self._turns = turns
+
+    async def resign(self, game_id: int, caller: Caller) -> Snapshot:
+        """The player leaves at once. Their side stays as it is while it is on offer."""
+        async with self._store.changing(game_id, caller) as change:
+            seat = change.snapshot().player(caller)
+            row = change.seat(seat)
+            row.former_user_id, row.user_id, row.standing = row.user_id, None, []
+            change.draft(seat).ready = change.draft(seat).offers_draw = False
+            vacancies.offer(change, seat, "has resigned")
+            await draw_if_agreed(change)
+            game = change.conclude()
+        return await self._turns.follow_up(game)
+
+    async def take(self, game_id: int, caller: Caller, seat: int | None = None) -> Snapshot:
+        """A substitute takes a seat that is on offer."""
+        async with self._store.changing(game_id, caller) as change:
+            game = change.snapshot()
+            game.require_open(caller)
+            if not game.offered or seat not in (None, *game.offered):
+                raise Refusal(
+                    "That seat is no longer on offer."
+                    if seat
+                    else "This game has already started, and no seat is on offer."
+                )
+            seat = seat or (own if (own := game.seat_of(caller)) in game.offered else None) or game.offered[0]
+            if game.seat_of(caller) == seat:
+                vacancies.keep_seat(change, seat)
+            else:
+                _seat(change, seat, caller.user, caller.name)
+                change.journal("seat", what="taken", seat=seat, player=caller.name)
+                change.post(_welcome(f"{caller.name} has taken over {game.sides[seat].name}", seat))
+            return change.conclude()
+
+    async def claim_win(self, game_id: int, caller: Caller) -> Snapshot:
+        """The last player left need not wait for substitutes."""
+        async with self._store.changing(game_id, caller) as change:
+            game = change.snapshot()
+            seat = game.player(caller)
+            if game.manned != [seat]:
+                raise Refusal("You can claim the win only when every other seat is on offer to a substitute.")
+            change.announce(f"{game.sides[seat].name} claims the win")
+            for other in game.offered:
+                if change.game.status == Status.RUNNING:
+                    await vacancies.withdraw(change, other)
+            return change.conclude()
+
+    async def replace(
+        self, game_id: int, caller: Caller, name: str, user: int | None, player: str, reason: str = ""
+    ) -> Snapshot:
+        async with self._store.changing(game_id, caller) as change:
+            game = change.as_gm()
+            seat = _playing(game, name)
+            _seat(change, seat, user, player)
+            title = f"{caller.name} gave {game.sides[seat].name} to {player}, in place of {game.seats[seat].player}"
+            change.override("replace", reason, _welcome(title, seat), seat=seat, player=player)
+            return change.conclude()
+
+    async def remove(self, game_id: int, caller: Caller, name: str, reason: str = "") -> Snapshot:
+        """Withdraws a side at once, or takes a player out of a lobby."""
+        async with self._store.changing(game_id, caller) as change:
+            game = change.as_gm(lobby_too=True)
+            seat = game.seat_named(name) if game.status is Status.LOBBY else _playing(game, name)
+            post = Post("notice", f"{caller.name} removed {game.seats[seat].player} from the game")
+            change.override("remove", reason, post, seat=seat)
+            if game.status is Status.LOBBY:
+                await change.session.delete(change.seat(seat))
+                change.seats.remove(change.seat(seat))
+            else:
+                await vacancies.withdraw(change, seat)
+            game = change.conclude()
+        return await self._turns.follow_up(game)
+
+    async def add_back(
+        self, game_id: int, caller: Caller, name: str, user: int | None = None, player: str = "", reason: str = ""
+    ) -> Snapshot:
+        """Brings back a side that was withdrawn, with its last player unless another is named."""
+        async with self._store.changing(game_id, caller) as change:
+            game = change.as_gm()
+            seat, rules = game.seat_named(name), game.rules
+            if seat in game.phase.playing:
+                raise Refusal(f"{game.sides[seat].name} is still in the game. To change its player, use /gm replace.")
+            earlier = await _before_withdrawal(change, game, seat)
+            state, events = rules.reinstate(game.state, earlier, seat)
+            if player and (user is None or user != game.seats[seat].user):
+                _seat(change, seat, user, player)
+            title = f"{caller.name} added back {game.sides[seat].name} ({change.seat(seat).player})"
+            post = Post("notice", title, events=public(events), pings=(seat,), buttons=_ORDERS)
+            change.override("add back", reason, post, seat=seat, player=change.seat(seat).player)
+            change.journal(
+                "reinstatement",
+                seat=seat,
+                events=events,
+                earlier=msgspec.Raw(rules.encode_state(earlier)),
+                rules_version=rules.rules_version,
+            )
+            tell_secrets(change, events)
+            await replace_state(change, state)
+            vacancies.offer_if_empty(change)
+            return change.conclude()
+
+
+_ORDERS = (Button("Give orders", "orders"),)
+
+
+def _playing(game: Snapshot, name: str) -> int:
+    seat = game.seat_named(name)
+    if seat not in game.phase.playing:
+        raise Refusal(
+            f"{game.sides[seat].name} is out of the game. /gm addback can bring back a side that was withdrawn."
+        )
+    return seat
+
+
+def _seat(change: Change, seat: int, user: int | None, player: str) -> None:
+    """Access follows the seat's row, so the old player has none from here on, whatever buttons they still see."""
+    if user is not None and any(row.user_id == user for row in change.seats):
+        raise Refusal(f"{player} has a seat in this game already.")
+    row = change.seat(seat)
+    row.former_user_id = row.user_id or row.former_user_id
+    row.user_id, row.player, row.offered_until, row.missed = user, player, None, 0
+    change.draft(seat).ready = change.draft(seat).offers_draw = False
+
+
+def _welcome(title: str, seat: int) -> Post:
+    return Post("notice", title, ("The seat's draft is as it was left: check it.",), pings=(seat,), buttons=_ORDERS)
+
+
+async def _before_withdrawal(change: Change, game: Snapshot, seat: int) -> Any:
+    kinds = JournalRow.kind.in_(("withdrawal", "reinstatement"))
+    query = select(JournalRow.kind, JournalRow.entry).where(JournalRow.game_id == game.id, kinds)
+    for kind, entry in await change.session.execute(query.order_by(JournalRow.id.desc())):
+        if msgspec.json.decode(entry)["seat"] == seat:
+            if kind == "withdrawal":
+                found = msgspec.json.decode(entry, type=_Withdrawal)
+                return game.rules.decode_state(bytes(found.before), found.state_version)
+            break
+    raise Refusal(f"{game.sides[seat].name} was beaten, not withdrawn. Only /gm undo can bring it back.")

@@ -1,0 +1,61 @@
+"""A seat whose player has gone: it is offered to a substitute before it is withdrawn."""
+
+import msgspec
+
+from bot.services import deadlines
+from bot.services.phases import draw_if_agreed, public, replace_state, tell_secrets
+from bot.services.posts import Button, Post
+from bot.services.schedule import duration_text
+from bot.services.store import Change
+
+MISSES_ALLOWED = 3
+
+
+def offer(change: Change, seat: int, why: str) -> None:
+    row = change.seat(seat)
+    row.offered_until = deadlines.offer_ends(change)
+    change.journal("seat", what="offered", seat=seat, player=row.player)
+    game = change.snapshot()
+    side, time = game.sides[seat].name, duration_text(row.offered_until - change.now)
+    lines = [f"Anyone who is not playing may take over {side}. If nobody does within {time}, it is withdrawn."]
+    buttons = [Button(f"Take over {side}", "take", str(seat))]
+    pings = [seat] if row.user_id else []
+    if row.user_id:
+        lines.append(f"{row.player} keeps the seat by giving an order or saying Ready.")
+    if len(game.manned) == 1:
+        lines.append(f"{game.sides[game.manned[0]].name} may claim the win instead of waiting.")
+        buttons.append(Button("Claim the win", "claim"))
+        pings += game.manned
+    title = f"{side} ({row.player}) {why}"
+    change.post(Post("notice", title, tuple(lines), pings=tuple(pings), users=game.gms, buttons=tuple(buttons)))
+
+
+def offer_if_empty(change: Change) -> None:
+    """A seat that comes back into the game may have lost its player meanwhile."""
+    game = change.snapshot()
+    for seat in game.manned if game.channel else ():
+        if game.seats[seat].user is None:
+            offer(change, seat, "has no player")
+
+
+def keep_seat(change: Change, seat: int) -> None:
+    """Its player has turned up."""
+    row = change.seat(seat)
+    row.missed = 0
+    if row.offered_until:
+        row.offered_until = None
+        change.journal("seat", what="kept", seat=seat, player=row.player)
+        change.announce(f"{row.player} is back, and keeps {change.snapshot().sides[seat].name}")
+
+
+async def withdraw(change: Change, seat: int, title: str = "") -> None:
+    game = change.snapshot()
+    state, events = game.rules.withdraw(game.state, seat)
+    before = msgspec.Raw(game.rules.encode_state(game.state))
+    versions = {"state_version": game.rules.state_version, "rules_version": game.rules.rules_version}
+    change.journal("withdrawal", seat=seat, events=events, before=before, **versions)
+    change.seat(seat).offered_until, change.seat(seat).missed = None, 0
+    change.post(Post("notice", title or f"{game.sides[seat].name} is withdrawn", events=public(events)))
+    tell_secrets(change, events)
+    await replace_state(change, state)
+    await draw_if_agreed(change)

@@ -1,0 +1,14 @@
+"""/game. Discord needs its subcommands in one cog, so each module here is a base of that cog."""
+
+from cogs.game.archive import Archive
+from cogs.game.lobby import Lobby
+from cogs.game.seat import Seat
+from cogs.host import Host
+
+
+class Games(Lobby, Seat, Archive):
+    pass
+
+
+async def setup(bot: Host) -> None:
+    await bot.add_cog(Games(bot))

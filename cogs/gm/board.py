@@ -1,0 +1,112 @@
+"""/gm: the turn, the board and the seats' orders."""
+
+import discord
+from discord import app_commands
+
+from cogs.gm.group import GmCog, with_reason
+from cogs.host import Press, control
+from cogs.replies import answer, wait
+from cogs.ui import drafts, posts
+from cogs.ui.controls import DANGER, Address, button
+from cogs.ui.messages import BAD, CAUTION, GOOD, card, packed, said
+from cogs.ui.text import escape
+
+
+class Board(GmCog):
+    @GmCog.group.command(description="Resolve the turn now, with the orders as they stand")
+    @with_reason
+    async def resolve(self, interaction: discord.Interaction, reason: str = "") -> None:
+        game, caller = await self.begin(interaction)
+        await self.warroom.turns.resolve(game.id, caller, reason=reason)
+        await answer(interaction, said(f"{escape(game.phase.title)} is resolved."))
+
+    @GmCog.group.command(description="See how the turn might go, with throwaway dice; your look is announced")
+    @with_reason
+    async def dryrun(self, interaction: discord.Interaction, reason: str = "") -> None:
+        game, caller = await self.begin(interaction)
+        post, picture = await self.warroom.overrides.dry_run(game.id, caller, reason)
+        report = card(escape(post.title), [*map(escape, post.lines), *posts.report_lines(post.events)], CAUTION)
+        blocks = self.bot.game_cogs[game.rules.key].statblocks(post.statblocks)
+        await answer(interaction, packed([*report, *blocks], picture=picture))
+
+    @GmCog.group.command(description="Go back to just before a turn resolved, with its orders restored")
+    @app_commands.describe(turns="How many turns; 1 unless set")
+    @with_reason
+    async def undo(
+        self, interaction: discord.Interaction, turns: app_commands.Range[int, 1, 1000] = 1, reason: str = ""
+    ) -> None:
+        game, caller = await self.begin(interaction)
+        proposal = await self.warroom.overrides.propose_undo(game.id, caller, turns, reason)
+        question = (
+            f"Go back to **{escape(proposal.back_to)}**, just before it closed? Its orders return to the drafts, "
+            "and the dice will be new. Everything since is set aside, and stays in /game history."
+        )
+        confirm = button(f"Undo to {proposal.back_to}", Address("undo", game.id, argument=str(proposal.id)), DANGER)
+        await answer(interaction, said(question, [[confirm]]))
+
+    @GmCog.group.command(description="Change the game in sentences; every change is announced")
+    @app_commands.describe(text="What to change; /help has examples")
+    @with_reason
+    async def edit(self, interaction: discord.Interaction, text: str, reason: str = "") -> None:
+        game, caller = await self.begin(interaction)
+        receipt = await self.warroom.overrides.edit(game.id, caller, text, reason)
+        lines = [
+            *(f"✅ {escape(sentence)}" for sentence in receipt.accepted),
+            *(f"⏳ {escape(sentence)}" for sentence in receipt.draft),
+            *drafts.refused_lines(receipt.refused),
+            *drafts.ignored_lines(receipt.ignored),
+            *(f"ℹ️ {escape(note)}" for note in receipt.notes),
+        ]
+        if receipt.accepted or receipt.draft:
+            title, colour = ("Edited", GOOD) if receipt.accepted else ("Waiting for consent", CAUTION)
+            await answer(interaction, packed(card(title, lines, colour)))
+        else:
+            examples = ["", "**Edits look like this**", *(f"> {example}" for example in game.rules.edit_examples)]
+            await answer(interaction, packed(card("Nothing was changed", [*lines, *examples], BAD)))
+
+    @GmCog.group.command(description="See a side's orders, or give or cancel some for it; this is announced")
+    @app_commands.describe(side="Whose", text="Orders, or “cancel 2”; leave it out only to look")
+    @app_commands.autocomplete(side=GmCog.complete_side)
+    @with_reason
+    async def orders(self, interaction: discord.Interaction, side: str, text: str = "", reason: str = "") -> None:
+        game, caller = await self.begin(interaction)
+        result = await self.warroom.orders.send_for(game.id, caller, side, text, reason)
+        draft = drafts.resolved_card(result) if result.resolved else drafts.draft_card(result.game, result.seat)
+        await answer(interaction, packed([*drafts.receipt_card(result), *draft]))
+
+    @GmCog.group.command(description="Tell all the players something")
+    @app_commands.describe(text="What to say")
+    async def announce(self, interaction: discord.Interaction, text: str) -> None:
+        game, caller = await self.begin(interaction)
+        await self.warroom.overrides.announce(game.id, caller, text)
+        await answer(interaction, said("Announced."))
+
+    @GmCog.group.command(description="End the game with the result that you state")
+    @app_commands.describe(result="The winner, several with commas, or “draw”")
+    @app_commands.autocomplete(result=GmCog.complete_side)
+    @with_reason
+    async def end(self, interaction: discord.Interaction, result: str, reason: str = "") -> None:
+        game, caller = await self.begin(interaction)
+        await self.warroom.overrides.end(game.id, caller, result, reason)
+        await answer(interaction, said("The game is over. /gm undo would bring it back."))
+
+    @control("undo")
+    async def press_undo(self, press: Press) -> None:
+        await wait(press.interaction)
+        done = await self.warroom.overrides.confirm(press.address.game, press.caller, int(press.address.argument))
+        await answer(
+            press.interaction, said("Undone." if done else "You are playing, so your opponent has been asked.")
+        )
+
+    @control("agree")
+    async def press_agree(self, press: Press) -> None:
+        await self._consent(press, agree=True)
+
+    @control("decline")
+    async def press_decline(self, press: Press) -> None:
+        await self._consent(press, agree=False)
+
+    async def _consent(self, press: Press, *, agree: bool) -> None:
+        await wait(press.interaction)
+        await self.warroom.overrides.consent(press.address.game, press.caller, int(press.address.argument), agree)
+        await answer(press.interaction, said("You agreed, and it is done." if agree else "You declined."))

@@ -1,0 +1,43 @@
+"""The base of the /gm subcommands. The services check who may use them, since Discord cannot know a game's GM."""
+
+from typing import TypeVar
+
+import discord
+from discord import app_commands
+
+from bot.engine.errors import Refusal
+from bot.services.caller import Caller
+from bot.services.snapshot import Snapshot
+from cogs.host import Cog
+from cogs.replies import wait
+from cogs.ui.menus import matching, suggestions
+
+T = TypeVar("T")
+
+
+def with_reason(command: T) -> T:
+    return app_commands.describe(reason="Announced with it")(command)
+
+
+class GmCog(Cog):
+    group = app_commands.Group(name="gm", description="Run a game: for its GM, or with Manage Server", guild_only=True)
+
+    async def begin(self, interaction: discord.Interaction) -> tuple[Snapshot, Caller]:
+        await wait(interaction)
+        return await self.bot.game_of(interaction), self.bot.caller(interaction)
+
+    async def complete_side(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        try:
+            game = await self.bot.game_of(interaction)
+        except Refusal:
+            return []
+        names = (
+            [side.name for side in game.sides.values()] if game.phase_id else [s.player for s in game.seats.values()]
+        )
+        return suggestions(matching(typed, names))
+
+
+def person(member: discord.Member) -> tuple[int, str]:
+    if member.bot:
+        raise Refusal("A bot cannot play or be a GM.")
+    return member.id, member.display_name

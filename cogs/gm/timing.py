@@ -1,0 +1,63 @@
+"""/gm: the clock."""
+
+import discord
+from discord import app_commands
+
+from bot.services.timing import next_deadlines, rules_lines
+from cogs.gm.group import GmCog, with_reason
+from cogs.replies import answer
+from cogs.ui.messages import said
+from cogs.ui.text import clock_line, escape, moment
+
+
+class Timing(GmCog):
+    @GmCog.group.command(description="Set when turns end; this turn's time starts again")
+    @app_commands.describe(schedule="Such as 48h, daily 20:00 Europe/Berlin, mon,thu 7pm America/New_York, or manual")
+    @with_reason
+    async def deadline(self, interaction: discord.Interaction, schedule: str, reason: str = "") -> None:
+        game, caller = await self.begin(interaction)
+        game = await self.warroom.timing.set_schedule(game.id, caller, schedule, reason)
+        times = [f"• {moment(time)}" for time in next_deadlines(game, self.bot.clock())]
+        heading = "The next deadlines:" if game.deadline else "If the clock started now, the deadlines would be:"
+        lines = [f"**Schedule:** {escape(str(game.schedule))}", *([heading, *times] if times else [])]
+        await answer(interaction, said("\n".join(lines)))
+
+    @GmCog.group.command(description="See or set early resolution, grace and away time")
+    @app_commands.describe(
+        early="Whether a turn resolves as soon as all are ready",
+        grace="Extra time, once a turn, if a side has no orders: such as 6h, or none",
+        away="How much each side may add to deadlines with /game away, over the whole game",
+    )
+    @with_reason
+    async def clock(
+        self,
+        interaction: discord.Interaction,
+        early: bool | None = None,
+        grace: str = "",
+        away: str = "",
+        reason: str = "",
+    ) -> None:
+        game, caller = await self.begin(interaction)
+        game = await self.warroom.timing.set_rules(game.id, caller, early, grace, away, reason)
+        await answer(interaction, said("\n".join(rules_lines(game.clock_rules))))
+
+    @GmCog.group.command(description="Stop the clock; orders are still taken")
+    @with_reason
+    async def pause(self, interaction: discord.Interaction, reason: str = "") -> None:
+        game, caller = await self.begin(interaction)
+        await answer(interaction, said(clock_line(await self.warroom.timing.pause(game.id, caller, reason))))
+
+    @GmCog.group.command(description="Start the clock again, with a full turn's time")
+    @with_reason
+    async def resume(self, interaction: discord.Interaction, reason: str = "") -> None:
+        game, caller = await self.begin(interaction)
+        game = await self.warroom.timing.resume(game.id, caller, reason)
+        self.bot.courier.retry(game.id)
+        await answer(interaction, said(clock_line(game)))
+
+    @GmCog.group.command(description="Give this turn more time")
+    @app_commands.describe(length="Such as 6h or 2 days")
+    @with_reason
+    async def extend(self, interaction: discord.Interaction, length: str, reason: str = "") -> None:
+        game, caller = await self.begin(interaction)
+        await answer(interaction, said(clock_line(await self.warroom.timing.extend(game.id, caller, length, reason))))

@@ -1,0 +1,36 @@
+"""/settings: what a user wants in all their games."""
+
+import discord
+from discord import app_commands
+
+from cogs.host import Cog, Host, Press, control
+from cogs.replies import answer, wait
+from cogs.ui.controls import Address, button
+from cogs.ui.messages import said
+
+
+class Settings(Cog):
+    @app_commands.command(description="See or change your own settings")
+    @app_commands.describe(reminders="Whether you are pinged before a deadline that you are not ready for")
+    async def settings(self, interaction: discord.Interaction, reminders: bool | None = None) -> None:
+        await self._show(interaction, reminders)
+
+    @control("mute")
+    async def press_mute(self, press: Press) -> None:
+        await self._show(press.interaction, False)
+
+    @control("unmute")
+    async def press_unmute(self, press: Press) -> None:
+        await self._show(press.interaction, True)
+
+    async def _show(self, interaction: discord.Interaction, wanted: bool | None) -> None:
+        await wait(interaction)
+        on = await self.warroom.timing.reminders(interaction.user.id, wanted)
+        switch = button("Mute them", Address("mute")) if on else button("Remind me", Address("unmute"))
+        await answer(
+            interaction, said(f"Your reminders are **{'on' if on else 'off'}**, in all your games.", [[switch]])
+        )
+
+
+async def setup(bot: Host) -> None:
+    await bot.add_cog(Settings(bot))
