@@ -47,7 +47,7 @@ def test_plain_output_echoes_each_entry_but_no_control_character(warroom):
 def test_the_last_ready_resolves_with_the_scripted_dice_and_the_outcome_ranks_the_seats(play):
     *_, first, last, resigned, late = play(
         "/new empires seats=2\ngm: Add 1 regular fleet for The Swarm in North Delve\n/dice 6 1\n"
-        "1: Attack The Swarm's fleets in North Delve. Done\n2: ready\n/resign The Empire\n2: done"
+        "1: Attack The Swarm's fleets in North Delve. Done\n2: ready\n/remove The Empire\n2: done"
     )
     assert (first["phase"], first["awaited"]) == ("Turn 1", [2])
     assert (last["phase"], last["awaited"]) == ("Turn 2", [1, 2])
@@ -93,7 +93,13 @@ def test_maps_are_written_and_only_a_seats_own_shows_its_draft(play):
 
 
 BAD_ENTRIES = {
-    "/undo": "There is no command “/undo”",
+    "/redo": "There is no command “/redo”",
+    "/undo": "No turn has resolved yet",
+    "/undo two": "as in /undo 2",
+    "/delete": "To confirm",
+    "/end Nobody": "There is no seat",
+    "/clock soon": "early=on|off",
+    "/extend 2h": "no deadline",
     "/new": "Name the game",
     "/new chess": "empires",
     "/new empires seats=9": "from 2 to 6",

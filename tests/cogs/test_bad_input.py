@@ -44,6 +44,7 @@ async def test_a_non_player(server):
 async def test_a_finished_game(server):
     blue, red = await server.start_game()
     await red.press((await red.slash("game resign")).message, "Resign")
+    await blue.press(server.public()[-1], "Claim the win")
     assert "victory for The Empire" in text_of(server.turn_post())
     for name, options in (*PLAYER_COMMANDS, ("game join", {})):
         assert (await blue.slash(name, **options)).refuses("This game is over")

@@ -35,7 +35,7 @@ async def test_only_the_gm_or_a_manager_overrides_and_it_is_announced(server):
     manager = server.person("moderator", manager=True)
     for name, options, announcement in (
         ("edit", {"text": "Set The Empire's cash to 100"}, "moderator edited the game\nSet The Empire's cash to 100"),
-        ("deadline", {"length": "90 minutes"}, "Each turn now lasts 1 hour 30 minutes"),
+        ("deadline", {"schedule": "90 minutes"}, "The schedule is now: 1 hour 30 minutes"),
         ("resolve", {}, "moderator resolved Turn 1"),
     ):
         assert (await blue.slash(f"gm {name}", **options)).refuses("Only this game's GM")
@@ -65,18 +65,3 @@ async def test_a_draw_needs_everyone(server):
     assert "offers a draw" in (await red.slash("game status")).text
     await red.slash("game draw")
     assert "Space Empires: a draw" in text_of(server.turn_post())
-
-
-async def test_held_up_posts_are_explained_and_arrive_once_in_order(server):
-    blue, _ = await server.start_game()
-    server.fail_posts(server.channel, 403, code=50013, times=2)
-    await server.gm.slash("gm resolve")
-    await server.restart()
-    assert "Turn 1" in text_of(server.turn_post())
-    assert "would not let me post" in (await blue.slash("game status")).text
-    assert "Turn 2" in text_of(server.turn_post())
-    server.fail_posts(server.channel, 503)
-    await server.wait(hours=24)
-    await server.wait(seconds=5)
-    titles = [message.embeds[0].title for message in server.public() if message.attachments]
-    assert titles == [f"Space Empires: Turn {turn}" for turn in (1, 2, 3)]

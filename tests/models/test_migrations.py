@@ -1,16 +1,18 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime
 from importlib.resources import files
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import NullPool, create_engine
+from sqlalchemy import URL, NullPool, create_engine
+from sqlalchemy.orm import Session
 
 from migrations.upgrade import upgrade
 from models.database import UnusableDatabase
-from models.tables import GameRow
+from models.tables import GameRow, SeatRow
 
 
 def run(file, statement):
@@ -23,9 +25,13 @@ def file(tmp_path):
     """An up-to-date database, with one game and its seat."""
     path = tmp_path / "new folder" / "100% games.db"
     upgrade(path)
-    columns = "id, kind, status, options, schedule, created_at, version"
-    run(path, f"INSERT INTO games ({columns}) VALUES (1, 'empires', 'lobby', '{{}}', 'manual', '2030-01-01', 1)")
-    run(path, "INSERT INTO seats VALUES (1, 1, 5, 'player')")
+    now = datetime(2030, 1, 1, tzinfo=UTC)
+    with Session(create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool)) as session:
+        session.add(
+            GameRow(id=1, kind="empires", status="lobby", options={}, schedule="manual", created_at=now, version=1)
+        )
+        session.add(SeatRow(game_id=1, number=1, user_id=5, player="player"))
+        session.commit()
     return path
 
 

@@ -2,10 +2,12 @@ import json
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from itertools import count
 
 import pytest
 
 from bot.services.warroom import Warroom
+from tests.support.seated import ANN, BEN, CAT, HOST
 
 
 class Clock:
@@ -58,3 +60,19 @@ def journal(tmp_path):
             return [json.loads(row[0]) for row in database.execute("SELECT entry FROM journal WHERE kind = ?", [kind])]
 
     return entries
+
+
+@pytest.fixture
+def seated(warroom):
+    """Starts a game of Ann, Ben and Cat in a channel of its own, and returns its id with the outbox empty."""
+    channels = count(10)
+
+    async def start(seats=3, options="", gm=HOST, schedule="24h"):
+        game = await warroom.lobby.open(gm, gm.server, next(channels), "empires", options, schedule)
+        for player in (ANN, BEN, CAT)[:seats]:
+            await warroom.lobby.join(game.id, player)
+        await warroom.lobby.start(game.id, gm)
+        await warroom.outbox.drain(game.id)
+        return game.id
+
+    return start

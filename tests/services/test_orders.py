@@ -76,11 +76,11 @@ async def test_an_edit_clears_ready_and_drops_only_what_became_illegal(warroom, 
     assert "Khanid" not in public.text() and "Khanid" in private.text()
 
 
-async def test_a_resignation_takes_its_orders_and_those_that_name_it(warroom, game):
+async def test_a_withdrawal_takes_its_orders_and_those_that_name_it(warroom, game):
     await warroom.orders.send(game, ONE, "Give 5 cash to The Alliance; done")
     await warroom.orders.send(game, THREE, "Rent out Curse")
     await warroom.orders.ready(game, TWO)
-    after = await warroom.orders.resign(game, THREE)
+    after = await warroom.seats.remove(game, GM, "3")
     assert (after.sentences(1), after.sentences(3), after.awaited) == ([], [], [1])
     with pytest.raises(Refusal, match="The Alliance is out"):
         await warroom.orders.send(game, THREE, "Rent out Curse")
@@ -89,13 +89,13 @@ async def test_a_resignation_takes_its_orders_and_those_that_name_it(warroom, ga
 async def test_the_turn_resolves_if_the_last_awaited_seat_resigns(warroom, game):
     await warroom.orders.ready(game, ONE)
     await warroom.orders.ready(game, TWO)
-    assert (await warroom.orders.resign(game, THREE)).phase.title == "Turn 2"
+    assert (await warroom.seats.resign(game, THREE)).phase.title == "Turn 2"
 
 
 async def test_offers_of_a_draw_lapse_with_the_turn(warroom, game):
     await warroom.orders.offer_draw(game, ONE)
     await warroom.turns.resolve(game)
-    await warroom.orders.resign(game, THREE)
+    await warroom.seats.remove(game, GM, "3")
     assert (await warroom.orders.offer_draw(game, TWO)).outcome is None
     outcome = (await warroom.orders.offer_draw(game, ONE)).outcome
     assert (outcome.winners, outcome.ranking) == ((), ((1, 2), (3,)))

@@ -24,7 +24,7 @@ async def test_a_deadline_that_passed_while_down_resolves_once(game, clock, open
 
 
 async def test_a_manual_game_waits(warroom, game, clock):
-    await warroom.overrides.set_deadline(game, GM, "manual")
+    await warroom.timing.set_schedule(game, GM, "manual")
     clock.advance(days=400)
     await warroom.turns.tick()
     assert await title(warroom, game) == "Turn 1"
@@ -65,13 +65,13 @@ async def test_a_resolution_that_raises_loses_nothing_and_holds_up_nobody(warroo
     for _ in range(5):
         await warroom.turns.tick()
         clock.advance(seconds=1)
-    assert (await title(warroom, game), await title(warroom, healthy), len(attempts)) == ("Turn 1", "Turn 2", 2)
+    assert (await title(warroom, game), await title(warroom, healthy), len(attempts)) == ("Turn 1", "Turn 2", 1)
     [notice] = await warroom.outbox.drain(game)
-    assert re.search(r"error id: (\w+)", notice.text())[1] in caplog.text and "a bug" in caplog.text
+    assert re.search(r"error id (\w+)", notice.text())[1] in caplog.text and "a bug" in caplog.text
 
     monkeypatch.undo()
-    clock.advance(minutes=15)
-    await warroom.turns.tick()
+    assert (await warroom.snapshot(game)).paused == "fault"
+    await warroom.timing.resume(game, GM)
     assert (await warroom.snapshot(game)).state.holdings["Stain"].rented
 
 
@@ -80,7 +80,8 @@ async def test_the_key_is_revealed_only_with_the_result_and_matches_its_commitme
     await warroom.turns.resolve(game)
     first, second = await warroom.outbox.drain(game)
     key = re.search(r"Turn 1 dice key: (\w+)", second.footer)[1]
-    assert first.footer == f"Turn 1 dice commitment: {commitment(bytes.fromhex(key))}"
+    assert first.footer.splitlines()[0] == f"Turn 1 dice commitment: {commitment(bytes.fromhex(key))}"
+    assert key not in first.text()
     assert f"Turn 2 dice commitment: {commitment(bytes.fromhex(key))}" not in second.footer
 
 

@@ -5,6 +5,8 @@ from datetime import timedelta
 
 import discord
 import simcord
+from simcord.backend.models import Overwrite
+from simcord.enums import OverwriteType
 
 from bot.client import WarroomBot
 
@@ -132,9 +134,18 @@ class Server:
         self.gm = self.person("gm")
         self.players = []
 
-    def person(self, name, manager=False):
-        roles = [self.guild.create_role("mods", permissions=discord.Permissions(manage_guild=True))] if manager else []
+    def person(self, name, manager=False, roles=()):
+        if manager:
+            roles = [self.guild.create_role("mods", permissions=discord.Permissions(manage_guild=True))]
         return Person(self, self.guild.add_member(self._env.create_user(name), roles=roles))
+
+    def foreign_gm(self):
+        """Someone who manages another server, and a channel there."""
+        guild = self._env.create_guild("Elsewhere")
+        role = guild.create_role("mods", permissions=discord.Permissions(manage_guild=True))
+        return Person(
+            self, guild.add_member(self._env.create_user("foreigner"), roles=[role])
+        ), guild.create_text_channel("far")
 
     def new_channel(self, name, **everyone):
         overwrites = {self.guild.default_role: discord.PermissionOverwrite(**everyone)}
@@ -163,6 +174,17 @@ class Server:
 
     def fail_posts(self, channel, status, code=0, times=1):
         self._env.inject_error("POST", f"/channels/{channel.id}/messages", status=status, code=code, times=times)
+
+    async def delete_channel(self, channel):
+        self._env.backend.delete_channel(channel.id)
+        await self._env.settle()
+
+    async def allow_bot(self, **permissions):
+        """Replaces the overwrites of the main channel."""
+        allow, deny = (part.value for part in discord.PermissionOverwrite(**permissions).pair())
+        own = Overwrite(self.bot.user.id, OverwriteType.MEMBER, allow, deny)
+        self._env.backend.edit_channel(self.channel.id, {}, overwrites=[own])
+        await self._env.settle()
 
     def public(self, channel=None):
         return [message for message in (channel or self.channel).history() if not message.flags.ephemeral]

@@ -1,0 +1,176 @@
+"""Every command and control, tried by the GM, a player, their rival, an outsider and the GM of another server."""
+
+import sqlite3
+from contextlib import closing
+
+import discord
+import pytest
+
+from bot.services.caller import Caller
+from cogs.ui.controls import Address, Entry, button, select, tag, view_of
+
+SECRET = "Build a TDA in Heimatar"
+GM, PLAYER, RIVAL, OUTSIDER, FOREIGNER = ROLES = ("gm", "player", "rival", "outsider", "foreigner")
+PLAYERS, HERE, NOBODY = (PLAYER, RIVAL), ROLES[:4], ()
+DENIALS = (
+    "Only this game's GM",
+    "Only someone with the Manage Server",
+    "Only the GM's opponent",
+    "not playing in this game",
+    "no game in this channel",
+    "another server",
+    "has no game",
+    "one that you are GM of",
+    "another player's",
+    "a seat in this game already",
+    "every other seat is on offer",
+    "already started",
+    "for another",
+)
+SIDE, ENEMY = {"side": "The Empire"}, {"faction": "The Alliance"}
+
+# Who may use each, and its options. The Alliance's seat is on offer, and The Federation has been withdrawn.
+COMMANDS = {
+    **dict.fromkeys(("help", "rules", "settings", "game list", "game new", "gm import"), (ROLES, {})),
+    **dict.fromkeys(("map", "statblock", "why", "game status", "game history", "game export"), (HERE, {})),
+    **dict.fromkeys(("orders", "ready", "game resign", "game draw"), (PLAYERS, {})),
+    **dict.fromkeys(("game start", "game leave"), (NOBODY, {})),
+    "game join": ((GM, OUTSIDER), {}),
+    "game away": (PLAYERS, {"length": "1h"}),
+    "order": (PLAYERS, {"text": "Sell 1 technetium"}),
+    "empires move": (PLAYERS, {"from": "North Delve", "to": "Paradis"}),
+    "empires build": (PLAYERS, {"what": "TDA", "region": "Yulai"}),
+    "empires attack": (PLAYERS, {**ENEMY, "target": "fleets", "region": "North Delve"}),
+    "empires join": (PLAYERS, {**ENEMY, "region": "North Delve"}),
+    **dict.fromkeys(("empires rent", "empires unrent"), (PLAYERS, {"region": "Stain"})),
+    "empires sell": (PLAYERS, {"amount": 1}),
+    "empires give": (PLAYERS, {**ENEMY, "amount": 1, "goods": "cash"}),
+    "empires trade": (PLAYERS, {**ENEMY, "amount": 1, "goods": "cash", "receive": 1}),
+    "empires passage": (PLAYERS, {**ENEMY, "change": "grant"}),
+    **{f"gm {name}": ((GM,), {}) for name in ("resolve", "dryrun", "undo", "pause", "resume", "export", "delete")},
+    **dict.fromkeys(("gm orders", "gm remove"), ((GM,), SIDE)),
+    "gm addback": ((GM,), {"side": "The Federation"}),
+    "gm replace": ((GM,), {**SIDE, "player": OUTSIDER}),
+    "gm cogm": ((GM,), {"user": OUTSIDER}),
+    "gm edit": ((GM,), {"text": "Give Yulai to The Empire"}),
+    "gm announce": ((GM,), {"text": "Hello"}),
+    "gm end": ((GM,), {"result": "draw"}),
+    "gm deadline": ((GM,), {"schedule": "2h"}),
+    "gm extend": ((GM,), {"length": "2h"}),
+    "gm clock": ((GM,), {"grace": "2h"}),
+    "gm move": ((GM,), {"game": "1"}),
+    "gm role": ((FOREIGNER,), {}),  # It needs Manage Server, and sets only the caller's own server's.
+}
+
+# Who may use each, its argument, and for a menu what is picked.
+CONTROLS = {
+    **dict.fromkeys(("help", "status", "mute", "unmute", "why-post"), (HERE, "", None)),
+    **dict.fromkeys(("why", "history"), (HERE, "", None)),
+    "rules": (HERE, "empires", None),
+    **dict.fromkeys(("ready", "unready", "orders", "draft", "remove", "edit", "resign"), (PLAYERS, "", None)),
+    "menu": (PLAYERS, tag("Move"), None),
+    "pick": (PLAYERS, "", tag("Move")),
+    "cancel": (PLAYERS, "", tag(SECRET)),
+    "edited": (PLAYERS, "", "Sell 1 technetium"),
+    "receipt": ((PLAYER,), "{message}", None),
+    "which": (PLAYERS, "{own_message}", "1"),
+    "inbox": ((PLAYER,), "1", None),
+    "take": ((GM, OUTSIDER), "5", None),
+    "undo": ((GM,), "1", None),
+    "delete": ((GM,), "", None),
+    **dict.fromkeys(("agree", "decline", "claim", "join", "leave", "start", "close"), (NOBODY, "1", None)),
+}
+
+
+class Scene:
+    """One game, put back as it was after every try."""
+
+    def __init__(self, server, file):
+        self.server, self.file, self.saved = server, file, sqlite3.connect(":memory:")
+
+    async def set_up(self):
+        server = self.server
+        player, rival, *_ = await server.start_game(6)
+        foreigner, self.far = server.foreign_gm()
+        self.people = dict(zip(ROLES, (server.gm, player, rival, server.person("outsider"), foreigner), strict=True))
+        self.empty = server.new_channel("empty")
+        await server.gm.slash("gm resolve")
+        await server.gm.slash("gm remove", side="The Federation")
+        await server.bot.warroom.seats.resign(1, Caller(seat=5))
+        player.close_dms()
+        await player.order(f"{SECRET}; build a TDA in Aridia; sell 1 tech", None)
+        await player.order("give red 20 cash")
+        await server.gm.slash("gm edit", text="Set The Empire's cash to 20")
+        await server.gm.slash("gm undo")
+        self.message = await player.tell_bot("Rent out Querious")
+        assert SECRET in await server.draft(1)
+        with closing(sqlite3.connect(self.file)) as database:
+            database.backup(self.saved)
+        self.stored = self.dump()
+
+    def dump(self):
+        with closing(sqlite3.connect(self.file)) as database:
+            return [line for line in database.iterdump() if '"requests"' not in line]
+
+    async def attempt(self, name, role, allowed, act):
+        """What is wrong with how the bot answered."""
+        person, channel = self.people[role], self.far if role == FOREIGNER else self.server.channel
+        reply = await act(person, channel)
+        changed = self.dump() != self.stored
+        faults = []
+        if any(denial in reply.text for denial in DENIALS) == (role in allowed):
+            faults.append(reply.text[:150] if role in allowed else "was let through")
+        if role not in allowed and (changed or not reply.private):
+            faults.append("was refused in public, or changed something")
+        if SECRET in reply.text and role != PLAYER and (name, role) not in (("gm orders", GM), ("gm dryrun", GM)):
+            faults.append("saw a sealed order")
+        if changed:
+            with closing(sqlite3.connect(self.file)) as database:
+                self.saved.backup(database)
+        return [f"{name} as {role}: {fault}" for fault in faults]
+
+
+@pytest.fixture
+async def scene(server, tmp_path, monkeypatch):
+    monkeypatch.setattr("bot.services.limits.COMMANDS", 1000)
+    made = Scene(server, tmp_path / "bot.db")
+    await made.set_up()
+    return made
+
+
+async def test_every_command(server, scene):
+    tree = server.bot.tree.walk_commands()
+    assert {command.qualified_name for command in tree if isinstance(command, discord.app_commands.Command)} == set(
+        COMMANDS
+    )
+    faults = []
+    for name, (allowed, options) in COMMANDS.items():
+
+        async def act(person, channel, name=name, options=options):
+            other = person if channel is scene.far else scene.people[OUTSIDER]
+            given = {key: other.actor if value == OUTSIDER else value for key, value in options.items()}
+            given |= {"file": ("game.json", b"{}")} if name == "gm import" else {}
+            elsewhere = name in ("gm move", "game new") and channel is not scene.far
+            return await person.slash(name, scene.empty if elsewhere else channel, **given)
+
+        for role in ROLES:
+            faults += await scene.attempt(name, role, allowed, act)
+    assert faults == []
+
+
+async def test_every_control(server, scene):
+    assert set(server.bot.controls) == set(CONTROLS)
+    now, faults = (await server.game()).phase_id, []
+    for action, (allowed, argument, value) in CONTROLS.items():
+
+        async def act(person, channel, action=action, argument=argument, value=value):
+            own = await person.say("Sell 1 technetium", channel) if "own" in argument else scene.message
+            phase = now - 1 if action in ("why", "history") else now
+            address = Address(action, 1, phase, argument.format(message=scene.message.id, own_message=own.id))
+            control = button("It", address) if value is None else select("Pick", address, [Entry("It", value)])
+            copy = await server.bot.get_partial_messageable(channel.id).send("A copy", view=view_of([[control]]))
+            return await (person.press if value is None else person.pick)(copy, "It")
+
+        for role in ROLES:
+            faults += await scene.attempt(action, role, allowed, act)
+    assert faults == []

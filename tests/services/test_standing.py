@@ -1,0 +1,54 @@
+"""`every turn` and `repeat last turn`."""
+
+import pytest
+
+from bot.services.caller import GM, Caller
+
+ONE = Caller(seat=1)
+FLEET, RENT = "Build 1 regular fleet in Paradis", "Rent out Stain"
+
+
+@pytest.mark.parametrize(
+    ("text", "draft", "standing"),
+    [
+        ("every turn: build a fleet", [FLEET], ["build a fleet"]),
+        ("Rent out Stain. **Each turn**, build a fleet", [RENT, FLEET], ["build a fleet"]),
+        (
+            "Every turn:\n- build a fleet\n- rent out Stain\n\nsell 9 tech",
+            [FLEET, RENT],
+            ["build a fleet", "rent out Stain"],
+        ),
+        ("every turn: build a fleet, sell 9 tech, done", [FLEET], [FLEET]),
+        ("~~every turn: build a fleet~~", [], []),
+        ("If red attacks:\nevery turn: build a fleet", [], []),
+        ("every turn: build a fleet if I can", [], []),
+        ("every turn: build a fleet?", [], []),
+    ],
+)
+async def test_what_stands(warroom, game, text, draft, standing):
+    after = (await warroom.orders.send(game, ONE, text)).game
+    assert (after.sentences(1), after.seats[1].standing, after.drafts[1].ready) == (draft, standing, False)
+
+
+async def test_standing_orders_fill_each_draft_and_what_fails_is_told_in_private(warroom, game):
+    await warroom.overrides.edit(game, GM, "Set The Empire's technetium to 4")
+    await warroom.orders.send(game, ONE, "every turn: sell all tech\nevery turn: rent out Stain")
+    after = await warroom.turns.resolve(game)
+    assert (after.sentences(1), after.awaited) == (["Sell 1 technetium"], [1, 2, 3])
+    notice = (await warroom.outbox.drain(game))[-1]
+    assert notice.private_to == 1 and "Stain is rented out already" in notice.text()
+
+    assert (await warroom.orders.send(game, ONE, "cancel every turn 3")).refused
+    await warroom.orders.send(game, ONE, "cancel every turn 1")
+    assert (await warroom.turns.resolve(game)).seats[1].standing == ["rent out Stain"]
+    assert (await warroom.orders.send(game, ONE, "stop my standing orders")).game.seats[1].standing == []
+
+
+async def test_repeating_reports_what_is_no_longer_legal(warroom, game):
+    assert "no orders last turn" in (await warroom.orders.send(game, ONE, "repeat last turn")).refused[0].reason
+    await warroom.orders.send(game, ONE, f"{FLEET}; {RENT}")
+    await warroom.turns.resolve(game)
+    for text in ("don't repeat last turn", "repeat last turn?", "repeat last turn unless red attacks"):
+        assert not (await warroom.orders.send(game, ONE, text)).accepted
+    answer = await warroom.orders.send(game, ONE, "Repeat last turn, done")
+    assert (answer.accepted, [text for text, _ in answer.refused], answer.game.awaited) == ([FLEET], [RENT], [1, 2, 3])
