@@ -41,12 +41,6 @@ def bar(start: Point, end: Point, width: float) -> Shape:
     return (Part(tuple(step(point, across, side * width / 2) for point, side in ends)),)
 
 
-def mirrored(*numbers: float) -> Shape:
-    """A polygon given by its right half, from top to bottom."""
-    half = polygon(*numbers)[0].points
-    return (Part((*half, *((100 - x, y) for x, y in reversed(half)))),)
-
-
 def hole(shape: Shape) -> Shape:
     return tuple(Part(part.points, not part.solid) for part in shape)
 

@@ -4,14 +4,15 @@ from functools import lru_cache
 
 from bot.drawing.emblems import EMBLEMS
 from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, mix, on_space
-from bot.drawing.shapes import bar, disc, hole, mirrored, polygon, ring, star, turned
+from bot.drawing.shapes import bar, disc, hole, polygon, ring, star, turned
 from bot.drawing.sprites import Sprite, chip, icon, piled, row, words
 from bot.games.empires.pieces import Construction, Fleet, Force
 
 FLEET = {
     Fleet.REGULAR: polygon(50, 4, 90, 96, 50, 72, 10, 96),
     Fleet.DEFENSE: polygon(50, 2, 92, 14, 92, 52, 78, 78, 50, 99, 22, 78, 8, 52, 8, 14),
-    Fleet.CAPITAL: mirrored(50, 0, 66, 14, 74, 36, 74, 52, 96, 74, 96, 100, 68, 84) + hole(disc(11, (50, 40))),
+    # Broad and hollow: on a phone, any pointed hull looks like a regular fleet.
+    Fleet.CAPITAL: polygon(50, 0, 100, 50, 50, 100, 0, 50) + hole(disc(17)),
 }
 _COG = tuple(part for angle in (0, 45, 90, 135) for part in turned(bar((1, 50), (99, 50), 20), angle))
 WORKS = {
