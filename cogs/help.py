@@ -25,6 +25,7 @@ _AFTER_ORDERS = (
     "`/orders` shows your draft on the map. `/ready`, or the word `done`, finishes your turn.",
     "The turn resolves when all are ready or time is up. Your draft counts either way.",
     "`/map`, `/statblock` and `/rules` are there at any time.",
+    "`/why` explains any event, `/game history` shows past turns, and `/game export` lets you check the dice.",
 )
 _RUNNING = (
     "`/gm resolve` ends the turn now, `/gm undo` takes it back, and `/gm deadline`, `extend` and `pause` keep time. "

@@ -15,7 +15,7 @@ SECRET_KINDS = frozenset({"orders", "recheck", "standing"})
 
 # The fields that fog leaves, named one by one so that a new field stays hidden. None is the whole entry.
 _UNDER_FOG: dict[str, tuple[str, ...] | None] = {
-    "start": ("game", "options", "players", "imported", "state_version", "rules_version"),
+    "start": ("game", "options", "players", "commitment", "imported", "state_version", "rules_version"),
     "opening": ("opening", "title", "commitment"),
     "edit": ("by", "reason", "rules_version"),
     "withdrawal": ("seat", "events", "rules_version"),
@@ -29,21 +29,21 @@ _UNDER_FOG: dict[str, tuple[str, ...] | None] = {
 }
 PUBLIC_KINDS = frozenset(_UNDER_FOG)
 
-_MENTION = re.compile(r"<@[!&]?[0-9]+>")
+_MENTION = re.compile(rb"<@[!&]?[0-9]+>")
 
 
 def chained(previous: str, kind: str, entry: bytes, fog: bool) -> str:
     """The running hash after this entry. `previous` is the hash before it, and empty for the first."""
     if kind not in PUBLIC_KINDS:
         return previous
-    public = public_form(kind, msgspec.json.decode(entry), fog)
+    public = public_form(kind, msgspec.json.decode(anonymous(entry)), fog)
     return hashlib.sha256(f"{previous}\n{kind}\n".encode() + canonical(public)).hexdigest()
 
 
 def public_form(kind: str, entry: Entry, fog: bool) -> Entry:
     """What an onlooker may know of an entry of a public kind while the game runs. Applied twice, it gives the same."""
     fields = _UNDER_FOG[kind] if fog else None
-    public = {name: value for name, value in anonymous(entry).items() if fields is None or name in fields}
+    public = {name: value for name, value in entry.items() if fields is None or name in fields}
     if "events" in public:
         public["events"] = [event for event in public["events"] if event.get("audience") is None]
     if fog and kind == "start":
@@ -51,9 +51,9 @@ def public_form(kind: str, entry: Entry, fog: bool) -> Entry:
     return public
 
 
-def anonymous(entry: Entry) -> Entry:
-    """Without Discord's ids, which a mention in a GM's reason or announcement would carry."""
-    return {name: _MENTION.sub("@someone", value) if isinstance(value, str) else value for name, value in entry.items()}
+def anonymous(entry: bytes) -> bytes:
+    """Without Discord's ids, which a mention in an order or in a GM's reason would carry."""
+    return _MENTION.sub(b"@someone", entry)
 
 
 def canonical(document: Any) -> bytes:

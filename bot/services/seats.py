@@ -119,6 +119,7 @@ class Seats:
                 seat=seat,
                 events=events,
                 earlier=msgspec.Raw(rules.encode_state(earlier)),
+                state_version=rules.state_version,
                 rules_version=rules.rules_version,
             )
             tell_secrets(change, events)

@@ -1,0 +1,84 @@
+"""The table's /export, /import, /why and /history."""
+
+import re
+from pathlib import Path
+
+from bot.cli.replies import Reply
+from bot.engine.errors import Refusal
+from bot.engine.prose import listed
+from bot.services import explanations
+from bot.services.archive.document import MOST_UNPACKED, megabytes
+from bot.services.caller import GM
+from bot.services.explanations import Explanation
+from bot.services.posts import Post
+from bot.services.snapshot import Snapshot
+from bot.services.warroom import Warroom
+
+_TURN_AND_WORDS = re.compile(
+    r"(?:((?:turn\s+)?[0-9]+(?:\s+\(undone(?:\s+[0-9]+)?\)|\s+undone)?)(?:\s+|$))?(.*)", re.IGNORECASE | re.DOTALL
+)
+
+
+async def export_game(warroom: Warroom, game: Snapshot, rest: str, reason: str) -> Reply:
+    path = _file(rest, "/export")
+    if path.suffix.lower() != ".json":  # so that a slip cannot overwrite a script or the database
+        raise Refusal("Name a file that ends in .json, as in /export game.json.")
+    data = await warroom.archive.complete_export(game.id, GM, reason)
+    try:
+        path.write_bytes(data)
+    except (OSError, ValueError) as error:
+        raise Refusal(f"Cannot write {path}: {getattr(error, 'strerror', error)}.") from None
+    return Reply(f"Wrote {path}. It is complete, with every draft and dice key.")
+
+
+async def import_game(warroom: Warroom, rest: str) -> Snapshot:
+    return await warroom.archive.continue_at_once(read_bytes(_file(rest, "/import")))
+
+
+async def why(warroom: Warroom, game: Snapshot, rest: str) -> Reply:
+    asked = _TURN_AND_WORDS.match(rest)
+    assert asked, "Every part of the pattern is optional"
+    report = await warroom.history.report(game, None, asked[1] or "")
+    found = explanations.find(game.rules, report, asked[2])
+    alone = len(found) == 1
+    told = [explanations.explain(game.rules, report, place, with_steps=alone) for place in found]
+    return Reply("\n\n".join([report.turn.name, *map(_explained, told)]))
+
+
+async def history(warroom: Warroom, game: Snapshot, rest: str) -> Reply:
+    report = await warroom.history.report(game, None, rest)
+    lines = [
+        *(f"GM's edit: {edit}" for edit in report.edits),
+        *([f"Dice key: {report.key}"] if report.key else []),
+        f"The history has {listed((turn.name for turn in reversed(report.turns)), most=10)}.",
+    ]
+    title = f"{report.turn.name} report{'' if report.events else ': nothing happened.'}"
+    return Reply(Post("notice", "\n".join(lines), report_title=title, events=tuple(report.events)).text())
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_UNPACKED + 1)
+    except (OSError, ValueError) as error:
+        raise Refusal(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
+    if len(data) > MOST_UNPACKED:
+        raise Refusal(f"Cannot read {path}: it is over {megabytes(MOST_UNPACKED)}, which is the limit.")
+    return data
+
+
+def _file(rest: str, command: str) -> Path:
+    if name := rest.strip().strip('"'):
+        return Path(name)
+    raise Refusal(f"Name the file, as in {command} game.json.")
+
+
+def _explained(told: Explanation) -> str:
+    lines = [
+        *(f"Before it: {step.text} (Rule {step.rule})" for step in told.steps),
+        *(f"Dice: {line}" for line in told.dice),
+        *(f"Arithmetic: {line}" for line in told.event.arithmetic),
+        *([f"Rule {told.event.rule}: {re.sub(r'[*`]', '', told.rule)}"] if told.event.rule else []),
+        *told.notes,
+    ]
+    return "\n    ".join([explanations.label(told.event), *lines])

@@ -1,0 +1,1 @@
+"""Exports: writing them, verifying them, and continuing a game from one."""

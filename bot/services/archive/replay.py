@@ -1,0 +1,185 @@
+"""Playing a journal again, entry by entry, and holding each against the keys and the rules."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from bot.engine.contract import AnyGame
+from bot.engine.dice import Dice
+from bot.engine.prose import listed
+from bot.services.archive import entries
+from bot.services.archive.board import Board
+from bot.services.archive.checks import check_rolls, checked_key, require, same
+from bot.services.archive.document import Current, Record
+from bot.services.journal import PUBLIC_KINDS, SECRET_KINDS, Entry, canonical
+
+
+@dataclass
+class Tally:
+    keys: int = 0
+    rolls: int = 0
+    phases: int = 0
+    unchecked: dict[str, list[str]] = field(default_factory=dict)
+    """For each reason, where it applies."""
+
+
+class Replay:
+    def __init__(self, rules: AnyGame, *, complete: bool, hidden: bool) -> None:
+        self.tally = Tally()
+        self.title = "Set-up"
+        self.start: entries.Start | None = None
+        self._rules, self._complete, self._hidden = rules, complete, hidden
+        self._board = Board(rules, complete, self._skip)
+        self._seed: int | None = None
+        self._opening = 0
+        self._commitment: str | None = None
+        """That of the open phase; None between phases."""
+        self._outcome: Entry | None = None
+        self._drafts: dict[int, list[Any]] = {}
+        self._offers: set[int] = set()
+        self._declared: tuple[int, ...] | None = None
+        """The winners, between a GM's word and the ending."""
+        self._closed: dict[int, tuple[bytes | None, dict[int, list[Any]]]] = {}
+        """For each opening, the state and the drafts to which an undo returns."""
+        self._steps: dict[str, tuple[type, Callable[[Any], None]]] = {
+            "start": (entries.Start, self._start),
+            "opening": (entries.Opening, self._open),
+            "orders": (entries.Draft, self._draft),
+            "recheck": (entries.Draft, self._draft),
+            "edit": (entries.Edit, self._edit),
+            "withdrawal": (entries.Withdrawal, self._withdraw),
+            "reinstatement": (entries.Reinstatement, self._reinstate),
+            "result": (entries.Result, self._resolve),
+            "undo": (entries.Undo, self._undo),
+            "end": (entries.End, self._end),
+            "draw": (entries.Draw, self._offer),
+            "override": (entries.Override, self._override),
+        }
+
+    def step(self, record: Record) -> None:
+        require(record.kind in PUBLIC_KINDS | SECRET_KINDS, "there is no such kind of entry")
+        require(self._complete or record.kind in PUBLIC_KINDS, "a public export holds no such entry")
+        if record.kind in self._steps:
+            in_place = (self.start is None) == (record.kind == "start") or record.kind == "override"
+            require(in_place, "a game starts once, before it is played")
+            shape, carry_out = self._steps[record.kind]
+            carry_out(msgspec.json.decode(canonical(record.entry), type=shape))
+
+    def finish(self, current: Current) -> None:
+        require(self._commitment or self._outcome, "the journal stops with no phase open and no ending")
+        same("the opening", current.opening, self._opening, "the journal")
+        same("the outcome", current.outcome, self._outcome, "the journal")
+        if self._complete and self._commitment:
+            self._key(current.key)
+        else:
+            require(current.key is None, "it has a key that nothing was committed to")
+        if not self._hidden:
+            self._board.confirm("the state", current.state, current.state_version)
+
+    def _start(self, start: entries.Start) -> None:
+        self.start, self._commitment = start, start.commitment
+        same("the game", start.game, self._rules.key, "the heading")
+        self._seed = msgspec.convert(start.options.get("seed"), int | None)
+        if self._hidden:
+            self._skip("Fog hides the states, orders, dice keys and rolls until the game ends")
+        else:
+            key = self._key(start.key)
+            check_rolls(key, start.rolls)
+            self.tally.rolls += len(start.rolls)
+            self._board.set_up(start, Dice(key))
+        self._commitment = None
+
+    def _open(self, opening: entries.Opening) -> None:
+        require(not self._commitment and not self._outcome, "no result or undo led to this opening")
+        self._opening += 1
+        same("the opening", opening.opening, self._opening, "counting")
+        require(opening.commitment, "it has no commitment")
+        self.title, self._commitment, self._offers = opening.title, opening.commitment, set()
+        if not self._hidden:
+            self._board.open(opening)
+
+    def _draft(self, draft: entries.Draft) -> None:
+        self._drafts[draft.seat] = draft.draft
+
+    def _edit(self, edit: entries.Edit) -> None:
+        self._require_open()
+        if not self._hidden:
+            self._board.edit(edit)
+
+    def _withdraw(self, withdrawal: entries.Withdrawal) -> None:
+        self._require_open()
+        if not self._hidden:
+            self._board.withdraw(withdrawal)
+
+    def _reinstate(self, reinstatement: entries.Reinstatement) -> None:
+        self._require_open()
+        self._drafts.pop(reinstatement.seat, None)  # It was emptied when the seat left.
+        if not self._hidden:
+            self._board.reinstate(reinstatement)
+
+    def _resolve(self, result: entries.Result) -> None:
+        self._require_open()
+        self._closed[self._opening] = (self._board.document, self._drafts)
+        if not self._hidden:
+            key = self._key(result.key)
+            check_rolls(key, result.rolls, result.scripted)
+            self.tally.rolls += len(result.rolls[len(result.scripted) :])
+            if result.scripted and result.rolls:
+                self._skip("Scripted dice, which follow from no key")
+            drafts = self._drafts if self._complete else None
+            self.tally.phases += self._board.resolve(result, Dice(key, result.scripted), drafts)
+        self._commitment, self._drafts = None, {}
+
+    def _undo(self, undo: entries.Undo) -> None:
+        require(self._commitment or self._outcome, "there is nothing to undo yet")
+        require(undo.to in self._closed, f"opening {undo.to} is not one that has closed")
+        self._abandon(undo.key)
+        document, drafts = self._closed[undo.to]
+        self._board.return_to(document)
+        self._outcome, self._drafts = None, dict(drafts)
+
+    def _end(self, end: entries.End) -> None:
+        require(not self._outcome, "the game had already ended")
+        if mid_phase := bool(self._commitment):
+            self._closed[self._opening] = (self._board.last_playable, self._drafts)
+        self._abandon(end.key)
+        if not self._hidden:
+            agreed = () if len(self._offers) > 1 else None
+            stated = agreed if self._declared is None else self._declared
+            self._board.end(end, stated if mid_phase else None)
+        self._opening += 1
+        self._outcome, self._drafts, self._declared = end.outcome, {}, None
+
+    def _offer(self, draw: entries.Draw) -> None:
+        self._offers = self._offers | {draw.seat} if draw.offer else self._offers - {draw.seat}
+
+    def _override(self, override: entries.Override) -> None:
+        self._declared = override.winners if override.what == "end" else None
+
+    def _abandon(self, key: str | None) -> None:
+        """A phase that closes without a result still reveals its key."""
+        if self._commitment and not self._hidden:
+            self._key(key)
+        else:
+            require(key is None, "it has a key that nothing was committed to")
+        self._commitment = None
+
+    def _key(self, key: str | None) -> bytes:
+        revealed = checked_key(key, self._commitment or "", self._seed, self._opening)
+        self.tally.keys += 1
+        return revealed
+
+    def _require_open(self) -> None:
+        require(self._commitment, "no phase is open")
+
+    def _skip(self, reason: str) -> None:
+        places = self.tally.unchecked.setdefault(reason, [])
+        if not self._hidden and self.title not in places:
+            places.append(self.title)
+
+    @property
+    def unchecked(self) -> list[str]:
+        found = self.tally.unchecked.items()
+        return [f"{reason}: {listed(places)}." if places else f"{reason}." for reason, places in found]

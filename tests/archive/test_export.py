@@ -1,0 +1,91 @@
+import gzip
+import json
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from bot.engine.errors import Refusal
+from bot.services import journal
+from bot.services.archive.document import MOST_UPLOADED, for_upload, read_export
+from tests.support.exports import BATTLE, EVENTFUL, of_kind, play, verified
+
+
+def keys_of(opening):
+    with closing(sqlite3.connect("games.db")) as database:
+        return [row[0].hex() for row in database.execute("SELECT dice_key FROM phases WHERE opening = ?", [opening])]
+
+
+async def test_both_exports_give_the_hashes_of_the_turn_posts(table, export):
+    said = await play(table, f"/new empires seats=3\n{EVENTFUL}")
+    posted = re.findall("Journal hash: (.*)", said)
+    assert len(set(posted)) == 8
+    for document in (await export(), await export(complete=True)):
+        verdict = verified(document)
+        assert (verdict.mismatch, verdict.unchecked, verdict.tally.phases) == (None, [], 3)
+        assert [post.hash for post in verdict.posted] == posted
+
+
+async def test_a_public_export_has_no_draft_no_open_key_and_no_user(table, export):
+    await play(table, f"/new empires seats=3\n{EVENTFUL}\n/undo")
+    public, complete = json.dumps(await export()), json.dumps(await export(complete=True))
+    unresolved = ['"region": "Querious"', '"region": "Branch"', "Rent out Querious", *keys_of(9)]
+    assert [secret in complete for secret in unresolved] == [True] * 4
+    assert [secret in public for secret in unresolved] == [False] * 4
+    assert "ask @someone" in public and "123456789012345678" not in public + complete
+
+
+async def test_sealed_orders_move_neither_the_hash_nor_the_public_export(table, export):
+    await play(table, "/new empires seats=2")
+    before = await export()
+    await play(table, "1: Rent out Stain\n1: every turn: Rent out Querious\n1: done")
+    assert await export() == before
+
+
+async def test_under_fog_a_hidden_fact_changes_nothing_public(fog, table, export):
+    seen = []
+    for cash, region in ((111, "Stain"), (222, "Querious")):
+        script = f"/new empires seats=3 seed=987654321\ngm: Set The Empire's cash to {cash}\n1: Rent out {region}"
+        await play(table, f"{script}\n/resolve\n/remove 3\n/addback 3\n/resolve\n/undo")
+        seen.append(re.sub(r'"at": "[^"]*"', "", json.dumps(await export())))
+    assert seen[0] == seen[1]
+    for secret in ("987654321", "seed", "cash", "purse", "rolls", '"orders": {', *keys_of(1), *keys_of(3)):
+        assert secret not in seen[0]
+
+
+async def test_fog_lifts_when_the_game_ends_and_the_hashes_stay(fog, table, export):
+    await play(table, f"/new empires seats=3\n{BATTLE}")
+    during = verified(await export())
+    assert (during.mismatch, during.tally.keys) == (None, 0)
+    assert during.unchecked == ["Fog hides the states, orders, dice keys and rolls until the game ends."]
+    await play(table, "/end draw")
+    document = await export()
+    after = verified(document)
+    assert (after.mismatch, after.unchecked, after.tally.phases) == (None, [], 1)
+    assert after.posted[:-1] == during.posted
+    assert {event["topic"] for event in of_kind(document, "result")[0]["events"]} == {"Battle in Khanid"}
+
+
+def test_every_kind_that_the_services_journal_is_either_public_or_secret():
+    """A kind that is neither would be left out of the hash, and would fail its own export."""
+    sources = "".join(path.read_text() for path in Path(journal.__file__).parent.rglob("*.py"))
+    assert set(re.findall(r'\.journal\(\s*"(\w+)"', sources)) == journal.PUBLIC_KINDS | journal.SECRET_KINDS
+
+
+async def test_a_big_export_is_compressed_and_reads_the_same(table, export):
+    await play(table, "/new empires seats=2")
+    data = json.dumps(await export()).encode()
+    assert for_upload("game.json", data) == ("game.json", data)
+    name, packed = for_upload("game.json", data + b" " * MOST_UPLOADED)
+    assert name == "game.json.gz" and len(packed) < MOST_UPLOADED
+    assert read_export(packed) == read_export(data)
+
+
+def test_what_is_too_big_even_so_is_refused():
+    with pytest.raises(Refusal, match=r"is 8\.1 MB, which is too big to send: the limit is 8 MB"):
+        for_upload("game.json", Random(1).randbytes(MOST_UPLOADED + 1))
+    with pytest.raises(Refusal, match="unpacks to more than 64 MB"):
+        read_export(gzip.compress(b" " * 13_000_000, 1) * 5)
