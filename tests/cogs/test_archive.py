@@ -113,3 +113,18 @@ async def test_a_bad_upload_is_refused_in_private_and_leaves_the_channel_free(se
     assert (await server.gm.slash("game export")).refuses("has not started")
     assert (await server.gm.slash("gm export")).refuses("has not started")
     assert (await server.gm.slash("why")).refuses("No turn of this game has been played")
+
+
+async def test_a_long_report_has_every_event_within_reach(server):
+    players = await server.start_game(6)
+    game = await server.game()
+    for seat, player in enumerate(players, 1):
+        await player.order("\n".join(f"Rent out {region}" for region in game.state.regions_of(seat)))
+    await server.gm.slash("gm resolve")
+    events = (await server.bot.warroom.history.report(game, None)).events
+    first = await players[0].slash("why")
+    second = await players[0].press(first.message, "Next page")
+    offered = [option.description for page in (first, second) for option in menu_of(page.message).options]
+    assert len(offered) > 25 and offered == [event.topic for event in events]
+    told = await players[0].pick(second.message, "Earned")
+    assert "Arithmetic" in told.text and "Previous page" in labels_of(told.message)
