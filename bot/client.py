@@ -6,7 +6,6 @@ import json
 import logging
 import signal
 from contextlib import suppress
-from functools import partial
 
 import aiohttp
 import discord
@@ -19,13 +18,28 @@ from bot.services.errors import log
 from bot.services.limits import TooFast
 from bot.services.store import Clock
 from bot.services.warroom import Warroom
-from cogs import delivery, permissions
+from cogs import permissions
+from cogs.delivery import Delivery
 from cogs.host import Host
 from cogs.replies import explain
 
 # The clock comes last, since it may resolve a turn at once.
-COGS = ("controls", "game", "orders", "mentions", "board", "gm", "help", *registry.GAMES, "clock")
+COGS = (
+    "controls",
+    "game",
+    "orders",
+    "mentions",
+    "inbox",
+    "board",
+    "history",
+    "gm",
+    "settings",
+    "help",
+    *registry.GAMES,
+    "clock",
+)
 _BAD_TOKEN = "Discord did not accept DISCORD_TOKEN. Get a new one in the developer portal, under Bot > Reset Token."
+_ANSWER_SECONDS = 4
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot has no voice.
 
@@ -58,7 +72,7 @@ class WarroomBot(Host):
 
     async def setup_hook(self) -> None:
         self.warroom = await Warroom.open(self._database_url, self.clock)
-        self.courier = Courier(self.warroom.outbox, self.clock, partial(delivery.parts_of, self))
+        self.courier = Courier(self.warroom.outbox, self.clock, Delivery(self))
         self._opened = True
         for name in COGS:
             await self.load_extension(f"cogs.{name}")
@@ -70,7 +84,11 @@ class WarroomBot(Host):
         """There are no prefix commands to look for."""
 
     async def close(self) -> None:
+        """Work in hand gets a few seconds to finish, within the ten that Docker allows after SIGTERM."""
         if self._opened:
+            async with self.warroom.store.database.writing():  # So that the clock stops between transactions.
+                await self.remove_cog("Clock")
+            await _finish_answering()
             await self.courier.close()
         await super().close()
         if self._opened:
@@ -83,6 +101,16 @@ class WarroomBot(Host):
         if await self.warroom.recall(memo) != digest:
             await self.tree.sync()
             await self.warroom.remember(memo, digest)
+
+
+async def _finish_answering() -> None:
+    """discord.py keeps no list of the commands and events that it is handling, but it names their tasks."""
+    others = asyncio.all_tasks() - {asyncio.current_task()}
+    if handlers := [task for task in others if task.get_name().startswith(("CommandTree-invoker", "discord.py: on_"))]:
+        _, stuck = await asyncio.wait(handlers, timeout=_ANSWER_SECONDS)
+        for task in stuck:
+            task.cancel()
+        await asyncio.gather(*stuck, return_exceptions=True)
 
 
 async def run(token: str, database_url: str) -> None:

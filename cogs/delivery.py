@@ -1,53 +1,114 @@
 """Turns the outbox's letters into Discord messages, for the courier to send."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
 from functools import partial
 
 import aiohttp
 import discord
 
 from bot.engine.contract import Picture
-from bot.services.courier import Part, Undeliverable
-from bot.services.errors import log, log_fault
+from bot.engine.prose import listed
+from bot.services.courier import Part, Rejected, Unreachable
+from bot.services.errors import log_fault
 from bot.services.outbox import Letter
+from cogs import permissions
 from cogs.host import Host
-from cogs.ui.messages import Message
+from cogs.ui.messages import CAUTION, Message, card, packed
 from cogs.ui.posts import post_messages
+from cogs.ui.text import escape
 
 _UNKNOWN_MESSAGE = 10008
+_INVALID_MESSAGE = 50035
+_PAGE = 100
+_MOST_SEARCHED = 1000
+_CLOCKS_DIFFER = timedelta(minutes=5)
 
 
-async def parts_of(bot: Host, letter: Letter) -> list[Part]:
-    messages = post_messages(letter, bot.game_cogs[letter.kind].statblocks, await _picture(bot, letter))
-    return [partial(_send, bot, letter, message) for message in messages]
+class Delivery:
+    def __init__(self, bot: Host) -> None:
+        self._bot = bot
 
-
-async def _picture(bot: Host, letter: Letter) -> Picture | None:
-    try:
-        return await bot.warroom.outbox.picture(letter.post) if letter.post.has_map else None
-    except Exception as error:  # The game can go on without a map, but not without its posts.
-        log_fault(error, f"drawing the map of game {letter.game}")
-        return None
-
-
-async def _send(bot: Host, letter: Letter, message: Message, nonce: str) -> None:
-    seat = letter.post.private_to
-    try:
-        if seat is None and letter.channel:
-            await bot.get_partial_messageable(letter.channel).send(**message.to_send(), nonce=nonce)
-        elif seat in letter.users:
-            await (await bot.create_dm(discord.Object(letter.users[seat]))).send(**message.to_send(), nonce=nonce)
-    except (aiohttp.ClientError, OSError) as error:
-        raise Undeliverable("Discord could not be reached.") from error
-    except discord.HTTPException as error:
-        if error.code == _UNKNOWN_MESSAGE:  # An earlier try did arrive, and someone has deleted it.
-            return
-        if error.status == 429 or error.status >= 500:
-            raise Undeliverable(f"Discord was busy ({error.status}).") from error
-        if seat is not None:  # Closed DMs must not hold up the channel's posts, and /orders tells the same.
-            log.info("A DM of game %d was not delivered: %s", letter.game, error)
-        elif isinstance(error, discord.Forbidden | discord.NotFound):
-            raise Undeliverable(
-                "Discord would not let me post. In a private thread, mention me to let me in."
-            ) from error
+    async def split(self, letter: Letter) -> list[Part]:
+        if letter.gm:
+            lines = [f"Game: <#{letter.channel}>", *map(escape, letter.post.lines)]
+            messages = packed(card(escape(letter.post.title), lines, CAUTION))
         else:
-            raise
+            messages = post_messages(letter, self._bot.game_cogs[letter.kind].statblocks, await self._picture(letter))
+        return [partial(self._send, letter, message) for message in messages]
+
+    async def has_arrived(self, letter: Letter, reference: str) -> bool:
+        """Discord forgets a nonce within minutes, so this looks for the reference in the messages themselves."""
+        assert letter.attempted_at
+        since = letter.attempted_at - _CLOCKS_DIFFER
+        # If we may not read, sending again risks a double, and not sending risks a loss.
+        with suppress(Rejected), _failures():
+            place = await self._place(letter)
+            latest = [message async for message in place.history(limit=_PAGE)]
+            if any(self._bears(message, reference) for message in latest):
+                return True
+            if len(latest) == _PAGE and latest[-1].created_at > since:  # Talk has buried the time of the attempt.
+                async for message in place.history(limit=_MOST_SEARCHED, after=since):
+                    if self._bears(message, reference):
+                        return True
+        return False
+
+    def _bears(self, message: discord.Message, reference: str) -> bool:
+        footers = (embed.footer.text or "" for embed in message.embeds)
+        return message.author == self._bot.user and any(footer.endswith(f"Ref {reference}") for footer in footers)
+
+    async def _send(self, letter: Letter, message: Message, reference: str) -> None:
+        if not letter.private and (missing := permissions.lacking_for_posts(self._bot, letter.channel or 0)):
+            raise Rejected(f"I need {listed(missing)} in the game's channel.")
+        with _failures():
+            place = await self._place(letter)
+            try:
+                await place.send(**_marked(message, reference).to_send(), nonce=reference)
+            except discord.HTTPException as error:
+                if error.code == _INVALID_MESSAGE or error.status == 413:  # No wait and no other channel would help.
+                    fault = log_fault(error, f"sending a post of game {letter.game}")
+                    advice = ["/game status and /game history show the game.", f"Error id: `{fault}`"]
+                    apology = Message(embeds=card("Discord would not take a part of this post", advice, CAUTION))
+                    await place.send(**_marked(apology, reference).to_send(), nonce=reference)
+                elif error.code != _UNKNOWN_MESSAGE:  # With that code, an earlier try arrived and has been deleted.
+                    raise
+
+    async def _place(self, letter: Letter) -> discord.abc.Messageable:
+        assert letter.address
+        if letter.private:
+            return await self._bot.create_dm(discord.Object(letter.address))
+        return self._bot.get_partial_messageable(letter.address)
+
+    async def _picture(self, letter: Letter) -> Picture | None:
+        try:
+            return await self._bot.warroom.outbox.picture(letter.post) if letter.post.has_map else None
+        except Exception as error:  # The game can go on without a map, but not without its posts.
+            log_fault(error, f"drawing the map of game {letter.game}")
+            return None
+
+
+def _marked(message: Message, reference: str) -> Message:
+    last = message.embeds[-1]
+    last.set_footer(text=f"{last.footer.text or ''}\nRef {reference}".lstrip())
+    return message
+
+
+@contextmanager
+def _failures() -> Iterator[None]:
+    """Sorts failures into those that pass and those that need a person."""
+    try:
+        yield
+    except (aiohttp.ClientError, OSError) as error:
+        raise Unreachable("Discord could not be reached.") from error
+    except discord.NotFound as error:
+        raise Rejected("The game's channel has been deleted.") from error
+    except discord.Forbidden as error:
+        advice = (
+            "I need View Channel and Send Messages. A thread must be unlocked, and a private one must have me in it."
+        )
+        raise Rejected(f"Discord would not let me post in the game's channel. {advice}") from error
+    except discord.HTTPException as error:
+        if error.status in (401, 408, 429) or error.status >= 500:
+            raise Unreachable(f"Discord was busy ({error.status}).") from error
+        raise Rejected(f"Discord refused a post: {error.text[:200] or error.status} (code {error.code}).") from error

@@ -11,6 +11,7 @@ _NAMES = {
     "send_messages_in_threads": "Send Messages in Threads",
     "embed_links": "Embed Links",
     "attach_files": "Attach Files",
+    "read_message_history": "Read Message History",  # To see whether a post arrived before a crash.
 }
 LEAST = discord.Permissions(**dict.fromkeys(_NAMES, True))
 
@@ -27,6 +28,19 @@ def problem(interaction: discord.Interaction) -> str | None:
     if missing := [name for flag, name in _NAMES.items() if flag != needless and not getattr(granted, flag)]:
         return f"I can't post turns here without {listed(missing)}. Ask an admin to allow me that in this channel."
     return None
+
+
+def lacking_for_posts(bot: discord.Client, channel_id: int) -> list[str]:
+    """What Discord might leave out of a post in silence. For everything else it refuses the post."""
+    channel = bot.get_channel(channel_id)
+    if isinstance(channel, discord.Thread):
+        channel = channel.parent
+    if not isinstance(channel, discord.abc.GuildChannel) or not channel.guild.me:
+        return []
+    granted = channel.permissions_for(channel.guild.me)
+    return [
+        _NAMES[flag] for flag in ("embed_links", "attach_files") if granted.send_messages and not getattr(granted, flag)
+    ]
 
 
 def require(interaction: discord.Interaction) -> None:

@@ -78,7 +78,7 @@ def _about_waiting_posts(interaction: discord.Interaction) -> list[Message]:
     if game is None or not isinstance(bot, Host):
         return []
     if problem := permissions.problem(interaction):
-        return said(f"⚠️ {problem} This game's posts wait until then.")
+        return said(f"⚠️ {problem} Posts that I can't send wait until then.")
     if trouble := bot.courier.trouble.get(game):
         bot.courier.retry(game)
         return said(f"⚠️ Some of this game's posts were held up, and I am trying them again. {escape(trouble)}")

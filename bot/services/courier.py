@@ -1,36 +1,48 @@
-"""Delivers the outbox: each game's posts in order, and no game's held up by another's."""
+"""Delivers the outbox: each game's posts in order and once, and no game's held up by another's."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime, timedelta
+from typing import Protocol
 
 from bot.services.errors import log, log_fault
 from bot.services.outbox import Letter, Outbox
 from bot.services.store import Clock
 
 Part = Callable[[str], Awaitable[None]]
-"""Sends one message. It is given a nonce, which is the same on every attempt."""
-Splitter = Callable[[Letter], Awaitable[Sequence[Part]]]
-"""Turns a letter into the same parts every time."""
+"""Sends one message, marked with the reference that it is given."""
 
 FIRST_WAIT = timedelta(seconds=5)
-LONGEST_WAIT = timedelta(hours=1)
-_GRACE_SECONDS = 5
+LONGEST_WAIT = timedelta(minutes=5)
+_GRACE_SECONDS = 4
 
 
-class Undeliverable(Exception):
-    """The platform would not take a message. It is no fault of ours, so it is logged without a traceback."""
+class Unreachable(Exception):
+    """The platform is down or busy. The message may have arrived all the same."""
+
+
+class Rejected(Exception):
+    """The address will take no messages until a person does something about it."""
+
+
+class Platform(Protocol):
+    async def split(self, letter: Letter) -> Sequence[Part]:
+        """The same parts every time."""
+
+    async def has_arrived(self, letter: Letter, reference: str) -> bool: ...
 
 
 class Courier:
-    def __init__(self, outbox: Outbox, clock: Clock, split: Splitter) -> None:
+    def __init__(self, outbox: Outbox, clock: Clock, platform: Platform) -> None:
         self._outbox = outbox
         self._clock = clock
-        self._split = split
+        self._platform = platform
         self._tasks: dict[int, asyncio.Task[None]] = {}
         self._woken: set[int] = set()
         self._waits: dict[int, timedelta] = {}
         self._retry_at: dict[int, datetime] = {}
+        self._second_chances: set[int] = set()
+        """The games whose posts get a try even if they are parked."""
         self._closing = False
         self.trouble: dict[int, str] = {}
         """Why a game's posts are waiting, for as long as they are."""
@@ -41,20 +53,22 @@ class Courier:
             self.wake(game_id)
 
     def wake(self, game_id: int) -> None:
-        """A game has new posts. If its delivery is failing, they wait for the next try."""
+        """A game has new posts. If its delivery is failing or parked, they wait."""
         self._woken.add(game_id)
         if game_id not in self._tasks and game_id not in self._retry_at and not self._closing:
             self._tasks[game_id] = asyncio.create_task(self._work(game_id))
 
     def retry(self, game_id: int) -> None:
-        """Cuts a game's wait short, if it is in one."""
-        if self._retry_at.pop(game_id, None):
-            self.wake(game_id)
+        """Tries a game's posts now, even if they are waiting or parked."""
+        self._retry_at.pop(game_id, None)
+        self._second_chances.add(game_id)
+        self.wake(game_id)
 
     def tick(self) -> None:
         now = self._clock()
         for game_id in [game_id for game_id, time in self._retry_at.items() if time <= now]:
-            self.retry(game_id)
+            del self._retry_at[game_id]
+            self.wake(game_id)
 
     async def idle(self) -> None:
         """Waits until every post has been delivered, or has failed."""
@@ -62,7 +76,7 @@ class Courier:
             await asyncio.wait(self._tasks.values())
 
     async def close(self) -> None:
-        """Lets messages that are on their way arrive and be noted, so that the next run does not repeat them."""
+        """Lets messages that are on their way arrive. The next run looks for any that take too long."""
         self._closing = True
         if self._tasks:
             _, stuck = await asyncio.wait(self._tasks.values(), timeout=_GRACE_SECONDS)
@@ -74,14 +88,11 @@ class Courier:
         try:
             while game_id in self._woken and not self._closing:
                 self._woken.discard(game_id)
-                while not self._closing and (letter := await self._outbox.oldest(game_id)):
-                    await self._deliver(letter)
-                    self._waits.pop(game_id, None)
-                    self.trouble.pop(game_id, None)
+                await self._empty(game_id)
         except Exception as error:
             wait = min(self._waits[game_id] * 2, LONGEST_WAIT) if game_id in self._waits else FIRST_WAIT
             self._waits[game_id], self._retry_at[game_id] = wait, self._clock() + wait
-            if isinstance(error, Undeliverable):
+            if isinstance(error, Unreachable):
                 log.warning("A post of game %d waits %s for another try: %s", game_id, wait, error)
                 self.trouble[game_id] = str(error)
             else:
@@ -90,12 +101,40 @@ class Courier:
         finally:
             del self._tasks[game_id]
 
-    async def _deliver(self, letter: Letter) -> None:
-        parts = await self._split(letter)
-        for index in range(letter.parts_sent, len(parts)):
-            if self._closing:
+    async def _empty(self, game_id: int) -> None:
+        while not self._closing and (letter := await self._outbox.oldest(game_id)):
+            if letter.parked and game_id not in self._second_chances:
+                self.trouble[game_id] = letter.parked
                 return
-            await parts[index](f"{letter.nonce}-{index}")
-            if index + 1 < len(parts):
-                await self._outbox.note_progress(letter, index + 1)
+            try:
+                await self._deliver(letter)
+            except Rejected as rejection:
+                await self._set_aside(letter, str(rejection))
+            self._waits.pop(game_id, None)
+            self.trouble.pop(game_id, None)
+        self._second_chances.discard(game_id)
+        self._waits.pop(game_id, None)
+        self.trouble.pop(game_id, None)
+
+    async def _deliver(self, letter: Letter) -> None:
+        if letter.address is None:
+            raise Rejected("Nobody is there to send it to.")
+        first = letter.parts_sent
+        if letter.attempted_at and await self._platform.has_arrived(letter, letter.reference(first)):
+            first += 1
+        parts = await self._platform.split(letter)
+        for index in range(first, len(parts)):
+            if self._closing or not await self._outbox.note_attempt(letter, index):
+                return
+            await parts[index](letter.reference(index))
         await self._outbox.note_delivered(letter)
+
+    async def _set_aside(self, letter: Letter, reason: str) -> None:
+        if letter.post.private_to is not None:
+            await self._outbox.keep(letter)
+        elif letter.gm or letter.channel is None:  # A GM whose DMs are closed is told when they next use the game.
+            await self._outbox.note_delivered(letter)
+        else:
+            log.warning("The posts of game %d are parked: %s", letter.game, reason)
+            self._second_chances.discard(letter.game)
+            await self._outbox.park(letter, reason)

@@ -1,16 +1,22 @@
 """Posts wait here, written in the same transaction as what they tell of, until they have been delivered."""
 
 import asyncio
+import hashlib
+import secrets
+from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
 from sqlalchemy import delete, select, update
+from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.engine.contract import Picture
+from bot.engine.errors import Refusal
 from bot.games import registry
-from bot.services.posts import Post
+from bot.services.caller import Caller
+from bot.services.posts import Button, Post
 from bot.services.store import Store
-from models.tables import GameRow, OutboxRow, PhaseRow, SeatRow
+from models.tables import GameRow, InboxRow, OutboxRow, PhaseRow, SeatRow
 
 _POSTS = msgspec.json.Decoder(Post)
 
@@ -25,13 +31,35 @@ class Letter(NamedTuple):
     channel: int | None
     users: dict[int, int]
     """Who holds each seat now."""
-    nonce: str
-    parts_sent: int
+    nonce: str = ""
+    gm: int | None = None
+    """The GM whom it tells that the game's posts are parked."""
+    parts_sent: int = 0
+    attempted_at: datetime | None = None
+    """When its next part was last tried, if it ever was. That part may have arrived."""
+    parked: str | None = None
+    """Why its channel would not take it."""
+
+    @property
+    def private(self) -> bool:
+        return self.gm is not None or self.post.private_to is not None
+
+    @property
+    def address(self) -> int | None:
+        """A user if it is private, or else a channel."""
+        return self.gm or (self.channel if self.post.private_to is None else self.users.get(self.post.private_to))
+
+    def reference(self, part: int) -> str:
+        """Names one message: the same on every attempt, and different if it has to go somewhere else."""
+        return hashlib.blake2s(f"{self.nonce} {self.address} {part}".encode(), digest_size=5).hexdigest()
 
 
 class Outbox:
     def __init__(self, store: Store) -> None:
+        self._store = store
         self._database = store.database
+        self._easel = asyncio.Lock()
+        """One map at a time: after a restart, maps drawn side by side would each build the same caches."""
 
     async def drain(self, game_id: int) -> list[Post]:
         """Takes all of a game's posts, oldest first, for a caller whose delivery cannot fail."""
@@ -39,13 +67,17 @@ class Outbox:
             taken = delete(OutboxRow).where(OutboxRow.game_id == game_id).returning(OutboxRow.id, OutboxRow.post)
             return [_POSTS.decode(post) for _, post in sorted(await session.execute(taken))]
 
-    async def picture(self, post: Post) -> Picture:
-        """The public map for a post that `has_map`."""
+    async def picture(self, post: Post) -> Picture | None:
+        """The public map for a post that `has_map`, unless its game has been deleted."""
         async with self._database.reading() as session:
             query = select(GameRow.kind, PhaseRow.state, PhaseRow.state_version).join(PhaseRow)
-            kind, document, version = (await session.execute(query.where(PhaseRow.id == post.phase))).one()
+            found = (await session.execute(query.where(PhaseRow.id == post.phase))).first()
+        if found is None:
+            return None
+        kind, document, version = found
         rules = registry.find(kind)
-        return await asyncio.to_thread(rules.picture, rules.view(rules.decode_state(document, version), None, {}))
+        async with self._easel:
+            return await asyncio.to_thread(rules.picture, rules.view(rules.decode_state(document, version), None, {}))
 
     async def games_with_posts(self) -> list[int]:
         """Of the games that have a channel."""
@@ -55,19 +87,93 @@ class Outbox:
 
     async def oldest(self, game_id: int) -> Letter | None:
         async with self._database.reading() as session:
-            query = select(OutboxRow, GameRow.kind, GameRow.channel_id).join(GameRow).where(GameRow.id == game_id)
-            found = (await session.execute(query.order_by(OutboxRow.id).limit(1))).first()
-            if found is None:
-                return None
-            row, kind, channel = found
-            seats = await session.scalars(select(SeatRow).where(SeatRow.game_id == game_id))
-            users = {seat.number: seat.user_id for seat in seats if seat.user_id}
-            return Letter(row.id, game_id, kind, _POSTS.decode(row.post), channel, users, row.nonce, row.parts_sent)
+            return await _next_letter(session, game_id)
 
-    async def note_progress(self, letter: Letter, parts_sent: int) -> None:
+    async def note_attempt(self, letter: Letter, part: int) -> bool:
+        """Call it before sending a part. False if the letter has gone with its game, or has a new address."""
         async with self._database.writing() as session:
-            await session.execute(update(OutboxRow).where(OutboxRow.id == letter.id).values(parts_sent=parts_sent))
+            if not await _stands(session, letter):
+                return False
+            progress = {"parts_sent": part, "attempted_at": self._store.clock(), "attempted_to": letter.address}
+            await session.execute(update(OutboxRow).where(OutboxRow.id == letter.id).values(progress))
+            if not letter.private and not letter.parked:  # It may have been parked in the channel that it has left.
+                await _unpark(session, letter)
+            return True
 
     async def note_delivered(self, letter: Letter) -> None:
         async with self._database.writing() as session:
             await session.execute(delete(OutboxRow).where(OutboxRow.id == letter.id))
+            if letter.parked:
+                await _unpark(session, letter)
+
+    async def park(self, letter: Letter, reason: str) -> None:
+        """Holds up the game's posts, and writes to its GMs unless they have been told."""
+        async with self._database.writing() as session:
+            if not await _stands(session, letter):
+                return
+            await session.execute(update(GameRow).where(GameRow.id == letter.game).values(parked=reason))
+            if letter.parked:
+                return
+            game = (await self._store.load(session, letter.game, Caller())).snapshot()
+            move = f"To go on in another channel, use /gm move there. This is game {game.id}."
+            lines = (
+                reason,
+                "Its posts wait in order. Once I can post there again, use /game status there to send them.",
+                "The game is over." if game.outcome else f"The game's clock has not stopped. {move}",
+            )
+            post = msgspec.json.encode(Post("notice", f"I can't post your game of {game.rules.title}", lines))
+            for gm in game.gms:
+                nonce, now = secrets.token_hex(9), self._store.clock()
+                session.add(OutboxRow(game_id=game.id, gm_id=gm, post=post, nonce=nonce, parts_sent=0, created_at=now))
+
+    async def keep(self, letter: Letter) -> None:
+        """Keeps a seat's private post in its inbox. A notice with a button takes the post's place in the queue."""
+        seat = letter.post.private_to
+        assert seat is not None
+        async with self._database.writing() as session:
+            if not await _stands(session, letter):
+                return
+            side = (await self._store.load(session, letter.game, Caller())).snapshot().sides[seat].name
+            post = msgspec.json.encode(letter.post)
+            session.add(kept := InboxRow(game_id=letter.game, seat=seat, post=post, created_at=self._store.clock()))
+            await session.flush()
+            title, line = f"A private message for {side}", "I could not send it as a DM. Only its player can open it."
+            notice = Post("notice", title, (line,), pings=(seat,), buttons=(Button("Open", "inbox", str(kept.id)),))
+            fresh = {"post": msgspec.json.encode(notice), "parts_sent": 0, "attempted_at": None, "attempted_to": None}
+            await session.execute(update(OutboxRow).where(OutboxRow.id == letter.id).values(fresh))
+
+    async def kept(self, game_id: int, caller: Caller, inbox_id: int) -> Letter:
+        """A post from the inbox, for whoever holds its seat now."""
+        async with self._database.reading() as session:
+            game = (await self._store.load(session, game_id, caller)).snapshot()
+            row = await session.get(InboxRow, inbox_id)
+            if row is None or row.game_id != game_id or row.seat != game.seat_of(caller):
+                raise Refusal("That message is for another player.")
+            return Letter(row.id, game_id, game.rules.key, _POSTS.decode(row.post), game.channel, {})
+
+
+async def _next_letter(session: AsyncSession, game_id: int) -> Letter | None:
+    query = select(OutboxRow, GameRow.kind, GameRow.channel_id, GameRow.parked).join(GameRow)
+    query = query.where(GameRow.id == game_id).order_by(OutboxRow.gm_id.is_(None), OutboxRow.id)
+    found = (await session.execute(query.limit(1))).first()
+    if found is None:
+        return None
+    row, kind, channel, parked = found
+    seats = await session.execute(select(SeatRow.number, SeatRow.user_id).where(SeatRow.game_id == game_id))
+    users = {seat: user for seat, user in seats if user}
+    letter = Letter(row.id, game_id, kind, _POSTS.decode(row.post), channel, users, row.nonce, row.gm_id)
+    if row.attempted_to != letter.address:  # The game has moved, or the seat has changed hands: it starts afresh.
+        return letter
+    parked = None if letter.private else parked
+    return letter._replace(parts_sent=row.parts_sent, attempted_at=row.attempted_at, parked=parked)
+
+
+async def _stands(session: AsyncSession, letter: Letter) -> bool:
+    now = await _next_letter(session, letter.game)
+    return now is not None and (now.id, now.address) == (letter.id, letter.address)
+
+
+async def _unpark(session: AsyncSession, letter: Letter) -> None:
+    await session.execute(
+        update(GameRow).where(GameRow.id == letter.game, GameRow.parked.is_not(None)).values(parked=None)
+    )

@@ -21,7 +21,7 @@ _TITLE = 256
 _DESCRIPTION = 4096
 _FOOTER = 1024  # Discord allows 2,048, but this much always fits in a message beside a full title and description.
 _EMBEDS = 10
-_ALL_EMBEDS = 6000
+_ALL_EMBEDS = 5980  # Of 6,000. The rest is for the reference that delivery adds to a post.
 _ALT_TEXT = 1024
 
 

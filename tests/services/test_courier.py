@@ -1,8 +1,13 @@
 import asyncio
 from functools import partial
 
+import pytest
+
 from bot.services.caller import Caller
-from bot.services.courier import Courier, Undeliverable
+from bot.services.courier import Courier, Rejected, Unreachable
+from bot.services.posts import Post
+
+HOST = Caller(1, "host", server=10)
 
 
 class Platform:
@@ -10,32 +15,53 @@ class Platform:
 
     def __init__(self):
         self.taken = []
-        self.nonces = []
+        self.references = []
+        self.arrived = set()
         self.room = {}
         self.stalls = {}
+        self.closed = set()
+        self.after_taking = None
 
     async def split(self, letter):
-        return [partial(self._send, letter, part) for part in range(3)]
+        return [partial(self._send, letter, part) for part in range(1 if letter.gm else 3)]
 
-    async def _send(self, letter, part, nonce):
-        self.nonces.append(nonce)
+    async def has_arrived(self, letter, reference):
+        return reference in self.arrived
+
+    async def _send(self, letter, part, reference):
+        self.references.append(reference)
         if letter.game in self.stalls:
             await self.stalls[letter.game].wait()
+        if letter.address in self.closed:
+            raise Rejected("Closed.")
         if len(self.of(letter.game)) >= self.room.get(letter.game, 100):
-            raise Undeliverable("No room.")
-        self.taken.append((letter.game, f"{letter.post.title[-1]}.{part}"))
+            raise Unreachable("No room.")
+        self.taken.append((letter.game, letter.address, f"{letter.post.title[-1]}.{part}"))
+        self.arrived.add(reference)
+        if self.after_taking:
+            await self.after_taking()
 
     def of(self, game):
-        return [part for its_game, part in self.taken if its_game == game]
+        return [part for its_game, _, part in self.taken if its_game == game]
+
+    def at(self, address):
+        return [part for _, its_address, part in self.taken if its_address == address]
+
+
+async def deliver(warroom, platform):
+    """As a new run of the bot does."""
+    courier = Courier(warroom.outbox, warroom.store.clock, platform)
+    await courier.resume()
+    await courier.idle()
+    return courier
 
 
 async def two_turns(warroom, channel):
-    host = Caller(1, "host")
-    game = (await warroom.lobby.open(host, 10, channel, "empires")).id
+    game = (await warroom.lobby.open(HOST, 10, channel, "empires")).id
     for user in (1, 2):
         await warroom.lobby.join(game, Caller(user, "player"))
-    await warroom.lobby.start(game, host)
-    await warroom.turns.resolve(game, host)
+    await warroom.lobby.start(game, HOST)
+    await warroom.turns.resolve(game, HOST)
     return game
 
 
@@ -46,24 +72,22 @@ async def test_delivery_goes_on_after_a_restart_from_the_part_that_failed(warroo
     game, platform = await two_turns(warroom, 20), Platform()
     for each, room in ((warroom, 2), (await open_warroom(), 100)):
         platform.room[game] = room
-        courier = Courier(each.outbox, clock, platform.split)
-        await courier.resume()
-        await courier.idle()
+        await deliver(each, platform)
     assert platform.of(game) == ALL_PARTS
-    assert platform.nonces[2] == platform.nonces[3] and len(set(platform.nonces)) == 6
-    assert max(map(len, platform.nonces)) <= 25
+    assert platform.references[2] == platform.references[3] and len(set(platform.references)) == 6
+    assert max(map(len, platform.references)) <= 25
     assert await warroom.outbox.drain(game) == []
 
 
 async def test_failures_are_retried_ever_more_slowly(warroom, clock):
     game, platform = await two_turns(warroom, 20), Platform()
     platform.room[game] = 0
-    courier, tries = Courier(warroom.outbox, clock, platform.split), []
+    courier, tries = Courier(warroom.outbox, clock, platform), []
     for second in range(40):
         courier.wake(game)
         courier.tick()
         await courier.idle()
-        tries += [second] * (len(platform.nonces) - len(tries))
+        tries += [second] * (len(platform.references) - len(tries))
         clock.advance(seconds=1)
     assert tries == [0, 5, 15, 35]
     assert courier.trouble == {game: "No room."}
@@ -72,7 +96,7 @@ async def test_failures_are_retried_ever_more_slowly(warroom, clock):
 async def test_a_stalled_game_holds_up_no_other(warroom, clock):
     stalled, healthy, platform = await two_turns(warroom, 20), await two_turns(warroom, 21), Platform()
     platform.stalls[stalled] = asyncio.Event()
-    courier = Courier(warroom.outbox, clock, platform.split)
+    courier = Courier(warroom.outbox, clock, platform)
     await courier.resume()
     async with asyncio.timeout(60):
         while await warroom.outbox.oldest(healthy):
@@ -81,3 +105,88 @@ async def test_a_stalled_game_holds_up_no_other(warroom, clock):
     platform.stalls[stalled].set()
     await courier.idle()
     assert platform.of(stalled) == ALL_PARTS
+
+
+async def test_a_part_whose_answer_was_lost_is_not_sent_again(warroom):
+    game, platform = await two_turns(warroom, 20), Platform()
+
+    async def lose_the_answer():
+        raise Unreachable("Cut off.")
+
+    platform.after_taking = lose_the_answer
+    for _ in range(len(ALL_PARTS) + 1):
+        await deliver(warroom, platform)
+    assert platform.of(game) == ALL_PARTS
+    assert await warroom.outbox.oldest(game) is None
+
+
+async def test_parked_posts_get_no_try_unasked_and_each_gm_is_told_once(warroom, open_warroom, clock):
+    game, platform = await two_turns(warroom, 20), Platform()
+    await warroom.hosting.set_co_gm(game, HOST, 5, "deputy")
+    platform.closed = {20}
+    await deliver(warroom, platform)
+    tries = len(platform.references)
+    courier = await deliver(await open_warroom(), platform)
+    clock.advance(days=1)
+    courier.wake(game)
+    courier.tick()
+    await courier.idle()
+    assert (len(platform.references), courier.trouble) == (tries, {game: "Closed."})
+    courier.retry(game)
+    await courier.idle()
+    assert (len(platform.references), len(platform.at(1)), len(platform.at(5))) == (tries + 1, 1, 1)
+
+    platform.closed = set()
+    courier.retry(game)
+    await courier.idle()
+    assert (platform.at(20)[:6], courier.trouble) == (ALL_PARTS, {})
+    platform.closed = {20}
+    await warroom.turns.resolve(game, HOST)
+    await deliver(warroom, platform)
+    assert len(platform.at(1)) == 2
+
+
+async def test_a_half_sent_post_follows_its_game_whole(warroom):
+    game, platform = await two_turns(warroom, 20), Platform()
+
+    async def close_the_channel():
+        platform.closed = {20}
+
+    platform.after_taking = close_the_channel
+    await deliver(warroom, platform)
+    await warroom.hosting.move(game, HOST, 21)
+    await deliver(warroom, platform)
+    assert (platform.at(20), platform.at(21)[:6]) == (["1.0"], ALL_PARTS)
+    assert len(set(platform.references)) == len(platform.references)
+
+
+async def test_the_rest_of_a_private_post_does_not_reach_a_replaced_player(warroom):
+    game, platform = await two_turns(warroom, 20), Platform()
+    await warroom.outbox.drain(game)
+    async with warroom.store.changing(game, HOST) as change:
+        change.post(Post("notice", "Secret S", private_to=2))
+
+    async def replace():
+        platform.after_taking = None
+        await warroom.seats.replace(game, HOST, "2", 3, "substitute")
+
+    platform.after_taking = replace
+    await deliver(warroom, platform)
+    assert (platform.at(2), platform.at(3)[:3]) == (["S.0"], ["S.0", "S.1", "S.2"])
+
+
+@pytest.mark.parametrize("rejected", [False, True])
+async def test_a_deleted_game_ends_its_delivery_quietly(warroom, caplog, rejected):
+    game, platform = await two_turns(warroom, 20), Platform()
+    post = (await warroom.outbox.oldest(game)).post
+
+    async def delete():
+        await warroom.hosting.delete(game, HOST)
+        if rejected:
+            raise Rejected("Gone.")
+
+    platform.after_taking = delete
+    courier = await deliver(warroom, platform)
+    assert (platform.of(game), courier.trouble) == (["1.0"], {})
+    assert await warroom.outbox.picture(post) is None
+    assert "ERROR" not in caplog.text

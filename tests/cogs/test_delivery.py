@@ -1,0 +1,109 @@
+"""Channels that go, permissions that are taken away, and DMs that are closed."""
+
+import pytest
+
+from bot.services.caller import GM
+from bot.services.posts import Post
+from tests.support.discord_server import text_of
+
+
+def turns_in(server):
+    return [int(message.embeds[0].title.split()[-1]) for message in server.public() if message.attachments]
+
+
+def tries(server):
+    return len(server.requests("POST", f"/channels/{server.channel.id}/messages"))
+
+
+async def post(server, notice):
+    async with server.bot.warroom.store.changing((await server.game()).id, GM) as change:
+        change.post(notice)
+    await server.bot.courier.idle()
+
+
+async def test_a_deleted_channel_parks_the_posts_until_the_gm_moves_the_game(server):
+    await server.start_game()
+    before = tries(server)
+    await server.delete_channel(server.channel)
+    await server.wait(seconds=1)
+    await server.wait(hours=24)
+    await server.restart()
+    await server.wait(seconds=1)
+    await server.wait(hours=24)
+    assert tries(server) == before + 1
+    [warning] = server.gm.dms()
+    assert "has been deleted" in text_of(warning) and "/gm move" in text_of(warning)
+    server.channel = server.new_channel("elsewhere")
+    assert "The game is here now" in (await server.gm.slash("gm move")).text
+    assert turns_in(server) == [2, 3]
+
+
+@pytest.mark.parametrize(("flag", "name"), [("send_messages", "Send Messages"), ("embed_links", "Embed Links")])
+async def test_posts_go_on_when_the_game_is_used_after_a_permission_is_restored(server, flag, name):
+    blue, _ = await server.start_game()
+    await server.allow_bot(**{flag: False})
+    await server.gm.slash("gm resolve")
+    await server.restart()
+    before = tries(server)
+    assert f"without {name}" in (await blue.slash("game status")).text
+    assert (turns_in(server), tries(server)) == ([1], before)
+    await server.allow_bot()
+    assert "trying them again" in (await blue.slash("game status")).text
+    assert turns_in(server) == [1, 2]
+    assert [name in text_of(message) for message in server.gm.dms()] == [True]
+    assert "⚠️" not in (await blue.slash("game status")).text
+
+
+async def test_a_gm_with_closed_dms_is_told_when_they_use_the_game(server):
+    await server.start_game()
+    server.gm.close_dms()
+    server.fail_posts(server.channel, 403, code=50001)
+    await server.wait(seconds=1)
+    await server.wait(hours=24)
+    assert turns_in(server) == [1]
+    assert "would not let me post" in (await server.gm.slash("game status")).text
+    assert turns_in(server) == [1, 2]
+
+
+async def test_an_order_by_mention_sends_parked_posts_on(server):
+    blue, _ = await server.start_game()
+    await server.allow_bot(attach_files=False)
+    await server.gm.slash("gm resolve")
+    await server.allow_bot()
+    assert turns_in(server) == [1]
+    await blue.tell_bot("Rent out Stain")
+    assert turns_in(server) == [1, 2]
+
+
+async def test_a_post_that_discord_cannot_take_holds_up_no_other(server, fault):
+    await server.start_game()
+    server.fail_posts(server.channel, 400, code=50035)
+    await server.gm.slash("gm resolve")
+    assert "would not take a part of this post" in text_of(*server.public())
+    assert turns_in(server) == [1, 2]
+
+
+async def test_closed_dms_leave_the_message_behind_a_button_for_the_seats_holder(server):
+    blue, red = await server.start_game()
+    red.close_dms()
+    await post(server, Post("notice", "Spies report", ("The password is swordfish.",), private_to=2))
+    notice = server.public()[-1]
+    assert [user.id for user in notice.mentions] == [red.id]
+    assert not any(word in text_of(*server.public()) for word in ("Spies", "swordfish"))
+    await server.restart()
+    opened = await red.press(notice, "Open")
+    assert opened.private and "swordfish" in opened.text
+
+    substitute = server.person("substitute")
+    await server.gm.slash("gm replace", side="2", player=substitute.actor)
+    assert "swordfish" in (await substitute.press(notice, "Open")).text
+    for other in (blue, red, server.gm, server.person("admin", manager=True)):
+        assert (await other.press(notice, "Open")).refuses("for another player")
+
+
+async def test_a_full_message_has_room_for_its_reference(server):
+    """The server checks Discord's limits as it closes."""
+    await server.start_game()
+    for size in range(1970, 2005, 5):
+        await post(server, Post("notice", "", ("a" * 4000, "b" * size)))
+        assert "Ref " in server.public()[-1].embeds[-1].footer.text
