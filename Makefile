@@ -3,20 +3,25 @@ PYTHONS := $(or $(PYTHON),python3 python3.14 python3.13 python3.12 python3.11 py
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help run test test-install lint bench
+.PHONY: help run test test-chaos test-install lint bench chaos
 
 help:
 	@echo "make run           start the bot, or play the demo if there is no DISCORD_TOKEN"
 	@echo "make test          run the tests"
+	@echo "make test-chaos    kill the bot a few times while games are played"
 	@echo "make test-install  install from a wheel and from git, and run the demo from each (slow)"
 	@echo "make lint          check style, types and the direction of imports"
 	@echo "make bench         measure speed and memory against the targets"
+	@echo "make chaos         kill the bot 200 times while games are played, and check that nothing is lost (slow)"
 
 run: .venv/.run
 	@$(BIN)/warroom
 
 test: .venv/.dev
 	$(BIN)/python -m pytest
+
+test-chaos: .venv/.dev
+	$(BIN)/python -m pytest -m chaos tests/chaos
 
 test-install: .venv/.dev
 	$(BIN)/python -m pytest -m install tests/packaging
@@ -29,6 +34,9 @@ lint: .venv/.dev
 
 bench: .venv/.dev
 	@$(BIN)/python -m tests.bench
+
+chaos: .venv/.dev
+	@$(BIN)/python -m tests.chaos
 
 # pip comes last when an environment is made, so one that was left half made is made again.
 $(BIN)/pip:

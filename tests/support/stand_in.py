@@ -1,0 +1,212 @@
+"""A stand-in for Discord on loopback, for what the simulator lacks: a real process, nonces, retries and crashes."""
+
+import asyncio
+import json
+import time
+from collections import Counter, defaultdict
+from contextlib import asynccontextmanager, suppress
+
+import discord
+from aiohttp import web
+
+from tests.support.stand_in_launcher import HOST, fast_clock
+from tests.support.stand_in_payloads import APPLICATION, BOT, GUILD, command, message_of, user_of
+
+TOKEN = "good"
+FAULTS = ("429", "ban", "502", "503", "drop", "stored 502", "stored 503", "stored drop")
+"""What can become of a post. With `stored`, the message is in the channel although the bot is not told so."""
+
+
+def _json(body, status=200, **headers):
+    """discord.py wants this content type exactly, with no charset."""
+    return web.Response(body=json.dumps(body), status=status, headers={"Content-Type": "application/json", **headers})
+
+
+async def _payload(request):
+    if request.content_type == "application/json":
+        return await request.json()
+    return json.loads((await request.post())["payload_json"])
+
+
+class StandIn:
+    def __init__(self, speed, nonce_seconds):
+        self.epoch, self.speed = time.time(), speed
+        self.now = fast_clock(self.epoch, speed)
+        self.channels = defaultdict(list)
+        self.logged_in = asyncio.Event()
+        self.connected = asyncio.Event()
+        self.intents = None
+        self.faults = Counter()
+        self.deferred = 0
+        self.unanswered = 0
+        """How many messages are stored without the bot having been told yet."""
+        self.next_fault = lambda: None
+        self.delay = lambda: asyncio.sleep(0)
+        """Awaited between storing a message and answering."""
+        self._nonce_seconds = nonce_seconds
+        self._nonces = {}
+        self._answers = {}
+        self._socket = None
+        self._last_id = self._sequence = 0
+
+    def routes(self):
+        return [
+            web.get("/users/@me", self._log_in),
+            web.get("/oauth2/applications/@me", self._application),
+            web.put("/applications/{app}/commands", self._sync),
+            web.get("/gateway", self._gateway),
+            web.get("/gateway/", self._gateway),
+            web.post("/channels/{channel}/messages", self._post),
+            web.get("/channels/{channel}/messages", self._history),
+            web.post("/interactions/{id}/{token}/callback", self._callback),
+            web.patch("/webhooks/{app}/{token}/messages/@original", self._follow_up),
+            web.post("/webhooks/{app}/{token}", self._follow_up),
+        ]
+
+    def forget_nonces(self):
+        """As after an outage of more than a few minutes."""
+        self._nonces.clear()
+
+    def say(self, channel, user, payload):
+        self.channels[channel].append(message_of(self._new_id(), channel, user_of(user), payload))
+
+    def posts(self, channel):
+        return [message for message in self.channels[channel] if message["author"] == BOT]
+
+    async def slash(self, user, channel, name, *, typing=False, **options):
+        """The bot's answer, or None if it died first. With `typing`, the answer is its suggestions."""
+        await self.connected.wait()
+        interaction = command(self._new_id(), user, channel, name, options, typing)
+        answer = self._answers[interaction["token"]] = asyncio.get_running_loop().create_future()
+        try:
+            await self._dispatch("INTERACTION_CREATE", interaction)
+            return await answer and {**answer.result(), "interaction": int(interaction["id"])}
+        except ConnectionError:
+            return None
+        finally:
+            del self._answers[interaction["token"]]
+
+    def _new_id(self):
+        self._last_id = max(self._last_id + 1, discord.utils.time_snowflake(self.now()))
+        return self._last_id
+
+    async def _log_in(self, request):
+        self.logged_in.set()
+        return _json(BOT, 200 if request.headers["Authorization"] == f"Bot {TOKEN}" else 401)
+
+    async def _application(self, _):
+        return _json(APPLICATION)
+
+    async def _sync(self, _):
+        return _json([])
+
+    async def _gateway(self, request):
+        socket = web.WebSocketResponse()
+        with suppress(ConnectionError):
+            await socket.prepare(request)
+            await socket.send_json({"op": 10, "d": {"heartbeat_interval": 45000}})
+            async for frame in socket:
+                match frame.json() if frame.type is web.WSMsgType.TEXT else None:
+                    case {"op": 1}:
+                        await socket.send_json({"op": 11})
+                    case {"op": 2, "d": identity}:
+                        await self._welcome(socket, identity, f"ws://{request.host}/gateway")
+        if socket is self._socket:
+            self.connected.clear()
+            for token in self._answers:
+                self._answer(token, None)
+        return socket
+
+    async def _welcome(self, socket, identity, url):
+        self._socket, self.intents = socket, identity["intents"]
+        session = {"session_id": "session", "resume_gateway_url": url, "application": {"id": BOT["id"], "flags": 0}}
+        await self._dispatch("READY", {**session, "user": BOT, "guilds": [{"id": GUILD["id"], "unavailable": True}]})
+        await self._dispatch("GUILD_CREATE", GUILD)
+        self.connected.set()
+
+    async def _dispatch(self, event, data):
+        self._sequence += 1
+        await self._socket.send_json({"op": 0, "t": event, "s": self._sequence, "d": data})
+
+    async def _post(self, request):
+        payload, fault = await _payload(request), self.next_fault() or ""
+        self.faults.update([fault] if fault else [])
+        if not fault or fault.startswith("stored"):
+            message = self._store(int(request.match_info["channel"]), payload)
+            self.unanswered += 1
+            try:
+                await self.delay()
+            finally:
+                self.unanswered -= 1
+        match fault.removeprefix("stored "):
+            case "":
+                return _json(message)
+            case "429":
+                return _json({"retry_after": 0.05, "global": False}, 429, Via="1.1 google")
+            case "ban":  # A 429 that does not come from Discord itself, and that discord.py does not retry.
+                return web.Response(status=429, text="error code: 1015")
+            case "drop":
+                if request.transport:
+                    request.transport.abort()
+                return web.Response()
+            case status:
+                return web.Response(status=int(status), text="upstream trouble")
+
+    def _store(self, channel, payload):
+        nonce = payload.get("nonce") if payload.get("enforce_nonce") else None
+        assert len(nonce or "") <= 25
+        earlier, until = self._nonces.get(nonce, (None, 0))
+        if nonce and time.monotonic() < until:
+            return earlier
+        message = message_of(self._new_id(), channel, BOT, payload)
+        self.channels[channel].append(message)
+        self._nonces[nonce] = message, time.monotonic() + self._nonce_seconds
+        return message
+
+    async def _history(self, request):
+        """Newest first, and without nonces."""
+        limit, query = int(request.query["limit"]), request.query
+        after, before = int(query.get("after", 0)), int(query.get("before", 1 << 64))
+        found = [m for m in self.channels[int(request.match_info["channel"])] if after < int(m["id"]) < before]
+        return _json((found[:limit] if "after" in query else found[-limit:])[::-1])
+
+    async def _callback(self, request):
+        payload = await _payload(request)
+        if payload["type"] == discord.InteractionResponseType.deferred_channel_message.value:
+            self.deferred += 1
+        else:
+            self._answer(request.match_info["token"], payload["data"])
+        return _json({"interaction": {"id": request.match_info["id"], "type": 2}})
+
+    async def _follow_up(self, request):
+        payload = await _payload(request)
+        self._answer(request.match_info["token"], payload)
+        return _json(message_of(self._new_id(), 0, BOT, payload))
+
+    def _answer(self, token, payload):
+        if token in self._answers and not self._answers[token].done():
+            self._answers[token].set_result(payload)
+
+
+@web.middleware
+async def _cut_short(request, handler):
+    try:
+        return await handler(request)
+    except ConnectionError:  # The bot died while it was sending, so nothing is stored.
+        return web.Response(status=400)
+
+
+@asynccontextmanager
+async def stand_in_for_discord(speed=1, nonce_seconds=20):
+    """The nonce window is short, but longer than discord.py's own retries, as the real one is."""
+    stand_in = StandIn(speed, nonce_seconds)
+    application = web.Application(client_max_size=10 * 2**20, middlewares=[_cut_short])
+    application.add_routes(stand_in.routes())
+    runner = web.AppRunner(application, shutdown_timeout=0.1)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, HOST, 0).start()
+        stand_in.port = runner.addresses[0][1]
+        yield stand_in
+    finally:
+        await runner.cleanup()

@@ -1,0 +1,48 @@
+"""The least of Discord's JSON that discord.py accepts."""
+
+from cogs.permissions import LEAST
+
+
+def user_of(number):
+    return {"id": str(number), "username": f"user{number}", "discriminator": "0", "avatar": None}
+
+
+BOT = {**user_of(42), "bot": True}
+APPLICATION = {
+    **{"id": BOT["id"], "name": "warroom", "description": "", "icon": None, "owner": BOT, "verify_key": ""},
+    **{"bot_public": True, "bot_require_code_grant": False},
+}
+GUILD = {"id": "7", "name": "server", "unavailable": False, "member_count": 1, "roles": [], "channels": []}
+
+
+def message_of(number, channel, author, payload):
+    return {
+        **{"id": str(number), "channel_id": str(channel), "type": 0, "author": author},
+        **{"content": payload.get("content") or "", "embeds": payload.get("embeds") or []},
+    }
+
+
+def command(number, user, channel, name, values, typing):
+    """A slash command whose options are all text."""
+    options = [{"name": option, "type": 3, "value": value, "focused": typing} for option, value in values.items()]
+    name, _, subcommand = name.partition(" ")
+    if subcommand:
+        options = [{"name": subcommand, "type": 1, "options": options}]
+    return {
+        **{"id": str(number), "token": f"token{number}", "application_id": BOT["id"], "version": 1},
+        **{"guild_id": GUILD["id"], "app_permissions": str(LEAST.value), "attachment_size_limit": 10 * 2**20},
+        "type": 4 if typing else 2,
+        "channel": {"id": str(channel), "type": 0, "name": f"channel{channel}", "position": 0},
+        "member": {"user": user_of(user), "roles": [], "flags": 0, "permissions": "0"},
+        "data": {"id": "1", "name": name, "type": 1, "options": options},
+    }
+
+
+def titles_of(*messages):
+    return [embed["title"] for message in messages for embed in message.get("embeds") or () if "title" in embed]
+
+
+def words_of(message):
+    embeds = message.get("embeds") or ()
+    parts = [message.get("content"), *(embed.get(part) for embed in embeds for part in ("title", "description"))]
+    return "\n".join(filter(None, parts))

@@ -1,0 +1,88 @@
+"""The bot as a child process, which can be stopped and started again on the same database."""
+
+import asyncio
+import os
+import signal
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+
+from tests.support.stand_in import TOKEN
+
+PATIENCE = 120
+"""Seconds after which something has hung, however slow the machine."""
+_ROOT = Path(__file__).parents[2]
+
+
+class BotProcess:
+    def __init__(self, stand_in, folder, sabotage=""):
+        self.database = folder / "bot.db"
+        self.out, self.log = folder / "out.txt", folder / "log.txt"
+        self.survivors = 0
+        """How many times something outlived the bot."""
+        self._stand_in = stand_in
+        self._sabotage = sabotage
+        self._process = None
+
+    async def __aenter__(self):
+        return self
+
+    async def __aexit__(self, *_):
+        if self._process and self._process.returncode is None:
+            await self.stop(signal.SIGKILL)
+
+    async def start(self, token=TOKEN):
+        discord = self._stand_in
+        discord.logged_in.clear()
+        arguments = (discord.port, token, f"sqlite:///{self.database}", discord.epoch, discord.speed, self._sabotage)
+        with self.out.open("a") as out, self.log.open("a") as log:
+            self._process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-m", "tests.support.stand_in_launcher", *map(str, arguments)),
+                stdout=out,
+                stderr=log,
+                cwd=_ROOT,
+                start_new_session=True,  # Whatever it starts is then in its process group.
+            )
+
+    async def connected(self):
+        await self.until(self._stand_in.connected.is_set)
+
+    async def until(self, condition):
+        async with asyncio.timeout(PATIENCE):
+            while not condition():
+                assert self._process.returncode is None, f"The bot ended by itself:\n{self.log.read_text()[-3000:]}"
+                await asyncio.sleep(0.01)
+
+    def send(self, signal_number):
+        self._process.send_signal(signal_number)
+
+    async def stop(self, signal_number=None):
+        """Signals the bot alone, and returns its exit code."""
+        if signal_number:
+            self.send(signal_number)
+        async with asyncio.timeout(PATIENCE):
+            code = await self._process.wait()
+            self.survivors += await outlived(self._process.pid)
+            while self._stand_in.connected.is_set():  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+        return code
+
+    def rows(self, query, *values):
+        with closing(sqlite3.connect(f"{self.database.as_uri()}?mode=ro", uri=True, timeout=PATIENCE)) as database:
+            return database.execute(query, values).fetchall()
+
+    def has_posted_all(self):
+        return not self.rows("SELECT 1 FROM outbox")
+
+
+async def outlived(group, seconds=3):
+    """Whether any process of the group is still there after a while. If so, it is ended."""
+    try:
+        for _ in range(int(seconds * 20)):
+            os.killpg(group, 0)
+            await asyncio.sleep(0.05)
+        os.killpg(group, signal.SIGKILL)
+    except ProcessLookupError:
+        return False
+    return True
