@@ -98,9 +98,9 @@ class WarroomBot(Host):
         """Only when they have changed, since Discord rations it."""
         tree = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
         memo, digest = f"commands of {self.application_id}", hashlib.sha256(tree.encode()).hexdigest()
-        if await self.warroom.recall(memo) != digest:
+        if await self.warroom.store.recall(memo) != digest:
             await self.tree.sync()
-            await self.warroom.remember(memo, digest)
+            await self.warroom.store.remember(memo, digest)
 
 
 async def _finish_answering() -> None:

@@ -93,7 +93,7 @@ class Mentions(Cog):
         except Refusal:
             return False
         receipt = game.rules.read(game.view(seat), game.drafts[seat].orders, game.with_sides_named(message.content))
-        return bool(receipt.accepted or receipt.cancelled or receipt.refused or receipt.ready is not None)
+        return receipt.asks_anything
 
     async def _take_in_dm(self, message: discord.Message) -> None:
         games, text = await self.bot.games_of(message.author), self._text(message)

@@ -52,6 +52,8 @@ class GameRow(Base):
     """How much time each seat may add to deadlines, over the whole game."""
     paused: Mapped[str | None]
     """Why the clock is stopped, if it is."""
+    minutes_left: Mapped[int | None]
+    """What the open phase had left when it was paused."""
     idle_turns: Mapped[int] = mapped_column(default=0)
     """How many deadlines in a row have passed with nobody playing."""
     remind_at: Mapped[datetime | None]
@@ -78,8 +80,8 @@ class SeatRow(Base):
     game_id: Mapped[int] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int | None] = mapped_column(DiscordId, index=True)
-    former_user_id: Mapped[int | None] = mapped_column(DiscordId)
-    """Who last left it. A GM cannot step out of a seat to look at secrets, and then step back in."""
+    former_users: Mapped[list[int]] = mapped_column(JSON, default=list)
+    """Nobody may step out of a seat to look at another's secrets, and then step back in."""
     player: Mapped[str]
     missed: Mapped[int] = mapped_column(default=0)
     """Turns missed in a row."""

@@ -20,10 +20,10 @@ async def play_demo(name: str, out: Path) -> None:
             print("\n".join(filter(None, (echoed(entry), reply.receipt))))
             for post in reply.posts:
                 print(f"\n{post.text()}\n")
-                if post.has_map:
+                if post.has_map and (picture := await table.warroom.outbox.picture(post)):
                     maps += 1
                     path = out / f"{rules.key}-{maps:02}.png"
-                    write_map(path, (await table.warroom.outbox.picture(post)).png)
+                    write_map(path, picture.png)
                     print(f"Map: {path}\n")
     print(f"The {maps} maps of this game are in the directory {out}.")
 

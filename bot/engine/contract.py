@@ -43,6 +43,7 @@ class Phase(NamedTuple):
 class Side(NamedTuple):
     name: str
     colour: int
+    colour_name: str = ""
 
 
 class Statblock(msgspec.Struct, frozen=True):

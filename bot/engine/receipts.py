@@ -22,3 +22,20 @@ class Receipt(Generic[OrderT]):
     notes: list[str] = field(default_factory=list)
     ready: bool | None = None
     """True to finish the turn, False to take Ready back, None to leave it as it is."""
+    repeat: bool = False
+    """Whether it asks for last turn's orders, which only the services have."""
+    standing: list[str] = field(default_factory=list)
+    """Of the accepted orders, the words of those that are to be given every turn."""
+    stop_standing: list[int] | None = None
+    """The numbers of the standing orders to stop; empty for all."""
+
+    @property
+    def asks_anything(self) -> bool:
+        """False for mere talk."""
+        changes = self.accepted or self.cancelled or self.refused or self.repeat
+        return bool(changes) or self.ready is not None or self.stop_standing is not None
+
+    def hold_ready_if_refused(self) -> None:
+        if self.ready and self.refused:
+            self.ready = False if self.cancelled else None
+            self.notes.append("You are not marked ready, because something was refused.")

@@ -1,12 +1,14 @@
 """What time does to a game: reminders, grace, missed turns, lapsed offers and the deadline."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import select
 
+from bot.engine.contract import Outcome
 from bot.engine.prose import listed
 from bot.services import deadlines, vacancies
+from bot.services.phases import end_game, placed_first
 from bot.services.posts import Button, Post
 from bot.services.resolution import resolve
 from bot.services.schedule import duration_text
@@ -16,14 +18,17 @@ from models.tables import UserRow
 
 IDLE_DEADLINES = 3
 _LEAST_OUTAGE_GRACE = timedelta(minutes=10)
-_MOST_OUTAGE_GRACE = timedelta(hours=12)
+MOST_OUTAGE_GRACE = timedelta(hours=12)
 
 
 async def attend(change: Change, scripted: Sequence[int] = ()) -> None:
     """Does the first thing that is due."""
     game, now = change.snapshot(), change.now
     lapsed = [seat for seat in game.offered if (until := game.seats[seat].offered_until) and until <= now]
-    if lapsed:
+    if lapsed and not game.manned:
+        ranking = placed_first(game, game.phase.playing)
+        await end_game(change, Outcome((), ranking, "Every player has left."), game.state)
+    elif lapsed:
         await vacancies.withdraw(change, lapsed[0], f"Nobody took over {game.sides[lapsed[0]].name}")
     elif game.resolves_now:
         await resolve(change, "ready", ["Everyone was ready."], scripted)
@@ -33,19 +38,22 @@ async def attend(change: Change, scripted: Sequence[int] = ()) -> None:
         await _remind(change, game)
 
 
-def allow_for_outage(change: Change) -> None:
-    """Nobody could reach the bot, so an overdue game gets about as long again as it is overdue."""
+def allow_for_outage(change: Change, since: datetime) -> None:
+    """Nobody could reach the bot `since` then, so a turn that is overdue, or nearly, gets about that long again."""
     game, now = change.snapshot(), change.now
     for seat in game.offered:
         if (until := game.seats[seat].offered_until) and until <= now:
-            change.seat(seat).offered_until = now + _MOST_OUTAGE_GRACE
-    if game.deadline is None or game.deadline > now or not game.awaited:
+            change.seat(seat).offered_until = now + MOST_OUTAGE_GRACE
+    if game.deadline is None or not game.awaited:
         return
-    half_a_turn = (game.schedule.length_at(now) or _MOST_OUTAGE_GRACE) / 2
-    grace = min(max(now - game.deadline, _LEAST_OUTAGE_GRACE), half_a_turn, _MOST_OUTAGE_GRACE)
-    deadlines.set_deadline(change, now + grace, remind=False)
-    title = f"{game.phase.title} has more time"
-    change.post(deadlines.deadline_post(change, title, "I was out of reach when its deadline passed."))
+    lost = now - min(since, game.deadline)
+    if game.deadline > now and lost <= _LEAST_OUTAGE_GRACE:
+        return
+    half_a_turn = (game.schedule.length_at(now) or MOST_OUTAGE_GRACE) / 2
+    deadline = now + min(max(lost, _LEAST_OUTAGE_GRACE), half_a_turn, MOST_OUTAGE_GRACE)
+    if deadline > game.deadline:
+        deadlines.set_deadline(change, deadline, remind=False)
+        change.post(deadlines.deadline_post(change, f"{game.phase.title} has more time", "I was out of reach."))
 
 
 async def _time_is_up(change: Change, game: Snapshot, scripted: Sequence[int]) -> None:

@@ -20,6 +20,7 @@ def set_deadline(change: Change, deadline: datetime | None, *, remind: bool = Tr
 
 def start_clock(change: Change) -> None:
     """Gives the open phase its full time."""
+    change.game.minutes_left = None
     set_deadline(change, None if change.game.paused else change.snapshot().schedule.deadline_after(change.now))
 
 
@@ -30,12 +31,18 @@ def offer_ends(change: Change) -> datetime:
 
 def pause(change: Change, why: Pause) -> None:
     change.game.paused = why
+    if change.game.deadline:
+        change.game.minutes_left = (change.game.deadline - change.now) // timedelta(minutes=1)
     set_deadline(change, None)
 
 
 def resume(change: Change) -> None:
+    """The open phase has its full time again, or what it had left if extensions made that more."""
     change.game.paused, change.game.idle_turns = None, 0
+    promised = change.now + timedelta(minutes=change.game.minutes_left or 0)
     start_clock(change)
+    if change.game.deadline and promised > change.game.deadline:
+        set_deadline(change, promised)
     for seat in change.snapshot().offered:
         change.seat(seat).offered_until = offer_ends(change)
 

@@ -39,7 +39,10 @@ def _declare(change: Change, before: Snapshot, after: Snapshot, seat: int) -> No
     change.announce(f"Orders of {after.sides[seat].name}", lines)
     for other in after.phase.playing:
         if other != seat and (news := without(after.warnings(other), before.warnings(other))):
-            change.announce(f"A warning for {after.sides[other].name}", news, [other])
+            change.draft(other).ready = False  # They must have the chance to answer it.
+            change.announce(
+                f"A warning for {after.sides[other].name}", [*news, "Say Ready when you have seen this."], [other]
+            )
 
 
 def check_again(change: Change) -> None:

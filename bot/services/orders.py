@@ -13,7 +13,7 @@ from bot.engine.receipts import Receipt, Refused
 from bot.services import deadlines, limits, standing, vacancies
 from bot.services.caller import Caller
 from bot.services.drafts import store_draft, without
-from bot.services.overrides import look
+from bot.services.overrides import look, require_impartial
 from bot.services.phases import draw_if_agreed
 from bot.services.posts import Button, Post
 from bot.services.snapshot import Pause, Snapshot
@@ -65,9 +65,7 @@ class Orders:
             game = change.snapshot()
             seat = game.player(caller)
             before = game.drafts[seat].orders
-            receipt = await standing.read_message(
-                change, game, seat, [] if replace else before, game.with_sides_named(text)
-            )
+            receipt = await standing.read_message(change, game, seat, [] if replace else before, text)
             if replace:
                 receipt.accepted, receipt.cancelled = without(receipt.draft, before), without(before, receipt.draft)
                 if receipt.refused and receipt.ready is None:
@@ -85,13 +83,14 @@ class Orders:
             game = change.as_gm()
             seat = game.player(Caller(seat=game.seat_named(name)))
             side = game.sides[seat].name
-            if game.has_secrets and game.seat_of(caller) != seat:
-                look(change, f"the orders of {side}", reason)
+            if game.seat_of(caller) != seat:
+                if text.strip():
+                    require_impartial(game, caller, "other sides' orders are")
+                if game.has_secrets:
+                    look(change, f"the orders of {side}", reason)
             if not text.strip():
                 return Answer(seat, game)
-            receipt = await standing.read_message(
-                change, game, seat, game.drafts[seat].orders, game.with_sides_named(text)
-            )
+            receipt = await standing.read_message(change, game, seat, game.drafts[seat].orders, text)
             if (
                 receipt.accepted
                 or receipt.cancelled

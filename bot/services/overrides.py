@@ -37,6 +37,14 @@ class DryRun(NamedTuple):
     picture: Picture
 
 
+def require_impartial(game: Snapshot, caller: Caller, what: str) -> None:
+    if game.stake_of(caller) and game.options.get("trusted_gm") != "on":
+        raise Refusal(
+            f"You have or had a side in this game, and it was not made with trusted_gm=on, so {what} closed to you. "
+            "A co-GM who has not played can do this."
+        )
+
+
 def look(change: Change, what: str, reason: str = "", *, dice: bool = False) -> None:
     """Comes before a GM is shown anything secret. `what` completes "The GM looked at …".
 
@@ -44,12 +52,8 @@ def look(change: Change, what: str, reason: str = "", *, dice: bool = False) -> 
     """
     game, caller = change.snapshot(), change.caller
     game.require_gm(caller)
-    secret = game.has_secrets or (dice and game.status is Status.RUNNING)
-    if secret and game.stake_of(caller) in game.phase.playing and game.options.get("trusted_gm") != "on":
-        raise Refusal(
-            "You have a side in this game, and it was not made with trusted_gm=on, so its secrets are closed to you. "
-            "A co-GM who is not playing can do this."
-        )
+    if game.has_secrets or (dice and game.status is Status.RUNNING):
+        require_impartial(game, caller, "its secrets are")
     change.override("look", reason, Post("notice", f"{caller.name} looked at {what}"), at=what)
 
 
@@ -142,8 +146,10 @@ class Overrides:
         async with self._store.changing(game_id, caller) as change:
             game = change.as_gm()
             drawn = result.strip().lower() in ("draw", "a draw")
-            names = [] if drawn else re.split(r",| and ", re.sub(r"(?i)\s+wins?\W*$", "", result))
+            names = [] if drawn else re.split(r",? and |,", re.sub(r"(?i)\s+wins?\W*$", "", result))
             winners = tuple(sorted({game.seat_named(name) for name in names}))
+            if out := [game.sides[seat].name for seat in winners if seat not in game.phase.playing]:
+                raise Refusal(f"{listed(out)} cannot win, being out of the game.")
             verdict = f"{listed(game.sides[seat].name for seat in winners)} the winner" if winners else "a draw"
             change.override("end", reason, Post("notice", f"{caller.name} ended the game"), winners=winners)
             ranking = placed_first(game, winners or game.phase.playing)

@@ -1,13 +1,13 @@
 """The steps that use cases share: opening a phase, changing its state, and ending the game."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from bot.engine.contract import Outcome
+from bot.engine.contract import Outcome, Phase
 from bot.engine.dice import commitment, practice_key
 from bot.engine.events import Event, addressed_to
 from bot.engine.prose import listed
@@ -81,6 +81,16 @@ async def draw_if_agreed(change: Change) -> None:
     playing = game.phase.playing
     if game.outcome is None and all(game.drafts[seat].offers_draw for seat in game.deciding):
         await end_game(change, Outcome((), placed_first(game, playing), "The players agreed to a draw."), game.state)
+
+
+async def last_phase(change: Change, wanted: Callable[[Phase], bool]) -> PhaseRow | None:
+    """The latest closed phase of the live history that is as wanted."""
+    rules, row = registry.find(change.game.kind), change.current_phase
+    while row.parent_id:
+        row = await change.session.get_one(PhaseRow, row.parent_id)
+        if wanted(rules.phase(rules.decode_state(row.state, row.state_version))):
+            return row
+    return None
 
 
 def placed_first(game: Snapshot, seats: Sequence[int]) -> tuple[tuple[int, ...], ...]:

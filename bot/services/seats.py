@@ -8,12 +8,12 @@ from sqlalchemy import select
 from bot.engine.errors import Refusal
 from bot.services import vacancies
 from bot.services.caller import Caller
-from bot.services.phases import draw_if_agreed, public, replace_state, tell_secrets
+from bot.services.phases import draw_if_agreed, last_phase, public, replace_state, tell_secrets
 from bot.services.posts import Button, Post
 from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Change, Store
 from bot.services.turns import Turns
-from models.tables import JournalRow
+from models.tables import JournalRow, PhaseRow, SeatRow
 
 
 class _Withdrawal(msgspec.Struct):
@@ -31,8 +31,8 @@ class Seats:
         """The player leaves at once. Their side stays as it is while it is on offer."""
         async with self._store.changing(game_id, caller) as change:
             seat = change.snapshot().player(caller)
-            row = change.seat(seat)
-            row.former_user_id, row.user_id, row.standing = row.user_id, None, []
+            _vacate(change.seat(seat))
+            change.seat(seat).standing = []
             change.draft(seat).ready = change.draft(seat).offers_draw = False
             vacancies.offer(change, seat, "has resigned")
             await draw_if_agreed(change)
@@ -54,7 +54,7 @@ class Seats:
             if game.seat_of(caller) == seat:
                 vacancies.keep_seat(change, seat)
             else:
-                _seat(change, seat, caller.user, caller.name)
+                await _seat(change, seat, caller.user, caller.name)
                 change.journal("seat", what="taken", seat=seat, player=caller.name)
                 change.post(_welcome(f"{caller.name} has taken over {game.sides[seat].name}", seat))
             return change.conclude()
@@ -78,7 +78,7 @@ class Seats:
         async with self._store.changing(game_id, caller) as change:
             game = change.as_gm()
             seat = _playing(game, name)
-            _seat(change, seat, user, player)
+            await _seat(change, seat, user, player)
             title = f"{caller.name} gave {game.sides[seat].name} to {player}, in place of {game.seats[seat].player}"
             change.override("replace", reason, _welcome(title, seat), seat=seat, player=player)
             return change.conclude()
@@ -110,9 +110,11 @@ class Seats:
             earlier = await _before_withdrawal(change, game, seat)
             state, events = rules.reinstate(game.state, earlier, seat)
             if player and (user is None or user != game.seats[seat].user):
-                _seat(change, seat, user, player)
+                await _seat(change, seat, user, player)
             title = f"{caller.name} added back {game.sides[seat].name} ({change.seat(seat).player})"
-            post = Post("notice", title, events=public(events), pings=(seat,), buttons=_ORDERS)
+            post = Post(
+                "notice", title, ("Its draft is empty.",), events=public(events), pings=(seat,), buttons=_ORDERS
+            )
             change.override("add back", reason, post, seat=seat, player=change.seat(seat).player)
             change.journal(
                 "reinstatement",
@@ -140,14 +142,27 @@ def _playing(game: Snapshot, name: str) -> int:
     return seat
 
 
-def _seat(change: Change, seat: int, user: int | None, player: str) -> None:
+async def _seat(change: Change, seat: int, user: int | None, player: str) -> None:
     """Access follows the seat's row, so the old player has none from here on, whatever buttons they still see."""
-    if user is not None and any(row.user_id == user for row in change.seats):
-        raise Refusal(f"{player} has a seat in this game already.")
+    game = change.snapshot()
+    for other in change.seats if user else ():
+        playing = other.number in game.phase.playing
+        if other.user_id == user and playing:
+            raise Refusal(f"{player} has a seat in this game already.")
+        if user in other.former_users and playing and other.number != seat:
+            raise Refusal(f"{player} has played {game.sides[other.number].name}, which is still in this game.")
+    for other in change.seats:
+        if other.number == seat or (user and other.user_id == user):  # A player who is out may stand in.
+            _vacate(other)
+    await change.session.flush()
     row = change.seat(seat)
-    row.former_user_id = row.user_id or row.former_user_id
     row.user_id, row.player, row.offered_until, row.missed = user, player, None, 0
     change.draft(seat).ready = change.draft(seat).offers_draw = False
+
+
+def _vacate(row: SeatRow) -> None:
+    if row.user_id:
+        row.former_users, row.user_id = [*row.former_users, row.user_id], None
 
 
 def _welcome(title: str, seat: int) -> Post:
@@ -155,12 +170,15 @@ def _welcome(title: str, seat: int) -> Post:
 
 
 async def _before_withdrawal(change: Change, game: Snapshot, seat: int) -> Any:
-    kinds = JournalRow.kind.in_(("withdrawal", "reinstatement"))
-    query = select(JournalRow.kind, JournalRow.entry).where(JournalRow.game_id == game.id, kinds)
-    for kind, entry in await change.session.execute(query.order_by(JournalRow.id.desc())):
-        if msgspec.json.decode(entry)["seat"] == seat:
-            if kind == "withdrawal":
-                found = msgspec.json.decode(entry, type=_Withdrawal)
-                return game.rules.decode_state(bytes(found.before), found.state_version)
-            break
+    """The side left in the phase after the last one that it played, or in an undone opening of that same phase."""
+    last_played = await last_phase(change, lambda phase: seat in phase.playing)
+    query = (
+        select(JournalRow.entry)
+        .join(PhaseRow, PhaseRow.id == JournalRow.phase_id)
+        .where(JournalRow.game_id == game.id, JournalRow.kind == "withdrawal")
+        .where(PhaseRow.parent_id == (last_played.id if last_played else None))
+    )
+    for entry in await change.session.scalars(query.order_by(JournalRow.id.desc())):
+        if (found := msgspec.json.decode(entry, type=_Withdrawal)).seat == seat:
+            return game.rules.decode_state(bytes(found.before), found.state_version)
     raise Refusal(f"{game.sides[seat].name} was beaten, not withdrawn. Only /gm undo can bring it back.")

@@ -91,7 +91,7 @@ class Snapshot:
             for seat in seats
         }
         self.drafts = {seat: self._decoded(drafts.get(seat)) for seat in self.seats}
-        self._left = {seat.former_user_id: seat.number for seat in seats}
+        self._left = {user: seat.number for seat in seats for user in seat.former_users or ()}
         self._opened_at = phase.opened_at if phase else None
         self._document = (phase.state, phase.state_version) if phase else None
 
@@ -201,6 +201,7 @@ class Snapshot:
             {seat: str(seat) for seat in self.seats},
             sides,
             players,
+            {seat: side.colour_name for seat, side in self.sides.items() if side.colour_name} if self._document else {},
             {seat: f"<@{held.user}>" for seat, held in self.seats.items()},
         ):
             if len(found := [seat for seat, known in names.items() if _bare(known) == wanted]) == 1:
@@ -214,7 +215,7 @@ class Snapshot:
         return next((seat for seat, held in self.seats.items() if held.user == caller.user), None)
 
     def stake_of(self, caller: Caller) -> int | None:
-        """The seat that they hold, or else the one that they were the last to leave."""
+        """The seat that they hold, or else one that they once held."""
         return self.seat_of(caller) or (self._left.get(caller.user) if caller.user else None)
 
     def player(self, caller: Caller) -> int:

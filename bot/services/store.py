@@ -20,7 +20,7 @@ from bot.services.journal import chained
 from bot.services.posts import Post
 from bot.services.snapshot import Snapshot, Status
 from models.database import Database
-from models.tables import DraftRow, GameRow, JournalRow, OutboxRow, PhaseRow, RequestRow, SeatRow, ServerRow
+from models.tables import DraftRow, GameRow, JournalRow, MemoRow, OutboxRow, PhaseRow, RequestRow, SeatRow, ServerRow
 
 Clock = Callable[[], datetime]
 
@@ -168,3 +168,11 @@ class Store:
         change.seats = [seat for _, _, seat, _, _ in rows if seat]
         change.drafts = {draft.seat: draft for _, _, _, draft, _ in rows if draft}
         return change
+
+    async def recall(self, name: str) -> str | None:
+        async with self.database.reading() as session:
+            return await session.scalar(select(MemoRow.value).where(MemoRow.name == name))
+
+    async def remember(self, name: str, value: str) -> None:
+        async with self.database.writing() as session:
+            await session.merge(MemoRow(name=name, value=value))

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from bot.engine.errors import Refusal
-from bot.services import deadlines, limits
+from bot.services import deadlines, limits, vacancies
 from bot.services.caller import Caller
 from bot.services.posts import Post
 from bot.services.schedule import duration_text, read_duration, read_schedule
@@ -103,6 +103,8 @@ class Timing:
                 have = duration_text(left) if left > timedelta() else "no"
                 raise Refusal(f"You have {have} away time left. The GM can allow more, or extend the turn.")
             _extend(change, game, extra)
+            vacancies.keep_seat(change, seat.number)
+            change.draft(seat.number).played = True
             seat.away_used += extra // _MINUTE
             change.journal("seat", what="away", seat=seat.number, player=seat.player, minutes=extra // _MINUTE)
             title = f"{game.sides[seat.number].name} is away, so {game.phase.title} has {duration_text(extra)} more"

@@ -16,11 +16,15 @@ from bot.services.store import Store
 
 RETRY_AFTER = timedelta(minutes=1)
 _MOST_AT_ONCE = 20
+_PULSE = timedelta(minutes=5)
+_LAST_SEEN = "last tick"
+"""A memo, from which the next run can tell how long the bot was away."""
 
 
 class Turns:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._last_pulse: datetime | None = None
         self._resting: dict[int, datetime] = {}
         """The games that could not be written to, and when to try each again."""
 
@@ -50,23 +54,31 @@ class Turns:
         return await self._store.snapshot(game.id)
 
     async def tick(self) -> None:
-        """Attends to every game that is due. When none is, it costs no query."""
-        for game_id in self._due():
+        """Attends to every game that is due. When none is, it costs only a write every few minutes."""
+        now = self._store.clock()
+        for game_id in self._due(now):
             await self.attend(game_id)
+        if self._store.due and (self._last_pulse is None or now - self._last_pulse >= _PULSE):
+            self._last_pulse = now
+            try:
+                await self._store.remember(_LAST_SEEN, now.isoformat())
+            except SQLAlchemyError as error:
+                log_fault(error, "noting the time")
 
     async def back_from_outage(self) -> None:
         """Call it before the first tick after any time in which players could not reach the bot."""
-        for game_id in self._due():
+        now, seen = self._store.clock(), await self._store.recall(_LAST_SEEN)
+        since = datetime.fromisoformat(seen) if seen else now
+        for game_id in self._due(now + min(now - since, clock.MOST_OUTAGE_GRACE)):
             try:
                 async with self._store.changing(game_id, Caller()) as change:
-                    clock.allow_for_outage(change)
+                    clock.allow_for_outage(change, since)
                     change.conclude()
             except Exception as error:
                 log_fault(error, f"giving game {game_id} time after an outage")
 
-    def _due(self) -> list[int]:
-        now = self._store.clock()
-        return [game_id for game_id, due in self._store.due.items() if due <= now]
+    def _due(self, by: datetime) -> list[int]:
+        return [game_id for game_id, due in self._store.due.items() if due <= by]
 
     async def attend(self, game_id: int, dice: Sequence[int] = ()) -> None:
         """Does whatever is due in one game."""

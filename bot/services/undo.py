@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted
-from bot.services import drafts, vacancies
+from bot.services import deadlines, drafts, vacancies
 from bot.services.lobby import require_room
 from bot.services.phases import open_phase
 from bot.services.posts import Post
@@ -36,9 +36,15 @@ async def undo(change: Change, count: int, by: str, reason: str) -> None:
     for row in rows:
         row.undone, row.closed_at = True, row.closed_at or change.now
     for seat in change.seats:
+        excused = seat.missed >= vacancies.MISSES_ALLOWED > seat.missed - count
         seat.missed = max(seat.missed - count, 0)
+        if seat.offered_until:
+            seat.offered_until = None if excused else deadlines.offer_ends(change)
     change.journal("undo", by=by, reason=reason, to=target.opening, key=rows[0].dice_key.hex() if running else None)
-    lines = ("Its orders are back in the drafts, nobody is Ready, and the dice are new.",)
+    lines = (
+        "Its orders are back in the drafts, nobody is Ready, and the dice are new.",
+        "Orders for any later turn must be given again.",
+    )
     change.post(Post("notice", f"{by} took the game back to {target.title}", lines).with_reason(reason))
     state = game.rules.decode_state(target.state, target.state_version)
     await open_phase(change, state, lines=["This turn is being played again."], again=target)

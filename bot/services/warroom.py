@@ -34,7 +34,7 @@ from bot.services.timing import Timing
 from bot.services.turns import Turns
 from migrations.upgrade import upgrade
 from models.database import DEFAULT_URL, Database, UnusableDatabase, file_of
-from models.tables import GameRow, MemoRow, RequestRow
+from models.tables import GameRow, RequestRow
 
 __all__ = ["DEFAULT_URL", "Warroom", "system_clock"]
 
@@ -86,11 +86,3 @@ class Warroom:
 
     async def snapshot(self, game_id: int) -> Snapshot:
         return await self.store.snapshot(game_id)
-
-    async def recall(self, name: str) -> str | None:
-        async with self.store.database.reading() as session:
-            return await session.scalar(select(MemoRow.value).where(MemoRow.name == name))
-
-    async def remember(self, name: str, value: str) -> None:
-        async with self.store.database.writing() as session:
-            await session.merge(MemoRow(name=name, value=value))

@@ -28,7 +28,11 @@ class People(GmCog):
     async def remove(self, interaction: discord.Interaction, side: str, reason: str = "") -> None:
         game, caller = await self.begin(interaction)
         game = await self.warroom.seats.remove(game.id, caller, side, reason)
-        way_back = " That ended the game; /gm undo takes it back." if game.outcome else " /gm addback takes that back."
+        way_back = (
+            " That ended the game; /gm undo takes it back."
+            if game.outcome
+            else " /gm addback would bring the side back."
+        )
         await answer(interaction, said(f"Removed.{way_back if game.phase_id else ''}"))
 
     @GmCog.group.command(description="Bring back a side that was withdrawn")

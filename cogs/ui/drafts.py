@@ -84,7 +84,7 @@ def _menu(game: Snapshot, menu: Menu, page: int = 0) -> Rows:
 def draft_card(game: Snapshot, seat: int) -> list[discord.Embed]:
     draft, side, sentences = game.drafts[seat], game.sides[seat], game.sentences(seat)
     lines = [f"`{number}` {escape(sentence)}" for number, sentence in enumerate(sentences, 1)]
-    lines = [*(lines or ["No orders yet."]), "", escape(game.budget(seat))]
+    lines = [*(lines or ["No orders yet."]), "", f"**Left:** {escape(game.budget(seat))}"]
     lines += [f"⚠️ {escape(warning)}" for warning in game.warnings(seat)]
     if dropped := [order for order in draft.dropped if order.text not in sentences]:
         lines += ["", "**No longer legal, and dropped**", *refused_lines(dropped)]

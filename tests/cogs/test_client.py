@@ -34,6 +34,6 @@ async def test_the_commands_fit_discords_limits_and_are_synced_only_when_changed
             assert 1 < len(part["description"]) <= 100 and not part["description"].endswith("…"), part
             assert len(part.get("options", ())) <= 25 and len(part.get("choices", ())) <= 25
 
-    await server.bot.warroom.remember(f"commands of {server.bot.application_id}", "an older release's")
+    await server.bot.warroom.store.remember(f"commands of {server.bot.application_id}", "an older release's")
     await server.restart()
     assert len(server.requests("PUT", "/commands")) == 2

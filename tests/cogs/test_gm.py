@@ -113,6 +113,18 @@ async def test_a_game_moves_and_is_deleted(server):
     assert (await blue.press(server.turn_post(new), "Ready")).refuses("no game 1")
 
 
+async def test_no_deadline_passes_while_the_bot_is_disconnected(server):
+    await server.start_game()
+    for listener in server.bot.extra_events["on_disconnect"]:
+        await listener()
+    await server.wait(hours=30)
+    for listener in server.bot.extra_events["on_resumed"]:
+        await listener()
+    await server.bot.courier.idle()
+    await server.wait(seconds=1)
+    assert "Turn 1 has more time" in text_of(server.public()[-1])
+
+
 async def test_the_gm_role(server):
     await server.start_game()
     role = server.guild.create_role("Referees")

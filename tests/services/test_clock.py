@@ -197,3 +197,55 @@ async def test_a_race_gives_one_resolution_and_no_order_slips_into_the_next_turn
     assert (len(journal("result")), after.phase.title, after.sentences(1), after.awaited) == (1, "Turn 2", [], [1, 2])
     for region in regions:
         assert isinstance(results[region], Late) != after.state.holdings[region].rented
+
+
+async def test_an_outage_that_ends_just_before_the_deadline_gives_time_and_a_restart_does_not(
+    warroom, open_warroom, seated, wait, clock
+):
+    game = await seated()
+    deadline = (await wait(game, hours=23, minutes=57)).deadline
+    other = await seated()
+    clock.advance(minutes=1)
+    await (await open_warroom()).turns.back_from_outage()
+    assert (await warroom.snapshot(game)).deadline == deadline
+    clock.advance(hours=23, minutes=58)
+    await (await open_warroom()).turns.back_from_outage()
+    assert (await warroom.snapshot(other)).deadline == clock() + timedelta(hours=12)
+
+
+async def test_an_undo_takes_back_a_missed_turn_and_renews_an_offer(warroom, seated, wait):
+    game = await seated()
+
+    async def undo():
+        await warroom.overrides.confirm(game, HOST, (await warroom.overrides.propose_undo(game, HOST)).id)
+        return await wait(game, minutes=1)
+
+    await miss_turns(warroom, game, wait, 3)
+    assert (await undo()).awaited == [1, 2, 3]
+    await warroom.seats.resign(game, CAT)
+    await warroom.overrides.end(game, HOST, "draw")
+    await wait(game, days=5)
+    assert (await undo()).offered == [3]
+
+
+async def test_away_time_keeps_a_seat_and_outlasts_a_pause(warroom, seated, wait):
+    game = await seated()
+    await miss_turns(warroom, game, wait, 3)
+    away = await warroom.timing.away(game, CAT, "48h")
+    await warroom.timing.pause(game, HOST)
+    assert (away.offered, (await warroom.timing.resume(game, HOST)).deadline) == ([], away.deadline)
+
+
+async def test_nobody_wins_by_resigning_last(warroom, seated, wait):
+    game = await seated(2, schedule="manual")
+    for player in (ANN, BEN):
+        await warroom.seats.resign(game, player)
+    assert (await wait(game, days=2)).outcome.winners == ()
+
+
+async def test_an_open_attack_gives_whoever_moved_there_the_chance_to_answer(warroom, seated):
+    game = await seated(2, "orders=open")
+    await warroom.overrides.edit(game, HOST, "Add 1 fleet for The Swarm in Stain. Add 1 fleet for The Empire in Khanid")
+    await warroom.orders.send(game, BEN, "move 1 fleet from Stain to Khanid, done")
+    answer = await warroom.orders.send(game, ANN, "attack the Swarm's fleets in Khanid, done")
+    assert (answer.resolved, answer.game.awaited) == (False, [2])

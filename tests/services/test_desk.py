@@ -97,7 +97,7 @@ async def test_a_dry_run_stores_only_the_look_and_does_not_use_the_real_dice(war
     assert public.count("Host looked at a dry run of Turn 1\nReason: a check") == 8 and "Venal" not in public
 
 
-@pytest.mark.parametrize(("options", "allowed"), [("", False), ("trusted_gm=on", True), ("orders=open", True)])
+@pytest.mark.parametrize(("options", "allowed"), [("", False), ("trusted_gm=on", True)])
 async def test_a_gm_who_plays_sees_secrets_only_if_trusted(warroom, seated, options, allowed):
     game = await seated(3, options, gm=ANN)
     await warroom.orders.send(game, BEN, "Rent out Tribute")
@@ -113,6 +113,35 @@ async def test_a_gm_who_plays_sees_secrets_only_if_trusted(warroom, seated, opti
             with pytest.raises(Refusal, match="trusted_gm=on"):
                 await look()
     assert bool((await warroom.snapshot(game)).sentences(2)) != allowed
+
+
+async def test_under_open_orders_a_gm_who_plays_may_look_but_not_order_for_a_rival(warroom, seated):
+    game = await seated(2, "orders=open", gm=ANN)
+    assert (await warroom.orders.send_for(game, ANN, "light blue", "")).seat == 2
+    with pytest.raises(Refusal, match="trusted_gm=on"):
+        await warroom.orders.send_for(game, ANN, "Ben", "give blue 25 cash")
+
+
+async def test_nobody_steps_out_of_a_seat_to_see_a_secret(warroom, seated):
+    game = await seated(gm=ANN)
+    await warroom.seats.resign(game, CAT)
+    for user in (8, 9):
+        await warroom.seats.replace(game, ANN, "1", user, "Friend")
+    with pytest.raises(Refusal, match="has played The Empire"):
+        await warroom.seats.take(game, ANN, 3)
+    await warroom.seats.remove(game, ANN, "1")
+    with pytest.raises(Refusal, match="trusted_gm=on"):
+        await warroom.orders.send_for(game, ANN, "Ben", "")
+
+
+async def test_a_player_who_is_out_can_stand_in_but_not_win(warroom, seated):
+    game = await seated()
+    await warroom.seats.remove(game, HOST, "Ben")
+    with pytest.raises(Refusal, match="cannot win"):
+        await warroom.overrides.end(game, HOST, "1, 2, and 3")
+    await warroom.seats.resign(game, ANN)
+    assert (await warroom.seats.take(game, BEN)).seat_of(BEN) == 1
+    assert (await warroom.seats.add_back(game, HOST, "2")).offered == [2]
 
 
 async def test_a_gms_orders_for_a_seat_are_announced_without_their_words(warroom, seated):
@@ -186,6 +215,21 @@ async def test_a_side_that_is_added_back_has_what_nobody_took(warroom, seated):
     assert after.state.regions_of(2) == [region for region in before.regions_of(2) if region != "Tenal"]
     assert after.state.forces_of(2) == before.forces_of(2)
     assert (after.awaited, after.sentences(3), after.rules.faults(after.state)) == ([1, 2, 3], [], [])
+
+
+async def test_adding_back_follows_the_live_history(warroom, seated):
+    game = await seated()
+    await warroom.seats.remove(game, HOST, "Cat")
+    await warroom.turns.resolve(game, HOST)
+    await warroom.seats.add_back(game, HOST, "Cat")
+    await undo(warroom, game)
+    assert len((await warroom.seats.add_back(game, HOST, "Cat")).state.regions_of(3)) == 6
+
+    regions = ", ".join((await warroom.snapshot(game)).state.regions_of(3))
+    await warroom.overrides.edit(game, HOST, f"Give {regions} to blue. Remove the fleet in Geminate and Scalding Pass")
+    assert (await warroom.turns.resolve(game, HOST)).phase.playing == (1, 2)
+    with pytest.raises(Refusal, match="beaten"):
+        await warroom.seats.add_back(game, HOST, "Cat")
 
 
 async def test_who_counts_as_a_gm(warroom, seated):

@@ -56,7 +56,7 @@ def wishes(sentence: Sequence[Part], grammar: Grammar) -> Iterator[Wish]:
             for clause in clauses:
                 clause.topic = _place(before, grammar)
                 clause.aim = _place(after, grammar) if aims else None
-                clause.spread = spread
+                clause.spread, clause.each = spread, each
             previous = Wish(part, clauses, previous if part.segment.join == RUN_ON and part.segment.aims else None)
             yield previous
 

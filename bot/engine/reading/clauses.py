@@ -5,16 +5,17 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.engine.errors import Unreadable
+from bot.engine.prose import quoted
 from bot.engine.reading import hedges
 from bot.engine.reading.grammar import NUMBER, Grammar
 from bot.engine.reading.normalise import normalise
 from bot.engine.reading.parts import LONGEST_LIST, Part, PartReader
 from bot.engine.reading.phrases import Phrase, fit
-from bot.engine.reading.punctuation import punctuate
+from bot.engine.reading.punctuation import OTHER_TURN, punctuate
 from bot.engine.reading.scanner import scan
 from bot.engine.reading.sentences import RUN_ON, Segment, Sentence, sentences
 from bot.engine.reading.sharing import Heading, borrow_from_heading, groups, share
-from bot.engine.reading.words import Role, Sense
+from bot.engine.reading.words import Hedge, Role, Sense
 
 
 class Span(NamedTuple):
@@ -30,6 +31,7 @@ class Message:
     """The orders of each sentence, sound or not."""
     commands: list[Segment] = field(default_factory=list)
     ignored: list[Span] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def quote(self, span: Span) -> str:
         words = self.text[span.start : span.end]
@@ -46,6 +48,8 @@ def parse(typed: str, grammar: Grammar, me: Sense | None, turn: int | None) -> M
     found = sentences(words, grammar)
     hedges.spread_hedges(found)
     message = Message(text, withdrawn, ignored=[Span(aside[0].start, aside[-1].end) for aside in asides])
+    if title := next((word for word in words if word.is_a(Role.FILLER, OTHER_TURN)), None):
+        message.notes.append(f"You wrote {quoted(title.text)}, but this is turn {turn}, and these orders are for it.")
     _Parser(message, grammar, me).read(found)
     return message
 
@@ -53,6 +57,14 @@ def parse(typed: str, grammar: Grammar, me: Sense | None, turn: int | None) -> M
 def _qualifies(part: Part, given: Sequence[Phrase]) -> bool:
     """Whether a faulty part is the tail of the order before it, rather than the next item of a list."""
     segment = part.segment
+    if (
+        segment.verb is None
+        and segment.join == ","
+        and len(segment.words) > 1
+        and segment.words[-1].text.lower() == "one"
+    ):
+        part.fault = Unreadable("I cannot tell what “one” stands for. Say it in one piece.")  # "a fleet, a big one"
+        return True
     if part.fault is None:
         return False
     if segment.verb:
@@ -93,23 +105,24 @@ class _Parser:
             return Heading([], [])  # a title, such as "Economy:"
         given = [phrase for segment in segments for phrase in self.reader.phrases(segment)]
         names = [name for segment in segments if segment.verb for name in segment.verb.value.shapes]
-        return Heading(given, [self.grammar.by_name[name] for name in names])
+        cued = {name for segment in segments for word in segment.having(Role.SPARE) for name in word.value}
+        return Heading(given, [self.grammar.by_name[name] for name in sorted(names, key=lambda name: name not in cued)])
 
     def _sentence(self, sentence: Sentence) -> None:
         over = [self.headings[heading] for heading in sentence.headings if heading in self.headings]
         parts: list[Part] = []
-        if sentence.segments[0].join == "and" and self.last and not sentence.segments[0].verb:
-            parts = self.message.sentences.pop()  # a new line that goes on: "and a CSAA in Paradis"
+        if self._goes_on(sentence.segments[0]):
+            parts = self.message.sentences.pop()
         before = self.last if parts else None
         fronted: list[tuple[Segment, Heading]] = []
         story = cancelling = False
         for at, segment in enumerate(sentence.segments):
             if segment.reason:
                 self.message.ignored.append(Span(segment.reason[0].start, segment.end))
-            if not segment.lead:
+            if not segment.lead or (len(segment.words) == 1 and segment.lead.is_a(Role.HEDGE, Hedge.EVERY_TURN)):
                 continue
             if self._is_command(segment, cancelling):
-                cancelling = cancelling or segment.lead.is_a(Role.COMMAND, "cancel")
+                cancelling = cancelling or (segment.command is not None and segment.command.value == "cancel")
                 self.message.commands.append(segment)
                 before = None
                 continue
@@ -140,6 +153,13 @@ class _Parser:
         self._settle_fronted(fronted, parts)
         self.message.sentences.append(parts)
         self.last = before
+
+    def _goes_on(self, first: Segment) -> bool:
+        """A new line or sentence that belongs to the last order: "and a CSAA in Paradis", "Do not engage"."""
+        if self.last is None or first.verb is None:
+            return self.last is not None and first.join == "and"
+        shape = self.grammar.by_name[first.verb.value.shapes[0]]
+        return shape.rides == self.last.shape.name and not any(slot.core for slot in shape.slots)
 
     def _parts(
         self, segment: Segment, given: list[Phrase], before: Part | None, over: list[Heading], more: Sequence[Segment]
@@ -184,12 +204,11 @@ class _Parser:
         return []
 
     def _is_command(self, segment: Segment, cancelling: bool) -> bool:
-        lead = segment.lead
-        if lead is None or not self.grammar.commands:
+        if not self.grammar.commands:
             return False
         if cancelling and segment.verb is None and (segment.substantial or segment.having(Role.RANGE)):
             return True  # "cancel 2 and 3"
-        return lead.role is Role.COMMAND and (lead.value != "last" or cancelling)
+        return segment.command is not None and (segment.command.value != "last" or cancelling)
 
     def _is_fronted(self, segment: Segment, given: Sequence[Phrase]) -> bool:
         """ "In Paradis, build…"."""

@@ -24,6 +24,8 @@ class Commands:
     taken_back: list[Part] = field(default_factory=list)
     """Orders that a later "scratch that" in the same message withdrew."""
     ready: bool | None = None
+    repeat: bool = False
+    stop_standing: list[int] | None = None
     refused: list[tuple[Span, str]] = field(default_factory=list)
 
 
@@ -31,15 +33,22 @@ def obey(message: Message, draft: Sequence[str], grammar: Grammar) -> Commands:
     done = Commands()
     for segment in message.commands:
         span = Span(segment.start, segment.end)
-        words = [word for word in segment.words if word.role is not Role.FILLER]
+        start = (segment.command or segment).start
+        words = [word for word in segment.words if word.role is not Role.FILLER and word.start >= start]
+        opener = words[0].text.lower()
         command = words.pop(0).value if words[0].role is Role.COMMAND and words[0].value != "last" else "cancel"
-        assert segment.lead
-        story = bool(segment.having(Role.UNKNOWN)) and segment.lead.text.lower() not in _MEANT_FOR_US
+        story = (
+            bool(segment.having(Role.UNKNOWN))
+            and opener not in _MEANT_FOR_US
+            and command not in ("repeat", "stop standing")
+        )
         not_meant = segment.hedge is not None and segment.hedge.value in (Hedge.QUESTION, Hedge.NEGATION)
         if story or not_meant or (command in ("ready", "unready") and words):
             message.ignored.append(span)
-        elif segment.hedge and segment.hedge.value not in (Hedge.RETRACTION, Hedge.REPLACEMENT):
+        elif segment.hedge and not _only_opens(segment.hedge, segment):
             done.refused.append((span, hedges.reason(segment.hedge)))
+        elif command in ("repeat", "stop standing"):
+            _about_other_turns(done, command, words, span)
         elif command in ("ready", "unready"):
             done.ready = command == "ready"
         else:
@@ -51,6 +60,20 @@ def obey(message: Message, draft: Sequence[str], grammar: Grammar) -> Commands:
     return done
 
 
+def _only_opens(hedge: Word, segment: Segment) -> bool:
+    """ "Oops, cancel 2" is meant; "cancel 2, oops" may not be."""
+    return hedge.value in (Hedge.RETRACTION, Hedge.REPLACEMENT) and hedge.start <= segment.start
+
+
+def _about_other_turns(done: Commands, command: str, words: Sequence[Word], span: Span) -> None:
+    if command == "repeat" and not words:
+        done.repeat = True
+    elif command == "stop standing" and all(word.role is Role.NUMBER and word.value != ALL for word in words):
+        done.stop_standing = [*(done.stop_standing or ()), *(word.value for word in words)] if words else []
+    else:
+        done.refused.append((span, "Say “repeat last turn”, “cancel every turn” or “cancel every turn 2” by itself."))
+
+
 def _cancel(
     done: Commands,
     command: str,
@@ -60,8 +83,9 @@ def _cancel(
     draft: Sequence[str],
     grammar: Grammar,
 ) -> None:
-    assert segment.lead
-    points = any(word.text.lower() in ("that", "it") for word in words) or segment.lead.text.lower() == "undo"
+    points = any(word.text.lower() in ("that", "it") for word in words) or any(
+        word.text.lower() == "undo" for word in segment.words
+    )
     words = [word for word in words if word.role not in (Role.ARTICLE, Role.HEDGE) and not _is_it(word)]
     words = [word for word in words if word.text.lower() not in ("number", "no", "line")]
     earlier = [part for part in earlier if part not in done.taken_back]
@@ -77,7 +101,7 @@ def _cancel(
             done.cancelled.add(left[-1])
         else:
             raise Unreadable("Your draft is empty, so there is nothing to cancel.")
-    elif not words or command != "cancel":
+    elif not words or command != "cancel" or [word.role for word in words[:2]] == [Role.NUMBER, Role.VERB]:
         raise Unreadable(_HOW)
     elif all(word.role in (Role.NUMBER, Role.RANGE) for word in words):
         numbers = [number for value in values for number in (value if isinstance(value, range) else [value])]
@@ -98,8 +122,17 @@ def described(words: Sequence[Word], draft: Sequence[str], grammar: Grammar) -> 
     if any(word.role in (Role.UNKNOWN, Role.COMMAND, Role.RANGE) for word in words):
         return []
     wanted = _facts(words, exact=False)
-    said = (set().union(*_facts(scan(sentence, grammar.vocabulary), exact=True)) for sentence in draft)
+    said = (set().union(*_facts(_with_heads(sentence, grammar), exact=True)) for sentence in draft)
     return [at for at, facts in enumerate(said) if wanted and all(fact & facts for fact in wanted)]
+
+
+def _with_heads(sentence: str, grammar: Grammar) -> list[Word]:
+    """A "regular fleet" also answers to "fleet"."""
+    words = scan(sentence, grammar.vocabulary)
+    heads = [
+        word.text.split()[-1] for word in words if word.role is Role.NOUN and word.value[0].kind in grammar.countable
+    ]
+    return [*words, *(word for head in heads for word in scan(head, grammar.vocabulary))]
 
 
 def _facts(words: Sequence[Word], exact: bool) -> list[set[object]]:

@@ -63,6 +63,8 @@ class Clause:
     """The place of the clause that it runs into: "send a fleet to attack Stain"."""
     spread: tuple[str, int] | None = None
     """The slot that was listed, and how often, if one counted thing is shared: "2 fleets to A and B"."""
+    each: bool = False
+    """The sentence says "each" or "apiece"."""
     assumed: bool = False
     """A shape sets this when it supplies something that the words did not."""
 
@@ -92,6 +94,8 @@ class Shape:
     """The shape that it can trail after, when it names no place of its own."""
     single: bool = False
     """Its parts cannot be listed and shared out."""
+    final: str = ""
+    """For an order that cannot be taken back: why it is refused when what follows may be the other half of a deal."""
 
 
 @dataclass

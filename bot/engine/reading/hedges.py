@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from bot.engine.prose import quoted
 from bot.engine.reading.sentences import RUN_ON, Segment, Sentence
@@ -17,9 +18,10 @@ _REASONS = {
     Hedge.CHOICE: "{} leaves the choice to me. Pick one.",
     Hedge.KEEP: "I cannot tell how many are left after {}. Give the number that should act.",
     Hedge.REPLACEMENT: "With {}, this replaces an order. Cancel that one first, as in “cancel 2”.",
+    Hedge.EVERY_TURN: "I cannot tell which order {} belongs to. Write it as “every turn: ” and then the order.",
     Hedge.RETRACTION: "You seem to take this back with {}. Send it again if you meant it.",
 }
-_CAN_STAND_ALONE = (Hedge.TIME, Hedge.DOUBT, Hedge.EXCEPTION, Hedge.NEGATION)
+_CAN_STAND_ALONE = (Hedge.TIME, Hedge.DOUBT, Hedge.EXCEPTION, Hedge.NEGATION, Hedge.EVERY_TURN)
 _BACKWARD = ("only if", "only when", "only after", "unless", "provided", "providing", "as long as", "so long as")
 
 
@@ -31,15 +33,17 @@ def spread_hedges(sentences: Sequence[Sentence]) -> None:
     """Sets `hedge` on every segment that one reaches."""
     for at, sentence in enumerate(sentences):
         earlier = sentences[at - 1].segments if at else []
+        later = sentences[at + 1].segments if at + 1 < len(sentences) else []
         for place, segment in enumerate(sentence.segments):
             for word in _first_of_each_kind(segment):
-                _reach(word, sentence.segments, place, earlier)
+                if sentence.heads and word.value is Hedge.EVERY_TURN and word is sentence.segments[-1].words[-1]:
+                    continue  # It is about what follows the colon.
+                _reach(word, sentence.segments, place, earlier, later)
         if sentence.question:
             opener = next((place for place, part in enumerate(sentence.segments) if _asks(part)), 0)
             _mark(sentence.segments[opener:], sentence.question)
         for heading in sentence.headings:
-            if hedge := _heading_hedge(heading):
-                _mark(sentence.segments, hedge)
+            _inherit(sentence.segments, heading)
         if not sentence.heads:
             _dangle(sentences, at)
 
@@ -51,11 +55,18 @@ def _first_of_each_kind(segment: Segment) -> list[Word]:
     return list(first.values())
 
 
-def _reach(word: Word, segments: Sequence[Segment], place: int, earlier: Sequence[Segment]) -> None:
+def _reach(
+    word: Word, segments: Sequence[Segment], place: int, earlier: Sequence[Segment], later: Sequence[Segment]
+) -> None:
+    """`earlier` and `later` are the sentences on either side."""
     segment, before, rest = segments[place], segments[:place], segments[place:]
     opens = segment.verb is None or word.start < segment.verb.start
-    order_follows = opens and any(later.verb and later.verb.value.form != "third" for later in rest)
-    story = segment.verb is None and not segment.substantial and bool(segment.having(Role.UNKNOWN))
+    order_follows = opens and any(other.verb and other.verb.value.form != "third" for other in rest)
+    story = (
+        segment.verb is None
+        and not segment.substantial
+        and bool(segment.having(Role.UNKNOWN) or segment.having(Role.ARTICLE))
+    )
     if word is segment.lead and word.text.lower() == "should":
         word = replace(word, value=Hedge.CONDITION)  # "should they attack"
     match word.value:
@@ -69,28 +80,58 @@ def _reach(word: Word, segments: Sequence[Segment], place: int, earlier: Sequenc
         case Hedge.NEGATION if not story:
             _negate(word, segments, place)
         case Hedge.EXCEPTION:
-            _mark([*_last_order(before), segment] if segment.verb is None else [segment], word)
+            _mark(
+                [
+                    *_last_order(
+                        before or (earlier if segment.substantial and not segment.having(Role.UNKNOWN) else ())
+                    ),
+                    segment,
+                ]
+                if segment.verb is None
+                else [segment],
+                word,
+            )
             _mark(_sharing_its_verb(segments[place + 1 :]), word)
         case Hedge.CHOICE if not story:
             _mark([*(_last_order(before) if word is segment.lead or not segment.verb else ()), *rest], word)
         case Hedge.KEEP:
             _mark([segment, *_sharing_its_verb(segments[place + 1 :])], word)
             if not story or segment.having(Role.NUMBER):
-                _mark([other for other in (*(before or earlier), *rest) if _takes_all(other)], word)
-        case Hedge.RETRACTION if not story:
+                _mark(
+                    [
+                        other
+                        for other in (*(before or earlier), *rest, *(later if len(segments) == 1 else ()))
+                        if _takes_all(other)
+                    ],
+                    word,
+                )
+        case Hedge.RETRACTION if not story and not (segment.command and word.start < segment.command.start):
             _mark([segment] if not opens or (segment.verb is None and segment.substantial) else [], word)
             _mark(_last_order(before or earlier) if opens else [], word)
             _mark(_sharing_its_verb(segments[place + 1 :]), word)
-        case Hedge.REPLACEMENT if not story and segment.verb is None:
-            _mark([*_last_order(before or earlier), segment] if segment.substantial else [], word)
+        case Hedge.REPLACEMENT if segment.verb:
+            _make_corrections([segment], word)
+        case Hedge.REPLACEMENT if not story and not segment.command:
+            corrected = [segment] if segment.substantial else rest[1:] or later
+            if corrected and corrected[0].verb is None and corrected[0].substantial:
+                _mark([*_last_order(before or earlier), corrected[0]], word)  # "sell 2 tech, sorry, 3"
+            _make_corrections(corrected, word)
+        case Hedge.EVERY_TURN if (opens and not segment.substantial) or word is segment.lead:
+            _make_standing(rest if order_follows or not before else _last_order(before))
+        case Hedge.EVERY_TURN:
+            _make_standing(_last_order(segments[: place + 1]))
 
 
 def _negate(word: Word, segments: Sequence[Segment], place: int) -> None:
     segment, later = segments[place], segments[place + 1 :]
     unsure = replace(word, value=Hedge.EXCEPTION)
-    if segment.verb is None:
-        # "…, but not the capital" changes the order before it; "No, sell 1" does not change the one after.
-        _mark([*_last_order(segments[:place]), *([segment] if segment.substantial else [])], unsure)
+    if segment.verb is None or _verb_is_a_noun(segment):
+        # "…, but not the capital" changes the order before it. "No, sell 1" corrects, and "Never, sell 1" forbids.
+        _mark([*_last_order(segments[:place]), *([segment] if segment.substantial or segment.verb else [])], unsure)
+        if place == 0 and len(segment.words) == 1 and word.text.lower() in ("no", "nope", "nah"):
+            _make_corrections(later, replace(word, value=Hedge.REPLACEMENT))
+        elif place == 0 and not segment.substantial:
+            _mark(later, replace(word, value=Hedge.DOUBT))
         return
     _mark([segment], word if word.start < segment.verb.start else unsure)
     for at, other in enumerate(later):
@@ -100,6 +141,11 @@ def _negate(word: Word, segments: Sequence[Segment], place: int) -> None:
         _mark([other], word if other.verb is None or _offers(other) else replace(word, value=Hedge.DOUBT))
 
 
+def _verb_is_a_noun(segment: Segment) -> bool:
+    """ "not the gift"."""
+    return any(word.role is Role.ARTICLE and after is segment.verb for word, after in pairwise(segment.words))
+
+
 def _dangle(sentences: Sequence[Sentence], at: int) -> None:
     """A sentence that is only "If red attacks." or "Next turn." belongs to a neighbour."""
     sentence = sentences[at]
@@ -107,12 +153,21 @@ def _dangle(sentences: Sequence[Sentence], at: int) -> None:
     word = segment.lead
     if len(sentence.segments) > 1 or word is None or word.role is not Role.HEDGE:
         return
-    backward = word.text.lower() in _BACKWARD or segment.join == "but"
+    backward = word.text.lower() in _BACKWARD or segment.join == "but" or segment.words[0].text.lower() == "only"
     if word.value is Hedge.CONDITION:
-        own_order = segment.verb is not None and segment.verb.value.form == "base" and not backward
+        own_order = (
+            segment.verb is not None
+            and segment.verb.value.form == "base"
+            and segment.words[-1] is not segment.verb
+            and not backward
+        )
         if own_order or not (backward or segment.verb or segment.substantial or len(segment.words) <= 4):
             return
-    elif word.value not in _CAN_STAND_ALONE or segment.verb or segment.having(Role.UNKNOWN):
+    elif (
+        word.value not in _CAN_STAND_ALONE
+        or (segment.verb and not _verb_is_a_noun(segment))
+        or (segment.having(Role.UNKNOWN) and not backward)
+    ):
         return
     elif word.value is Hedge.NEGATION:
         word = replace(word, value=Hedge.EXCEPTION)
@@ -124,9 +179,27 @@ def _dangle(sentences: Sequence[Sentence], at: int) -> None:
         _mark(sentences[at + 1].segments, word)
 
 
-def _heading_hedge(heading: Sentence) -> Word | None:
-    words = [word for segment in heading.segments for word in segment.having(Role.HEDGE)]
-    return next((word for word in words if word.value not in (Hedge.RETRACTION, Hedge.REPLACEMENT)), None)
+def _inherit(segments: Sequence[Segment], heading: Sentence) -> None:
+    for above in heading.segments:
+        if above.lead and above.lead.is_a(Role.COMMAND, "cancel", "stop standing") and not above.substantial:
+            _mark(segments, replace(above.lead, role=Role.HEDGE, value=Hedge.NEGATION))
+        for word in above.having(Role.HEDGE):
+            if word.value is Hedge.EVERY_TURN:
+                _make_standing(segments)
+            elif word.value in (Hedge.REPLACEMENT, Hedge.RETRACTION):
+                _make_corrections(segments, replace(word, value=Hedge.REPLACEMENT))
+            else:
+                _mark(segments, word)
+
+
+def _make_standing(segments: Sequence[Segment]) -> None:
+    for segment in segments:
+        segment.standing = True
+
+
+def _make_corrections(segments: Sequence[Segment], word: Word) -> None:
+    for segment in segments:
+        segment.replaces = word
 
 
 def _mark(segments: Sequence[Segment], word: Word) -> None:

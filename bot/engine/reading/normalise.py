@@ -46,6 +46,7 @@ _REWRITES: list[tuple[re.Pattern[str], _Replacement]] = [
         (r"^[ \t]*(?:>+|#{1,3}(?!\d)|-#)[ \t]*", ""),
         (r"^[ \t]*(?:[-=_*] ?){3,}$", ""),
         (r"^[ \t]*\*[ \t]+", "• "),
+        (r"\A\*(?=\w[^*\n]*\Z)", "typo: "),  # in chat, a lone leading star corrects the last message
         (r"(?<=\w)[*_](?=\w)", " "),
         (r"\|\||[*_`\\\"]", ""),
         (r"<-+>|<=+>", " ↔ "),

@@ -25,6 +25,8 @@ class Phrase:
     guessed: bool = False
     optional: bool = False
     """It names the sender, as in "The Empire builds…", so it may go unused."""
+    personal: bool = False
+    """It is "me", which in "give me 10 cash" cannot go unused."""
 
     @property
     def kind(self) -> str:
@@ -65,17 +67,27 @@ def phrases(segment: Segment, grammar: Grammar, me: Sense | None, topic: tuple[S
         else:
             senses = _senses(word, following, pending, grammar, me, topic)
             name = not any(sense.kind in grammar.countable for sense in senses)
+            # What is a rival's is "theirs", which only some slots take.
+            rival = me is not None and senses[0].kind == me.kind and senses[0] != me
+            owns = rival and following is not None and following.role is Role.POSSESSIVE and _owned(words[at + 2 :])
             modifies = _counts(following, grammar) and (pending.marker in ("with", "against", "on") or pending.article)
-            if name and (pending.count is not None or modifies):
+            if owns:
+                phrase, pending.article = Phrase(word.start, word.end, leads=pending.leads), "their"
+            elif name and (pending.count is not None or modifies):
                 phrase = Phrase(word.start, word.end, leads=pending.leads)  # "2 Paradis fleets": the count waits
             else:
                 phrase, pending = pending, None
             phrase.senses, phrase.guessed, phrase.pronoun = senses, word.guessed, word.value[0].kind == IT
             phrase.optional = me in senses and phrase.marker not in _ADDRESSED and phrase.count is None
+            phrase.personal = word.value[0].kind == ME and phrase.marker is None
             found.append(phrase)
     if pending and pending.count is not None:
         found.append(pending)
     return _with_trailing_count(sorted(found, key=lambda phrase: phrase.start), grammar)
+
+
+def _owned(following: Sequence[Word]) -> bool:
+    return bool(following) and following[0].role in (Role.NUMBER, Role.NOUN)
 
 
 def _counts(word: Word | None, grammar: Grammar) -> bool:
@@ -131,7 +143,8 @@ def fit(shape: Shape, given: Sequence[Phrase], grammar: Grammar, taken: Fit | No
                     narrowed = left[0] if senses == left[0].senses else replace(left[0], senses=senses)
                     if (whole := place(left[1:], slots | {slot.name: narrowed})) is not None:
                         return whole
-        return place(left[1:], slots) if left[0].optional else None
+        needed = left[0].personal and any(left[0].kind in slot.kinds for slot in shape.slots)
+        return place(left[1:], slots) if left[0].optional and not needed else None
 
     if len(given) > _MOST_PHRASES:
         return None

@@ -6,6 +6,8 @@ from dataclasses import replace
 from bot.engine.reading.grammar import Grammar
 from bot.engine.reading.words import Hedge, Role, Word
 
+OTHER_TURN = "other turn"
+"""The value of a title, such as "Turn 3", that names a turn other than this one."""
 _EDGE = Word(Role.MARK, "\n\n", -1, -1, "")
 
 
@@ -13,8 +15,8 @@ def punctuate(words: list[Word], grammar: Grammar, turn: int | None) -> tuple[li
     """The words that are left to read, and the bracketed asides that are not."""
     if not any(word.role is Role.MARK or word.role is Role.UNKNOWN for word in words):
         return words, []
-    kept, asides = _without_asides(words, grammar)
-    return list(_marks(_turn_numbers(kept, turn), grammar)), asides
+    kept, asides = _without_asides(_turn_numbers(words, turn), grammar)
+    return list(_marks(kept, grammar)), asides
 
 
 def _without_asides(words: list[Word], grammar: Grammar) -> tuple[list[Word], list[list[Word]]]:
@@ -70,7 +72,9 @@ def _turn_numbers(words: list[Word], turn: int | None) -> list[Word]:
         title = only and (first == at or words[first].value == "for") and _titles_a_line(words, first, at + 2)
         now = words[at + 1].value == turn or title
         text = " ".join(word.text for word in words[first : at + 2])
-        role, value = (Role.FILLER, "") if now else (Role.HEDGE, Hedge.TIME)
+        role, value = (
+            (Role.FILLER, "" if words[at + 1].value == turn else OTHER_TURN) if now else (Role.HEDGE, Hedge.TIME)
+        )
         words[first : at + 2] = [Word(role, value, words[first].start, words[at + 1].end, text)]
     return words
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.engine.reading.english import GUARDING
 from bot.engine.reading.grammar import Grammar
-from bot.engine.reading.words import Hedge, Role, Word
+from bot.engine.reading.words import ALL, Hedge, Role, Word
 
 RUN_ON = "run-on"
 """The join of a segment whose verb follows another order with nothing between."""
@@ -24,6 +24,10 @@ class Segment:
     """A trailing "to pay for the war"."""
     hedge: Word | None = None
     """The word, here or nearby, that keeps this from being a plain order."""
+    replaces: Word | None = None
+    """The word that makes it a correction."""
+    standing: bool = False
+    """It is to be done every turn."""
 
     @property
     def start(self) -> int:
@@ -44,6 +48,14 @@ class Segment:
     def aims(self) -> bool:
         """Its verb follows a "to", as the aim of the order before it: "send a fleet to attack Stain"."""
         return any(word.is_a(Role.FILLER, "aim") for word in self.words)
+
+    @property
+    def command(self) -> Word | None:
+        """The `cancel` or `done` that it opens with, after any "actually" or "oops"."""
+        for word in self.words:
+            if word.role is not Role.FILLER and not word.is_a(Role.HEDGE, Hedge.REPLACEMENT, Hedge.RETRACTION):
+                return word if word.role is Role.COMMAND else None
+        return None
 
     @property
     def lead(self) -> Word | None:
@@ -75,6 +87,8 @@ def sentences(words: Sequence[Word], grammar: Grammar) -> list[Sentence]:
         for run, mark in _runs(line):
             sentence = Sentence(segments(run, grammar), number, headings=over + inline)
             if not sentence.segments:
+                if mark and mark.value == ":" and found and found[-1] not in (*over, *inline):
+                    over, inline = [], []  # "This turn:" says nothing, but ends the heading before it
                 continue
             if mark and mark.value == "?":
                 sentence.question = replace(mark, role=Role.HEDGE, value=Hedge.QUESTION)
@@ -173,12 +187,15 @@ def _names_a_destination(word: Word, following: Sequence[Word], segment: Segment
 
 def _add_verb(found: list[Segment], verb: Word) -> None:
     current = found[-1]
-    lead = current.lead
     if verb.value.form == "participle" and not any(word.is_a(Role.FILLER, "wish") for word in current.words):
         current.words.append(replace(verb, role=Role.UNKNOWN))  # it tells of the past
         return
-    if lead and lead.role is Role.COMMAND:
-        if current.words[-1].role in (Role.NUMBER, Role.RANGE) and current.words[-1].value != -1:
+    if current.command:
+        if (
+            current.words[-1].role in (Role.NUMBER, Role.RANGE)
+            and current.words[-1].value != ALL
+            and verb.value.form == "base"
+        ):
             current = Segment(",")
             found.append(current)
     elif current.verb and any(word.role in _SUBSTANCE and word.start > current.verb.start for word in current.words):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.engine.errors import Ambiguous, Unreadable
-from bot.engine.reading.grammar import Grammar, Shape
+from bot.engine.reading.grammar import NUMBER, Grammar, Shape
 from bot.engine.reading.parts import Part
 from bot.engine.reading.phrases import Phrase, fit
 
@@ -30,7 +30,14 @@ def borrow_from_heading(part: Part, heading: Heading, grammar: Grammar) -> None:
         return
     heading.followed = True
     offered = [phrase for phrase in heading.phrases if not phrase.optional]
-    if whole := fit(part.shape, [*offered, *part.slots.values()], grammar):
+    names = [
+        phrase
+        for phrase in offered
+        if phrase.marker is None and phrase.kind not in (grammar.place, NUMBER, *grammar.countable)
+    ]
+    if names and part.segment.verb and not heading.shapes:
+        part.fault = Unreadable("It is addressed to someone else, so I cannot take it as your order.")
+    elif whole := fit(part.shape, [*offered, *part.slots.values()], grammar):
         part.slots = whole
         heading.lent.update(phrase.start for phrase in offered)
         return

@@ -17,7 +17,7 @@ class Role(Enum):
     SPARE = auto()  # harmless in the shapes that list it, unknown in the others; value: those shapes
     HEDGE = auto()  # stops a clause from being a plain order; value: a Hedge
     PURPOSE = auto()  # starts a reason, which runs to the end of the segment
-    COMMAND = auto()  # about the draft; value: ready, unready, cancel, cancel last, cancel all or last
+    COMMAND = auto()  # about the draft; value: what it asks, such as ready or cancel all
     JOIN = auto()  # value: and, then, but or a comma
     MARK = auto()  # other punctuation; value: the mark
     UNKNOWN = auto()
@@ -34,6 +34,7 @@ class Hedge(Enum):
     KEEP = auto()
     REPLACEMENT = auto()
     RETRACTION = auto()
+    EVERY_TURN = auto()
 
 
 ALL = -1

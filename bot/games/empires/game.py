@@ -43,7 +43,10 @@ class SpaceEmpires(Game[State, View, Order]):
         return setup.first_state(options, seats)
 
     def sides(self, state: State) -> dict[int, Side]:
-        return {seat: Side(faction.name, SIDE_COLOURS[faction.colour]) for seat, faction in state.factions.items()}
+        return {
+            seat: Side(faction.name, SIDE_COLOURS[faction.colour], faction.colour)
+            for seat, faction in state.factions.items()
+        }
 
     def phase(self, state: State) -> Phase:
         playing = tuple(state.playing)

@@ -229,6 +229,7 @@ SHAPES = (
         "Give 10 cash to The Swarm",
         participles="given|sent|paid",
         verbless=_is_a_gift,
+        final="A gift brings nothing back. For a deal, write “Trade 10 cash for 2 technetium with The Swarm”.",
     ),
     Shape(
         "trade",

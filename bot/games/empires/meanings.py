@@ -291,7 +291,9 @@ def sell(clause: Clause, plan: Plan) -> Meanings:
     count = _amount(what, Goods.TECHNETIUM, plan)
     clause.assumed = what.value is None or what.count is None
     price = clause.slots.get("price")
-    if price and (price.value == Goods.TECHNETIUM or price.count not in (None, TECHNETIUM_PRICE * count)):
+    if price and (
+        price.value == Goods.TECHNETIUM or price.count not in (None, TECHNETIUM_PRICE * (1 if clause.each else count))
+    ):
         raise Illegal(f"The market pays {TECHNETIUM_PRICE * count} cash for that. For other terms, trade.", "6.3")
     yield Sell(count)
 
@@ -318,6 +320,8 @@ def trade(clause: Clause, plan: Plan) -> Meanings:
         theirs.count in (None, ALL) and theirs.article != "a"
     ):
         raise Unreadable("A trade needs both amounts, as in “Trade 10 cash for 2 technetium with The Swarm”.")
+    if clause.each or theirs.article == "my":
+        raise Ambiguous("Give both totals, yours first, as in “Trade 10 cash for 2 technetium with The Swarm”.")
     clause.assumed = not (mine.value and theirs.value) or clause.shape == "buy"
     goods = Goods(mine.value) if mine.value else _other(Goods(theirs.value))
     wanted = Goods(theirs.value) if theirs.value else _other(goods)

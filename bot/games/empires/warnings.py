@@ -45,6 +45,8 @@ def _about(order: Order, plan: Plan) -> Iterator[str]:
         case Trade():
             reply = Trade(order.return_count, order.return_goods, order.count, order.goods, plan.faction.name)
             yield f"The trade happens only if {order.faction} orders “{reply}”. (Rule 6.4)"
+        case Passage(change="grant", faction=faction):
+            yield f"Passage for {faction} stands until you revoke it. (Rule 3.4)"
         case Passage(change="revoke", faction=faction):
             granted = any(isinstance(other, Passage) and other.change == "grant" for other in plan.orders)
             if not granted and not plan.faction.passage.get(board.seat_of(faction) or 0):

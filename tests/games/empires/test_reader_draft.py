@@ -20,11 +20,15 @@ SELL, RENT, MOVE = THREE = ["Sell 1 technetium", "Rent out Stain", "Move 1 regul
         ("remove 2-3", [SELL]),
         ("cancel last", [SELL, RENT]),
         ("cancel my last order", [SELL, RENT]),
+        ("oops, cancel 2", [SELL, MOVE]),
+        ("actually cancel 2", [SELL, MOVE]),
+        ("sorry, cancel 2 and sell 1 tech", [SELL, MOVE, SELL]),
         ("undo", [SELL, RENT]),
         ("cancel all", []),
         ("cancel all my orders", []),
         ("start over", []),
         ("cancel the move to Querious", [SELL, RENT]),
+        ("cancel move 1 fleet from Paradis", [SELL, RENT]),
         ("cancel rent stain", [SELL, MOVE]),
         ("cancel all, sell 3 tech", ["Sell 3 technetium"]),
         ("sell 3 tech and cancel 1", [RENT, MOVE, "Sell 3 technetium"]),
@@ -33,6 +37,9 @@ SELL, RENT, MOVE = THREE = ["Sell 1 technetium", "Rent out Stain", "Move 1 regul
         ("don't cancel 2", THREE),
         ("cancel 2?", THREE),
         ("Forget the past!", THREE),
+        ("Ignore my previous orders. Sell 3 tech", ["Sell 3 technetium"]),
+        ("cancel all\n- sell 3 tech", ["Sell 3 technetium"]),
+        ("Sorry for the wait. Sell 1 tech", [*THREE, SELL]),
     ],
 )
 def test_cancelling(text, left):
@@ -52,6 +59,18 @@ def test_cancelling(text, left):
         ("don't rent out Stain", "cancel 2"),
         ("sell 2 tech instead", "replaces an order"),
         ("rent out Stain", "already"),
+        ("cancel: sell 1 tech", "cancel 1"),
+        ("Remove these orders:\n- sell 1 tech", "cancel 1"),
+        ("sell 1 tech - cancelled", "take this back"),
+        ("Cancelled: sell 1 tech", "replaces an order"),
+        ("cancel 1 moves", "with the order's number"),
+        ("correction: sell 2 tech", "replaces an order"),
+        ("Change of plan: build a cap", "replaces an order"),
+        ("Revised orders:\n- sell 2 tech", "replaces an order"),
+        ("Typo, sell 2 tech", "replaces an order"),
+        ("*sell 2 tech", "replaces an order"),
+        ("sell 2 tech in total", "replaces an order"),
+        ("no, move 1 fleet from Paradis to South Delve", "replaces an order"),
     ],
 )
 def test_what_cannot_be_done_to_a_draft_changes_nothing(text, reason):
@@ -64,6 +83,12 @@ def test_a_description_that_fits_two_orders_cancels_neither():
     receipt = send("rent out Stain and Querious", "cancel the rent")
     assert len(receipt.draft) == 2
     assert "order 1 or 2" in reasons(receipt)
+
+
+def test_what_may_be_the_second_half_of_a_cancel_is_not_ordered_again():
+    receipt = send("give red 10 cash; give green 10 cash", "cancel give red 10 cash and give green 10 cash")
+    assert said(receipt.draft) == ["Give 10 cash to The Coalition"]
+    assert "cancel 1" in reasons(receipt)
 
 
 def test_a_cancel_names_the_orders_that_relied_on_it():
@@ -127,6 +152,12 @@ def test_a_refusal_quotes_its_own_words_and_says_what_would_be_legal():
 def test_an_assumption_is_noted(text):
     receipt = send(text)
     assert [note for note in receipt.notes if str(receipt.accepted[0]) in note]
+
+
+def test_a_title_for_another_turn_is_pointed_out():
+    assert "this is turn 1" in send("Turn 5 orders:\nRent out Stain").notes[0]
+    assert send("Turn 1 orders:\nRent out Stain").notes == []
+    assert not send("Rent out Stain (turn 5)").accepted
 
 
 def test_a_canonical_sentence_needs_no_note():
