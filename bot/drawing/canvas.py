@@ -83,7 +83,7 @@ def _ramp(colour: int) -> bytes:
 def encode(image: Image.Image) -> bytes:
     """A PNG. With a fixed palette there is a third as much to compress, and no time goes on choosing colours."""
     file = BytesIO()
-    image.quantize(palette=_palette(), dither=Image.Dither.NONE).save(file, "PNG", compress_level=2)
+    image.quantize(palette=_palette(), dither=Image.Dither.NONE).save(file, "PNG", compress_level=1)
     return file.getvalue()
 
 

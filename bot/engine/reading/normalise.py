@@ -63,6 +63,7 @@ _REWRITES: list[tuple[re.Pattern[str], _Replacement]] = [
     )
 ]
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 ,']*\.?")
+_UNUSUAL = re.compile(r"[^ -~]")
 _NUMBERED = re.compile(r"(?<![^\s,;])\(?(\d+)[.)](?= ?[^\W\d])")
 
 
@@ -92,7 +93,7 @@ def normalise(text: str) -> Normalised:
 def _fold(text: str) -> str:
     """Drops accents, invisible characters and emoji, and gives each kind of quote, dash and arrow one form."""
     letters = unicodedata.normalize("NFKD", text.translate(_CHARACTERS))
-    return "".join(_plain(letter) for letter in letters)
+    return _UNUSUAL.sub(lambda letter: _plain(letter[0]), letters)
 
 
 def _plain(letter: str) -> str:

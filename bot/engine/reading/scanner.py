@@ -20,7 +20,7 @@ def scan(text: str, vocabulary: Vocabulary) -> list[Word]:
     at = 0
     while at < len(tokens):
         entry, after = _longest(readings, at, vocabulary)
-        mended = entry is not None and any(readings[place] != [tokens[place]] for place in range(at, after))
+        mended = entry is not None and not vocabulary.tokens.issuperset(tokens[at:after])
         entry = entry or _unlisted(tokens[at])
         start, end = matches[at].start(), matches[after - 1].end()
         words.append(Word(entry.role, entry.value, start, end, text[start:end], mended or entry.loose))
@@ -34,10 +34,17 @@ def _longest(readings: Sequence[list[str]], start: int, vocabulary: Vocabulary) 
     for at in range(start, len(readings)):
         if at > start and _inside_a_name(readings[at], stems):
             continue
-        keys = [(*stem, token) for stem in stems for token in readings[at]]
-        if entry := _agreed([vocabulary.entries[key] for key in keys if key in vocabulary.entries]):
+        entries, longer = [], []
+        for stem in stems:
+            for token in readings[at]:
+                key = (*stem, token)
+                if key in vocabulary.entries:
+                    entries.append(vocabulary.entries[key])
+                if key in vocabulary.stems:
+                    longer.append(key)
+        if entries and (entry := _agreed(entries)):
             best = (entry, at + 1)
-        stems = [key for key in keys if key in vocabulary.stems]
+        stems = longer
         if not stems:
             break
     return best
@@ -50,8 +57,8 @@ def _inside_a_name(reading: list[str], stems: list[Key]) -> bool:
 
 def _agreed(entries: list[Entry]) -> Entry | None:
     """A typo that is as near to two nouns could be either. One as near to two other words is left unknown."""
-    if len(entries) < 2:
-        return entries[0] if entries else None
+    if len(entries) == 1:
+        return entries[0]
     if all(entry.role is Role.NOUN for entry in entries):
         senses = {sense[:2]: sense for entry in reversed(entries) for sense in entry.value}
         return Entry(Role.NOUN, tuple(senses.values()))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -86,6 +86,7 @@ class Vocabulary:
         self.entries: dict[Key, Entry] = {}
         self.stems: set[Key] = set()
         self._names: list[Noun] = []
+        self.respellings = lru_cache(maxsize=4096)(self._respellings)
         for role, value, pattern in COMMON:
             self.add(pattern, role, value)
         for noun in nouns:
@@ -128,7 +129,7 @@ class Vocabulary:
         self._name_tokens = frozenset(token for noun in self._names for token in _key(noun.name)) - others
         self._noun_tokens = frozenset(token for key, entry in spelled if entry.role is Role.NOUN for token in key)
 
-    def respellings(self, token: str, after_number: bool) -> list[str]:
+    def _respellings(self, token: str, after_number: bool) -> list[str]:
         """The nearest known words to an unknown one.
 
         A real English word is never taken for a verb ("love" is not "move"), nor for a thing unless it is counted
