@@ -52,7 +52,8 @@ async def test_an_order_that_an_edit_made_illegal_is_told_only_to_its_player(ser
     red.close_dms()
     await server.gm.slash("gm edit", text="Set The Empire's cash to 0; Set The Swarm's cash to 0")
     assert "Build a TDA in Khanid" in text_of(blue.dms()[-1])
-    assert "Khanid" not in text_of(server.public()[-1]) and "Ready has been cleared" in text_of(server.public()[-1])
+    public = text_of(*server.public()[-2:])
+    assert "Ready has been cleared" in public and "Khanid" not in public and "Placid" not in public
     assert "❌ “Build a TDA in Placid”" in (await red.slash("orders")).text
     await server.gm.slash("gm resolve")
     assert "Turn 2" in text_of(server.turn_post())

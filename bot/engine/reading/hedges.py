@@ -80,31 +80,19 @@ def _reach(
         case Hedge.NEGATION if not story:
             _negate(word, segments, place)
         case Hedge.EXCEPTION:
-            _mark(
-                [
-                    *_last_order(
-                        before or (earlier if segment.substantial and not segment.having(Role.UNKNOWN) else ())
-                    ),
-                    segment,
-                ]
-                if segment.verb is None
-                else [segment],
-                word,
-            )
+            by_itself = segment.substantial and not segment.having(Role.UNKNOWN)  # "Red is excluded."
+            narrowed = [] if segment.verb else _last_order(before or (earlier if by_itself else []))
+            _mark([*narrowed, segment], word)
             _mark(_sharing_its_verb(segments[place + 1 :]), word)
         case Hedge.CHOICE if not story:
             _mark([*(_last_order(before) if word is segment.lead or not segment.verb else ()), *rest], word)
         case Hedge.KEEP:
             _mark([segment, *_sharing_its_verb(segments[place + 1 :])], word)
-            if not story or segment.having(Role.NUMBER):
-                _mark(
-                    [
-                        other
-                        for other in (*(before or earlier), *rest, *(later if len(segments) == 1 else ()))
-                        if _takes_all(other)
-                    ],
-                    word,
-                )
+            counted = bool(segment.having(Role.NUMBER))
+            boast = word.text.lower().startswith("hold") and not counted  # "We will hold Stain."
+            nearby = [] if boast else [*([] if before else earlier), *(later if len(segments) == 1 else [])]
+            if counted or not story:
+                _mark([other for other in (*segments, *nearby) if _takes_all(other)], word)
         case Hedge.RETRACTION if not story and not (segment.command and word.start < segment.command.start):
             _mark([segment] if not opens or (segment.verb is None and segment.substantial) else [], word)
             _mark(_last_order(before or earlier) if opens else [], word)
