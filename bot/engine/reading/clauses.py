@@ -101,7 +101,11 @@ class _Parser:
             self._attach_riders(parts)
 
     def _heading(self, segments: Sequence[Segment]) -> Heading:
-        if any(word.role in (Role.UNKNOWN, Role.COMMAND) for segment in segments for word in segment.words):
+        if any(
+            word.role in (Role.UNKNOWN, Role.COMMAND) or word.value == "copula"
+            for segment in segments
+            for word in segment.words
+        ):
             return Heading([], [])  # a title, such as "Economy:"
         given = [phrase for segment in segments for phrase in self.reader.phrases(segment)]
         names = [name for segment in segments if segment.verb for name in segment.verb.value.shapes]
@@ -157,7 +161,9 @@ class _Parser:
     def _goes_on(self, first: Segment) -> bool:
         """A new line or sentence that belongs to the last order: "and a CSAA in Paradis", "Do not engage"."""
         if self.last is None or first.verb is None:
-            return self.last is not None and first.join == "and"
+            return self.last is not None and (
+                first.join == "and" or any(word.text.lower() == "another" for word in first.words[:1])
+            )
         shape = self.grammar.by_name[first.verb.value.shapes[0]]
         return shape.rides == self.last.shape.name and not any(slot.core for slot in shape.slots)
 
@@ -217,8 +223,14 @@ class _Parser:
         return bool(given) and names and plain and not segment.verb
 
     def _settle_fronted(self, fronted: list[tuple[Segment, Heading]], parts: list[Part]) -> None:
+        first = parts[0] if parts and parts[0].segment.join == "and" and not parts[0].fault else None
         for segment, heading in fronted:
             if heading.spent:
+                continue
+            slots = fit(first.shape, heading.phrases, self.grammar) if first else None
+            if first and slots and slots.keys() == first.own.keys():  # "Stain and Querious are to be rented out"
+                segment.hedge = first.segment.hedge
+                parts.insert(parts.index(first), Part(segment, first.shape, slots, segment.start, segment.end))
                 continue
             read = self.reader.without_verb(segment, heading.phrases, None, [])
             if read and not self.message.ignored:
@@ -230,7 +242,8 @@ class _Parser:
 
     def _merged(self, segment: Segment, given: list[Phrase], before: Part) -> bool:
         """A comma inside one order: "Move 2 fleets, from Paradis, to Querious"."""
-        if segment.verb or segment.join != "," or not given or before.fault or segment.hedge != before.segment.hedge:
+        onward = segment.join == "," or (segment.join == "and" and segment.words[0].role is Role.MARKER)
+        if segment.verb or not onward or not given or before.fault or segment.hedge != before.segment.hedge:
             return False
         if any(
             word.role in (Role.UNKNOWN, Role.SPARE) or word.value in ("copula", "subject") for word in segment.words

@@ -154,7 +154,7 @@ def _dangle(sentences: Sequence[Sentence], at: int) -> None:
     elif (
         word.value not in _CAN_STAND_ALONE
         or (segment.verb and not _verb_is_a_noun(segment))
-        or (segment.having(Role.UNKNOWN) and not backward)
+        or (any(other.role is Role.UNKNOWN or other.guessed for other in segment.words) and not backward)
     ):
         return
     elif word.value is Hedge.NEGATION:

@@ -196,6 +196,19 @@ class PartReader:
             )
             or (parts[0].shares is not None and len(strange) == 1)
         )
+        verb = segment.verb
+        if (
+            not counted
+            and verb
+            and any(word.value == "copula" and word.start > verb.start for word in segment.words[:2])
+        ):
+            attempt = False  # "Attack is the best defense"
+        if (
+            not counted
+            and shape.needs_spare
+            and not any(shape.name in word.value for word in segment.having(Role.SPARE))
+        ):
+            attempt = whole  # "Let them sing"
         if any(self._is_a_rival(phrase) for phrase in given) and parts[0].fault:
             attempt = False  # "Red attacks Stain" is news
         fault = self._unknown(strange, shape) if strange else parts[0].fault

@@ -39,6 +39,9 @@ Fit = dict[str, Phrase]
 def phrases(segment: Segment, grammar: Grammar, me: Sense | None, topic: tuple[Sense, ...]) -> list[Phrase]:
     found: list[Phrase] = []
     pending: Phrase | None = None
+    # What stands before a passive verb is its object, not its subject.
+    active = segment.verb is not None and segment.verb.value.form != "participle"
+    verb_at = segment.verb.start if segment.verb else 0
     words = [word for word in segment.words if word.role is not Role.FILLER or word.value == "of"]
     for at, word in enumerate(words):
         following = words[at + 1] if at + 1 < len(words) else None
@@ -56,7 +59,7 @@ def phrases(segment: Segment, grammar: Grammar, me: Sense | None, topic: tuple[S
                 pending = None
             continue
         if pending is None or word.role is Role.MARKER:
-            pending = Phrase(word.start, word.end, leads=segment.verb is not None and word.start < segment.verb.start)
+            pending = Phrase(word.start, word.end, leads=active and word.start < verb_at)
         pending.end = word.end
         if word.role is Role.MARKER:
             pending.marker = word.value
@@ -65,7 +68,8 @@ def phrases(segment: Segment, grammar: Grammar, me: Sense | None, topic: tuple[S
         elif word.role is Role.ARTICLE:
             pending.article = word.value
         else:
-            senses = _senses(word, following, pending, grammar, me, topic)
+            here = next((other.senses for other in found if other.leads and other.kind == grammar.place), topic)
+            senses = _senses(word, following, pending, grammar, me, here if word.value[0].kind == THERE else topic)
             name = not any(sense.kind in grammar.countable for sense in senses)
             # What is a rival's is "theirs", which only some slots take.
             rival = me is not None and senses[0].kind == me.kind and senses[0] != me

@@ -13,13 +13,15 @@ def scan(text: str, vocabulary: Vocabulary) -> list[Word]:
     matches = [match for match in TOKEN.finditer(text) if match[0] != "'"]
     tokens = [match[0].lower() for match in matches]
     readings = [
-        [token] if token in vocabulary.tokens else vocabulary.respellings(token, at > 0 and tokens[at - 1].isdigit())
+        [token]
+        if token in vocabulary.tokens
+        else vocabulary.respellings(token, at > 0 and tokens[at - 1].isdigit(), at > 0 and matches[at][0].istitle())
         for at, token in enumerate(tokens)
     ]
-    words = []
+    words: list[Word] = []
     at = 0
     while at < len(tokens):
-        entry, after = _longest(readings, at, vocabulary)
+        entry, after = _longest(readings, at, vocabulary, counted=bool(words) and words[-1].role is Role.NUMBER)
         mended = entry is not None and not vocabulary.tokens.issuperset(tokens[at:after])
         entry = entry or _unlisted(tokens[at])
         start, end = matches[at].start(), matches[after - 1].end()
@@ -28,7 +30,9 @@ def scan(text: str, vocabulary: Vocabulary) -> list[Word]:
     return words
 
 
-def _longest(readings: Sequence[list[str]], start: int, vocabulary: Vocabulary) -> tuple[Entry | None, int]:
+def _longest(
+    readings: Sequence[list[str]], start: int, vocabulary: Vocabulary, counted: bool
+) -> tuple[Entry | None, int]:
     best: tuple[Entry | None, int] = (None, start + 1)
     stems: list[Key] = [()]
     for at in range(start, len(readings)):
@@ -43,6 +47,8 @@ def _longest(readings: Sequence[list[str]], start: int, vocabulary: Vocabulary) 
                 if key in vocabulary.stems:
                     longer.append(key)
         if entries and (entry := _agreed(entries)):
+            if counted and entry.role is Role.VERB and best[0] and best[0].role is Role.NOUN:
+                break  # "10 cash in exchange" has no "cash in"
             best = (entry, at + 1)
         stems = longer
         if not stems:

@@ -94,7 +94,9 @@ def sentences(words: Sequence[Word], grammar: Grammar) -> list[Sentence]:
                 sentence.question = replace(mark, role=Role.HEDGE, value=Hedge.QUESTION)
             last = (mark or run[-1]) is line[-1]
             over_a_list = last and not mark and not bullet and number + 1 < len(lines) and lines[number + 1][1]
-            sentence.heads = over_a_list or bool(mark and mark.value == ":")
+            item = bullet or any(segment.verb for heading in over for segment in heading.segments)
+            title = not item and not mark and _names_a_place(line, grammar) and number + 1 < len(lines)
+            sentence.heads = over_a_list or title or bool(mark and mark.value == ":")
             if sentence.heads and last:
                 sentence.headings = over if fresh or bullet else []
                 over = [*sentence.headings[:1], sentence]
@@ -198,14 +200,26 @@ def _add_verb(found: list[Segment], verb: Word) -> None:
         ):
             current = Segment(",")
             found.append(current)
-    elif current.verb and any(word.role in _SUBSTANCE and word.start > current.verb.start for word in current.words):
+    elif (
+        current.verb
+        and not _only_lets(current.verb, verb)
+        and any(word.role in _SUBSTANCE and word.start > current.verb.start for word in current.words)
+    ):
         keep = max(at for at, word in enumerate(current.words) if word.role in (*_SUBSTANCE, Role.SPARE)) + 1
         found.append(Segment(RUN_ON, current.words[keep:]))
         del current.words[keep:]
         current = found[-1]
     elif current.verb:
-        current.words.remove(current.verb)  # "go attack", "offer to trade"
+        current.words.remove(current.verb)  # "go attack", "let a tower be built"
     if current.words and current.words[-1].is_a(Role.MARKER, "to"):
         current.words[-1] = replace(current.words[-1], role=Role.FILLER, value="aim")
     current.words.append(verb)
     current.verb = verb
+
+
+def _only_lets(first: Word, second: Word) -> bool:
+    return second.value.form == "participle" and first.text.lower() in ("let", "get")
+
+
+def _names_a_place(run: Sequence[Word], grammar: Grammar) -> bool:
+    return len(run) == 1 and run[0].role is Role.NOUN and run[0].value[0].kind == grammar.place

@@ -129,7 +129,7 @@ class Vocabulary:
         self._name_tokens = frozenset(token for noun in self._names for token in _key(noun.name)) - others
         self._noun_tokens = frozenset(token for key, entry in spelled if entry.role is Role.NOUN for token in key)
 
-    def _respellings(self, token: str, after_number: bool) -> list[str]:
+    def _respellings(self, token: str, after_number: bool, capitalised: bool) -> list[str]:
         """The nearest known words to an unknown one.
 
         A real English word is never taken for a verb ("love" is not "move"), nor for a thing unless it is counted
@@ -141,9 +141,14 @@ class Vocabulary:
         reach = 1 if len(token) < 6 or (real and len(token) < 8) else 2
         found = process.extract(token, self._targets, scorer=OSA.distance, score_cutoff=reach, limit=None)
         near = [(distance, word) for word, distance, _ in found if _could_be_a_slip(token, word)]
+        if capitalised:  # In mid-sentence it is more likely a name that we do not know than a badly mistyped verb.
+            near = [(distance, word) for distance, word in near if distance < 2 or word in self._noun_tokens]
         if real:
             allowed = self._noun_tokens if after_number else self._name_tokens
             near = [(distance, word) for distance, word in near if word in allowed and len(token) > 3]
+        if not near and capitalised and len(token) > 4:  # Autocorrect keeps a name's capital and its first letter.
+            names = (name for name in sorted(self._name_tokens) if name[0] == token[0] and len(name) > 4)
+            return [name for name in names if OSA.distance(token, name) <= 2]
         return [word for distance, word in near if distance == near[0][0]]
 
     def could_be_a_name(self, unknown: str) -> bool:

@@ -38,7 +38,7 @@ def _fleet(kind: Fleet, names: str, plurals: str, more: str = "") -> Noun:
 def nouns(map_name: str) -> list[Noun]:
     star_map = starmap.load(map_name)
     found = [
-        Noun(FLEET, meanings.PLAIN_FLEET, "fleet", "fleets"),
+        Noun(FLEET, meanings.PLAIN_FLEET, "fleet|flt", "fleets|flts"),
         _fleet(Fleet.REGULAR, _REGULAR, "regulars|regs", "|rf"),
         _fleet(Fleet.DEFENSE, _DEFENSE, "defs|defenses|defences|defenders", "|df"),
         _fleet(Fleet.CAPITAL, _CAPITAL, "capitals|caps|capships", "|capship {fleet|}|csf|cs fleet"),
@@ -100,7 +100,8 @@ SHAPES = (
     Shape(
         "move",
         "move|mv|send|go|jump|fly|advance|transfer|relocate|shift|deploy|redeploy|dispatch|bring|take|head|warp|march|"
-        "sail|travel|proceed|return|retreat|withdraw|pull|"
+        "sail|travel|proceed|return|retreat|withdraw|pull|recall|report to|split|set course|make for|depart|"
+        ""
         "{pull|fall|move|send|bring|go|head} back|reposition|movement|push",
         (
             Slot("what", (FLEET, NUMBER), (None, "with"), spelled=True, leads=True, lists=True),
@@ -129,7 +130,8 @@ SHAPES = (
     ),
     Shape(
         "build",
-        "build|bld|construct|make|create|produce|erect|commission|assemble|train|buy|purchase|put {up|down|}|place|"
+        "build|bld|construct|make|create|produce|erect|spawn|break ground {on|}|"
+        "commission|assemble|train|buy|purchase|put {up|down|}|place|"
         "set up|establish|install|raise|recruit|add|queue {up|}|deploy|get|construction|production|work on|lay down",
         (
             Slot("what", (FLEET, CONSTRUCTION, NUMBER), core=True, spelled=True, leads=True, lists=True),
@@ -139,7 +141,7 @@ SHAPES = (
         meanings.build,
         "Build a Mining Tower in Stain",
         participles="built|constructed|made|erected",
-        spare="new|brand new|fresh|extra|additional|up",
+        spare="new|brand new|fresh|extra|additional|up|shipyards|yards|docks",
         verbless=_is_a_build,
     ),
     Shape(
@@ -213,7 +215,7 @@ SHAPES = (
     ),
     Shape(
         "sell",
-        "sell {off|}|convert|liquidate|dump|sale",
+        "sell {off|}|cash in|convert|liquidate|dump|sale",
         (_AMOUNT, Slot("price", (GOODS, NUMBER), ("for", "to"), private=True)),
         meanings.sell,
         "Sell 2 technetium",
@@ -223,8 +225,8 @@ SHAPES = (
     ),
     Shape(
         "give",
-        "give|gift|send|pay|donate|transfer|hand {over|}|grant|wire",
-        (_AMOUNT, _whom("to", None)),
+        "give|gift|send|pay|donate|transfer|hand {over|}|grant|wire|bestow",
+        (_AMOUNT, _whom("to", None, "on")),
         meanings.give,
         "Give 10 cash to The Swarm",
         participles="given|sent|paid",
@@ -286,5 +288,5 @@ def grammar(map_name: str) -> Grammar:
         COUNTABLE,
         place=REGION,
         tallies="cash|$|c|cost|costs|turn|turns|cv|income|left",
-        fillers="{high|fleet} command|admiral|admirals|admiralty",
+        fillers="{high|fleet} command|admiral|admirals|admiralty|majesty|his majesty|her majesty|treasury|engineers",
     )
