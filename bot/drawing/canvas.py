@@ -80,15 +80,26 @@ def _ramp(colour: int) -> bytes:
     return bytes(channel for level in range(256) for channel in rgb(mix(SPACE, colour, level / 255)))
 
 
-def encode(image: Image.Image) -> bytes:
-    """A PNG. With a fixed palette there is a third as much to compress, and no time goes on choosing colours."""
+def encode(image: Image.Image, colours: tuple[int, ...] = ()) -> bytes:
+    """A PNG in up to 256 colours, by default those of space.
+
+    With a fixed palette there is a third as much to compress, and no time goes on choosing colours.
+    """
     file = BytesIO()
-    image.quantize(palette=_palette(), dither=Image.Dither.NONE).save(file, "PNG", compress_level=1)
+    palette = _palette(colours or _space_colours())
+    image.quantize(palette=palette, dither=Image.Dither.NONE).save(file, "PNG", compress_level=1)
     return file.getvalue()
 
 
+@lru_cache(maxsize=16)
+def _palette(colours: tuple[int, ...]) -> Image.Image:
+    image = Image.new("P", (1, 1))
+    image.putpalette([channel for colour in dict.fromkeys(colours) for channel in rgb(colour)])
+    return image
+
+
 @cache
-def _palette() -> Image.Image:
+def _space_colours() -> tuple[int, ...]:
     """The colours that we draw in, and the blends that tints and smooth edges make of them."""
     tints = (0.07, 0.14, 0.2, 0.225, 0.25, 0.275, 0.3, 0.33, 0.36, 0.39, 0.43, 0.5, 0.6, 0.72, 0.86, 1)
     colours = [mix(SPACE, WHITE, part / 12) for part in range(13)]
@@ -99,6 +110,4 @@ def _palette() -> Image.Image:
         colours += [mix(colour, WHITE, part) for part in (0.15, 0.3, 0.5, 0.75)]
         colours += [mix(mix(SPACE, colour, 0.2), WHITE, part / 7) for part in range(1, 7)]
         colours += [mix(SPACE, on_space(colour), part) for part in (0.5, 0.72, 0.86)]
-    image = Image.new("P", (1, 1))
-    image.putpalette([channel for colour in dict.fromkeys(colours) for channel in rgb(colour)])
-    return image
+    return tuple(colours)

@@ -1,0 +1,108 @@
+"""Flat-topped hexes in lettered columns, with the second column half a hex lower than the first. North is up."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from math import sqrt
+from typing import NamedTuple
+
+from bot.boards.names import cell_name, read_cell
+
+_STEPS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
+
+
+class Facing(IntEnum):
+    """The six sides, clockwise."""
+
+    NORTH = 0
+    NORTH_EAST = 1
+    SOUTH_EAST = 2
+    SOUTH = 3
+    SOUTH_WEST = 4
+    NORTH_WEST = 5
+
+    @property
+    def word(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+    def turned(self, clockwise: int) -> "Facing":
+        return Facing((self + clockwise) % 6)
+
+
+class Hex(NamedTuple):
+    """In axial coordinates: q grows to the south-east, and r to the south. A1 is (0, 0)."""
+
+    q: int
+    r: int
+
+    @staticmethod
+    def at(column: int, row: int) -> "Hex":
+        """Both count from 0."""
+        return Hex(column, row - column // 2)
+
+    @staticmethod
+    def named(name: str) -> "Hex | None":
+        """From `K12`, or from a wargame's `0507`. It may lie off any board."""
+        if re.fullmatch(r"[0-9]{4}", name):
+            return Hex.at(int(name[:2]) - 1, int(name[2:]) - 1)
+        place = read_cell(name)
+        return Hex.at(*place) if place else None
+
+    @property
+    def column(self) -> int:
+        return self.q
+
+    @property
+    def row(self) -> int:
+        return self.r + self.q // 2
+
+    @property
+    def name(self) -> str:
+        return cell_name(self.column, self.row)
+
+    @property
+    def number(self) -> str:
+        """Its column and row as four digits."""
+        return f"{self.column + 1:02}{self.row + 1:02}"
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        """On a plane where a side is 1 long and y grows southward."""
+        return 1.5 * self.q, sqrt(3) * (self.r + self.q / 2)
+
+    def step(self, facing: int, count: int = 1) -> "Hex":
+        q, r = _STEPS[facing]
+        return Hex(self.q + q * count, self.r + r * count)
+
+    def neighbours(self) -> list["Hex"]:
+        """In the order of the facings."""
+        q, r = self
+        return [Hex(q + across, r + down) for across, down in _STEPS]
+
+    def distance(self, other: "Hex") -> int:
+        q, r = self.q - other.q, self.r - other.r
+        return max(abs(q), abs(r), abs(q + r))
+
+    def within(self, radius: int) -> Iterator["Hex"]:
+        """Itself too, column by column."""
+        for q in range(-radius, radius + 1):
+            for r in range(max(-radius, -q - radius), min(radius, radius - q) + 1):
+                yield Hex(self.q + q, self.r + r)
+
+
+class Field(NamedTuple):
+    """A rectangle of hexes that starts at A1."""
+
+    columns: int
+    rows: int
+
+    def has(self, place: Hex) -> bool:
+        return 0 <= place.q < self.columns and 0 <= place.row < self.rows
+
+    def hexes(self) -> list[Hex]:
+        """Row by row."""
+        return [Hex.at(column, row) for row in range(self.rows) for column in range(self.columns)]
+
+    def place_of(self, place: Hex) -> int:
+        """Where it stands in `hexes`, so that a board can be stored as one string."""
+        return place.row * self.columns + place.q
