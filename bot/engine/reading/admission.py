@@ -1,17 +1,17 @@
 """From what the words could mean to the one meaning that the rules allow."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 from typing import Any, Protocol, Self
 
 from bot.engine.errors import Ambiguous, Illegal, Refusal, Unreadable
 from bot.engine.prose import listed, quoted
-from bot.engine.reading.grammar import Clause, Grammar
+from bot.engine.reading.grammar import Clause, Grammar, Named
 from bot.engine.reading.parts import Part, filled
 from bot.engine.reading.sentences import RUN_ON
 from bot.engine.reading.sharing import groups
-from bot.engine.reading.words import Role
+from bot.engine.reading.words import Role, named
 
 MOST_ORDERS = 200
 _MOST_READINGS = 64
@@ -42,6 +42,11 @@ class Wish:
     assumed: bool = False
     refusal: Refusal | None = None
 
+    @property
+    def named(self) -> Named:
+        phrases = (*self.part.slots.values(), *self.part.more)
+        return named(self.part.segment.words) | {sense[:2] for phrase in phrases for sense in phrase.senses}
+
 
 def wishes(sentence: Sequence[Part], grammar: Grammar) -> Iterator[Wish]:
     previous: Wish | None = None
@@ -57,15 +62,20 @@ def wishes(sentence: Sequence[Part], grammar: Grammar) -> Iterator[Wish]:
                 clause.topic = _place(before, grammar)
                 clause.aim = _place(after, grammar) if aims else None
                 clause.spread, clause.each = spread, each
+                clause.earlier = previous.clauses[0] if previous else None
             previous = Wish(part, clauses, previous if part.segment.join == RUN_ON and part.segment.aims else None)
             yield previous
 
 
 def _readings(part: Part) -> Iterator[Clause]:
-    each = [[filled(phrase, sense) for sense in phrase.senses or (None,)] for phrase in part.slots.values()]
+    phrases = (*part.slots.values(), *part.more)
+    each = [[filled(phrase, sense) for sense in phrase.senses or (None,)] for phrase in phrases]
+    gathering = [slot.name for slot in part.shape.slots if slot.gathers and slot.name in part.slots]
     for rider in _readings(part.rider) if part.rider else (None,):
         for chosen in product(*each):
-            yield Clause(dict(zip(part.slots, chosen, strict=True)), part.shape.name, rider)
+            slots = dict(zip(part.slots, chosen, strict=False))
+            items = (*(slots[name] for name in gathering), *chosen[len(slots) :])
+            yield Clause(slots, part.shape.name, rider, items)
 
 
 def _place(part: Part | None, grammar: Grammar) -> Any:
@@ -89,8 +99,9 @@ def _spread(part: Part, group: Sequence[Part]) -> tuple[str, int] | None:
 class Admission:
     """Takes wishes in the order written, so that the earlier ones stand when together they need too much."""
 
-    def __init__(self, plan: Plan, room: int) -> None:
+    def __init__(self, plan: Plan, room: int, relies: Callable[[Named, Named, Any], bool] | None = None) -> None:
         self.plan = plan
+        self._relies = relies
         self.room = room
         self._patience = _MOST_HELPERS
 
@@ -101,6 +112,7 @@ class Admission:
             try:
                 if wish.follows and not wish.follows.orders:
                     raise Unreadable("It follows from the clause before it, which was refused.")
+                self._check_reliance(wish, pending[:at])
                 self._take(wish)
             except Illegal as refusal:
                 later = [other for other in pending[at + 1 :] if other.part.shape.early]
@@ -108,6 +120,12 @@ class Admission:
                     wish.refusal = refusal
             except Refusal as refusal:
                 wish.refusal = refusal
+
+    def _check_reliance(self, wish: Wish, earlier: Sequence[Wish]) -> None:
+        if self._relies and any(
+            other.refusal and self._relies(wish.named, other.named, self.plan) for other in earlier
+        ):
+            raise Unreadable("It comes after an order that was refused, and might not mean the same without it.")
 
     def _take(self, wish: Wish) -> None:
         orders, assumed = _only_meaning(wish, self.plan)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.engine.errors import Unreadable
 from bot.engine.prose import quoted
 from bot.engine.reading import hedges
+from bot.engine.reading.gathering import gathered
 from bot.engine.reading.grammar import NUMBER, Grammar
 from bot.engine.reading.normalise import normalise
 from bot.engine.reading.parts import LONGEST_LIST, Part, PartReader
@@ -15,7 +16,9 @@ from bot.engine.reading.punctuation import OTHER_TURN, punctuate
 from bot.engine.reading.scanner import scan
 from bot.engine.reading.sentences import RUN_ON, Segment, Sentence, sentences
 from bot.engine.reading.sharing import Heading, borrow_from_heading, groups, share
-from bot.engine.reading.words import Hedge, Role, Sense
+from bot.engine.reading.words import Hedge, Role, Sense, named
+
+_NOT_MEANT = (Hedge.NEGATION, Hedge.QUESTION)
 
 
 class Span(NamedTuple):
@@ -98,6 +101,7 @@ class _Parser:
                         part.fault = Unreadable(f"A list holds at most {LONGEST_LIST} items. Send it in parts.")
                 elif len(group) > 1:
                     share(group)
+            parts[:] = gathered(parts)
             self._attach_riders(parts)
 
     def _heading(self, segments: Sequence[Segment]) -> Heading:
@@ -146,6 +150,13 @@ class _Parser:
                 for part in read:
                     part.story = True
                     part.fault = part.fault or Unreadable("I cannot tell whether this is an order. Send it alone.")
+            if self.grammar.strict and named(segment.words):
+                for part in read:
+                    part.story = False
+                if not read and not (segment.hedge and segment.hedge.value in _NOT_MEANT):
+                    read = [self.reader.stray(segment, before)]
+                    if before and segment.join == "," and segment.words[0].role is not Role.UNKNOWN:
+                        self._spoil(groups(parts)[-1], read[0])
             if not read:
                 self.message.ignored.append(Span(segment.start, segment.words[-1].end))
             for part in read:
@@ -235,6 +246,9 @@ class _Parser:
             read = self.reader.without_verb(segment, heading.phrases, None, [])
             if read and not self.message.ignored:
                 parts[:0] = read
+                continue
+            if self.grammar.strict:
+                parts.insert(0, self.reader.stray(segment, None))
                 continue
             self.message.ignored.append(Span(segment.start, segment.end))
             for part in parts if len(fronted) > 1 else ():

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.engine.reading.vocabulary import Noun, Vocabulary
+from bot.engine.reading.vocabulary import Noun, Pattern, Vocabulary
 from bot.engine.reading.words import Role
 
 NUMBER = "number"
 """The kind of a count that stands alone."""
+Named = frozenset[tuple[str, Any]]
+"""The kind and value of each noun in a clause, whether or not the clause could be read."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Slot:
     """The word "it" here means the last place named."""
     lists: bool = False
     """A second one, even without a comma, starts another clause with the same verb."""
+    gathers: bool = False
+    """A list here makes one order and not several. The clause has all of it in `items`."""
     private: bool = False
     """It belongs to its own clause, and is never lent to a neighbour."""
     second: str = ""
@@ -57,6 +61,10 @@ class Clause:
     shape: str
     rider: "Clause | None" = None
     """A trailing "and stay out of battle"."""
+    items: tuple[Filled, ...] = ()
+    """Everything listed in the slot that gathers."""
+    earlier: "Clause | None" = None
+    """The clause before it in the sentence, whose subject it may share: "T1 moves to D5 and attacks H8"."""
     topic: Any = None
     """The place that the clause before it in the sentence ended on."""
     aim: Any = None
@@ -86,6 +94,8 @@ class Shape:
     """Words that change nothing in this shape."""
     needs_spare: bool = False
     """The verb alone is too weak: one of the spare words must be there."""
+    bare: bool = False
+    """The verb alone is a whole order: "Fire"."""
     verbless: Callable[[dict[str, Filled]], bool] | None = None
     """Whether these slots make an order even with no verb."""
     early: bool = False
@@ -111,12 +121,24 @@ class Grammar:
     fillers: str = ""
     commands: bool = True
     """Whether `cancel` and `done` mean anything."""
+    patterns: Sequence[Pattern] = ()
+    forget: str = ""
+    """Common phrases that mean nothing, or something else, in this game."""
+    words: Sequence[tuple[Role, Any, str]] = ()
+    """More little words, in the form of those in english.py: a preposition, or another way to say "done"."""
+    large_numbers: bool = False
+    """Whether 10k and 10 000 are counts."""
+    strict: bool = False
+    """Whether a piece of text that names things of the game, but is no order, is refused and not just ignored."""
+    relies: Callable[[Named, Named, Any], bool] | None = None
+    """Where orders apply in the order given: whether a clause relies on an earlier one, by what the two name and the
+    plan. If the earlier one is refused or cancelled, the later one falls with it."""
     vocabulary: Vocabulary = field(init=False)
 
     def __post_init__(self) -> None:
         self.by_name = {shape.name: shape for shape in self.shapes}
         self.tally_words = frozenset(self.tallies.split("|"))
-        self.vocabulary = Vocabulary(self.nouns)
+        self.vocabulary = Vocabulary(self.nouns, self.patterns, self.forget, self.words, self.large_numbers)
         self.vocabulary.add(self.fillers, Role.FILLER, "")
         for shape in self.shapes:
             self.vocabulary.add_spare(shape.name, shape.spare)

@@ -32,6 +32,8 @@ class Part:
     story: bool = False
     """It has an order's verb, but too little else of one to be refused."""
     rider: "Part | None" = None
+    more: list[Phrase] = field(default_factory=list)
+    """The further items of a list that makes one order."""
     own: Fit = field(init=False)
 
     def __post_init__(self) -> None:
@@ -81,6 +83,8 @@ class PartReader:
         named = [name for name, phrase in part.slots.items() if not phrase.optional or part.shape.verbless]
         commands = part.segment.words[0] is part.segment.verb
         core = any(slot.core and slot.name in named for slot in part.shape.slots)
+        if part.shape.bare and part.segment.verb and part.segment.verb.value.form == "base":
+            return False
         return not named or not (core or commands or part.segment.having(Role.NUMBER))
 
     def without_verb(
@@ -118,8 +122,21 @@ class PartReader:
 
     def unknown_verb(self, segment: Segment) -> Part:
         known = listed(dict.fromkeys(shape.example.split()[0] for shape in self.grammar.shapes), "or")
-        fault = Unreadable(f"I know no order that starts with {quoted(segment.words[0].text)}. Try {known}.")
+        fault = Unreadable(
+            f"I know no order that starts with {quoted((segment.lead or segment.words[0]).text)}. Try {known}."
+        )
         return Part(segment, self.grammar.shapes[0], {}, segment.start, segment.end, fault=fault)
+
+    def stray(self, segment: Segment, before: Part | None) -> Part:
+        """Words that name things of the game and make no order. They may belong to the order that they follow."""
+        shape = before.shape if before else self.grammar.shapes[0]
+        if unknown := segment.having(Role.UNKNOWN):
+            if unknown[0] is segment.lead and not before:
+                return self.unknown_verb(segment)
+            fault = self._unknown(unknown, shape)
+        else:
+            fault = Unreadable(f"I cannot tell what this orders. For example: {shape.example}")
+        return Part(segment, shape, {}, segment.start, segment.end, before, fault=fault)
 
     def _continuing(self, segment: Segment, given: list[Phrase], before: Part) -> list[Part]:
         listed_slot = None

@@ -64,7 +64,9 @@ def _turn_numbers(words: list[Word], turn: int | None) -> list[Word]:
     places = [
         at
         for at, word in enumerate(words[:-1])
-        if word.role is Role.UNKNOWN and word.text.lower() in ("turn", "round") and words[at + 1].role is Role.NUMBER
+        if word.text.lower() in ("turn", "round")
+        and words[at + 1].role is Role.NUMBER
+        and (word.role is Role.UNKNOWN or any(mark.is_a(Role.MARK, ":") for mark in words[at + 2 : at + 3]))
     ]
     only = len({words[at + 1].value for at in places}) == 1
     for at in reversed(places):

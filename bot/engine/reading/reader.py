@@ -8,9 +8,10 @@ from bot.engine.prose import listed, quoted
 from bot.engine.reading.admission import MOST_ORDERS, Admission, Plan, Wish
 from bot.engine.reading.clauses import Message, Span, parse
 from bot.engine.reading.commands import Commands, obey
-from bot.engine.reading.grammar import Grammar
+from bot.engine.reading.grammar import Grammar, Named
+from bot.engine.reading.scanner import scan
 from bot.engine.reading.sifting import Sieve
-from bot.engine.reading.words import ALL, Hedge, Role, Sense
+from bot.engine.reading.words import ALL, Hedge, Role, Sense, named
 from bot.engine.receipts import OrderT, Receipt, Refused
 
 
@@ -34,17 +35,35 @@ class Reader(Generic[OrderT]):
         plan = self.new_plan()
         for order in receipt.draft:
             plan.take(order)
-        Admission(plan, MOST_ORDERS - len(receipt.draft)).admit(pending)
+        Admission(plan, MOST_ORDERS - len(receipt.draft), self.grammar.relies).admit(pending)
         self._report(message, commands, pending, receipt)
         return receipt
 
     def _cancel(self, receipt: Receipt[OrderT], places: set[int]) -> None:
         """What is left is checked again, since it may have relied on what went."""
         receipt.cancelled = [order for at, order in enumerate(receipt.draft) if at in places]
-        again = self.read([], "\n".join(str(order) for at, order in enumerate(receipt.draft) if at not in places))
+        if reliant := self._relying_on(places, receipt.draft):
+            receipt.cancelled += [receipt.draft[at] for at in reliant]
+            receipt.notes.append("The later orders that relied on what you cancelled are cancelled with it.")
+        left = (str(order) for at, order in enumerate(receipt.draft) if at not in places and at not in reliant)
+        again = self.read([], "\n".join(left))
         receipt.draft = again.draft
         receipt.refused = [Refused(text, f"This no longer stands. {reason}") for text, reason in again.refused]
         receipt.ready = False
+
+    def _relying_on(self, places: set[int], draft: Sequence[OrderT]) -> list[int]:
+        if not (relies := self.grammar.relies):
+            return []
+        plan, reliant = self.new_plan(), []
+        gone: list[Named] = []
+        for at, order in enumerate(draft):
+            names = named(scan(str(order), self.grammar.vocabulary))
+            if at not in places and any(relies(names, earlier, plan) for earlier in gone):
+                reliant.append(at)
+            if at in places or at in reliant:
+                gone.append(names)
+            plan.take(order)
+        return reliant
 
     def _report(self, message: Message, commands: Commands, pending: Sequence[Wish], receipt: Receipt[OrderT]) -> None:
         refusals = list(commands.refused)
@@ -59,7 +78,7 @@ class Reader(Generic[OrderT]):
             if part.segment.standing:
                 receipt.standing += _standing(message, wish)
             left_out = any(slot.spelled and slot.name not in part.slots for slot in part.shape.slots)
-            guessed = any(word.guessed for word in part.segment.words) or any(p.guessed for p in part.slots.values())
+            guessed = any(it.guessed for some in (part.segment.words, part.slots.values(), part.more) for it in some)
             if wish.assumed or left_out or guessed or len(wish.clauses) > 1:
                 meant = listed(map(str, wish.orders), "and then")
                 receipt.notes.append(f"I read {quoted(message.quote(Span(part.start, part.end)))} as: {meant}.")

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Sequence
 
-from bot.engine.reading.vocabulary import TOKEN, Entry, Key, Vocabulary
+from bot.engine.numbers import whole_number
+from bot.engine.reading.vocabulary import Entry, Key, Vocabulary
 from bot.engine.reading.words import Role, Word
 
 _LONGEST_NUMBER = 12
 
 
 def scan(text: str, vocabulary: Vocabulary) -> list[Word]:
-    matches = [match for match in TOKEN.finditer(text) if match[0] != "'"]
+    matches = [match for match in vocabulary.token.finditer(text) if match[0] != "'"]
     tokens = [match[0].lower() for match in matches]
     readings = [
-        [token]
+        []
+        if matches[at].lastgroup
+        else [token]
         if token in vocabulary.tokens
         else vocabulary.respellings(token, at > 0 and tokens[at - 1].isdigit(), at > 0 and matches[at][0].istitle())
         for at, token in enumerate(tokens)
@@ -23,6 +26,9 @@ def scan(text: str, vocabulary: Vocabulary) -> list[Word]:
     while at < len(tokens):
         entry, after = _longest(readings, at, vocabulary, counted=bool(words) and words[-1].role is Role.NUMBER)
         mended = entry is not None and not vocabulary.tokens.issuperset(tokens[at:after])
+        if pattern := matches[at].lastgroup:
+            senses = tuple(vocabulary.patterns[pattern].senses(tokens[at]))
+            entry = Entry(Role.NOUN, senses) if senses else Entry(Role.UNKNOWN, None)
         entry = entry or _unlisted(tokens[at])
         start, end = matches[at].start(), matches[after - 1].end()
         words.append(Word(entry.role, entry.value, start, end, text[start:end], mended or entry.loose))
@@ -79,8 +85,8 @@ def _unlisted(token: str) -> Entry:
     if token == "|":
         return Entry(Role.MARK, ".")
     if len(token) <= _LONGEST_NUMBER:
-        if re.fullmatch(r"[0-9]+|[1-9][0-9]{0,2}([.,][0-9]{3})+", token):
-            return Entry(Role.NUMBER, int(re.sub(r"\D", "", token)))
+        if token[0].isdigit() and (count := whole_number(token)) is not None:
+            return Entry(Role.NUMBER, count)
         if ends := re.fullmatch(r"([0-9]{1,3})-([0-9]{1,3})", token):
             return Entry(Role.RANGE, range(int(ends[1]), int(ends[2]) + 1))
     return Entry(Role.UNKNOWN, None)

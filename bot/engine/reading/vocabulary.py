@@ -1,7 +1,7 @@
 """A game's words, joined with the shared ones, and what a near miss could have meant."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import product
@@ -11,6 +11,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 import assets
+from bot.engine.numbers import LARGE
 from bot.engine.reading.english import COMMON
 from bot.engine.reading.words import Role, Sense, Verb
 
@@ -31,6 +32,16 @@ class Noun:
     plurals: str = ""
     name: str = ""
     """Set for a proper name, which also answers to its initials, its single words and its first letters."""
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """Nouns that are too many to list, such as cells. One is read exactly as it is written, and never mended."""
+
+    regex: str
+    """It matches whole words, in any case, and may span several. It has no groups that capture."""
+    senses: Callable[[str], Sequence[Sense]]
+    """What the text, in lower case, can stand for. Nothing makes it an unknown word."""
 
 
 class Entry(NamedTuple):
@@ -82,12 +93,27 @@ def _english() -> frozenset[str]:
 
 
 class Vocabulary:
-    def __init__(self, nouns: Iterable[Noun]) -> None:
+    def __init__(
+        self,
+        nouns: Iterable[Noun],
+        patterns: Sequence[Pattern] = (),
+        forget: str = "",
+        words: Sequence[tuple[Role, Any, str]] = (),
+        large_numbers: bool = False,
+    ) -> None:
+        self.patterns = {f"p{at}": pattern for at, pattern in enumerate(patterns)}
+        own = [f"(?P<{name}>{pattern.regex})" for name, pattern in self.patterns.items()] + [LARGE] * large_numbers
+        whole_words = rf"(?<![^\W_])(?:{'|'.join(own)})(?![^\W_]|[.,]\d{{3}}(?!\d))|" if own else ""
+        self.token = re.compile(whole_words + TOKEN.pattern, TOKEN.flags)
         self.entries: dict[Key, Entry] = {}
         self.stems: set[Key] = set()
         self._names: list[Noun] = []
         self.respellings = lru_cache(maxsize=4096)(self._respellings)
         for role, value, pattern in COMMON:
+            self.add(pattern, role, value)
+        for key in spellings(forget):
+            self.entries.pop(key, None)
+        for role, value, pattern in words:
             self.add(pattern, role, value)
         for noun in nouns:
             for pattern, plural in ((noun.spellings, False), (noun.plurals, True)):

@@ -1,5 +1,6 @@
 """The parts of speech that the reader knows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -72,3 +73,14 @@ class Word:
 
     def is_a(self, role: Role, *values: object) -> bool:
         return self.role is role and self.value in values
+
+
+def named(words: Iterable[Word]) -> frozenset[tuple[str, Any]]:
+    """The kind and value of everything that these words could name or count."""
+    found: set[tuple[str, Any]] = set()
+    for word in words:
+        if word.role is Role.NOUN:
+            found.update(sense[:2] for sense in word.value if sense.kind not in (THERE, IT, ME))
+        elif word.role is Role.NUMBER and word.text[0].isdigit():
+            found.add(("number", word.value))
+    return frozenset(found)
