@@ -18,7 +18,7 @@ run: .venv/.run
 	@$(BIN)/warroom
 
 test: .venv/.dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --dist loadgroup
 
 test-chaos: .venv/.dev
 	$(BIN)/python -m pytest -m chaos tests/chaos

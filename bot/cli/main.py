@@ -90,7 +90,7 @@ def simulate(
     games: Annotated[int, typer.Option(min=1, metavar="N", help="How many games.")] = 10,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")] = 0,
     players: Annotated[str, typer.Option(metavar="KINDS", help="Kinds of player, with commas between.")] = "random",
-    max_phases: Annotated[int, typer.Option(min=1, metavar="N", help="Leave a game unfinished after these.")] = 100,
+    max_phases: Annotated[int, typer.Option(min=1, metavar="N", help="Leave a game unfinished after these.")] = 500,
     as_json: Annotated[bool, typer.Option("--json", help="The totals as one line of JSON.")] = False,
 ) -> None:
     """Let computer players play whole games, and count the results."""

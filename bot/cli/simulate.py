@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass
 from random import Random
-from typing import Any, Self
+from typing import Self
 
 from rich.console import Console
 from rich.progress import track
@@ -13,7 +13,7 @@ from bot.engine.contract import AnyGame, Outcome
 from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
 from bot.engine.options import Options, read_options
-from bot.engine.players import PLAYERS
+from bot.engine.players import PLAYERS, sit
 from bot.engine.prose import counted, listed, quoted
 from bot.games import registry
 
@@ -56,6 +56,7 @@ class Series:
         chosen = read_options(rules.options, options)
         if chosen["seed"] is not None:
             raise Refusal(f"Give a simulation its seed as --seed {chosen['seed']}.")
+        rules.check_options(chosen)
         kinds = [kind.strip().lower() for kind in players.split(",")]
         for kind in kinds:
             if kind not in PLAYERS:
@@ -91,13 +92,10 @@ class Series:
             phase = rules.phase(state)
             if phase.outcome:
                 break
-            drafts: dict[int, list[Any]] = {}
-            for seat in phase.awaited:
-                view = rules.view(state, seat, drafts)
-                receipt = rules.read(view, [], "\n".join(PLAYERS[seating[seat]](rules, view, rng)))
-                drafts[seat] = receipt.draft
-                refused += len(receipt.refused)
-            state, _ = rules.resolve(state, drafts, self._dice(number, opening))
+            sitting = sit(rules, state, {seat: PLAYERS[kind] for seat, kind in seating.items()}, rng)
+            state, refused = sitting.state, refused + len(sitting.misread)
+            if not rules.phase(state).outcome:
+                state, _ = rules.resolve(state, sitting.drafts, self._dice(number, opening))
         return rules.phase(state).outcome, refused
 
     def _dice(self, number: int, opening: int) -> Dice:

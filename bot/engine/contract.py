@@ -4,8 +4,9 @@ Whatever a player is shown is computed from a view, so that nothing but `view` d
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
@@ -13,7 +14,8 @@ import msgspec
 from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
 from bot.engine.events import Event
-from bot.engine.options import SEED, TRUSTED_GM, Number, Option, Options
+from bot.engine.options import SEED, SHIPPED, TRUSTED_GM, Number, Option, Options, Pace, Supplies
+from bot.engine.pictures import Picture as Picture
 from bot.engine.receipts import OrderT, Receipt
 
 StateT = TypeVar("StateT")
@@ -28,6 +30,13 @@ class Outcome(msgspec.Struct, frozen=True):
     reason: str
 
 
+class Shortcut(NamedTuple):
+    """A button on the public post, which sends `text` as the orders of whoever taps it."""
+
+    label: str
+    text: str
+
+
 class Phase(NamedTuple):
     title: str
     awaited: tuple[int, ...]
@@ -38,6 +47,13 @@ class Phase(NamedTuple):
     outcome: Outcome | None = None
     optional: bool = False
     """Giving no orders is a choice here, so it is never a missed turn."""
+    live: bool = False
+    """Each order takes effect as it is given, and there are no drafts. Only a LiveGame has such phases."""
+    pace: Pace | None = None
+    """The option that sets its length, if it does not follow the game's schedule."""
+    finish: str = "Ready"
+    """What the button that finishes it says."""
+    shortcuts: tuple[Shortcut, ...] = ()
 
 
 class Side(NamedTuple):
@@ -51,11 +67,6 @@ class Statblock(msgspec.Struct, frozen=True):
     title: str
     colour: int
     lines: tuple[tuple[str, str], ...]
-
-
-class Picture(NamedTuple):
-    png: bytes
-    alt: str
 
 
 class Choice(NamedTuple):
@@ -81,13 +92,20 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
     rules_version: int
     fog: bool = False
     """Whether the state holds secrets. If so, its dice keys, seed and GM edits are kept back until the game ends."""
+    brisk: bool = False
+    """Whether turns are so short that each gets one small post, and a finished game offers a rematch."""
+    slow_setup: bool = False
+    """Whether `setup` computes for so long that it has to run in another process."""
 
     @property
     def options(self) -> tuple[Option, ...]:
         return (self.seats, *self.own_options, SEED, TRUSTED_GM)
 
+    def check_options(self, options: Options, supplies: Supplies = SHIPPED) -> None:
+        """Quickly refuses options that are each in range but cannot go together, and says what would fit."""
+
     @abstractmethod
-    def setup(self, options: Options, seats: int, dice: Dice) -> StateT: ...
+    def setup(self, options: Options, seats: int, dice: Dice, supplies: Supplies = SHIPPED) -> StateT: ...
 
     @abstractmethod
     def sides(self, state: StateT) -> dict[int, Side]: ...
@@ -151,6 +169,29 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
     def places(self, view: ViewT) -> list[str]:
         """The names that a picture can be focused on."""
 
+    def focus_on_orders(self, view: ViewT, orders: Sequence[OrderT]) -> str | None:
+        """The focus of the picture that answers a message with these orders. None for no picture."""
+        return None
+
+    def focus_on_menu(self, view: ViewT, draft: Sequence[OrderT], path: tuple[str, ...]) -> str | None:
+        """The focus of the picture beside the menu at this path of `choices`. None for no picture."""
+        return None
+
+    def strength(self, view: ViewT) -> dict[int, int]:
+        """One figure for each side's standing, of the sides for which the view can tell."""
+        raise NotImplementedError
+
+    def odds(self, view: ViewT, draft: Sequence[OrderT], text: str) -> list[str]:
+        """The exact chances of the fight that the text describes, in lines, or a Refusal."""
+        raise Refusal(f"Nothing in {self.title} is left to chance, so there are no odds to give.")
+
+    def decide(self, view: ViewT, rng: Random) -> list[str]:
+        """The smart computer player's orders, within a fixed budget of work.
+
+        In a live phase it is asked again, with a fresh view, until it gives none.
+        """
+        raise NotImplementedError
+
     @abstractmethod
     def faults(self, state: StateT) -> list[str]:
         """The invariants that a state breaks."""
@@ -176,6 +217,18 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
     @cached_property
     def _orders(self) -> msgspec.json.Decoder[list[OrderT]]:
         return msgspec.json.Decoder(list.__class_getitem__(self.order_type))
+
+
+class LiveGame(Game[StateT, ViewT, OrderT]):
+    """In a live phase, `read` only says what a text would do, and `resolve` closes the round, with no orders."""
+
+    @abstractmethod
+    def read_live(self, view: ViewT, text: str, act: Callable[[OrderT], ViewT]) -> Receipt[OrderT]:
+        """Calls `act` with each legal order in turn, and judges the next by the fresh view that it returns."""
+
+    @abstractmethod
+    def apply(self, state: StateT, seat: int, order: OrderT) -> tuple[StateT, list[Event]]:
+        """One legal order's effect. Its events are told at once, each to its audience."""
 
 
 AnyGame = Game[Any, Any, Any]

@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
+from bot.engine.content.materials import Material
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed, quoted
 
 Value = int | str | None
 Options = Mapping[str, Value]
+T = TypeVar("T")
+
+_SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,65 @@ class OneOf:
         return text.lower() if text.lower() in self.values else None
 
 
-Option = Number | OneOf
+@dataclass(frozen=True)
+class Pace:
+    """How long one kind of phase lasts. Left out, it lasts its share of the game's turn."""
+
+    name: str
+    about: str
+    share: float = 1
+    default: None = None
+    allowed = "a length from 15s to 30d, such as 90s, 10m or 12h"
+
+    def read(self, text: str) -> str | None:
+        typed = text.lower()
+        fits = re.fullmatch(r"(?:[0-9]{1,6}[dhms]){1,4}", typed) and 15 <= self.seconds(typed) <= 30 * _SECONDS["d"]
+        return typed if fits else None
+
+    @staticmethod
+    def seconds(value: str) -> int:
+        return sum(int(count) * _SECONDS[unit] for count, unit in re.findall(r"([0-9]+)([dhms])", value))
+
+
+@dataclass(frozen=True)
+class Content(Generic[T]):
+    """A map, roster or list, by its name."""
+
+    name: str
+    about: str
+    material: Material[T]
+    default: str | None = None
+    """None leaves the choice to the game."""
+    by_seat: bool = False
+    """Whether a player may bring their own."""
+
+    @property
+    def allowed(self) -> str:
+        return listed(self.material.shipped, "or")
+
+    def read(self, text: str) -> str | None:
+        return text.lower() if text.lower() in self.material.shipped else None
+
+
+@dataclass(frozen=True)
+class Supplies:
+    """What a game is set up from."""
+
+    brought: Mapping[tuple[str, int | None], Any] = field(default_factory=dict)
+    """Content that is not shipped, by the option's name and, if a player brought it, their seat."""
+
+    def chosen(self, option: Content[T], options: Options, seat: int | None = None) -> T | None:
+        """The seat's own, or else what the option names. None if it names nothing."""
+        for key in ((option.name, seat), (option.name, None)):
+            if key in self.brought:
+                content: T = self.brought[key]
+                return content
+        name = options.get(option.name) or option.default
+        return option.material.standard(str(name)) if name else None
+
+
+SHIPPED = Supplies()
+Option = Number | OneOf | Pace | Content[Any]
 
 SEED = Number("seed", "Practice dice: the same seed gives the same rolls", 0, 10**18)
 TRUSTED_GM = OneOf("trusted_gm", "Whether a GM who also plays may look at secrets", ("off", "on"))

@@ -5,9 +5,11 @@ import os
 import platform
 import sqlite3
 import sys
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bot.games.registry import GAMES
 from tests.bench import maps, memory, orders
 
 
@@ -17,6 +19,9 @@ def figures():
         yield from orders.reading()
         yield from asyncio.run(orders.storing(Path(directory)))
         yield from maps.drawing()
+        for key in GAMES:
+            if (Path(__file__).parent / f"{key}.py").exists():
+                yield from import_module(f"tests.bench.{key}").figures(Path(directory))
         yield from memory.resident(Path(directory))
 
 

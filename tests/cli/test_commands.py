@@ -76,8 +76,8 @@ def test_a_game_that_outlasts_the_limit_is_unfinished(warroom):
 
 
 def test_kinds_of_player_swap_seats_and_their_refused_orders_are_counted(warroom, monkeypatch):
-    monkeypatch.setitem(PLAYERS, "settler", lambda game, view, rng: ["Build a TDA in Yulai"])
-    monkeypatch.setitem(PLAYERS, "dreamer", lambda game, view, rng: ["Sell 99 technetium"])
+    monkeypatch.setitem(PLAYERS, "settler", lambda *_: ["Build a TDA in Yulai"])
+    monkeypatch.setitem(PLAYERS, "dreamer", lambda *_: ["Sell 99 technetium"])
     result = warroom(
         "simulate", "empires", "seats=2", "turns=1", "--games", "4", "--players", "settler,dreamer", "--json"
     )

@@ -6,6 +6,7 @@ from contextlib import closing
 import discord
 import pytest
 
+from bot.games.registry import GAMES
 from bot.services.caller import Caller
 from cogs.ui.controls import Address, Entry, button, select, tag, view_of
 
@@ -140,9 +141,9 @@ async def scene(server, tmp_path, monkeypatch):
 
 async def test_every_command(server, scene):
     tree = server.bot.tree.walk_commands()
-    assert {command.qualified_name for command in tree if isinstance(command, discord.app_commands.Command)} == set(
-        COMMANDS
-    )
+    names = {command.qualified_name for command in tree if isinstance(command, discord.app_commands.Command)}
+    # The other games' subcommands are tried in their own games.
+    assert {name for name in names if name.split()[0] not in GAMES.keys() - {"empires"}} == set(COMMANDS)
     faults = []
     for name, (allowed, options) in COMMANDS.items():
 

@@ -1,5 +1,7 @@
 """The command tree in the simulator."""
 
+from bot.games.registry import GAMES
+
 
 def size_of(part):
     own = sum(len(str(part.get(field, ""))) for field in ("name", "description", "value"))
@@ -22,7 +24,7 @@ async def test_the_commands_fit_discords_limits_and_are_synced_only_when_changed
         "statblock",
         "rules",
         "help",
-        "empires",
+        *GAMES,
         "gm",
         "why",
         "settings",

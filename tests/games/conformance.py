@@ -1,50 +1,55 @@
-"""What every game must do. Run as a module, it prints a digest of a seeded game of each."""
+"""What every game must do. Run as a module, it prints a digest of a seeded game of the one that is named."""
 
 import hashlib
+import sys
 from dataclasses import dataclass
+from importlib import import_module
 from random import Random
 
 import msgspec
 
 from bot.engine.dice import Dice, practice_key
-from bot.engine.events import addressed_to
 from bot.engine.options import read_options
-from bot.engine.players import random_player
+from bot.engine.players import random_player, sit
 from bot.games.registry import GAMES
 
-VARIANTS = {"empires": ["start=printed turns=20", "seats=2 claims=fleet turns=25", "seats=3 orders=open turns=12"]}
-"""For each game, options under which random play ends. The first has secrets."""
-STIRRERS = {"empires": "Add 4 regular fleets for {side} in Yulai\nAdd 2 regular fleets for {side} in Stain"}
-"""For each game, edits that are made for every side, so that random players meet within a short game."""
-MOST_PHASES = 60
+TRIALS = {key: import_module(f"tests.games.{key}.trial").TRIAL for key in GAMES}
 
 
 @dataclass
 class Step:
     state: object
+    """As the phase closed: in a live phase, after everyone's orders."""
     drafts: dict
     after: object
     events: list
     dice_key: bytes
+    opened: object
+    live_events: list
+
+
+def first_state(game, options, seed):
+    chosen = read_options(game.options, options)
+    game.check_options(chosen)
+    state = game.setup(chosen, chosen["seats"], Dice(practice_key(seed, 0)))
+    if stirring := TRIALS[game.key].stir(game, state):
+        state, edits = game.edit(state, stirring)
+        assert edits.accepted and not edits.refused, edits
+    return state
 
 
 def random_game(game, options, seed):
     """Each phase of a game between random players."""
-    chosen, rng = read_options(game.options, options), Random(seed)
-    state = game.setup(chosen, chosen["seats"], Dice(practice_key(seed, 0)))
-    for side in game.sides(state).values():
-        state, edits = game.edit(state, STIRRERS[game.key].format(side=side.name))
-        assert edits.accepted and not edits.refused
-    for opening in range(1, MOST_PHASES + 1):
-        drafts = {}
-        for seat in game.phase(state).awaited:
-            view = game.view(state, seat, drafts)
-            receipt = game.read(view, [], "\n".join(random_player(game, view, rng)))
-            assert not receipt.refused and not receipt.ignored, receipt
-            drafts[seat] = receipt.draft
-        key = practice_key(seed, opening)
-        after, events = game.resolve(state, drafts, Dice(key))
-        yield Step(state, drafts, after, events, key)
+    state, rng = first_state(game, options, seed), Random(seed)
+    for opening in range(1, TRIALS[game.key].most_phases + 1):
+        sitting, key = (
+            sit(game, state, dict.fromkeys(game.sides(state), random_player), rng),
+            practice_key(seed, opening),
+        )
+        assert not sitting.misread, sitting.misread
+        over = game.phase(sitting.state).outcome
+        after, events = (sitting.state, []) if over else game.resolve(sitting.state, sitting.drafts, Dice(key))
+        yield Step(sitting.state, sitting.drafts, after, events, key, state, sitting.events)
         state = after
         if game.phase(state).outcome:
             return
@@ -54,6 +59,7 @@ def shown_to(game, state, seat, drafts, probes=(), *, picture=False):
     """Everything that a seat, or the public, can get out of the game, by what it is."""
     view, draft = game.view(state, seat, drafts), drafts.get(seat, [])
     shown = {"view": repr(view), "statblocks": game.statblocks(view, {}), "places": game.places(view)}
+    shown["strength"] = game.strength(view) if game.key != "empires" else None
     if seat is not None:
         shown["budget"] = game.budget(view, draft)
         shown["warnings"] = game.warnings(view, draft)
@@ -78,10 +84,20 @@ def leaks(game, step, keeper, *, picture=False):
     return found
 
 
+def fog_leaks(game, state, seat, *, picture=False):
+    """The outputs for a seat, or the public, that change with what the fog hides from it."""
+    other = TRIALS[game.key].disguise(state, seat)
+    assert other != state and game.faults(other) == []
+    offered = game.choices(game.view(state, seat, {}), []) if seat else []
+    probes = [*game.examples, *(choice.sentence for choice in offered[::9])]
+    one, two = (shown_to(game, each, seat, {}, probes, picture=picture) for each in (state, other))
+    return {what for what in one if one[what] != two[what]}
+
+
 def digest(game):
     summary = hashlib.sha256()
-    for step in random_game(game, VARIANTS[game.key][0], seed=1):
-        summary.update(game.encode_state(step.after) + msgspec.json.encode(addressed_to(None, step.events)))
+    for step in random_game(game, TRIALS[game.key].variants[0], seed=1):
+        summary.update(game.encode_state(step.after) + msgspec.json.encode([step.live_events, step.events]))
         for seat, draft in step.drafts.items():
             view = game.view(step.state, seat, step.drafts)
             summary.update(
@@ -92,5 +108,4 @@ def digest(game):
 
 
 if __name__ == "__main__":
-    for each in GAMES.values():
-        print(each.key, digest(each))
+    print(digest(GAMES[sys.argv[1]]))

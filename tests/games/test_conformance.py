@@ -12,12 +12,17 @@ from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
 from bot.games import registry
 from bot.games.registry import GAMES
-from tests.games.conformance import VARIANTS, leaks, random_game
+from tests.games.conformance import TRIALS, first_state, fog_leaks, leaks, random_game
 
-every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+
+def each(game, *more):
+    """One game's tests share a process, and so the games that were played for them."""
+    return pytest.param(game, *more, id=" ".join([game.key, *more]), marks=pytest.mark.xdist_group(game.key))
+
+
+every_game = pytest.mark.parametrize("game", [each(game) for game in GAMES.values()])
 every_variant = pytest.mark.parametrize(
-    ("game", "options"),
-    [pytest.param(game, options, id=f"{key} {options}") for key, game in GAMES.items() for options in VARIANTS[key]],
+    ("game", "options"), [each(game, options) for key, game in GAMES.items() for options in TRIALS[key].variants]
 )
 
 
@@ -27,13 +32,13 @@ def played(game, options):
 
 
 def played_with_secrets(game):
-    return played(game, VARIANTS[game.key][0])
+    return played(game, TRIALS[game.key].variants[0])
 
 
 @every_variant
 def test_a_random_game_keeps_moving_until_it_ranks_every_seat(game, options):
     steps = played(game, options)
-    assert all(step.after != step.state and step.events for step in steps)
+    assert all(step.after != step.opened for step in steps) and any(step.events for step in steps)
     last = game.phase(steps[-1].after)
     assert last.outcome and not last.awaited
     assert sorted(seat for place in last.outcome.ranking for seat in place) == sorted(game.sides(steps[0].state))
@@ -43,14 +48,16 @@ def test_a_random_game_keeps_moving_until_it_ranks_every_seat(game, options):
 @every_variant
 def test_invariants_hold_after_each_step_and_each_withdrawal(game, options):
     for number, step in enumerate(played(game, options)):
-        assert game.faults(step.after) == []
-        playing = game.phase(step.state).playing
+        assert game.faults(step.state) == game.faults(step.after) == []
+        playing = game.phase(step.opened).playing
         leaver = playing[number % len(playing)]
-        state, events = game.withdraw(step.state, leaver)
+        state, events = game.withdraw(step.opened, leaver)
         assert events and leaver not in game.phase(state).playing
         assert game.faults(state) == []
         if not game.phase(state).outcome:  # the drafts are stale now
             assert game.faults(game.resolve(state, step.drafts, Dice(step.dice_key))[0]) == []
+            back, events = game.reinstate(state, step.opened, leaver)
+            assert events and leaver in game.phase(back).playing and game.faults(back) == []
 
 
 @every_variant
@@ -60,21 +67,33 @@ def test_a_stored_phase_resolves_to_the_same_bytes_and_is_left_alone(game, optio
         state = game.decode_state(stored, game.state_version)
         drafts = {seat: game.decode_orders(game.encode_orders(step.drafts[seat])) for seat in reversed(step.drafts)}
         assert (state, drafts) == (step.state, step.drafts)
+        if game.phase(state).outcome:
+            continue
         after, events = game.resolve(state, drafts, Dice(step.dice_key))
         assert (game.encode_state(after), events) == (game.encode_state(step.after), step.events)
         assert game.encode_state(state) == stored
 
 
+def turns_in(game, step):
+    """Each awaited seat with no draft, and with the one that it made."""
+    for seat in game.phase(step.opened).awaited:
+        yield seat, []
+        if step.drafts.get(seat):
+            yield seat, step.drafts[seat]
+
+
 @every_variant
 def test_every_offered_choice_is_accepted_and_reads_back_as_itself(game, options):
     offered = 0
-    for step in played(game, options)[::7]:
-        for seat, draft in step.drafts.items():
-            view = game.view(step.state, seat, step.drafts)
+    for step in played(game, options)[:: TRIALS[game.key].choices_every]:
+        for seat, draft in turns_in(game, step):
+            view = game.view(step.opened, seat, step.drafts)
             for choice in game.choices(view, draft):
                 receipt = game.read(view, draft, choice.sentence)
                 assert receipt.accepted and not receipt.refused and not receipt.ignored, (choice, receipt)
-                assert game.read(view, draft, "\n".join(map(game.sentence, receipt.accepted))).draft == receipt.draft
+                assert game.read(view, draft, "\n".join(map(game.sentence, receipt.accepted))).accepted == (
+                    receipt.accepted
+                )
                 offered += 1
     assert offered > 100
 
@@ -90,19 +109,24 @@ def test_a_draft_reads_back_from_its_canonical_sentences(game, options):
 @every_variant
 def test_every_event_cites_a_rule_of_the_rulebook(game, options):
     rules = re.findall(r"^- ([0-9]+\.[0-9]+) ", assets.read_text(game.rulebook), re.MULTILINE)
-    assert {event.rule for step in played(game, options) for event in step.events} <= set(rules)
+    assert {event.rule for step in played(game, options) for event in (*step.live_events, *step.events)} <= set(rules)
 
 
 @every_game
 def test_random_play_reaches_the_dice(game):
     """Or the checks of stored phases and hash seeds would say nothing about them."""
-    steps = played_with_secrets(game)
-    assert any(game.resolve(step.state, step.drafts, Dice(b"another key"))[0] != step.after for step in steps)
+    trial, steps = TRIALS[game.key], played_with_secrets(game)
+    if trial.rolls_in_play:
+        keys = [bytes([number]) for number in range(4)]
+        steps = [step for step in steps if not game.phase(step.state).outcome]
+        assert any(game.resolve(step.state, step.drafts, Dice(key))[0] != step.after for key in keys for step in steps)
+    else:
+        assert any(first_state(game, trial.variants[0], seed) != steps[0].opened for seed in range(2, 9))
 
 
 @every_game
 def test_the_example_edits_are_made_and_keep_the_invariants(game):
-    before = played_with_secrets(game)[0].state
+    before = played_with_secrets(game)[TRIALS[game.key].edited_phase].opened
     for example in game.edit_examples:
         state, receipt = game.edit(before, example)
         assert receipt.accepted == [example]
@@ -121,6 +145,15 @@ def test_a_hidden_fact_changes_nothing_that_another_seat_is_shown(game):
     assert leaks(game, *secrets[-1], picture=True) == set()
 
 
+@pytest.mark.parametrize("game", [each(game) for game in GAMES.values() if game.fog])
+def test_what_the_fog_hides_changes_nothing_that_a_seat_is_shown(game):
+    states = [step.state for step in played_with_secrets(game) if not game.phase(step.state).outcome]
+    for state in states[::3]:
+        for seat in (None, *game.sides(state)):
+            assert fog_leaks(game, state, seat) == set()
+    assert fog_leaks(game, states[-1], None, picture=True) == fog_leaks(game, states[-1], 1, picture=True) == set()
+
+
 def test_a_leaky_game_is_caught():
     honest = GAMES["empires"]
 
@@ -132,8 +165,9 @@ def test_a_leaky_game_is_caught():
     assert {"view", "warnings"} <= found
 
 
-def test_the_same_inputs_give_the_same_bytes_whatever_the_hash_seed():
-    command, root = [sys.executable, "-m", "tests.games.conformance"], Path(__file__).parents[2]
+@every_game
+def test_the_same_inputs_give_the_same_bytes_whatever_the_hash_seed(game):
+    command, root = [sys.executable, "-m", "tests.games.conformance", game.key], Path(__file__).parents[2]
     runs = [
         subprocess.Popen(command, cwd=root, env={**os.environ, "PYTHONHASHSEED": seed}, stdout=subprocess.PIPE)
         for seed in ("1", "2")
@@ -141,7 +175,7 @@ def test_the_same_inputs_give_the_same_bytes_whatever_the_hash_seed():
     outputs = {run.communicate()[0] for run in runs}
     assert [run.returncode for run in runs] == [0, 0]
     (output,) = outputs
-    assert len(output.splitlines()) == len(GAMES)
+    assert re.fullmatch(rb"[0-9a-f]{64}\s+", output)
 
 
 @every_game

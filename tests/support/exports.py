@@ -47,8 +47,8 @@ class FoggyEmpires(SpaceEmpires):
 
     fog = True
 
-    def setup(self, options, seats, dice):
-        state = super().setup(options, seats, dice)
+    def setup(self, options, seats, dice, *supplies):
+        state = super().setup(options, seats, dice, *supplies)
         for faction in state.factions.values():
             faction.cash += dice.roll(f"purse of {faction.name}", 900)
         return state

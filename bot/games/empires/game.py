@@ -6,7 +6,7 @@ from bot.drawing.palette import SIDE_COLOURS
 from bot.engine.contract import Choice, Game, Phase, Picture, Side, Statblock
 from bot.engine.dice import Dice
 from bot.engine.events import Event
-from bot.engine.options import Options
+from bot.engine.options import SHIPPED, Options, Supplies
 from bot.engine.receipts import Receipt
 from bot.games.empires import choices, edits, ending, invariants, plan, reader, resolve, setup, statblock, warnings
 from bot.games.empires.orders import Order
@@ -39,7 +39,7 @@ class SpaceEmpires(Game[State, View, Order]):
     state_version = 1
     rules_version = 1
 
-    def setup(self, options: Options, seats: int, dice: Dice) -> State:
+    def setup(self, options: Options, seats: int, dice: Dice, supplies: Supplies = SHIPPED) -> State:
         return setup.first_state(options, seats)
 
     def sides(self, state: State) -> dict[int, Side]:

@@ -1,0 +1,45 @@
+"""A kind of file that a game can be played from. What is shipped goes through the same reader as what is uploaded."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+import assets
+from bot.engine.pictures import Picture
+
+T = TypeVar("T")
+
+
+class Upload(NamedTuple):
+    name: str
+    """The file's name, which only hints at its format."""
+    data: bytes
+
+
+@dataclass(frozen=True, eq=False)
+class Material(Generic[T]):
+    key: str
+    """What `--as` calls it."""
+    title: str
+    type: type[T]
+    """A frozen struct. A game's state holds its own copy."""
+    shipped: Mapping[str, str]
+    """Paths in assets/, by the name that an option takes."""
+    read: Callable[[Upload], T]
+    """Raises Problems, with everything that is wrong."""
+    describe: Callable[[T], list[str]]
+    """What was understood, in a few lines."""
+    preview: Callable[[T], Picture] | None = None
+    as_json: Callable[[T], Any] = msgspec.to_builtins
+    _loaded: dict[str, T] = field(default_factory=dict, repr=False)
+
+    def template(self, name: str) -> Upload:
+        path = self.shipped[name]
+        return Upload(path.rpartition("/")[2], assets.read_bytes(path))
+
+    def standard(self, name: str) -> T:
+        if name not in self._loaded:
+            self._loaded[name] = self.read(self.template(name))
+        return self._loaded[name]
