@@ -132,6 +132,10 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
     def warnings(self, view: ViewT, draft: Sequence[OrderT]) -> list[str]:
         """What the player should know about orders that are legal but may not do what they hope."""
 
+    def remarks(self, view: ViewT, draft: Sequence[OrderT]) -> list[str]:
+        """What goes under the draft and is no warning, such as the odds of each drafted attack."""
+        return []
+
     @abstractmethod
     def choices(self, view: ViewT, draft: Sequence[OrderT]) -> list[Choice]: ...
 
