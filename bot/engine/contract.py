@@ -181,6 +181,10 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
         """The focus of the picture beside the menu at this path of `choices`. None for no picture."""
         return None
 
+    def artwork(self, state: StateT) -> tuple[str, ...]:
+        """The digests of the uploaded pictures that it is drawn on, which are too large to be kept in a state."""
+        return ()
+
     def strength(self, view: ViewT) -> dict[int, int]:
         """One figure for each side's standing, of the sides for which the view can tell."""
         raise NotImplementedError

@@ -17,6 +17,8 @@ class Event(Struct, frozen=True, omit_defaults=True):
     """True if it tells of an order that did not happen."""
     dice: tuple[str, ...] = ()
     """The labels of the rolls that decided it."""
+    detail: bool = False
+    """True if another event sums it up, so that it is left out of the report and shown only to whoever asks why."""
 
 
 def addressed_to(seat: int | None, events: Iterable[Event]) -> list[Event]:
