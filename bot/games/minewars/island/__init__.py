@@ -1,0 +1,1 @@
+"""The islands: what one is, how one is generated, and how a hand-made one is read."""
