@@ -1,0 +1,1 @@
+"""Strategic Rules of War, by the Republic of Anatea."""

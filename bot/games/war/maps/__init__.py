@@ -1,0 +1,1 @@
+"""The War Map of numbered areas, and the hex Battle Maps."""
