@@ -1,0 +1,88 @@
+"""A game as it is stored. A cell is an index into the island's strings, which hold one character a cell."""
+
+import msgspec
+
+from bot.boards.names import cell_name, read_cell
+from bot.engine.contract import Outcome
+from bot.games.minewars.island.terrain import Island
+
+COLOURS = {1: "Blue", 2: "Red", 3: "Gold", 4: "Purple", 5: "Light Blue", 6: "Green"}
+"""Each seat's name, which is also its key in the palette. Green comes last, since so much of the land is."""
+NEUTRAL = "0"
+"""In a string of owners. A seat is its digit."""
+
+
+class Player(msgspec.Struct, frozen=True, omit_defaults=True):
+    """All of it is private, but for `out` and the stun, which show in who is awaited."""
+
+    purse: int
+    out: int | None = None
+    """How many had gone out before. Those who go out together have the same number."""
+    stunned_through: int = 0
+    """The last round of a stun."""
+    flags: tuple[int, ...] = ()
+    revealed: dict[int, str] = {}
+    """What Reveal found, by cell. It is a memory, and does not follow what others do there unseen."""
+    lost: dict[int, int] = {}
+    """The round in which each tile was lost, for this round and the last."""
+    last: int | None = None
+    """The cell of the latest order, or at first the starting city."""
+    captures: int = 0
+    """This and the next three count this round's orders."""
+    deploys: int = 0
+    strikes: int = 0
+    harvests: int = 0
+
+
+class Settings(msgspec.Struct, frozen=True):
+    bans: int
+    rounds: int
+    resources: int
+    """Of the whole island at the start, from which the Base Unit follows (6.2)."""
+
+
+class State(msgspec.Struct, frozen=True):
+    settings: Settings
+    island: Island
+    kinds: str
+    """Today's terrain."""
+    owners: str
+    items: str
+    """An item belongs to whoever owns its tile."""
+    players: dict[int, Player]
+    round: int = 0
+    """0 until the bans are over."""
+    ballot: int = 1
+    """Which ban is being voted on."""
+    banned: tuple[int, ...] = ()
+    towers: tuple[int, ...] = ()
+    protected: tuple[int, ...] = ()
+    """The tiles captured in this round (5.2)."""
+    blasts: dict[int, int] = {}
+    """The round of each cell's explosion, for this round and the last."""
+    worked: tuple[int, ...] = ()
+    """The tiles that became Foundation in this round."""
+    outcome: Outcome | None = None
+
+    @property
+    def playing(self) -> tuple[int, ...]:
+        return tuple(seat for seat, player in self.players.items() if player.out is None)
+
+    def stunned(self, seat: int) -> bool:
+        return 0 < self.round <= self.players[seat].stunned_through
+
+    def cities_of(self, seat: int) -> list[int]:
+        place_of = self.island.field.place_of
+        return [city.number for city in self.island.cities if self.owners[place_of(city.place)] == str(seat)]
+
+
+def name_of(island: Island, cell: int) -> str:
+    row, column = divmod(cell, island.field.columns)
+    return cell_name(column, row)
+
+
+def cell_of(island: Island, name: str) -> int | None:
+    """None for a name that is off the map, or no cell's."""
+    column, row = read_cell(name) or (-1, -1)
+    columns, rows = island.field
+    return row * columns + column if 0 <= column < columns and 0 <= row < rows else None

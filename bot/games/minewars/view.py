@@ -1,0 +1,107 @@
+"""Section 7: what a seat, or the public, knows. It is built up from visible facts, and holds no others."""
+
+import msgspec
+
+from bot.engine.contract import Outcome
+from bot.games.minewars import layers
+from bot.games.minewars.island.geography import geography
+from bot.games.minewars.island.terrain import CITY, DECOY, MINE, WALKABLE, Island
+from bot.games.minewars.state import Player, Settings, State
+
+SIGHT = 3
+TOWER_SIGHT = 5
+UNKNOWN = "?"
+"""In a view's owners and items."""
+
+
+class View(msgspec.Struct, frozen=True):
+    seat: int | None
+    me: Player | None
+    settings: Settings
+    island: Island
+    kinds: str
+    round: int
+    ballot: int
+    banned: tuple[int, ...]
+    blasts: dict[int, int]
+    cities: dict[int, int]
+    """How many each seat has."""
+    playing: tuple[int, ...]
+    outcome: Outcome | None
+    sight: bytes
+    """1 in each cell that is in sight."""
+    owners: str
+    """A city's owner may be known out of sight, and unknown in sight."""
+    items: str
+    """Known on the seat's own tiles. What it has revealed is in `me`."""
+    digits: bytes
+    """On the seat's own land; elsewhere 0."""
+    stars: bytes
+    """1 where a digit counts a decoy."""
+    towers: tuple[int, ...]
+    protected: tuple[int, ...]
+    purses: dict[int, int]
+
+    @property
+    def stunned(self) -> bool:
+        return self.me is not None and 0 < self.round <= self.me.stunned_through
+
+    def owns(self, cell: int) -> bool:
+        return self.owners[cell] == str(self.seat)
+
+    def digit(self, cell: int) -> str:
+        """As the map shows it: "2*", "0", or nothing where there is no digit."""
+        if not self.owns(cell) or self.kinds[cell] not in WALKABLE:
+            return ""
+        return f"{self.digits[cell]}{'*' * self.stars[cell]}"
+
+
+def view_of(state: State, seat: int | None) -> View:
+    field, mark = state.island.field, str(seat or "")
+    own = layers.where(state.owners, mark)
+    if state.outcome:  # 7.3
+        sight = owners_known = items_known = layers.where(UNKNOWN * len(state.kinds), UNKNOWN)
+    else:
+        sight, items_known = _sight(state, mark, own), own
+        owners_known = sight & ~layers.where(state.kinds, CITY) | _cities_known(state, seat)
+    land = own & layers.where(state.kinds, WALKABLE)
+    decoys = layers.where(state.items, DECOY) & ~own
+    items = layers.where(state.items, MINE) & ~own | decoys
+    seen = layers.as_bytes(field, sight)
+    return View(
+        seat=seat,
+        me=state.players[seat] if seat else None,
+        settings=state.settings,
+        island=state.island,
+        kinds=state.kinds,
+        round=state.round,
+        ballot=state.ballot,
+        banned=state.banned,
+        blasts=state.blasts,
+        cities={other: len(state.cities_of(other)) for other in state.players},
+        playing=state.playing,
+        outcome=state.outcome,
+        sight=seen,
+        owners=layers.shown(state.owners, owners_known, UNKNOWN),
+        items=layers.shown(state.items, items_known, UNKNOWN),
+        digits=layers.as_bytes(field, layers.counted(field, items) & land * 0xFF),  # 5.1
+        stars=layers.as_bytes(field, layers.widened(field, decoys) & land),
+        towers=tuple(cell for cell in state.towers if seen[cell]),
+        protected=tuple(cell for cell in state.protected if seen[cell]),
+        purses={other: player.purse for other, player in state.players.items() if other == seat or state.outcome},
+    )
+
+
+def _sight(state: State, mark: str, own: int) -> int:
+    """7.2: within 3 of the seat's tiles, and within 5 of its towers."""
+    field = state.island.field
+    towers = layers.of_cells(cell for cell in state.towers if state.owners[cell] == mark)
+    return layers.widened(field, own | layers.widened(field, towers, TOWER_SIGHT - SIGHT if towers else 0), SIGHT)
+
+
+def _cities_known(state: State, seat: int | None) -> int:
+    """7.2: the seat's own, and those of the regions that border theirs."""
+    land = geography(state.island)
+    own = state.cities_of(seat) if seat else []
+    known = {near for number in own for near in (number, *land.borders[number])}
+    return layers.of_cells(cell for number, cell in land.cities.items() if number in known)
