@@ -29,3 +29,16 @@ class RegionGraph:
                     routes[neighbour] = [*routes[region], neighbour]
                     frontier.append(neighbour)
         return routes.get(destination, [])
+
+    def parts(self) -> list[list[str]]:
+        """The groups of regions that can reach each other, largest first. A map that hangs together has one."""
+        parts: list[list[str]] = []
+        seen: set[str] = set()
+        for name in self.names:
+            if name not in seen:
+                parts.append([name])
+                seen.add(name)
+                for region in parts[-1]:
+                    parts[-1] += [other for other in dict.fromkeys(self._neighbours[region]) if other not in seen]
+                    seen.update(self._neighbours[region])
+        return sorted(parts, key=len, reverse=True)

@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 
 import assets
+from bot.engine.content.painted.painting import Painting
 from bot.engine.pictures import Picture
 
 T = TypeVar("T")
@@ -33,6 +34,14 @@ class Material(Generic[T]):
     """What was understood, in a few lines."""
     preview: Callable[[T], Picture] | None = None
     as_json: Callable[[T], Any] = msgspec.to_builtins
+    sheet: Callable[[T], Upload] | None = None
+    """A table of what was understood, for the maker to correct."""
+    amend: Callable[[T, Upload], T] | None = None
+    """The content as such a sheet corrects it. Raises Problems."""
+    unfinished: Callable[[T], list[str]] = lambda content: []
+    """What its sheet must still settle before it can be played. A painting cannot say who owns what."""
+    paintings: Callable[[T], tuple[Painting, ...]] = lambda content: ()
+    """The pictures that it carries, which a game's state names only by their digests."""
     _loaded: dict[str, T] = field(default_factory=dict, repr=False)
 
     def template(self, name: str) -> Upload:

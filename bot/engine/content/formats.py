@@ -1,0 +1,64 @@
+"""What kind of file an upload is, by its bytes: names lie."""
+
+import re
+
+from bot.engine.content.materials import Upload
+from bot.engine.content.problems import Problems
+
+MOST_BYTES = 8 * 1024 * 1024
+
+TEXT = "text"
+XLSX = "an Excel workbook"
+PNG, JPEG, GIF, BMP, WEBP = (f"a {name} picture" for name in ("PNG", "JPEG", "GIF", "BMP", "WebP"))
+PICTURES = (PNG, JPEG, GIF, BMP, WEBP)
+
+_STARTS = {
+    rb"\x89PNG": PNG,
+    rb"\xff\xd8\xff": JPEG,
+    rb"GIF8[79]a": GIF,
+    rb"BM....\0\0\0\0": BMP,
+    rb"RIFF....WEBP": WEBP,
+    rb"II\*\0|MM\0\*": "a TIFF picture",
+    rb"....ftyp(?:hei|mif|avi)": "a HEIC or AVIF photo",
+    rb"8BPS\0": "a Photoshop file",
+    rb"gimp xcf": "a GIMP file",
+    rb"PDN3": "a Paint.NET file",
+    rb"%PDF-": "a PDF",
+    rb"\xd0\xcf\x11\xe0": "an old Office file (.xls or .doc), or one with a password",
+    rb"\{\\rtf": "a rich text file (.rtf)",
+    rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf": "a compressed archive",
+    rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml.{0,400}?)?<svg": "an SVG drawing",
+    rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|table)": "a web page",
+}
+_ZIPPED = {
+    b"xl/workbook.bin": "a binary Excel workbook (.xlsb)",
+    b"xl/workbook": XLSX,
+    b"opendocument.spreadsheet": "an OpenDocument spreadsheet (.ods)",
+    b"opendocument.text": "an OpenDocument text (.odt)",
+    b"word/document": "a Word document",
+    b"Index/Document.iwa": "a Numbers or Pages file",
+}
+
+
+def format_of(upload: Upload) -> str:
+    """In words, for a refusal to use."""
+    data = upload.data
+    if len(data) > MOST_BYTES:
+        raise Problems(f"The file is larger than the limit of {MOST_BYTES // 2**20} MB.")
+    if not data:
+        raise Problems("The file is empty.")
+    if data.startswith(b"PK\x03\x04"):
+        return next((kind for part, kind in _ZIPPED.items() if part in data), "a zip archive")
+    return next((kind for start, kind in _STARTS.items() if re.match(start, data[:1000], re.DOTALL)), TEXT)
+
+
+def is_picture(upload: Upload) -> bool:
+    return format_of(upload) in PICTURES
+
+
+def expect(upload: Upload, formats: tuple[str, ...], advice: str) -> str:
+    """The upload's format, which must be one of these."""
+    found = format_of(upload)
+    if found not in formats:
+        raise Problems(f"This file is {found}. {advice}")
+    return found

@@ -1,0 +1,51 @@
+"""Everything that is wrong with a file, gathered so that its maker can mend it in one go."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bot.boards.names import cell_name
+from bot.engine.errors import Refusal
+
+MOST_SHOWN = 25
+_MOST_KEPT = 500
+
+
+class Problems(Refusal):
+    def __init__(self, *found: str) -> None:
+        super().__init__()
+        self.found = list(found)
+        self.count = len(found)
+
+    def add(self, what: str, where: str = "") -> None:
+        """`what` is a sentence, and `where` goes before it: "Row 3", "Khanid"."""
+        line = f"{where}: {what}" if where else what
+        if line not in self.found:
+            self.count += 1
+            if len(self.found) < _MOST_KEPT:
+                self.found.append(line)
+
+    def at_cell(self, column: int, row: int, what: str) -> None:
+        """Both count from 0."""
+        self.add(what, f"Cell {cell_name(column, row)}")
+
+    @contextmanager
+    def at(self, where: str = "") -> Iterator[None]:
+        """Notes a Refusal that is raised inside it, and goes on."""
+        try:
+            yield
+        except Refusal as refusal:
+            if refusal is not self:
+                for line in refusal.found if isinstance(refusal, Problems) else [refusal.reason]:
+                    self.add(line, where)
+
+    def check(self) -> None:
+        if self.count:
+            raise self
+
+    def __str__(self) -> str:
+        if self.count == 1:
+            return self.found[0]
+        lines = [f"{self.count} problems:", *(f"- {line}" for line in self.found[:MOST_SHOWN])]
+        if self.count > MOST_SHOWN:
+            lines.append(f"…and {self.count - MOST_SHOWN} more.")
+        return "\n".join(lines)

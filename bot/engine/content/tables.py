@@ -1,0 +1,203 @@
+"""Tables with declared columns, from CSV, TSV and xlsx as people save them."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from rapidfuzz.distance import OSA
+
+from bot.engine.content.formats import TEXT, XLSX, expect
+from bot.engine.content.materials import Upload
+from bot.engine.content.names import Names, folded
+from bot.engine.content.problems import Problems
+from bot.engine.content.sheets import Sheet, separators_of, split
+from bot.engine.content.text import read_text
+from bot.engine.content.workbooks import read_workbook
+from bot.engine.errors import Refusal
+from bot.engine.prose import listed, quoted
+
+T = TypeVar("T")
+
+REQUIRED: Any = object()
+MOST_KINDS = 200
+
+_HEADER_WITHIN = 30
+_NOTHING = ("", "-", "–", "—", "n/a")
+_FORMULA = r"'*[=+\-@\t\r]"
+
+
+@dataclass(frozen=True, eq=False)
+class Column(Generic[T]):
+    name: str
+    read: Callable[[str], T]
+    """From `values.py`, a `Names`, or any function that raises a Refusal."""
+    aliases: tuple[str, ...] = ()
+    default: T = REQUIRED
+    """What an empty cell means. A column with a default may be left out."""
+    unique: bool = False
+
+
+class Row:
+    def __init__(self, number: int, headed: Sequence[Column[Any]]) -> None:
+        self.number = number
+        self.headed = headed
+        """The columns that the table has."""
+        self.values: dict[Column[Any], Any] = {}
+
+    def __getitem__(self, column: Column[T]) -> T:
+        value: T = self.values.get(column, column.default)
+        return value
+
+    def where(self, column: Column[Any] | None = None) -> str:
+        return f"Row {self.number}, column {column.name}" if column else f"Row {self.number}"
+
+
+class _Header(NamedTuple):
+    sheet: Sheet
+    number: int
+    places: list[tuple[Column[Any], int]]
+
+    @property
+    def fit(self) -> tuple[int, int]:
+        columns = dict(self.places)
+        return sum(column.default is REQUIRED for column in columns), len(columns)
+
+
+def read_table(
+    upload: Upload, columns: Sequence[Column[Any]], problems: Problems, most: int = MOST_KINDS, noun: str = "rows"
+) -> list[Row]:
+    """The rows that are sound. What is wrong with the others is added to `problems`, for the caller to `check`.
+
+    A file that is no such table at all is refused at once.
+    """
+    header = _header(upload, columns)
+    sheet, heads = header.sheet, header.sheet.rows[header.number]
+    body = {
+        number: cells
+        for number, cells in sheet.rows.items()
+        if number > header.number and cells != heads and not _is_aside(cells)
+    }
+    if len(body) > most:
+        raise Problems(f"The table has {len(body):,} {noun}, and the limit is {most}.")
+    if not body:
+        raise Problems("The table has a header, and nothing below it.")
+    rows, headed = [], [column for column, _ in header.places]
+    seen: dict[tuple[Column[Any], Any], int] = {}
+    for number, cells in body.items():
+        row, before = Row(number, headed), problems.count
+        if len(cells) > len(heads) and re.match("[0-9]", cells[len(heads)]):
+            advice = "If a number or a list has a comma in it, put it in quotation marks."
+            problems.add(f"It has more cells than the header. {advice}", row.where())
+        for column, place in header.places:
+            with problems.at(row.where(column)):
+                if (number, place) in sheet.flaws:
+                    raise Refusal(sheet.flaws[number, place])
+                value = row.values[column] = _value(column, cells[place] if place < len(cells) else "")
+                if column.unique and value != column.default:
+                    first = seen.setdefault((column, folded(value) if isinstance(value, str) else value), number)
+                    if first != number:
+                        raise Refusal(f"{quoted(cells[place])} is already in row {first}.")
+        if problems.count == before:
+            rows.append(row)
+    return rows
+
+
+def has_header(upload: Upload, columns: Sequence[Column[Any]]) -> bool:
+    """Whether some row names every column that is required."""
+    required = sum(column.default is REQUIRED for column in columns)
+    return any(header.fit[0] == required for header in _headers(upload, columns))
+
+
+def read_sheets(upload: Upload) -> list[Sheet]:
+    """A workbook's sheets, or a text cut in each way that it may be meant."""
+    if expect(upload, (TEXT, XLSX), "Save the table as CSV or as .xlsx.") == XLSX:
+        return read_workbook(upload.data)
+    text, sheets, problems = read_text(upload), [], Problems()
+    for separator in separators_of(text):
+        with problems.at():
+            sheet = split(text, separator)
+            sheets.append(sheet)
+    if not any(len(cells) > 1 for sheet in sheets for cells in sheet.rows.values()):
+        problems.check()
+    return sheets
+
+
+def write_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """CSV that Excel opens as UTF-8, in which no text can be taken for a formula."""
+    out = io.StringIO()
+    for row in (header, *rows):
+        csv.writer(out).writerow(
+            f"'{cell}" if isinstance(cell, str) and re.match(_FORMULA, cell) else cell for cell in row
+        )
+    return out.getvalue().encode("utf-8-sig")
+
+
+def _headers(upload: Upload, columns: Sequence[Column[Any]]) -> list[_Header]:
+    """The likeliest header of each sheet, best first."""
+    spellings = {column.name: column for column in columns}
+    spellings |= {alias: column for column in columns for alias in column.aliases if alias not in spellings}
+    names, found = Names("column", spellings), []
+    for sheet in read_sheets(upload):
+        rows = [
+            _Header(sheet, number, _places(sheet.rows[number], names)) for number in list(sheet.rows)[:_HEADER_WITHIN]
+        ]
+        found += sorted((row for row in rows if row.places), key=lambda row: row.fit, reverse=True)[:1]
+    return sorted(found, key=lambda header: header.fit, reverse=True)
+
+
+def _places(heads: list[str], names: Names[Column[Any]]) -> list[tuple[Column[Any], int]]:
+    """A column's own name outranks its aliases, so that "type" can be an extra column beside "unit"."""
+    found = []
+    for place, head in enumerate(heads):
+        if column := names.get(head[:80]) or names.get(re.sub(r"[(\[].*", "", head[:80])):
+            found.append((column, place, Names.of("column", [column.name]).get(head[:80]) is not None))
+    named = [column for column, _, exact in found if exact]
+    return [(column, place) for column, place, exact in found if exact or column not in named]
+
+
+def _header(upload: Upload, columns: Sequence[Column[Any]]) -> _Header:
+    headers = _headers(upload, columns)
+    required = [column.name for column in columns if column.default is REQUIRED]
+    if not headers:
+        raise Problems(f"I found no header row. It must name the columns {listed(required or [columns[0].name])}.")
+    header, problems = headers[0], Problems()
+    rivals = [other.sheet.name for other in headers if other.sheet.name and other.fit[0] == len(required)]
+    if len(rivals) > 1:
+        raise Problems(f"The sheets {listed(map(quoted, rivals))} each hold such a table. Keep one, or hide the rest.")
+    heads, where = header.sheet.rows[header.number], f"Row {header.number}"
+    spare = [head for place, head in enumerate(heads) if head and place not in [at for _, at in header.places]]
+    for column in columns:
+        given = [quoted(heads[place]) for other, place in header.places if other is column]
+        slip = "" if given else next((head for head in spare if _is_slip(head, column.name)), "")
+        if len(given) > 1:
+            problems.add(f"{listed(given, most=4)} each mean the column {column.name}. Keep one.", where)
+        elif slip:
+            problems.add(f"There is no column {quoted(slip)}. The nearest is {column.name}.", where)
+        elif not given and column.default is REQUIRED:
+            problems.add(f"The header has no column {column.name}.", where)
+    problems.check()
+    return header
+
+
+def _is_slip(head: str, name: str) -> bool:
+    """A misspelt header must not pass for an extra column, or its values would be dropped."""
+    return len(name) > 4 and OSA.distance(folded(head), folded(name), score_cutoff=1) <= 1
+
+
+def _is_aside(cells: list[str]) -> bool:
+    """A comment, a total, or the rule under a Markdown header."""
+    first = next(cell for cell in cells if cell)
+    return bool(re.fullmatch(r"(?is)#(?![0-9]).*|(?:grand |sub)?totals?:?", first)) or not "".join(cells).strip("-:= ")
+
+
+def _value(column: Column[T], text: str) -> T:
+    if re.match("'" + _FORMULA, text):
+        text = text[1:]
+    if text.lower() in _NOTHING and column.default is not REQUIRED:
+        return column.default
+    if not text:
+        raise Refusal("It is empty.")
+    return column.read(text)
