@@ -1,0 +1,1 @@
+"""The readers of War Maps, unit tables and army lists. What is shipped goes through them too."""

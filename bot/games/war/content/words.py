@@ -1,0 +1,27 @@
+"""What the files may call a terrain or a kind."""
+
+from collections.abc import Iterable
+
+from bot.engine.content.names import Names
+from bot.games.war.maps.terrain import Terrain
+
+_OTHER_WORDS = {
+    Terrain.PLAIN: ("grassland", "field", "steppe"),
+    Terrain.CITY: ("town", "urban"),
+    Terrain.SEA: ("ocean", "water"),
+    Terrain.FOREST: ("jungle", "woods"),
+    Terrain.TUNDRA: ("snow", "arctic"),
+}
+
+TERRAIN = Names(
+    "terrain",
+    {terrain.value: terrain for terrain in Terrain}
+    | {word: terrain for terrain, words in _OTHER_WORDS.items() for word in words},
+)
+
+
+def kind_names(spellings: Iterable[tuple[str, str]]) -> Names[str]:
+    """From each kind's name and plural."""
+    pairs = list(spellings)
+    names = {name: name for name, _ in pairs}
+    return Names("kind of unit", names | {plural: name for name, plural in pairs if plural not in names})
