@@ -1,6 +1,7 @@
 """Area lists: a War Map as a table, with a row for each area."""
 
 import re
+from typing import Any
 
 from bot.engine.content import values
 from bot.engine.content.materials import Upload
@@ -38,7 +39,7 @@ NEIGHBOURS = Column("neighbours", values.several(_NUMBER, spaces=True), ("neighb
 X, Y = (Column[int | None](axis, values.whole(0, 100_000), default=None) for axis in "xy")
 OWNER = Column("owner", _owner, ("nation",), default=(0, False))
 OWNERS = {nations: Column(f"{nations} nations", _owner, default=(0, False)) for nations in NATIONS}
-COLUMNS = (NUMBER, NAME, LAND, NEIGHBOURS, X, Y, OWNER, *OWNERS.values())
+COLUMNS: tuple[Column[Any], ...] = (NUMBER, NAME, LAND, NEIGHBOURS, X, Y, OWNER, *OWNERS.values())
 
 
 def read_areas(upload: Upload, problems: Problems) -> tuple[list[Area], list[Start]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import msgspec
 
@@ -42,10 +43,6 @@ def _kind_name(text: str) -> str:
     return name
 
 
-def _short(text: str) -> str:
-    return values.name(200)(text)
-
-
 KIND = Column("kind", _kind_name, ("name", "unit"), unique=True)
 PLURAL = Column("plural", _kind_name, default="")
 CLASS = Column("class", Names("class", {each.value: each for each in Class}), ("type",))
@@ -58,17 +55,17 @@ CANNOT_ATTACK, DOUBLE, HALF = (
     for name, aliases in (("cannot attack", ()), ("double against", ("double",)), ("half against", ("half",)))
 )
 COVER, EXPOSED, CANNOT_ENTER = (
-    Column(name, values.several(TERRAIN), default=()) for name in ("cover", "exposed", "cannot enter")
+    Column[tuple[Terrain, ...]](name, values.several(TERRAIN), default=()) for name in ("cover", "exposed", "cannot enter")
 )
-ABILITIES = Column("abilities", values.several(Names("ability", {each.value: each for each in Ability})), default=())
+ABILITIES = Column[tuple[Ability, ...]]("abilities", values.several(Names("ability", {each.value: each for each in Ability})), default=())
 EVERY = Column("every", values.whole(1, 20), default=1)
 CARRIES_INFANTRY = Column("carries infantry", values.whole(0, 10_000), default=0)
 CARRIES_VEHICLES = Column("carries vehicles", values.whole(0, 100), default=0)
-SUPPLIES = Column("supplies", _supplies, default=(0, None))
+SUPPLIES = Column[tuple[int, Domain | None]]("supplies", _supplies, default=(0, None))
 BUILT = Column("built", values.whole(0, 1000), default=0)
-LOOKALIKES = Column("look-alikes", _short, ("real-world look-alikes",), default="")
+LOOKALIKES = Column("look-alikes", values.name(200), ("real-world look-alikes",), default="")
 
-_COLUMNS = (
+_COLUMNS: tuple[Column[Any], ...] = (
     *(KIND, PLURAL, CLASS, WORTH, MOVE, RANGE, *RATIOS, CANNOT_ATTACK, DOUBLE, HALF, COVER, EXPOSED, CANNOT_ENTER),
     *(ABILITIES, EVERY, CARRIES_INFANTRY, CARRIES_VEHICLES, SUPPLIES, BUILT, LOOKALIKES),
 )
@@ -131,7 +128,7 @@ def _kind(row: Row, names: Names[str], problems: Problems) -> Kind:
     return msgspec.structs.replace(kind, cannot_enter=tuple(dict.fromkeys((*kind.cannot_enter, *barred))))
 
 
-def _faults(kind: Kind) -> Iterator[tuple[Column[object], str]]:
+def _faults(kind: Kind) -> Iterator[tuple[Column[Any], str]]:
     """What would keep a kind from being played by the rules."""
     own = list(Class).index(kind.class_)
     if kind.ratios[own] not in (None, Ratio(1)):

@@ -67,11 +67,19 @@ def _describe(map: WarMap) -> list[str]:
 
 def _as_json(map: WarMap) -> Any:
     areas = [
-        {"number": area.number, "x": area.x, "y": area.y, "terrain": area.terrain.value, "neighbours": [*area.neighbours]}
+        {
+            "number": area.number,
+            "x": area.x,
+            "y": area.y,
+            "terrain": area.terrain.value,
+            "neighbours": [*area.neighbours],
+        }
         | ({"name": area.name} if area.name else {})
         for area in map.areas
     ]
     return {"areas": areas}
 
 
-WARMAP = Material("warmap", "War Map", WarMap, {"standard": "war/standard.csv"}, read_warmap, _describe, as_json=_as_json)
+WARMAP = Material(
+    "warmap", "War Map", WarMap, {"standard": "war/standard.csv"}, read_warmap, _describe, as_json=_as_json
+)
