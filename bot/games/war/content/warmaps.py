@@ -1,85 +1,114 @@
-"""War Maps, from an area list or from a painting, checked so that a war can be fought on them."""
+"""War Maps, from an area list or from a painting, and the sheet that corrects either."""
 
 from collections import Counter
 from typing import Any
 
 from msgspec.structs import replace
 
+from bot.engine.content.formats import is_picture
 from bot.engine.content.materials import Material, Upload
+from bot.engine.content.painted.corrections import check_names, read_sheet, write_sheet
 from bot.engine.content.problems import Problems
+from bot.engine.content.tables import Column
 from bot.engine.prose import counted, listed
-from bot.games.war.content.areas import read_areas
-from bot.games.war.maps.starts import deal
+from bot.games.war.content.areas import NAME, read_areas
+from bot.games.war.content.owners import OWNER_COLUMNS, owner_cells, read_starts
+from bot.games.war.content.theatre import Theatre, faults_of, theatre
+from bot.games.war.content.words import TERRAIN
 from bot.games.war.maps.terrain import Terrain
-from bot.games.war.maps.warmap import NATIONS, WarMap
+from bot.games.war.maps.warmap import Area, WarMap
+
+_TERRAIN = Column[Terrain | None]("terrain", TERRAIN, default=None)
 
 
-def read_warmap(upload: Upload) -> WarMap:
+def read_warmap(upload: Upload) -> Theatre:
+    if is_picture(upload):
+        return _from_painting(upload)
     problems = Problems()
     areas, starts = read_areas(upload, problems)
-    map = WarMap(tuple(areas), tuple(starts))
-    if not problems.count:
-        _check_playable(map, problems)
     problems.check()
-    return _with_starts(_with_points(map))
+    if not any(area.x or area.y for area in areas):
+        from bot.games.war.maps.layout import laid_out  # here, because it loads numpy
+
+        placed = zip(areas, laid_out(WarMap(tuple(areas), ())), strict=True)
+        areas = [replace(area, x=x, y=y) for area, (x, y) in placed]
+    return theatre(areas, starts)
 
 
-def _check_playable(map: WarMap, problems: Problems) -> None:
-    parts: list[dict[int, int]] = []
-    for number in map.by_number:
-        if not any(number in part for part in parts):
-            parts.append(map.distances([number]))
-    for part in sorted(parts, key=len, reverse=True)[1:]:
-        cut_off = listed((str(number) for number in sorted(part)), most=8)
-        problems.add(f"The map is not connected: no way leads to {'area' if len(part) == 1 else 'areas'} {cut_off}.")
-    if len(map.cities) < 2:
-        problems.add(f"A war needs a city for each nation, so at least 2. The map has {len(map.cities)}.")
+def _from_painting(upload: Upload) -> Theatre:
+    """What a sheet can mend is not refused here."""
+    from bot.engine.content.painted.reading import read_painted  # here, because it loads scipy
+
+    found = read_painted(upload)
+    areas = [Area(area.number, Terrain(area.terrain), area.x, area.y, area.neighbours) for area in found.areas]
+    return theatre(areas, [], found.painting)
 
 
-def _with_points(map: WarMap) -> WarMap:
-    if any(area.x or area.y for area in map.areas):
-        return map
-    from bot.games.war.maps.layout import laid_out  # here, because it loads numpy
-
-    placed = zip(map.areas, laid_out(map), strict=True)
-    return replace(map, areas=tuple(replace(area, x=x, y=y) for area, (x, y) in placed))
-
-
-def _with_starts(map: WarMap) -> WarMap:
-    """The maker's starts, and a dealt one for each other number of nations that has the cities."""
-    given = {len(start): start for start in map.starts}
-    counts = [nations for nations in NATIONS if nations <= len(map.cities)]
-    return replace(map, starts=tuple(given.get(nations) or deal(map, nations) for nations in counts))
+def _sheet(content: Theatre) -> Upload:
+    areas = content.map.areas
+    columns = {
+        NAME.name: {area.number: area.name for area in areas},
+        _TERRAIN.name: {area.number: area.terrain.value for area in areas},
+    }
+    neighbours = {area.number: area.neighbours for area in areas}
+    return write_sheet("areas.csv", neighbours, columns | owner_cells(content.given.starts))
 
 
-def _describe(map: WarMap) -> list[str]:
+def _amend(content: Theatre, upload: Upload) -> Theatre:
+    problems, before = Problems(), content.map
+    borders = {area.number: area.neighbours for area in before.areas}
+    rows, neighbours = read_sheet(upload, borders, (NAME, _TERRAIN, *OWNER_COLUMNS), problems)
+    areas = []
+    for area in before.areas:
+        if row := rows.get(area.number):
+            name = row[NAME] if NAME in row.headed else area.name
+            area = replace(area, name=name, terrain=row[_TERRAIN] or area.terrain)
+        areas.append(replace(area, neighbours=neighbours[area.number]))
+    check_names({area.number: area.name for area in areas}, problems)
+    map = WarMap(tuple(areas), ())
+    starts = [] if problems.count else read_starts(rows, map.cities, problems, content.given.starts)
+    problems.check()
+    amended = theatre(areas, starts, content.painting)
+    Problems(*faults_of(amended.map)).check()
+    return amended
+
+
+def _describe(content: Theatre) -> list[str]:
+    map = content.map
     terrains = Counter(area.terrain for area in map.areas)
     borders = sum(len(area.neighbours) for area in map.areas) // 2
     lines = [
         f"{counted(len(map.areas), 'area')} and {counted(borders, 'border')}.",
         f"Terrain: {listed(f'{terrains[terrain]} {terrain}' for terrain in Terrain if terrains[terrain])}.",
     ]
+    if founded := [str(city) for city in map.cities if city not in content.given.cities]:
+        lines.append(f"The picture shows too few cities, so I put some in {listed(founded)}. The sheet can move them.")
     for start in map.starts:
-        nations = (f"{areas[0]} ({counted(len(areas), 'area')})" for areas in start)
-        lines.append(f"{len(start)} nations start in {listed(nations)}.")
+        nations = listed(f"{areas[0]} ({counted(len(areas), 'area')})" for areas in start)
+        lines.append(f"{len(start)} nations start in {nations}{'' if start in content.given.starts else ', as dealt'}.")
     return lines
 
 
-def _as_json(map: WarMap) -> Any:
+def _as_json(content: Theatre) -> Any:
     areas = [
-        {
-            "number": area.number,
-            "x": area.x,
-            "y": area.y,
-            "terrain": area.terrain.value,
-            "neighbours": [*area.neighbours],
-        }
+        {"number": area.number, "x": area.x, "y": area.y, "terrain": area.terrain.value}
+        | {"neighbours": list(area.neighbours)}
         | ({"name": area.name} if area.name else {})
-        for area in map.areas
+        for area in content.given.areas
     ]
     return {"areas": areas}
 
 
 WARMAP = Material(
-    "warmap", "War Map", WarMap, {"standard": "war/standard.csv"}, read_warmap, _describe, as_json=_as_json
+    "warmap",
+    "War Map",
+    Theatre,
+    {"standard": "war/standard.csv"},
+    read_warmap,
+    _describe,
+    as_json=_as_json,
+    sheet=_sheet,
+    amend=_amend,
+    unfinished=lambda content: faults_of(content.map),
+    paintings=lambda content: (content.painting,) if content.painting else (),
 )
