@@ -7,12 +7,9 @@ from bot.engine.content import values
 from bot.engine.content.materials import Upload
 from bot.engine.content.problems import Problems
 from bot.engine.content.tables import Column, Row, read_table
-from bot.engine.errors import Refusal
-from bot.engine.prose import listed, quoted
 from bot.games.war.content.owners import OWNER_COLUMNS, read_starts
 from bot.games.war.content.theatre import faults_of
 from bot.games.war.content.words import TERRAIN
-from bot.games.war.maps.terrain import Terrain
 from bot.games.war.maps.warmap import Area, Start, WarMap
 
 MOST_AREAS = 500

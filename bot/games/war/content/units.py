@@ -55,9 +55,12 @@ CANNOT_ATTACK, DOUBLE, HALF = (
     for name, aliases in (("cannot attack", ()), ("double against", ("double",)), ("half against", ("half",)))
 )
 COVER, EXPOSED, CANNOT_ENTER = (
-    Column[tuple[Terrain, ...]](name, values.several(TERRAIN), default=()) for name in ("cover", "exposed", "cannot enter")
+    Column[tuple[Terrain, ...]](name, values.several(TERRAIN), default=())
+    for name in ("cover", "exposed", "cannot enter")
 )
-ABILITIES = Column[tuple[Ability, ...]]("abilities", values.several(Names("ability", {each.value: each for each in Ability})), default=())
+ABILITIES = Column[tuple[Ability, ...]](
+    "abilities", values.several(Names("ability", {each.value: each for each in Ability})), default=()
+)
 EVERY = Column("every", values.whole(1, 20), default=1)
 CARRIES_INFANTRY = Column("carries infantry", values.whole(0, 10_000), default=0)
 CARRIES_VEHICLES = Column("carries vehicles", values.whole(0, 100), default=0)
