@@ -1,0 +1,64 @@
+"""Small operations on whole rasters. A raster of labels numbers its patches from 1, and has 0 for none."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+Raster = NDArray[Any]
+
+
+def spread(raster: Raster, reach: int = 1) -> Raster:
+    """How far the values around each pixel lie apart."""
+    apart: Raster = _extreme(raster, np.maximum, reach) - _extreme(raster, np.minimum, reach)
+    return apart
+
+
+def _extreme(raster: Raster, pick: np.ufunc, reach: int) -> Raster:
+    """Shifted slices are several times faster than ndimage's filters, for so small a window."""
+    for _ in range(reach):
+        for axis in (0, 1):
+            before, raster = np.swapaxes(raster, 0, axis), raster.copy()
+            after = np.swapaxes(raster, 0, axis)
+            pick(after[1:], before[:-1], out=after[1:])
+            pick(after[:-1], before[1:], out=after[:-1])
+    return raster
+
+
+def patches(mask: Raster) -> Raster:
+    labels: Raster = ndimage.label(mask)[0]
+    return labels
+
+
+def sizes(labels: Raster) -> Raster:
+    return np.bincount(labels.ravel())
+
+
+def kept(labels: Raster, keep: Raster) -> Raster:
+    """Only the labels for which `keep` is true, numbered afresh."""
+    keep = keep.copy()
+    keep[0] = False
+    numbers: Raster = (np.cumsum(keep) * keep).astype(np.int32)[labels]
+    return numbers
+
+
+def depth(mask: Raster) -> Raster:
+    """How many pixels each lies inside the mask. The picture's edge counts as outside."""
+    deep: Raster = ndimage.distance_transform_cdt(np.pad(mask, 1), "chessboard")
+    return deep[1:-1, 1:-1]
+
+
+def colours(pixels: Raster, labels: Raster) -> Raster:
+    """Each label's mean colour, from a sample."""
+    step = 2 if labels.size > 500_000 else 1
+    sample, count = labels[::step, ::step].ravel(), int(labels.max()) + 1
+    sums = [np.bincount(sample, band[::step, ::step].ravel(), count) for band in pixels]
+    means: Raster = np.stack(sums, axis=1) / np.maximum(np.bincount(sample, minlength=count), 1)[:, None]
+    return means
+
+
+def grown(labels: Raster) -> tuple[Raster, Raster]:
+    """Each pixel with the label nearest to it, and the row and column at which that is."""
+    nearest: Raster = ndimage.distance_transform_edt(labels == 0, return_distances=False, return_indices=True)
+    return labels[nearest[0], nearest[1]], nearest

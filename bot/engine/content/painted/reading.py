@@ -1,0 +1,145 @@
+"""Reads a painted map. This loads scipy, so import it only where it is called."""
+
+import io
+import math
+import zlib
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from bot.engine.content.materials import Upload
+from bot.engine.content.painted import rasters, sifting
+from bot.engine.content.painted.borders import Touching, find_borders
+from bot.engine.content.painted.painting import MOST_AREAS, Area, PaintedMap, Painting
+from bot.engine.content.painted.patches import bands, find_patches
+from bot.engine.content.painted.pixels import open_picture
+from bot.engine.content.painted.rasters import Raster
+from bot.engine.content.painted.terrain import guess_terrains
+from bot.engine.content.problems import Problems
+
+DRAWING_SIDE = 1600
+_WORKING_PIXELS = 4_500_000
+_LEAST_SIDE = 200
+
+
+class _Spot(NamedTuple):
+    """The middle of the largest circle inside an area."""
+
+    x: int
+    y: int
+    radius: float
+
+
+def read_painted(upload: Upload) -> PaintedMap:
+    image = open_picture(upload)
+    width, height = image.size
+    image = _for_working(image)
+    pixels = bands(image)
+    patches, areas, touching = _areas(find_patches(image, pixels), pixels)
+    colours, sizes, spots = rasters.colours(pixels, patches), rasters.sizes(areas), _spots(areas, patches)
+    canvas = sifting.canvas(areas, colours, touching)
+    chosen = [area for area in spots if area not in canvas]
+    if canvas and not sifting.holds_together(touching, chosen):  # then it is the sea between islands
+        chosen = list(spots)
+    _check_count(len(chosen))
+    chosen = _in_reading_order(chosen, spots)
+    numbers = np.zeros(len(colours), np.uint16)
+    numbers[chosen] = range(1, len(chosen) + 1)
+    painting = _painting(image, numbers[areas])
+    scale = painting.width / image.width
+    shades = [int.from_bytes(bytes(round(level) for level in colours[area][:3]), "big") for area in chosen]
+    found = []
+    for area, shade, terrain in zip(chosen, shades, guess_terrains(shades), strict=True):
+        across, down = (spots[area].x + 0.5) / image.width, (spots[area].y + 0.5) / image.height
+        found.append(
+            Area(
+                number=int(numbers[area]),
+                x=int(across * width),
+                y=int(down * height),
+                terrain="sea" if area in canvas else terrain,
+                neighbours=tuple(sorted(int(numbers[other]) for other in touching[area] if numbers[other])),
+                colour=shade,
+                point=(int(across * painting.width), int(down * painting.height)),
+                room=int(spots[area].radius * scale),
+                pixels=int(sizes[area] * scale**2),
+            )
+        )
+    return PaintedMap(painting, tuple(found))
+
+
+def _for_working(image: Image.Image) -> Image.Image:
+    """On white, as viewers show it, and of a size that bounds the time and the memory."""
+    if image.width * image.height > _WORKING_PIXELS:
+        image = image.reduce(2)
+    elif min(image.size) < _LEAST_SIDE:
+        times = math.ceil(_LEAST_SIDE / min(image.size))
+        image = image.resize((image.width * times, image.height * times), Image.Resampling.NEAREST)
+    if image.mode == "RGBA":
+        alpha = image.getchannel("A")
+        image = Image.composite(image.convert("RGB"), Image.new("RGB", image.size, "white"), alpha)
+        if alpha.getextrema() != (255, 255):
+            image.putalpha(alpha)
+    return image
+
+
+def _areas(patches: Raster, pixels: Raster) -> tuple[Raster, Raster, Touching]:
+    """The patches that are areas, the same grown to fill the picture, and their borders."""
+    _check_count(int(patches.max()), leeway=4)
+    areas, nearest = rasters.grown(patches)
+    touching = find_borders(areas, nearest)
+    sizes = rasters.sizes(areas)
+    radii = np.array([0, *(spot.radius for spot in _spots(areas, patches).values())])
+    on_edge = set(np.concatenate([areas[0], areas[-1], areas[:, 0], areas[:, -1]]).tolist())
+    if letters := sifting.lettering(sizes, rasters.colours(pixels, patches), radii, touching, on_edge):
+        del areas, nearest
+        patches = rasters.kept(patches, ~np.isin(np.arange(len(sizes)), letters))
+        areas, nearest = rasters.grown(patches)
+        touching = find_borders(areas, nearest)
+    return patches, areas, touching
+
+
+def _check_count(count: int, leeway: int = 1) -> None:
+    if count > MOST_AREAS * leeway:
+        raise Problems(f"The picture has {count:,} areas, and the limit is {MOST_AREAS}.")
+    if count < 2:
+        advice = "Give neighbours different colours, or draw an unbroken line between them."
+        raise Problems(f"I found {'only one area' if count else 'no areas'} in the picture. {advice}")
+
+
+def _spots(areas: Raster, patches: Raster) -> dict[int, _Spot]:
+    """Each lies on the area's own colour, and so never on a number that is written there."""
+    step = max(1, round(math.sqrt(areas.size) / 700))
+    coarse, plain = areas[::step, ::step], patches[::step, ::step]
+    depth: Raster = ndimage.distance_transform_edt(np.pad(rasters.spread(coarse) == 0, 1))[1:-1, 1:-1]
+    spots = {}
+    for area, box in enumerate(ndimage.find_objects(plain, int(patches.max())), 1):
+        if box is None:  # it slipped between the samples
+            y, x = np.argwhere(patches == area)[0]
+            spots[area] = _Spot(int(x), int(y), step)
+            continue
+        inside = (depth[box] + 1) * (plain[box] == area)
+        deepest = np.argwhere(inside >= 0.95 * inside.max())
+        y, x = deepest[np.argmin(((deepest - deepest.mean(axis=0)) ** 2).sum(axis=1))]
+        spots[area] = _Spot(int(x + box[1].start) * step, int(y + box[0].start) * step, float(inside[y, x]) * step)
+    return spots
+
+
+def _in_reading_order(areas: list[int], spots: dict[int, _Spot]) -> list[int]:
+    line_height = 1.3 * float(np.median([spots[area].radius for area in areas]))
+    lines: list[list[int]] = []
+    for area in sorted(areas, key=lambda area: spots[area].y):
+        if not lines or spots[area].y - spots[lines[-1][0]].y > line_height:
+            lines.append([])
+        lines[-1].append(area)
+    return [area for line in lines for area in sorted(line, key=lambda area: spots[area].x)]
+
+
+def _painting(image: Image.Image, numbers: Raster) -> Painting:
+    width, height = (round(side * DRAWING_SIDE / max(image.size)) for side in image.size)
+    scaled = image.convert("RGB").resize((width, height), Image.Resampling.BILINEAR)
+    file = io.BytesIO()
+    scaled.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=4)
+    labels = Image.fromarray(numbers.astype("<u2")).resize((width, height), Image.Resampling.NEAREST)
+    return Painting(width, height, file.getvalue(), zlib.compress(labels.tobytes(), 4))

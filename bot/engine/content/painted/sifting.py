@@ -1,0 +1,63 @@
+"""Patches that are flat and wide, and still no area: parts of large lettering, and the canvas around the map."""
+
+import math
+
+import numpy as np
+
+from bot.boards.regions import RegionGraph
+from bot.engine.content.painted.borders import Touching
+from bot.engine.content.painted.patches import is_dark, is_white
+from bot.engine.content.painted.rasters import Raster
+
+_ALIKE = 16
+
+
+def lettering(sizes: Raster, colours: Raster, radii: Raster, touching: Touching, on_edge: set[int]) -> list[int]:
+    """The hole in a 0, a stroke of a bold 1, and the plate that a number is written on."""
+    ranked = np.sort(sizes[1:])
+    typical = np.median(ranked[ranked >= ranked[-min(3, len(ranked))] / 30])
+    small = {area for area in range(1, len(sizes)) if sizes[area] < typical / 5}
+    unit = math.sqrt(sizes.sum()) / 1000
+    found, enclaves = [], []
+
+    def alike(one: int, other: int) -> bool:
+        return bool(np.abs(colours[one] - colours[other]).max() < _ALIKE)
+
+    for area in sorted(small):
+        near = {*touching[area], *(far for other in touching[area] if other in small for far in touching[other])}
+        hosts = [other for other in near if other not in small]
+        enclosed = len(hosts) == 1 and area not in on_edge
+        pocket = any(alike(area, host) and sizes[area] < min(sizes[host], typical) / 25 for host in hosts)
+        ink = is_dark(colours[area]) or is_white(colours[area]) or radii[area] < 8 * unit
+        stroke = ink and sizes[area] > 11 * radii[area] ** 2
+        if pocket or (enclosed and (stroke or (alike(area, hosts[0]) and sizes[area] < sizes[hosts[0]] / 16))):
+            found.append(area)
+        elif enclosed and (is_dark(colours[area]) or is_white(colours[area])):
+            enclaves.append(area)
+    if len(enclaves) >= max(3, (len(sizes) - len(small)) / 2):
+        found += enclaves
+    return found
+
+
+def canvas(areas: Raster, colours: Raster, touching: Touching) -> list[int]:
+    """What is transparent at the picture's edge, or black or white all around it."""
+    sides = [set(np.unique(side).tolist()) for side in (areas[0], areas[-1], areas[:, 0], areas[:, -1])]
+    clear = is_clear(colours)
+    blank = is_white(colours) | clear
+    found = {area for area in set.union(*sides) if clear[area]}
+    found |= {area for area in set.intersection(*sides) if blank[area] or is_dark(colours[area])}
+    rest = [area for area in range(1, len(colours)) if area not in found]
+    if len(rest) < 2 or (len(found) > 1 and blank[1:].all()):  # an outline map that was never coloured in
+        return []
+    return sorted(found)
+
+
+def holds_together(touching: Touching, areas: list[int]) -> bool:
+    within = set(areas)
+    borders = [(str(one), str(other)) for one in areas for other in touching[one] if one < other and other in within]
+    return len(RegionGraph(map(str, areas), borders).parts()) == 1
+
+
+def is_clear(colours: Raster) -> Raster:
+    clear: Raster = colours[:, 3] < 32 if colours.shape[1] > 3 else np.zeros(len(colours), bool)
+    return clear
