@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from bot.engine.prose import listed
+from bot.engine.errors import Illegal
+from bot.engine.prose import listed, quoted
 from bot.games.war.maps.terrain import Terrain
 
 Force = Mapping[str, int]
 """How many of each kind, by its name, with no zeros. Storage sorts the keys: go through one by `UnitTable.groups`."""
 Troops = tuple[tuple[str, int], ...]
-"""A force as an order or an army list states it."""
+"""A force as an order states it: (("Tanks", 60), ("Fighter", 1)). `UnitTable.troops` and `.force` convert."""
 
 
 class Domain(StrEnum):
@@ -33,6 +34,8 @@ DOMAINS = dict(zip(Class, (Domain.LAND, Domain.LAND, Domain.AIR, Domain.SEA), st
 CONTINGENT_LIMITS = dict(zip(Class, (10_000, 100, 40, 20), strict=True))
 UNIT_LIMITS = dict(zip(Class, (1_000, 20, 4, 5), strict=True))
 LITTLE_SQUAD = dict(zip(Class, (10, 5, 2, 2), strict=True))
+MOST_CROSSING = 200
+"""3.2: the most infantry of one unit that fire at another class."""
 
 
 class Ability(StrEnum):
@@ -106,8 +109,11 @@ class Kind(Struct, frozen=True, dict=True, omit_defaults=True):
         """None if it cannot attack that kind."""
         return None if target.name in self.cannot_attack else self._ratios[target.class_]
 
+    def called(self, count: int) -> str:
+        return self.name if count == 1 else self.plural
+
     def counted(self, count: int) -> str:
-        return f"{count:,} {self.name if count == 1 else self.plural}"
+        return f"{count:,} {self.called(count)}"
 
 
 class UnitTable(Struct, frozen=True, dict=True, cache_hash=True):
@@ -121,8 +127,16 @@ class UnitTable(Struct, frozen=True, dict=True, cache_hash=True):
     def _rows(self) -> dict[str, int]:
         return {kind.name: row for row, kind in enumerate(self.kinds)}
 
+    @cached_property
+    def _spellings(self) -> dict[str, Kind]:
+        plurals = {kind.plural.casefold(): kind for kind in self.kinds}
+        return plurals | {kind.name.casefold(): kind for kind in self.kinds}
+
     def __getitem__(self, name: str) -> Kind:
-        return self.by_name[name]
+        """By its name or its plural, in any case."""
+        if kind := self.by_name.get(name) or self._spellings.get(name.casefold()):
+            return kind
+        raise Illegal(f"The unit table has no kind called {quoted(name)}.", "1.2")
 
     def groups(self, force: Force) -> list[tuple[Kind, int]]:
         """In the order of the table."""
@@ -130,7 +144,16 @@ class UnitTable(Struct, frozen=True, dict=True, cache_hash=True):
         return [(by_name[name], force[name]) for name in sorted(force, key=self._rows.__getitem__)]
 
     def troops(self, force: Force) -> Troops:
-        return tuple((kind.name, count) for kind, count in self.groups(force))
+        return tuple((kind.called(count), count) for kind, count in self.groups(force))
+
+    def force(self, troops: Troops) -> dict[str, int]:
+        force: dict[str, int] = {}
+        for name, count in troops:
+            force = plus(force, {self[name].name: count})
+        return force
+
+    def having(self, ability: Ability, force: Force) -> list[tuple[Kind, int]]:
+        return self.groups({name: count for name, count in force.items() if ability in self.by_name[name].abilities})
 
     def by_class(self, force: Force) -> dict[Class, int]:
         counts = dict.fromkeys(CONTINGENT_LIMITS, 0)

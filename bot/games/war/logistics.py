@@ -1,0 +1,107 @@
+"""Section 2's questions about the War Map: where a contingent can go, be supplied, or fall back to."""
+
+from bot.games.war import forces
+from bot.games.war.kinds import CONTINGENT_LIMITS, Class, Domain, Force, common, minus
+from bot.games.war.maps.terrain import Terrain
+from bot.games.war.state import Contingent, Party, State
+
+
+def obstacle(state: State, force: Force, area: int) -> str | None:
+    """2.4: why a force cannot be in an area, to follow its name in a sentence."""
+    if state.map.is_sea(area):
+        why = forces.stranded(state.table, force)
+        return f"{why}, so it cannot put to sea in {area}" if why else None
+    if forces.of_class(state.table, force, Class.SHIPS) and not state.map.is_coast(area):
+        return f"has ships, which keep to sea and coast, and {area} is inland"
+    return None
+
+
+def moves(state: State, origin: int, force: Force) -> list[int]:
+    return [area for area in state.neighbours(origin) if not obstacle(state, force, area)]
+
+
+def enemies_in(state: State, seat: int, area: int) -> list[Contingent]:
+    return [contingent for contingent in state.standing_in(area) if state.hostile(seat, contingent.seat)]
+
+
+def is_hostile(state: State, seat: int, area: int) -> bool:
+    return state.hostile(seat, state.owners.get(area)) or bool(enemies_in(state, seat, area))
+
+
+def retreats(state: State, contingent: Contingent, force: Force) -> list[int]:
+    """2.5: up to two areas, never through or into an enemy contingent or an enemy's area."""
+
+    def steps(origin: int) -> list[int]:
+        return [area for area in moves(state, origin, force) if not is_hostile(state, contingent.seat, area)]
+
+    near = steps(contingent.area)
+    return sorted({*near, *(far for area in near for far in steps(area))} - {contingent.area})
+
+
+def in_allied_city(state: State, seat: int, area: int) -> bool:
+    return state.terrain(area) is Terrain.CITY and state.allied(seat, state.owners.get(area))
+
+
+def enemy_near(state: State, seat: int, area: int) -> Contingent | None:
+    around = (area, *state.neighbours(area))
+    return next((one for one in state.contingents if one.area in around and state.hostile(seat, one.seat)), None)
+
+
+def refill(contingent: Contingent, reserve: Force) -> Force:
+    """2.7: as much of what it has lost as the reserve can replace."""
+    return common(minus(contingent.full, contingent.force), reserve)
+
+
+def standard_force(state: State, reserve: Force, area: int) -> Force:
+    """2.8: a full contingent, mixed like the reserve. Ships would tie it to the coast, so it has them only if it must."""
+    table = state.table
+    ships = forces.share(table, forces.of_class(table, reserve, Class.SHIPS), CONTINGENT_LIMITS)
+    if state.map.is_sea(area):
+        return fleet(state, reserve)
+    army = forces.share(table, reserve, CONTINGENT_LIMITS | {Class.SHIPS: 0})
+    return army or (ships if state.map.is_coast(area) else {})
+
+
+def fleet(state: State, reserve: Force) -> Force:
+    """Ships and aircraft, with as many land units as the ships can carry."""
+    ships = forces.share(state.table, forces.of_class(state.table, reserve, Class.SHIPS), CONTINGENT_LIMITS)
+    room = forces.capacity(state.table, ships)
+    limits = {class_: min(most, room.get(class_, most)) for class_, most in CONTINGENT_LIMITS.items()}
+    return forces.share(state.table, reserve, limits)
+
+
+def is_cut_off(state: State, seat: int, area: int) -> bool:
+    """2.9: no path through allied areas to an allied city other than the one it stands in."""
+    queue, seen = [area], {area}
+    for here in queue:
+        for there in state.neighbours(here):
+            if there not in seen and state.allied(seat, state.owners.get(there)):
+                if state.terrain(there) is Terrain.CITY:
+                    return False
+                seen.add(there)
+                queue.append(there)
+    return True
+
+
+def unsupplied(state: State, contingent: Contingent, cut_off: bool) -> tuple[Domain, ...]:
+    """2.9: its forces that attack at half strength."""
+    spared = forces.spared(state.table, contingent.force) if cut_off else list(Domain)
+    return tuple(domain for domain in Domain if domain in contingent.starved or domain not in spared)
+
+
+def refuge(state: State, contingent: Contingent, party: Party) -> int | None:
+    """4.4: where it came from, or else an adjacent free allied area: a city if there is one, and away from enemies."""
+    seat = contingent.seat
+    if party.origin and not state.standing_in(party.origin) and not is_hostile(state, seat, party.origin):
+        return party.origin
+    kept = [other.origin for battle in state.battles for other in battle.parties]
+    free = [
+        area
+        for area in moves(state, contingent.area, contingent.force)
+        if state.allied(seat, state.owners.get(area)) and area not in kept and not state.standing_in(area)
+    ]
+
+    def drawbacks(area: int) -> tuple[bool, bool, int]:
+        return state.terrain(area) is not Terrain.CITY, enemy_near(state, seat, area) is not None, area
+
+    return min(free, key=drawbacks, default=None)

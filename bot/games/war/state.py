@@ -1,0 +1,303 @@
+"""A war as it is stored. Nothing in it is secret: only drafts are.
+
+A contingent's force is all of its free troops, also during a battle: the units on a Battle Map are parts of it, and a
+loss is taken from both. Forces and the dicts inside these structs are replaced, never changed, so copies are shallow.
+"""
+
+from copy import copy
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+from msgspec import Struct, field, structs
+
+from bot.boards.hexes import Hex
+from bot.engine.contract import Outcome
+from bot.games.war.kinds import Domain, Force, UnitTable, plus
+from bot.games.war.maps.battlemap import BattleMap
+from bot.games.war.maps.terrain import Terrain
+from bot.games.war.maps.warmap import WarMap
+
+MOST_CONTINGENTS = 15
+MOST_UNITS = 10
+BUILDING_TURNS = 6
+ENTRENCHING_ROUNDS = 2
+LAST_ROUND = 20
+
+
+def army_name(number: int) -> str:
+    suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix} Army"
+
+
+class Stage(StrEnum):
+    DEPLOYMENT = "deployment"
+    TURN = "turn"
+    ENGAGEMENT = "engagement"
+    """Quick battle or Battle Map, and the targets of a quick battle."""
+    FIELDING = "fielding"
+    """Deployment on the Battle Maps."""
+    ROUND = "round"
+
+
+class Stance(StrEnum):
+    """A unit's standing order."""
+
+    HOLD = "hold"
+    ADVANCE = "advance"
+    FALL_BACK = "fall back"
+
+
+class Settings(Struct, frozen=True):
+    battles: Literal["ask", "quick", "map"] = "ask"
+    turns: int | None = None
+
+
+class Nation(Struct, omit_defaults=True):
+    colour: str
+    """Also its name."""
+    alliance: int
+    army_list: Force
+    reserve: Force
+    dead: Force = field(default_factory=dict)
+    offers_armistice: bool = False
+    out: int | None = None
+    """The turn in which it left the war."""
+
+
+class Contingent(Struct, omit_defaults=True):
+    seat: int
+    number: int
+    area: int
+    force: Force
+    full: Force
+    """What supply refills it to."""
+    building: int | None = None
+    """The turns of work done on defenses, if it is building."""
+    disorganised_until: int = -1
+    """The last turn of 2.5's penalty."""
+    starved: tuple[Domain, ...] = ()
+    """2.9: the forces that lost their supply units while encircled."""
+    missiles_ready: int = 0
+    """The turn from which its missiles can strike a retreat again."""
+    prisoners: dict[int, Force] = field(default_factory=dict)
+    """Those that it guards, by their seat."""
+
+    @property
+    def name(self) -> str:
+        return army_name(self.number)
+
+
+class Defenses(Struct):
+    seat: int
+    """Whose army list they are on."""
+    force: Force
+
+
+class Unit(Struct, omit_defaults=True):
+    number: int
+    seat: int
+    """Who commands it."""
+    place: Hex
+    force: Force
+    stance: Stance = Stance.HOLD
+    goal: Hex | None = None
+    """Where it advances to. None for the nearest enemy."""
+    dug: int = 0
+    """Rounds of entrenching done."""
+    disorganised_until: int = -1
+    """The last round of the penalty for retreating."""
+    resting: dict[str, int] = field(default_factory=dict)
+    """By kind, the round from which its abilities work again."""
+    surrendered: bool = False
+    """If so, its force has left its contingent and counts as prisoners."""
+    captives: Force = field(default_factory=dict)
+    """Enemy troops that it has taken in."""
+
+    @property
+    def name(self) -> str:
+        return f"unit {self.number}"
+
+    @property
+    def entrenched(self) -> bool:
+        return self.dug >= ENTRENCHING_ROUNDS
+
+
+class Party(Struct, omit_defaults=True):
+    """One side of a battle."""
+
+    seat: int
+    army: int | None
+    """Its contingent's number. None for defenses alone."""
+    origin: int | None = None
+    """The area that it moved in from, which is kept free for it."""
+    cut_off: bool = False
+    auto: bool = False
+
+
+class Battle(Struct, omit_defaults=True):
+    area: int
+    attacker: Party
+    defender: Party
+    map: BattleMap | None = None
+    round: int = 0
+    """The round being ordered. 0 until the sides have deployed."""
+    units: list[Unit] = field(default_factory=list)
+    """By number."""
+
+    @property
+    def parties(self) -> tuple[Party, Party]:
+        return self.attacker, self.defender
+
+    @property
+    def field(self) -> BattleMap:
+        assert self.map is not None
+        return self.map
+
+    def party(self, seat: int) -> Party:
+        return self.attacker if seat == self.attacker.seat else self.defender
+
+    def foe(self, seat: int) -> Party:
+        return self.defender if seat == self.attacker.seat else self.attacker
+
+    def fighting(self, seat: int) -> list[Unit]:
+        return [unit for unit in self.units if unit.seat == seat and not unit.surrendered]
+
+    def unit_at(self, place: Hex) -> Unit | None:
+        return next((unit for unit in self.units if unit.place == place), None)
+
+
+class Trail(Struct, frozen=True, array_like=True):
+    """A move of the latest turn, for the picture."""
+
+    seat: int
+    origin: int
+    destination: int
+    retreat: bool = False
+
+
+class State(Struct):
+    table: UnitTable
+    map: WarMap
+    settings: Settings
+    nations: dict[int, Nation]
+    owners: dict[int, int]
+    """The seat that owns each owned area."""
+    turn: int = 0
+    stage: Stage = Stage.DEPLOYMENT
+    contingents: list[Contingent] = field(default_factory=list)
+    """By seat and number."""
+    defenses: dict[int, Defenses] = field(default_factory=dict)
+    fortified: tuple[int, ...] = ()
+    """2.6: the areas in which defenses have ever been finished."""
+    battles: list[Battle] = field(default_factory=list)
+    """The open ones, by area."""
+    next_unit: int = 1
+    trails: tuple[Trail, ...] = ()
+    fought: tuple[int, ...] = ()
+    """The areas of the latest turn's battles."""
+    outcome: Outcome | None = None
+
+    def copy(self) -> "State":
+        battles = [
+            structs.replace(old, attacker=copy(old.attacker), defender=copy(old.defender), units=[*map(copy, old.units)])
+            for old in self.battles
+        ]
+        return structs.replace(
+            self,
+            nations={seat: copy(nation) for seat, nation in self.nations.items()},
+            owners=dict(self.owners),
+            contingents=[*map(copy, self.contingents)],
+            defenses={area: copy(defenses) for area, defenses in self.defenses.items()},
+            battles=battles,
+        )
+
+    @property
+    def playing(self) -> list[int]:
+        return [seat for seat in sorted(self.nations) if self.nations[seat].out is None]
+
+    def name(self, seat: int) -> str:
+        return self.nations[seat].colour
+
+    def title(self, contingent: Contingent) -> str:
+        return f"{self.name(contingent.seat)}'s {contingent.name}"
+
+    def allied(self, seat: int, other: int | None) -> bool:
+        """A nation is its own ally."""
+        return other is not None and self.nations[seat].alliance == self.nations[other].alliance
+
+    def hostile(self, seat: int, other: int | None) -> bool:
+        return other is not None and self.nations[seat].alliance != self.nations[other].alliance
+
+    def terrain(self, area: int) -> Terrain:
+        return self.map.area(area).terrain
+
+    def neighbours(self, area: int) -> tuple[int, ...]:
+        return self.map.area(area).neighbours
+
+    def areas_of(self, seat: int) -> list[int]:
+        return sorted(area for area, owner in self.owners.items() if owner == seat)
+
+    def cities_of(self, seat: int) -> list[int]:
+        return [city for city in self.map.cities if self.owners.get(city) == seat]
+
+    def allied_cities(self, seat: int) -> list[int]:
+        return [city for city in self.map.cities if self.allied(seat, self.owners.get(city))]
+
+    def armies(self, seat: int) -> list[Contingent]:
+        return [contingent for contingent in self.contingents if contingent.seat == seat]
+
+    def army(self, seat: int, number: int | None) -> Contingent | None:
+        return next((one for one in self.contingents if one.number == number and one.seat == seat), None)
+
+    def standing_in(self, area: int) -> list[Contingent]:
+        return [contingent for contingent in self.contingents if contingent.area == area]
+
+    def battle_in(self, area: int) -> Battle | None:
+        return next((battle for battle in self.battles if battle.area == area), None)
+
+    def battles_of(self, seat: int) -> list[Battle]:
+        return [battle for battle in self.battles if seat in (battle.attacker.seat, battle.defender.seat)]
+
+    def find_unit(self, number: int) -> tuple[Battle, Unit] | None:
+        return next(((battle, unit) for battle in self.battles for unit in battle.units if unit.number == number), None)
+
+    def troops_of(self, party: Party) -> Force:
+        """Its contingent's free troops."""
+        contingent = self.army(party.seat, party.army)
+        return contingent.force if contingent else {}
+
+    def works_of(self, battle: Battle, party: Party) -> Force:
+        """The defenses that fight for it."""
+        defenses = self.defenses.get(battle.area)
+        return defenses.force if defenses and party is battle.defender else {}
+
+    def forces_of(self, battle: Battle, party: Party) -> Force:
+        return plus(self.troops_of(party), self.works_of(battle, party))
+
+    def fielded(self, seat: int) -> Force:
+        """1.1: its contingents and its defenses."""
+        force: Force = {}
+        for contingent in self.armies(seat):
+            force = plus(force, contingent.force)
+        for defenses in self.defenses.values():
+            force = plus(force, defenses.force) if defenses.seat == seat else force
+        return force
+
+    def imprisoned(self, seat: int) -> Force:
+        """1.1: its troops that an enemy guards, or that have surrendered on a Battle Map."""
+        force: Force = {}
+        for contingent in self.contingents:
+            force = plus(force, contingent.prisoners[seat]) if seat in contingent.prisoners else force
+        for battle in self.battles_of(seat):
+            for unit in battle.units:
+                force = plus(force, unit.captives if unit.seat != seat else unit.force if unit.surrendered else {})
+        return force
+
+    def strength(self, seat: int) -> int:
+        """The fighting strength of all that it has in the field and in reserve."""
+        return self.table.worth(self.fielded(seat)) + self.table.worth(self.nations[seat].reserve)
+
+
+class View(NamedTuple):
+    board: State
+    seat: int | None
