@@ -106,4 +106,6 @@ def spared(table: UnitTable, force: Force) -> list[Domain]:
 
 def can_dig(table: UnitTable, force: Force, terrain: Terrain) -> bool:
     """3.3: trenches, like terrain, shelter land units only."""
-    return terrain is not Terrain.SEA and any(table.by_name[name].domain is Domain.LAND for name in mobile(table, force))
+    return terrain is not Terrain.SEA and any(
+        table.by_name[name].domain is Domain.LAND for name in mobile(table, force)
+    )

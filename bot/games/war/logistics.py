@@ -53,7 +53,7 @@ def refill(contingent: Contingent, reserve: Force) -> Force:
 
 
 def standard_force(state: State, reserve: Force, area: int) -> Force:
-    """2.8: a full contingent, mixed like the reserve. Ships would tie it to the coast, so it has them only if it must."""
+    """2.8: a full contingent, mixed like the reserve. Ships tie it to the coast, so it has them only if it must."""
     table = state.table
     ships = forces.share(table, forces.of_class(table, reserve, Class.SHIPS), CONTINGENT_LIMITS)
     if state.map.is_sea(area):

@@ -165,7 +165,9 @@ class Attack(_Order, frozen=True):
 
     def __str__(self) -> str:
         victims = f"{self.at} of " if self.at else ""
-        firers = f"{self.count:,} {self.kind} of " if self.count is not None else f"{self.kind} of " if self.kind else ""
+        firers = (
+            f"{self.count:,} {self.kind} of " if self.count is not None else f"{self.kind} of " if self.kind else ""
+        )
         return f"Attack {victims}unit {self.target} with {firers}unit {self.unit}"
 
 

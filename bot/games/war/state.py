@@ -199,7 +199,9 @@ class State(Struct):
 
     def copy(self) -> "State":
         battles = [
-            structs.replace(old, attacker=copy(old.attacker), defender=copy(old.defender), units=[*map(copy, old.units)])
+            structs.replace(
+                old, attacker=copy(old.attacker), defender=copy(old.defender), units=[*map(copy, old.units)]
+            )
             for old in self.battles
         ]
         return structs.replace(

@@ -130,7 +130,9 @@ class Plan(ABC):
     def _check_can_attack(self, kind: Kind, target: Kind, among: Force) -> None:
         if kind.ratio(target) is None:
             others = [other.plural for other, _ in self.table.groups(among) if kind.ratio(other)]
-            instead = f"Here they can attack {few(others)}." if others else "There is nothing here that they can attack."
+            instead = (
+                f"Here they can attack {few(others)}." if others else "There is nothing here that they can attack."
+            )
             raise Illegal(f"{kind.plural} cannot attack {target.plural}. {instead}", "1.3")
 
     def _check_firers(self, kind: Kind, has: int, counts: Sequence[int | None], crossing: int) -> None:

@@ -39,7 +39,9 @@ class EngagementPlan(Plan):
             raise Illegal(f"You have no {kind.plural} in {order.area}. You have {table.text(ours)}.", "4.2")
         if target.name not in theirs:
             instead = few([other.plural for other, _ in table.groups(theirs) if kind.ratio(other)]) or "nothing there"
-            raise Illegal(f"The enemy has no {target.plural} in {order.area}. {kind.plural} can attack {instead}.", "4.2")
+            raise Illegal(
+                f"The enemy has no {target.plural} in {order.area}. {kind.plural} can attack {instead}.", "4.2"
+            )
         self._check_can_attack(kind, target, theirs)
         orders = [*self.targets(order.area), order]
         same = [one for one in orders if table[one.kind] is kind]

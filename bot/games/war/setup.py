@@ -1,0 +1,64 @@
+"""A war's options, and its first state."""
+
+from typing import Any
+
+from bot.drawing.palette import SIDE_COLOURS
+from bot.engine.errors import Refusal
+from bot.engine.options import Content, Number, OneOf, Option, Options, Supplies, seats_option
+from bot.engine.prose import listed, quoted
+from bot.games.war import forces
+from bot.games.war.content.armies import ARMY as ARMY_LISTS
+from bot.games.war.content.units import UNITS as UNIT_TABLES
+from bot.games.war.content.warmaps import WARMAP
+from bot.games.war.kinds import Force, UnitTable
+from bot.games.war.phases import BATTLE_TIME
+from bot.games.war.state import Nation, Settings, State
+
+SEATS = seats_option(2, 6)
+MAP = Content("map", "The War Map", WARMAP, "standard")
+UNITS = Content("units", "The unit table", UNIT_TABLES, "standard")
+ARMY = Content("army", "The army list of each nation that brings none of its own", ARMY_LISTS, "balanced", by_seat=True)
+OPTIONS: tuple[Option, ...] = (
+    OneOf(
+        "battles", "How battles are fought; ask is quick unless a side asks for a Battle Map", ("ask", "quick", "map")
+    ),
+    Number("turns", "The war ends after this many turns, on cities held", 1, 1000),
+    Number("alliances", "How many alliances the seats form, in order; left out, each nation fights alone", 2, 6),
+    MAP,
+    UNITS,
+    ARMY,
+    BATTLE_TIME,
+)
+
+
+def check_options(options: Options, supplies: Supplies) -> None:
+    first_state(options, int(options.get("seats") or SEATS.most), supplies)
+
+
+def first_state(options: Options, seats: int, supplies: Supplies) -> State:
+    table, war_map = supplies.chosen(UNITS, options), supplies.chosen(MAP, options)
+    assert table is not None and war_map is not None
+    alliances = int(options.get("alliances") or seats)
+    if alliances > seats:
+        raise Refusal(f"{seats} nations cannot form {alliances} alliances. Choose alliances={seats} or fewer.")
+    nations = {}
+    for seat, colour in enumerate(list(SIDE_COLOURS)[:seats], 1):
+        army = _army(table, options, supplies, seat, colour)
+        nations[seat] = Nation(colour, (seat - 1) * alliances // seats + 1, army, army)
+    owners = {area: seat for seat, areas in enumerate(war_map.start(seats), 1) for area in areas}
+    chosen: dict[str, Any] = {name: options[name] for name in ("battles", "turns") if options.get(name)}
+    return State(table, war_map, Settings(**chosen), nations, owners)
+
+
+def _army(table: UnitTable, options: Options, supplies: Supplies, seat: int, colour: str) -> Force:
+    """1.1: an army list, in the names of this war's unit table."""
+    army = supplies.chosen(ARMY, options, seat)
+    assert army is not None
+    known = {name.casefold() for kind in table.kinds for name in (kind.name, kind.plural)}
+    if unknown := [quoted(name) for name, _ in army.troops if name.casefold() not in known]:
+        text = f"{colour}'s army list has {listed(unknown, most=8)}, which the unit table lacks."
+        raise Refusal(f"{text} Choose an army list and a unit table that name the same kinds.")
+    force = table.force(army.troops)
+    if not force or forces.is_fixed(table, force):
+        raise Refusal(f"{colour}'s army list must have troops, and no defenses: those are built during the war.")
+    return force
