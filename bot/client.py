@@ -13,6 +13,7 @@ from discord import app_commands
 
 from bot.engine.errors import Refusal
 from bot.games import registry
+from bot.services import workers
 from bot.services.courier import Courier
 from bot.services.errors import log
 from bot.services.limits import TooFast
@@ -90,6 +91,7 @@ class WarroomBot(Host):
                 await self.remove_cog("Clock")
             await _finish_answering()
             await self.courier.close()
+            workers.close()
         await super().close()
         if self._opened:
             await self.warroom.close()

@@ -7,6 +7,7 @@ from bot.engine.errors import Refusal
 from bot.services.caller import Caller
 from cogs.host import Cog, Host
 from cogs.replies import answer, wait
+from cogs.ui.drafts import news_card
 from cogs.ui.menus import matching, suggestions
 from cogs.ui.messages import Message, packed
 from cogs.ui.text import escape
@@ -18,8 +19,11 @@ class Board(Cog):
     async def show_map(self, interaction: discord.Interaction, around: str | None = None) -> None:
         await wait(interaction)
         game = await self.bot.game_of(interaction)
-        picture = await game.picture(game.seat_of(Caller(interaction.user.id)), around, with_draft=False)
-        await answer(interaction, [Message(f"**{game.rules.title}: {escape(game.phase.title)}**", picture=picture)])
+        seat = game.seat_of(Caller(interaction.user.id))
+        picture = await game.picture(seat, around, with_draft=False)
+        messages = packed(news_card(await self.warroom.orders.catch_up(game, seat))) or [Message()]
+        messages[-1].content, messages[-1].picture = f"**{game.rules.title}: {escape(game.phase.title)}**", picture
+        await answer(interaction, messages)
 
     @show_map.autocomplete("around")
     async def complete_place(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -33,11 +37,13 @@ class Board(Cog):
     @app_commands.describe(side="Only this side")
     async def statblock(self, interaction: discord.Interaction, side: str | None = None) -> None:
         game = await self.bot.game_of(interaction)
-        blocks = game.statblocks(game.seat_of(Caller(interaction.user.id)))
+        own = game.seat_of(Caller(interaction.user.id))
+        blocks = game.statblocks(own)
         if side:
             seat = game.seat_named(game.with_sides_named(side))
             blocks = [block for block in blocks if block.seat == seat]
-        await answer(interaction, packed(self.bot.game_cogs[game.rules.key].statblocks(blocks)))
+        news = news_card(await self.warroom.orders.catch_up(game, own))
+        await answer(interaction, packed([*news, *self.bot.game_cogs[game.rules.key].statblocks(blocks)]))
 
     @statblock.autocomplete("side")
     async def complete_side(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:

@@ -27,7 +27,10 @@ class Controls(Cog):
                     raise Refusal("That button belongs to a game in another server.")
                 interaction.extras["game"] = address.game
             caller = self.bot.caller(interaction, address.phase)
-            await self.bot.controls[address.action](Press(interaction, address, caller, next(_values(data), "")))
+            value = next(_values(data), "")
+            if address.argument.endswith("/"):  # A menu of pages: what was picked completes the address.
+                address, value = address._replace(argument=address.argument + value), ""
+            await self.bot.controls[address.action](Press(interaction, address, caller, value))
         except Exception as error:
             await explain(interaction, error, f"answering the control {address and address.action}")
 

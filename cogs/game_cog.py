@@ -13,9 +13,10 @@ from bot.services.caller import Caller
 from bot.services.orders import Answer
 from bot.services.snapshot import Snapshot
 from cogs.host import Cog
+from cogs.panels import Panel
 from cogs.replies import answer, wait
-from cogs.ui import drafts, posts
-from cogs.ui.messages import Message, packed
+from cogs.ui import posts
+from cogs.ui.messages import Message
 
 
 class GameCog(Cog):
@@ -33,10 +34,8 @@ class GameCog(Cog):
         caller = dataclasses.replace(caller, phase=caller.phase or game.phase_id)
         return await self.warroom.orders.send(game.id, caller, text, replace=replace, keep=keep)
 
-    def receipt(self, result: Answer) -> list[Message]:
-        if result.resolved:
-            return packed([*drafts.receipt_card(result), *drafts.resolved_card(result)])
-        return drafts.panel(result.game, result.seat, drafts.receipt_card(result))
+    async def receipt(self, result: Answer) -> list[Message]:
+        return await Panel(self.warroom, result.game, result.seat).receipt(result)
 
     def statblocks(self, blocks: Sequence[Statblock]) -> list[discord.Embed]:
         return posts.statblock_cards(blocks)
@@ -51,4 +50,4 @@ class GameCog(Cog):
         """For the cog's own subcommands, which only compose a sentence: it is read and checked like any other."""
         await wait(interaction)
         result = await self.receive(await self.own_game(interaction), self.bot.caller(interaction), sentence)
-        await answer(interaction, self.receipt(result))
+        await answer(interaction, await self.receipt(result))

@@ -3,20 +3,21 @@
 import discord
 from discord import app_commands
 
-from bot.engine.contract import AnyGame
+from bot.engine.contract import AnyGame, LiveGame
 from bot.engine.errors import Refusal
 from bot.games import registry
 from cogs.game.group import FIRST_GAME, GAME_CHOICES
 from cogs.host import Cog, Host, Press, control
 from cogs.replies import answer, wait
 from cogs.ui import rulebook
-from cogs.ui.controls import Address, Entry, Rows, button, paged
+from cogs.ui.controls import Address, Entry, Rows, button, paged, select
 from cogs.ui.games import option_lines
 from cogs.ui.menus import suggestions
 from cogs.ui.messages import Message, card, packed
 
 _STARTING = (
     "`/game new` opens a lobby in this channel, with you as its GM. Players press **Join**; the GM presses **Start**.",
+    "`/game new opponent:@someone` challenges one person instead, and the game starts when they press **Accept**.",
     "`/game status` shows who is ready, and `/game list` the server's games. `/game resign` and `/game draw` end one.",
 )
 _AFTER_ORDERS = (
@@ -27,6 +28,7 @@ _AFTER_ORDERS = (
     "`/map`, `/statblock` and `/rules` are there at any time.",
     "`/why` explains any event, `/game history` shows past turns, and `/game export` lets you check the dice.",
 )
+_LIVE = "**In a live round each order takes effect at once, for good.** Drafts are only for the other phases."
 _RUNNING = (
     "`/gm resolve` ends the turn now, `/gm undo` takes it back, and `/gm deadline`, `extend` and `pause` keep time. "
     "Type `/gm` for the rest; each is announced. `/gm edit` changes the game, like this:"
@@ -35,8 +37,10 @@ _RUNNING = (
 
 class Help(Cog):
     @app_commands.command(name="help", description="How to start a game and give orders")
-    async def show_help(self, interaction: discord.Interaction) -> None:
-        await answer(interaction, _help(await self._rules_here(interaction)))
+    @app_commands.describe(game="This channel's, unless set")
+    @app_commands.choices(game=GAME_CHOICES)
+    async def show_help(self, interaction: discord.Interaction, game: str = "") -> None:
+        await answer(interaction, _help(registry.find(game) if game else await self._rules_here(interaction)))
 
     @app_commands.command(description="Read the rules")
     @app_commands.describe(rule="A section, a rule's number such as 4.4, or a word", game="This channel's, unless set")
@@ -52,6 +56,16 @@ class Help(Cog):
     @control("help")
     async def press_help(self, press: Press) -> None:
         await answer(press.interaction, _help((await self.warroom.snapshot(press.address.game)).rules))
+
+    @control("help-on")
+    async def pick_help(self, press: Press) -> None:
+        await wait(press.interaction)
+        await answer(press.interaction, _help(registry.find(press.value)))
+
+    @control("rules-of")
+    async def pick_rules(self, press: Press) -> None:
+        await wait(press.interaction)
+        await answer(press.interaction, _rules(registry.find(press.value), ""))
 
     @control("rules")
     async def press_rules(self, press: Press) -> None:
@@ -70,12 +84,18 @@ def _help(rules: AnyGame) -> list[Message]:
     ways = (
         f"Tap **Give orders** on the turn's post, or use `/{rules.key}`, or write sentences in `/order` or a DM to me:"
     )
+    live = [_LIVE] if isinstance(rules, LiveGame) else []
     embeds = [
         *card("Starting a game", [*_STARTING, "", f"**Options of {rules.title}**", *option_lines(rules)]),
-        *card("Giving orders", [ways, *(f"> {example}" for example in rules.examples), *_AFTER_ORDERS]),
+        *card("Giving orders", [ways, *(f"> {example}" for example in rules.examples), *live, *_AFTER_ORDERS]),
         *card("For the GM", [_RUNNING, *(f"> {example}" for example in rules.edit_examples)]),
     ]
-    return packed(embeds, [[button("Rules", Address("rules", argument=rules.key))]])
+    return packed(embeds, [[button("Rules", Address("rules", argument=rules.key))], *_others("help-on", rules)])
+
+
+def _others(action: str, rules: AnyGame) -> Rows:
+    entries = [Entry(other.title, key) for key, other in registry.GAMES.items() if other is not rules]
+    return [[select("Another game…", Address(action), entries)]] if entries else []
 
 
 def _rules(rules: AnyGame, query: str, page: int = 0) -> list[Message]:
@@ -85,7 +105,8 @@ def _rules(rules: AnyGame, query: str, page: int = 0) -> list[Message]:
     if query.strip():
         return packed(card(*book.look_up(query)), rows)
     return packed(
-        card(f"{rules.title}: the rules", [*book.preface, *(f"**{entry.label}**" for entry in entries)]), rows
+        card(f"{rules.title}: the rules", [*book.preface, *(f"**{entry.label}**" for entry in entries)]),
+        [*rows, *_others("rules-of", rules)],
     )
 
 

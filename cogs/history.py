@@ -1,7 +1,5 @@
 """/why, and the pages of /game history. Each reader gets only the events addressed to them."""
 
-from collections.abc import Sequence
-
 import discord
 from discord import app_commands
 
@@ -15,14 +13,15 @@ from bot.services.history import Report
 from bot.services.snapshot import Snapshot
 from cogs.host import Cog, Host, Press, control
 from cogs.replies import answer, wait
-from cogs.ui.controls import PAGE, PRIMARY, Address, Entry, Rows, button, paged, select, tag
+from cogs.ui.controls import PAGE, PRIMARY, Address, Entry, Rows, button, paged, tag
 from cogs.ui.menus import matching, suggestions
 from cogs.ui.messages import ACCENT, CAUTION, Message, card, packed
 from cogs.ui.posts import report_lines
-from cogs.ui.text import clipped, escape
+from cogs.ui.text import clipped, escape, length
 
 _UNDONE = "⚠️ The GM undid this turn, so its result no longer stands."
 _PROMPT = "Pick an event to explain"
+_WORDS_IN_AN_ID = 60
 
 
 class History(Cog):
@@ -36,7 +35,7 @@ class History(Cog):
         if len(found) == 1:
             await answer(interaction, _explanation(game, report, found[0]))
         elif len(found) < len(report.events):
-            await answer(interaction, _candidates(game, report, found))
+            await answer(interaction, _candidates(game, report, event))
         else:
             await answer(interaction, _menu(game, report))
 
@@ -68,8 +67,10 @@ class History(Cog):
         game = await self.warroom.snapshot(press.address.game)
         report = await _report(self.bot, press.interaction, game, press.address.phase or 0)
         values = [entry.value for entry in _entries(report)]
+        words, _, page = press.address.argument.rpartition("/")
         if not press.value:
-            await answer(press.interaction, _menu(game, report, int(press.address.argument.lstrip("/") or 0)))
+            page_of = _candidates(game, report, words, int(page)) if words else _menu(game, report, int(page or 0))
+            await answer(press.interaction, page_of)
         elif press.value in values:
             await answer(press.interaction, _explanation(game, report, values.index(press.value)))
         else:
@@ -108,7 +109,8 @@ async def show_turn(bot: Host, interaction: discord.Interaction, game: Snapshot,
 
 async def turn_suggestions(bot: Host, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
     try:
-        turns = await bot.warroom.history.turns(await bot.game_of(interaction))
+        game = await bot.game_of(interaction)
+        turns = await bot.warroom.history.turns(game, _reader(interaction, game))
     except Refusal:
         return []
     names = matching(typed, (turn.name for turn in reversed(turns)))
@@ -140,11 +142,14 @@ def _menu(game: Snapshot, report: Report, page: int = 0) -> list[Message]:
     return packed(card(f"Why? {escape(report.turn.name)}", lines), _rows(game, report, page))
 
 
-def _candidates(game: Snapshot, report: Report, found: Sequence[int]) -> list[Message]:
+def _candidates(game: Snapshot, report: Report, words: str, page: int = 0) -> list[Message]:
+    """The buttons that turn its pages carry the words, and ask again."""
+    found = explanations.find(game.rules, report, words)
     entries, address = _entries(report), Address("why", game.id, report.turn.phase)
-    more = f" The menu has the first {PAGE}; more words will narrow it." if len(found) > PAGE else ""
+    shown = found if length(words) <= _WORDS_IN_AN_ID else found[:PAGE]
+    more = f" The menu has the first {PAGE}; fewer words will list them all." if shown != found else ""
     rows = [
-        [select(_PROMPT, address, [entries[place] for place in found[:PAGE]])],
+        *paged(_PROMPT, address, [entries[place] for place in shown], address._replace(argument=words), page),
         [button("All events", address._replace(argument="/0"))],
     ]
     return packed(card(f"Why? {escape(report.turn.name)}", [f"{counted(len(found), 'event')} match.{more}"]), rows)
@@ -166,7 +171,7 @@ def _explained(told: Explanation) -> list[str]:
         ("What led to it", [f"• {escape(step.text)} `{step.rule}`" for step in told.steps]),
     ):
         lines += ["", f"**{heading}**", *part] if part else []
-    return [*lines, *(f"ℹ️ {note}" for note in told.notes)]
+    return [*lines, *(f"ℹ️ {escape(note)}" for note in told.notes)]
 
 
 async def setup(bot: Host) -> None:

@@ -53,7 +53,7 @@ class Mentions(Cog):
     async def open_receipt(self, press: Press) -> None:
         await wait(press.interaction)
         result = await self.warroom.orders.kept(press.address.game, press.caller, int(press.address.argument))
-        await answer(press.interaction, self.bot.game_cogs[result.game.rules.key].receipt(result))
+        await answer(press.interaction, await self.bot.game_cogs[result.game.rules.key].receipt(result))
 
     @control("which")
     async def pick_game(self, press: Press) -> None:
@@ -65,9 +65,8 @@ class Mentions(Cog):
             raise Refusal("You have deleted that message, so nothing was ordered. Send your orders again.") from None
         game = await self.warroom.snapshot(int(press.value))
         cog = self.bot.game_cogs[game.rules.key]
-        await answer(
-            press.interaction, cog.receipt(await cog.receive(game, self.bot.caller(message), self._text(message)))
-        )
+        result = await cog.receive(game, self.bot.caller(message), self._text(message))
+        await answer(press.interaction, await cog.receipt(result))
 
     async def _take_in_channel(self, message: discord.Message) -> None:
         caller = self.bot.caller(message)
@@ -76,12 +75,12 @@ class Mentions(Cog):
         game = await self.warroom.directory.in_channel(message.channel.id)
         game.player(caller)
         cog = self.bot.game_cogs[game.rules.key]
-        result = await cog.receive(game, caller, self._text(message), keep=game.phase.secret)
-        if game.phase.secret:
+        result = await cog.receive(game, caller, self._text(message), keep=game.has_secrets)
+        if game.has_secrets:
             receipt = button("Open my receipt", Address("receipt", game.id, argument=str(message.id)), PRIMARY)
             await self._reply(message, said(f"<@{caller.user}> ⚠️ {_PUBLIC}", [[receipt]]))
         else:
-            await self._reply(message, cog.receipt(result))
+            await self._reply(message, await cog.receipt(result))
         if game.id in self.bot.courier.trouble:
             self.bot.courier.retry(game.id)
 
@@ -99,7 +98,7 @@ class Mentions(Cog):
         games, text = await self.bot.games_of(message.author), self._text(message)
         if len(games) == 1:
             cog = self.bot.game_cogs[games[0].rules.key]
-            await self._reply(message, cog.receipt(await cog.receive(games[0], self.bot.caller(message), text)))
+            await self._reply(message, await cog.receipt(await cog.receive(games[0], self.bot.caller(message), text)))
             return
         entries = [self._entry(game, message.author.id) for game in games[-PAGE:]]
         menu = select("Pick the game", Address("which", argument=str(message.id)), entries)

@@ -1,19 +1,26 @@
 """/order, /orders and /ready, and the controls of a player's panel."""
 
+from dataclasses import replace
+
 import discord
 from discord import app_commands
 
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
-from bot.services.errors import log_fault
+from bot.services.errors import Late
+from bot.services.live import NO_DRAFT
 from bot.services.orders import Answer
-from bot.services.snapshot import Snapshot
+from bot.services.snapshot import Snapshot, Status
 from cogs.host import Cog, Host, Press, control
+from cogs.panels import Panel
 from cogs.replies import answer, wait
-from cogs.ui import drafts, menus
+from cogs.ui import menus
 from cogs.ui.controls import FORM_LENGTH, form, tag
 from cogs.ui.messages import CAUTION, card
 from cogs.ui.text import length
+
+_ONLY_LOOKING = ("orders", "draft", "menu")
+"""In a live game these open the current round, whichever round they were made in."""
 
 
 class Orders(Cog):
@@ -30,7 +37,7 @@ class Orders(Cog):
         finished, clause = menus.last_clause(typed)
         try:
             game = await self.bot.game_of(interaction)
-            choices = game.choices(game.player(Caller(interaction.user.id)), finished)
+            choices = game.choices(game.mover(Caller(interaction.user.id)), finished)
         except Refusal:
             return []
         # Enter picks the first suggestion, so that has to be the player's own words.
@@ -42,7 +49,9 @@ class Orders(Cog):
     @app_commands.command(description="See and change your orders, with a preview on the map")
     async def orders(self, interaction: discord.Interaction) -> None:
         await wait(interaction)
-        await self._preview(interaction, await self.bot.game_of(interaction), self.bot.caller(interaction))
+        game = await self.bot.game_of(interaction)
+        seat = await self.warroom.orders.mover(game, self.bot.caller(interaction))
+        await answer(interaction, await Panel(self.warroom, game, seat).top(with_map=True))
 
     @app_commands.command(description="Finish your turn; it resolves once everyone has")
     @app_commands.describe(undo="Take your Ready back")
@@ -61,14 +70,21 @@ class Orders(Cog):
         await wait(press.interaction)
         await self._show(press.interaction, await self.warroom.orders.ready(press.address.game, press.caller, False))
 
+    @control("shortcut")
+    async def press_shortcut(self, press: Press) -> None:
+        game, _ = await self._player(press)
+        text = next((text for _, text in game.phase.shortcuts if tag(text) == press.address.argument), None)
+        if text is None:
+            raise Refusal("That button is no longer on offer. /orders has the current ones.")
+        await self._send(press, game, text)
+
     @control("orders")
     async def press_orders(self, press: Press) -> None:
-        await wait(press.interaction)
-        await self._preview(press.interaction, await self.warroom.snapshot(press.address.game), press.caller)
+        await answer(press.interaction, await Panel(self.warroom, *await self._player(press)).top(with_map=True))
 
     @control("draft")
     async def press_back(self, press: Press) -> None:
-        await answer(press.interaction, drafts.panel(*await self._player(press)))
+        await answer(press.interaction, await Panel(self.warroom, *await self._player(press)).top())
 
     @control("menu")
     async def press_menu(self, press: Press) -> None:
@@ -81,9 +97,8 @@ class Orders(Cog):
 
     @control("remove")
     async def press_remove(self, press: Press) -> None:
-        game, seat = await self._player(press)
-        rows = drafts.removal_rows(game, seat, int(press.address.argument.lstrip("/") or 0))
-        await answer(press.interaction, drafts.panel(game, seat, rows=rows))
+        panel = Panel(self.warroom, *await self._player(press))
+        await answer(press.interaction, await panel.removal(int(press.address.argument.lstrip("/") or 0)))
 
     @control("cancel")
     async def pick_removal(self, press: Press) -> None:
@@ -94,7 +109,9 @@ class Orders(Cog):
     @control("edit")
     async def press_edit(self, press: Press) -> None:
         game = await self.warroom.snapshot(press.address.game)
-        text = "\n".join(game.sentences(game.player(press.caller)))
+        text = "\n".join(game.sentences(game.mover(press.caller)))
+        if game.phase.live:
+            raise Refusal(NO_DRAFT)
         if length(text) > FORM_LENGTH:
             raise Refusal(
                 f"Discord's form holds {FORM_LENGTH:,} characters, and your draft is longer. Use Remove and /order."
@@ -113,31 +130,38 @@ class Orders(Cog):
     async def _player(self, press: Press) -> tuple[Snapshot, int]:
         await wait(press.interaction)
         game = await self.warroom.snapshot(press.address.game)
-        return game, game.player(press.caller)
+        stale = game.status is Status.RUNNING and game.phase.live and press.caller.phase not in (None, game.phase_id)
+        if stale and press.address.action in _ONLY_LOOKING:
+            return game, game.mover(replace(press.caller, phase=None))
+        return game, await self.warroom.orders.mover(game, press.caller)
 
     async def _follow(self, press: Press, wanted: str, page: int) -> None:
-        game, seat = await self._player(press)
+        try:
+            game, seat = await self._player(press)
+        except Late:
+            await self._start_round_afresh(press)
+            return
         menu = menus.Menu(game.choices(seat)).find(wanted)
         if menu is None:
             gone = card("That is no longer possible", ["Your draft or the game has changed since that menu."], CAUTION)
-            await answer(press.interaction, drafts.panel(game, seat, gone))
+            await answer(press.interaction, await Panel(self.warroom, game, seat, gone).top())
         elif menu.sentence:
-            result = await self.bot.game_cogs[game.rules.key].receive(game, press.caller, menu.sentence)
-            await self._show(press.interaction, result)
+            await self._send(press, game, menu.sentence)
         else:
-            await answer(press.interaction, drafts.panel(game, seat, rows=drafts.menu_rows(game, menu, page)))
+            await answer(press.interaction, await Panel(self.warroom, game, seat).menu(menu, page))
 
-    async def _preview(self, interaction: discord.Interaction, game: Snapshot, caller: Caller) -> None:
-        seat = game.player(caller)
-        try:
-            messages = drafts.panel(game, seat, picture=await game.picture(seat))
-        except Exception as error:  # A player can do without the map, but not without the panel.
-            fault = log_fault(error, f"drawing a preview of game {game.id}")
-            messages = drafts.panel(game, seat, card("The map could not be drawn", [f"Error id: `{fault}`"], CAUTION))
-        await answer(interaction, messages)
+    async def _start_round_afresh(self, press: Press) -> None:
+        """A live round often closes under a player's thumb. Their pick is not carried out, but the panel goes on."""
+        game = await self.warroom.snapshot(press.address.game)
+        seat = game.player(Caller(press.caller.user) if game.phase.live else press.caller)
+        closed = card("That round has closed", ["Nothing was done. Pick again."], CAUTION)
+        await answer(press.interaction, await Panel(self.warroom, game, seat, closed).top(with_map=True))
+
+    async def _send(self, press: Press, game: Snapshot, text: str) -> None:
+        await self._show(press.interaction, await self.bot.game_cogs[game.rules.key].receive(game, press.caller, text))
 
     async def _show(self, interaction: discord.Interaction, result: Answer) -> None:
-        await answer(interaction, self.bot.game_cogs[result.game.rules.key].receipt(result))
+        await answer(interaction, await self.bot.game_cogs[result.game.rules.key].receipt(result))
 
 
 async def setup(bot: Host) -> None:

@@ -23,6 +23,11 @@ async def wait(interaction: discord.Interaction) -> None:
         await interaction.response.defer(ephemeral=True, thinking=True)
 
 
+async def wait_in_place(interaction: discord.Interaction) -> None:
+    """Buys time for an answer that will replace the pressed message, even a public one. A refusal stays private."""
+    await interaction.response.defer()
+
+
 async def answer(interaction: discord.Interaction, messages: Sequence[Message]) -> None:
     first, *rest = messages
     if interaction.response.is_done():
@@ -33,10 +38,12 @@ async def answer(interaction: discord.Interaction, messages: Sequence[Message]) 
         await interaction.followup.send(**message.to_send(), ephemeral=True)
 
 
-async def answer_in_public(interaction: discord.Interaction, messages: Sequence[Message]) -> None:
-    """Replaces the pressed message, if there is one. It cannot follow `wait`, which has fixed the answer as private."""
+async def answer_in_public(
+    interaction: discord.Interaction, messages: Sequence[Message], *, beside: bool = False
+) -> None:
+    """Replaces the pressed message, unless it goes `beside` it. It cannot follow `wait`, which makes it private."""
     first, *rest = messages
-    if interaction.message:
+    if interaction.message and not beside:
         await interaction.response.edit_message(**first.to_edit())
     else:
         await interaction.response.send_message(**first.to_send())

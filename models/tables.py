@@ -45,6 +45,8 @@ class GameRow(Base):
     imported: Mapped[bool] = mapped_column(default=False)
     position: Mapped[bytes | None]
     """What an imported lobby will start from."""
+    challenge: Mapped[bytes | None]
+    """Whom a lobby is for, if it is not open to all."""
     schedule: Mapped[str]
     resolves_early: Mapped[bool] = mapped_column(default=True)
     grace_minutes: Mapped[int] = mapped_column(default=0)
@@ -90,6 +92,8 @@ class SeatRow(Base):
     away_used: Mapped[int] = mapped_column(default=0)
     standing: Mapped[list[str]] = mapped_column(JSON, default=list)
     """Its `every turn` orders, as they were typed."""
+    unseen: Mapped[bytes | None]
+    """The events that are addressed to it, and that its player has not been shown."""
 
 
 class PhaseRow(Base):
@@ -109,6 +113,9 @@ class PhaseRow(Base):
     title: Mapped[str]
     state: Mapped[bytes]
     state_version: Mapped[int]
+    start: Mapped[bytes | None]
+    """The state just before the first live order, if there has been one. An undo returns to it."""
+    start_version: Mapped[int | None]
     dice_key: Mapped[bytes]
     opened_at: Mapped[datetime]
     closed_at: Mapped[datetime | None]
@@ -191,7 +198,7 @@ class ProposalRow(Base):
     gm_name: Mapped[str]
     reason: Mapped[str]
     undo: Mapped[int]
-    """How many phases; 0 for an edit."""
+    """How many phases it sets aside, the current one included; 0 for an edit."""
     edits: Mapped[list[str]] = mapped_column(JSON)
     asked_seat: Mapped[int | None]
 

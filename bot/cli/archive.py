@@ -1,19 +1,23 @@
 """The table's /export, /import, /why and /history."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from bot.cli.replies import Reply
 from bot.engine.errors import Refusal
-from bot.engine.prose import listed
+from bot.engine.prose import counted, listed
 from bot.services import explanations
 from bot.services.archive.document import MOST_UNPACKED, megabytes
 from bot.services.caller import GM
 from bot.services.explanations import Explanation
+from bot.services.history import Turn
 from bot.services.posts import Post
 from bot.services.snapshot import Snapshot
 from bot.services.warroom import Warroom
 
+EVENTS_A_PAGE = 40
+_PAGE = re.compile(r"(?:^|\s)page\s+([0-9]{1,6})\s*$", re.IGNORECASE)
 _TURN_AND_WORDS = re.compile(
     r"(?:((?:turn\s+)?[0-9]+(?:\s+\(undone(?:\s+[0-9]+)?\)|\s+undone)?)(?:\s+|$))?(.*)", re.IGNORECASE | re.DOTALL
 )
@@ -35,18 +39,24 @@ async def import_game(warroom: Warroom, rest: str) -> Snapshot:
     return await warroom.archive.continue_at_once(read_bytes(_file(rest, "/import")))
 
 
-async def why(warroom: Warroom, game: Snapshot, rest: str) -> Reply:
-    asked = _TURN_AND_WORDS.match(rest)
-    assert asked, "Every part of the pattern is optional"
-    report = await warroom.history.report(game, None, asked[1] or "")
-    found = explanations.find(game.rules, report, asked[2])
-    alone = len(found) == 1
-    told = [explanations.explain(game.rules, report, place, with_steps=alone) for place in found]
-    return Reply("\n\n".join([report.turn.name, *map(_explained, told)]))
+async def why(warroom: Warroom, game: Snapshot, seat: int | None, rest: str) -> Reply:
+    paged = _PAGE.search(rest)
+    page, rest = (int(paged[1]), rest[: paged.start()]) if paged else (1, rest)
+    turn, words = _turn_and_words(rest, await warroom.history.turns(game, seat))
+    report = await warroom.history.report(game, seat, turn)
+    found = explanations.find(game.rules, report, words)
+    pages = -(-len(found) // EVENTS_A_PAGE)
+    if not 1 <= page <= pages:
+        raise Refusal(f"There is no page {page}: those events fill {counted(pages, 'page')}.")
+    shown = found[(page - 1) * EVENTS_A_PAGE :][:EVENTS_A_PAGE]
+    told = [explanations.explain(game.rules, report, place, with_steps=len(found) == 1) for place in shown]
+    more = f" For the next, end the command with “page {page + 1}”." if page < pages else ""
+    foot = [f"Page {page} of {pages}, of {len(found)} events.{more}"] if pages > 1 else []
+    return Reply("\n\n".join([report.turn.name, *map(_explained, told), *foot]))
 
 
-async def history(warroom: Warroom, game: Snapshot, rest: str) -> Reply:
-    report = await warroom.history.report(game, None, rest)
+async def history(warroom: Warroom, game: Snapshot, seat: int | None, rest: str) -> Reply:
+    report = await warroom.history.report(game, seat, rest)
     lines = [
         *(f"GM's edit: {edit}" for edit in report.edits),
         *([f"Dice key: {report.key}"] if report.key else []),
@@ -65,6 +75,17 @@ def read_bytes(path: Path) -> bytes:
     if len(data) > MOST_UNPACKED:
         raise Refusal(f"Cannot read {path}: it is over {megabytes(MOST_UNPACKED)}, which is the limit.")
     return data
+
+
+def _turn_and_words(rest: str, turns: Sequence[Turn]) -> tuple[str, str]:
+    """A turn is named by its number, or by its whole name if that has a number, as “Round 3” does."""
+    names = [turn.name for turn in turns if re.search("[0-9]", turn.name)]
+    named = [name for name in names if re.match(rf"{re.escape(name)}(?!\S)(?!\s+\(?undone)", rest, re.IGNORECASE)]
+    if name := max(named, key=len, default=""):
+        return name, rest[len(name) :]
+    asked = _TURN_AND_WORDS.match(rest)
+    assert asked, "Every part of the pattern is optional"
+    return asked[1] or "", asked[2]
 
 
 def _file(rest: str, command: str) -> Path:

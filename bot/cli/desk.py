@@ -3,7 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable
 
-from bot.cli.replies import Reply, draft_text
+from bot.cli.replies import Reply, receipt_of
 from bot.engine.errors import Refusal
 from bot.engine.options import OneOf, read_options
 from bot.services.caller import GM
@@ -13,11 +13,11 @@ from bot.services.warroom import Warroom
 
 HELP = """\
 /dryrun                     how the turn might go, with throwaway dice
-/undo [TURNS]               go back to just before a resolution
+/undo [TURNS]               go back to just before a resolution, or to a live round's start
 /orders SEAT[: ORDERS]      as the GM, see or change a seat's orders
 /replace SEAT: PLAYER       give a side to another player
 /remove SEAT                withdraw a side; /addback SEAT brings it back
-/deadline SCHEDULE          such as 48h; also /extend LENGTH, /pause and /resume
+/deadline SCHEDULE          such as 48h, or PACE=LENGTH; also /extend LENGTH, /pause and /resume
 /clock [early=on|off] [grace=LENGTH] [away=LENGTH]
 /announce TEXT              tell the players something
 /end SEATS|draw             end the game with that result
@@ -72,9 +72,7 @@ class Desk:
 
     async def _orders(self, game: int, rest: str, reason: str) -> Reply:
         name, _, text = rest.partition(":")
-        answer = await self._warroom.orders.send_for(game, GM, name, text, reason)
-        draft = draft_text(answer.game, answer.seat)
-        return Reply(draft, answer.accepted, answer.cancelled, answer.refused, answer.ignored, answer.notes)
+        return receipt_of(await self._warroom.orders.send_for(game, GM, name, text, reason))
 
     async def _replace(self, game: int, rest: str, reason: str) -> None:
         name, _, player = rest.partition(":")

@@ -7,8 +7,11 @@ from dataclasses import dataclass, field
 
 import msgspec
 
+from bot.engine.events import Event
 from bot.engine.receipts import Refused
-from bot.services.posts import Post
+from bot.services import news
+from bot.services.orders import Answer
+from bot.services.posts import Post, events_text
 from bot.services.snapshot import Snapshot
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -22,6 +25,10 @@ class Reply:
     refused: Sequence[Refused] = ()
     ignored: Sequence[str] = ()
     notes: Sequence[str] = ()
+    events: Sequence[Event] = ()
+    """What live orders did, of what is not in the posts."""
+    unseen: Sequence[Event] = ()
+    """What happened to the sender before this."""
     posts: list[Post] = field(default_factory=list)
     """What was announced, of the posts that the sender may read."""
     game: Snapshot | None = None
@@ -36,13 +43,15 @@ class Reply:
             *(f"✗ {text}\n    {reason}" for text, reason in self.refused),
             *(f"Ignored: {text}" for text in self.ignored),
             *(f"Note: {note}" for note in self.notes),
+            events_text(self.events),
         )
-        return "\n".join(lines)
+        return "\n".join(filter(None, lines))
 
     @property
     def text(self) -> str:
         own = "\n".join(filter(None, (self.receipt, self.body)))
-        return "\n\n".join(filter(None, (own, *(post.text() for post in self.posts))))
+        unseen = f"{news.TITLE}\n{events_text(self.unseen)}" if self.unseen else ""
+        return "\n\n".join(filter(None, (unseen, own, *(post.text() for post in self.posts))))
 
     def as_json(self) -> str:
         game = self.game
@@ -62,17 +71,28 @@ class Reply:
         return json.dumps(fields)
 
 
+def receipt_of(answer: Answer) -> Reply:
+    body = "" if answer.game.outcome else draft_text(answer.game, answer.seat)
+    words = answer.accepted, answer.cancelled, answer.refused, answer.ignored, answer.notes
+    return Reply(body, *words, news.private_to(answer.seat, answer.events))
+
+
 def draft_text(game: Snapshot, seat: int) -> str:
     """The whole numbered draft, and what is left to spend."""
     sentences, draft = game.sentences(seat), game.drafts[seat]
+    side = game.sides[seat].name
+    if not game.may_act(seat):
+        return f"{side} has no orders to give: {game.whose_turn}."
+    heading = f"Orders of {side} for {game.phase.title}{':' if sentences else ': none.'}"
     lines = (
-        f"Orders of {game.sides[seat].name} for {game.phase.title}{':' if sentences else ': none.'}",
+        f"{side} in {game.phase.title}:" if game.phase.live else heading,
         *(f"  {number}. {sentence}" for number, sentence in enumerate(sentences, 1)),
+        *game.remarks(seat),
         *(f"Every turn: {line}" for line in game.seats[seat].standing),
         *(f"Dropped: {text}. {reason}" for text, reason in draft.dropped),
         *(f"Warning: {warning}" for warning in game.warnings(seat)),
         f"Left: {game.budget(seat)}",
-        "Ready." if draft.ready else "",
+        ("Done." if game.phase.live else "Ready.") if draft.ready else "",
     )
     return "\n".join(filter(None, lines))
 

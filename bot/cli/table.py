@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.cli import archive, desk, expectations
-from bot.cli.replies import Reply, draft_text
+from bot.cli.replies import Reply, draft_text, receipt_of
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed, quoted, shortened
 from bot.engine.receipts import Refused
@@ -29,8 +29,8 @@ gm: EDITS                   change the board
 /resign SEAT                offer that seat to a substitute; /claim SEAT then wins a game of two
 /away SEAT: LENGTH          put off the deadline, from that seat's allowance
 /draw SEAT                  offer or accept a draw
-/why [TURN] [WORDS]         the rule, dice and arithmetic of the events with those words
-/history [TURN]             a past turn's report
+/why [SEAT:] [TURN] [WORDS] the rule, dice and arithmetic of the events with those words; add “page 2” for more
+/history [SEAT:] [TURN]     a past turn's report
 /export FILE.json           write the complete export
 /import FILE                continue an export, as a new game
 /dice ROLL…                 the first rolls of the next resolution
@@ -71,8 +71,8 @@ class Table:
             "/draw": self._draw,
             **desk.Desk(warroom, lambda: self.game).commands,
             "/delete": self._delete,
-            "/why": lambda rest: archive.why(warroom, self.game, rest),
-            "/history": lambda rest: archive.history(warroom, self.game, rest),
+            "/why": lambda rest: archive.why(warroom, self.game, *self._reader(rest)),
+            "/history": lambda rest: archive.history(warroom, self.game, *self._reader(rest)),
             "/export": lambda rest: archive.export_game(warroom, self.game, *desk.without_reason(rest)),
             "/import": self._import,
             "/dice": self._script_dice,
@@ -94,6 +94,7 @@ class Table:
             reply = Reply(refused=[Refused(shortened(entry, 200), reason)])
         if self._game:
             self._game = await self.warroom.snapshot(self._game.id)
+            reply.unseen = await self.warroom.orders.catch_up(self._game, self._sender)
             reply.posts = await self._collect_posts(self._game)
         reply.game, reply.seat = self._game, self._sender
         if word.lower() != "/expect":
@@ -121,8 +122,7 @@ class Table:
         answer = await self.warroom.orders.send(self.game.id, self._speak_as(name), text, dice=self._dice)
         if answer.resolved:
             self._dice = []
-        draft = draft_text(answer.game, answer.seat)
-        return Reply(draft, answer.accepted, answer.cancelled, answer.refused, answer.ignored, answer.notes)
+        return receipt_of(answer)
 
     async def _new(self, rest: str) -> Reply:
         if not rest:
@@ -214,6 +214,14 @@ class Table:
             raise Refusal("Name a seat, by its side's name or by its number.")
         self._sender = self.game.seat_named(name)
         return Caller(seat=self._sender, name=self.game.sides[self._sender].name)
+
+    def _reader(self, rest: str) -> tuple[int | None, str]:
+        """The seat that is named before a colon, if one is, and the rest."""
+        name, colon, words = rest.partition(":")
+        with suppress(Refusal):
+            if colon:
+                return self._speak_as(name).seat, words.strip()
+        return None, rest
 
     async def _collect_posts(self, game: Snapshot) -> list[Post]:
         posts = [*self._unread, *await self.warroom.outbox.drain(game.id)]

@@ -19,6 +19,7 @@ from models.tables import UserRow
 IDLE_DEADLINES = 3
 _LEAST_OUTAGE_GRACE = timedelta(minutes=10)
 MOST_OUTAGE_GRACE = timedelta(hours=12)
+_TIME_TO_ANSWER = timedelta(minutes=2)
 
 
 async def attend(change: Change, scripted: Sequence[int] = ()) -> None:
@@ -31,7 +32,7 @@ async def attend(change: Change, scripted: Sequence[int] = ()) -> None:
     elif lapsed:
         await vacancies.withdraw(change, lapsed[0], f"Nobody took over {game.sides[lapsed[0]].name}")
     elif game.resolves_now:
-        await resolve(change, "ready", ["Everyone was ready."], scripted)
+        await resolve(change, "ready", ["Everyone was ready."] if len(game.phase.awaited) > 1 else [], scripted)
     elif game.deadline and game.deadline <= now:
         await _time_is_up(change, game, scripted)
     elif change.game.remind_at and change.game.remind_at <= now:
@@ -49,7 +50,8 @@ def allow_for_outage(change: Change, since: datetime) -> None:
     lost = now - min(since, game.deadline)
     if game.deadline > now and lost <= _LEAST_OUTAGE_GRACE:
         return
-    half_a_turn = (game.schedule.length_at(now) or MOST_OUTAGE_GRACE) / 2
+    length = game.schedule_at(now).length_at(now) or MOST_OUTAGE_GRACE
+    half_a_turn = max(length / 2, min(length, _TIME_TO_ANSWER))
     deadline = now + min(max(lost, _LEAST_OUTAGE_GRACE), half_a_turn, MOST_OUTAGE_GRACE)
     if deadline > game.deadline:
         deadlines.set_deadline(change, deadline, remind=False)
@@ -57,10 +59,13 @@ def allow_for_outage(change: Change, since: datetime) -> None:
 
 
 async def _time_is_up(change: Change, game: Snapshot, scripted: Sequence[int]) -> None:
-    silent = [seat for seat in game.awaited if not game.drafts[seat].orders and seat in game.manned]
-    if game.phase.optional:
-        silent = []
-    idle = not game.phase.optional and not any(draft.played for draft in change.drafts.values())
+    phase, played = game.phase, {seat for seat, draft in change.drafts.items() if draft.played}
+    acted = played if phase.live else {seat for seat, draft in game.drafts.items() if draft.orders}
+    waited_for = [] if phase.optional else [seat for seat in game.awaited if seat in game.manned]
+    silent = [seat for seat in waited_for if seat not in acted]
+    # A phase that is only a part of a turn can pass while a player sleeps, so it is nobody's missed turn.
+    counts = not phase.optional and (phase.pace is None or phase.pace.share >= 1)
+    idle = counts and not played
     if idle and change.game.idle_turns + 1 >= IDLE_DEADLINES:
         deadlines.pause(change, Pause.IDLE)
         lines = (
@@ -68,19 +73,15 @@ async def _time_is_up(change: Change, game: Snapshot, scripted: Sequence[int]) -
         )
         change.post(Post("notice", "The game has paused itself", lines, pings=tuple(game.manned), users=game.gms))
         return
-    if silent and game.clock_rules.grace and not change.current_phase.graced:
-        change.current_phase.graced = True
-        deadlines.set_deadline(change, change.now + game.clock_rules.grace, remind=False)
-        line = (
-            f"No orders yet from {_names(game, silent)}: the turn waits {duration_text(game.clock_rules.grace)} more."
-        )
-        change.post(Post("notice", "Last call", (line,), deadline=change.game.deadline, pings=tuple(silent)))
+    # Who has given live orders is a secret, so there the last call goes by who has not said Done.
+    if (called := waited_for if phase.live else silent) and game.clock_rules.grace and not change.current_phase.graced:
+        _last_call(change, game, called)
         return
     # When everyone is away the game pauses: that is nobody's missed turn.
-    missed = [] if idle and change.game.idle_turns else silent
+    missed = silent if counts and not (idle and change.game.idle_turns) else []
     change.game.idle_turns += idle
     for seat in game.phase.awaited:
-        if seat in missed or game.drafts[seat].orders:
+        if seat in missed or seat in acted:
             change.seat(seat).missed = game.seats[seat].missed + 1 if seat in missed else 0
     late = f"Time ran out. Not ready: {_names(game, game.awaited)}." if game.awaited else "The deadline came."
     await resolve(change, "deadline", [late], scripted)
@@ -88,6 +89,17 @@ async def _time_is_up(change: Change, game: Snapshot, scripted: Sequence[int]) -
     for seat in missed if after.outcome is None else ():
         if after.seats[seat].missed >= vacancies.MISSES_ALLOWED and seat in after.manned:
             vacancies.offer(change, seat, f"has missed {vacancies.MISSES_ALLOWED} turns")
+
+
+def _last_call(change: Change, game: Snapshot, seats: Sequence[int]) -> None:
+    grace = game.clock_rules.grace
+    if game.phase.pace:  # Hours of grace are meant for a turn, and not for a phase of seconds.
+        grace = min(grace, game.schedule_at(change.now).length_at(change.now) or grace)
+    change.current_phase.graced = True
+    deadlines.set_deadline(change, change.now + grace, remind=False)
+    late = f"{'Still waiting for' if game.phase.live else 'No orders yet from'} {_names(game, seats)}"
+    line = f"{late}: the turn waits {duration_text(grace)} more."
+    change.post(Post("notice", "Last call", (line,), deadline=change.game.deadline, pings=tuple(seats)))
 
 
 async def _remind(change: Change, game: Snapshot) -> None:

@@ -21,7 +21,8 @@ def set_deadline(change: Change, deadline: datetime | None, *, remind: bool = Tr
 def start_clock(change: Change) -> None:
     """Gives the open phase its full time."""
     change.game.minutes_left = None
-    set_deadline(change, None if change.game.paused else change.snapshot().schedule.deadline_after(change.now))
+    schedule = change.snapshot().schedule_at(change.now)
+    set_deadline(change, None if change.game.paused else schedule.deadline_after(change.now))
 
 
 def offer_ends(change: Change) -> datetime:

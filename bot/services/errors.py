@@ -17,6 +17,10 @@ class Late(Refusal):
     """It was meant for a phase that has closed."""
 
 
+class OutOfTurn(Refusal):
+    """The phase does not await their seat."""
+
+
 def log_fault(error: BaseException, doing: str) -> str:
     """Logs the traceback, and returns the id that finds it."""
     fault = secrets.token_hex(4)

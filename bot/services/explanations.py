@@ -15,6 +15,7 @@ from bot.services.history import Report
 _RULE = re.compile(r"^- \**(\d+\.\d+)\** (.+(?:\n +\S.*)*)", re.MULTILINE)
 _WORD = re.compile(r"\d+\.\d+|\w+")
 _FILLER = {"a", "an", "and", "did", "do", "does", "i", "in", "is", "it", "my", "not", "of", "on", "s", "the", "to"}
+_MOST_STEPS = 15
 _ASKING = {"how", "rule", "was", "were", "what", "why"}
 
 
@@ -56,9 +57,11 @@ def explain(rules: AnyGame, report: Report, place: int, *, with_steps: bool = Tr
     event = report.events[place]
     earlier = [other for other in report.events[:place] if other.topic == event.topic]
     rolled = any(other.dice for other in report.events if other.topic == event.topic)
-    steps = earlier if rolled and with_steps else []
+    steps = earlier[-_MOST_STEPS:] if rolled and with_steps else []
     labels = [name for step in (*steps, event) for name in step.dice]
     notes = []
+    if 0 < len(steps) < len(earlier):
+        notes.append(f"{len(earlier) - len(steps)} more came before these. /why {event.topic} lists them all.")
     if labels and report.rolls is None:
         notes.append("The dice of this game stay hidden until it ends.")
     if report.rules_version != rules.rules_version:

@@ -15,6 +15,7 @@ from bot.engine.dice import Roll
 from bot.engine.errors import Refusal
 from bot.engine.events import Event, addressed_to
 from bot.engine.prose import listed, quoted
+from bot.services.journal import MOVE
 from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Store
 from models.tables import JournalRow, PhaseRow
@@ -67,12 +68,20 @@ class History:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    async def turns(self, game: Snapshot) -> list[Turn]:
-        """The phases in which something has happened, undone ones included."""
+    async def turns(self, game: Snapshot, seat: int | None = None) -> list[Turn]:
+        """The phases in which something has happened that the reader may know of, undone ones included."""
         eventful = select(JournalRow.phase_id).where(JournalRow.game_id == game.id, JournalRow.kind.in_(_WITH_EVENTS))
-        query = select(PhaseRow.id, PhaseRow.title, PhaseRow.undone).where(PhaseRow.id.in_(eventful))
+        listed_anyway = PhaseRow.id.in_(eventful)
+        query = select(PhaseRow.id, PhaseRow.title, PhaseRow.undone, listed_anyway).where(PhaseRow.game_id == game.id)
+        query = query.where(listed_anyway | PhaseRow.start.is_not(None)).order_by(PhaseRow.opening)
         async with self._store.database.reading() as session:
-            rows = (await session.execute(query.order_by(PhaseRow.opening))).all()
+            found = (await session.execute(query)).all()
+        # A live round with no result is listed only for those who saw some of it: that others moved is a secret.
+        rows = [
+            (phase, title, undone)
+            for phase, title, undone, anyway in found
+            if anyway or any(addressed_to(seat, step.events) for step in await self._steps(game, phase, (MOVE,)))
+        ]
         seen: Counter[tuple[str, bool]] = Counter()
         turns = []
         for phase, title, undone in rows:
@@ -83,9 +92,9 @@ class History:
 
     async def report(self, game: Snapshot, seat: int | None, which: str | int = "") -> Report:
         """`which` is a phase's id, or a turn's name or number as someone typed it; the latest, if it is empty."""
-        turns = await self.turns(game)
+        turns = await self.turns(game, seat)
         turn = _chosen(turns, which)
-        steps = await self._steps(game, turn.phase, ("edit", *_WITH_EVENTS))
+        steps = await self._steps(game, turn.phase, ("edit", MOVE, *_WITH_EVENTS))
         hidden = game.rules.fog and game.status is not Status.FINISHED
         return Report(
             turn,

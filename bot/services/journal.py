@@ -12,6 +12,8 @@ import msgspec
 Entry = dict[str, Any]
 
 SECRET_KINDS = frozenset({"orders", "recheck", "standing"})
+MOVE = "move"
+"""A live message. It is in a public export unless fog hides it, and never in the hash."""
 
 # The fields that fog leaves, named one by one so that a new field stays hidden. None is the whole entry.
 _UNDER_FOG: dict[str, tuple[str, ...] | None] = {
@@ -21,6 +23,7 @@ _UNDER_FOG: dict[str, tuple[str, ...] | None] = {
     "withdrawal": ("seat", "events", "rules_version"),
     "reinstatement": ("seat", "events", "rules_version"),
     "result": ("cause", "events", "rules_version"),
+    "news": ("events",),
     "undo": ("by", "reason", "to"),
     "end": ("outcome",),
     "draw": None,
@@ -43,6 +46,8 @@ def chained(previous: str, kind: str, entry: bytes, fog: bool) -> str:
 def public_form(kind: str, entry: Entry, fog: bool) -> Entry:
     """What an onlooker may know of an entry of a public kind while the game runs. Applied twice, it gives the same."""
     fields = _UNDER_FOG[kind] if fog else None
+    if kind == MOVE:
+        fields = ("seat", "orders", "sentences", "events", "rules_version")
     public = {name: value for name, value in entry.items() if fields is None or name in fields}
     if "events" in public:
         public["events"] = [event for event in public["events"] if event.get("audience") is None]

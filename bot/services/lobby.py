@@ -1,23 +1,29 @@
 """Creating a game, taking seats, and starting."""
 
+from datetime import timedelta
+
 import msgspec
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from bot.engine.dice import Dice, commitment
+from bot.engine.dice import commitment
 from bot.engine.errors import Refusal
-from bot.engine.options import read_options
+from bot.engine.options import Options, read_options
 from bot.engine.prose import counted, listed
 from bot.games import registry
 from bot.services import limits
 from bot.services.archive.position import Position
 from bot.services.caller import GM, Caller
-from bot.services.phases import new_key, open_phase
+from bot.services.phases import open_phase
 from bot.services.schedule import DEFAULT, read_schedule
+from bot.services.setting_up import SetUp, check_for_lobby, new_key, set_up
 from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Change, Store
 from bot.services.turns import Turns
 from models.tables import GameRow, SeatRow, ServerRow
+
+CHALLENGE_HOLDS_CHANNEL = timedelta(hours=1)
+"""After this, an unanswered challenge gives way to a new game."""
 
 
 class Lobby:
@@ -29,11 +35,14 @@ class Lobby:
         self, kind: str, options: str = "", schedule: str = "manual", position: Position | None = None
     ) -> Snapshot:
         """A game with no channel and every seat taken, for the table."""
+        row = game_row(kind, options, schedule, position)
+        seats = int(row.options["seats"] or 0)
+        made = await _made(row.kind, row.options, seats, row.imported)
         async with self._store.transaction(GM) as session:
-            change = await self._new(session, GM, _game_row(kind, options, schedule, position))
-            for number in range(1, _capacity(change) + 1):
-                _seat(change, number, None, f"Player {number}")
-            game = await _start(change)
+            change = await self._new(session, GM, row)
+            for number in range(1, seats + 1):
+                seat_player(change, number, None, f"Player {number}")
+            game = await _start(change, made)
             await self._store.commit(change)
         return await self._turns.follow_up(game)
 
@@ -48,31 +57,41 @@ class Lobby:
         position: Position | None = None,
     ) -> Snapshot:
         """Opens a lobby in a channel. The caller is its GM, and has no seat until they join."""
-        row = _game_row(kind, options, schedule, position)
-        row.server_id, row.channel_id, row.gm_id = server, channel, caller.user
         async with self._store.transaction(caller) as session:
-            await require_room(session, server, channel)
-            if await session.get(ServerRow, server) is None:
-                session.add(ServerRow(id=server, first_seen=self._store.clock()))
-                await session.flush()
-            return (await self._new(session, caller, row)).snapshot()
+            row = game_row(kind, options, schedule, position)
+            row.gm_id = caller.user
+            return (await self.place(session, caller, server, channel, row)).snapshot()
+
+    async def place(self, session: AsyncSession, caller: Caller, server: int, channel: int, row: GameRow) -> Change:
+        """Puts a new lobby in a channel, inside the caller's transaction."""
+        if not row.imported:
+            check_for_lobby(registry.find(row.kind), row.options)
+        row.server_id, row.channel_id = server, channel
+        lapsed = GameRow.challenge.is_not(None) & (GameRow.created_at <= self._store.clock() - CHALLENGE_HOLDS_CHANNEL)
+        in_the_way = update(GameRow).where(GameRow.channel_id == channel, GameRow.status == Status.LOBBY, lapsed)
+        await session.execute(in_the_way.values(status=Status.CANCELLED))
+        await require_room(session, server, channel)
+        if await session.get(ServerRow, server) is None:
+            session.add(ServerRow(id=server, first_seen=self._store.clock()))
+            await session.flush()
+        return await self._new(session, caller, row)
 
     async def join(self, game_id: int, caller: Caller, side: int | None = None) -> Snapshot:
         """Only an imported game has sides to choose from before it starts."""
         async with self._store.changing(game_id, caller) as change:
-            if _lobby(change).seat_of(caller):
+            if _open_lobby(change).seat_of(caller):
                 raise Refusal("You already have a seat in this game.")
             if change.game.imported:
-                _seat(change, _free_side(change.snapshot(), side), caller.user, caller.name)
+                seat_player(change, _free_side(change.snapshot(), side), caller.user, caller.name)
                 return change.snapshot()
             if len(change.seats) >= _capacity(change):
                 raise Refusal(f"All {_capacity(change)} seats are taken.")
-            _seat(change, max((seat.number for seat in change.seats), default=0) + 1, caller.user, caller.name)
+            seat_player(change, max((seat.number for seat in change.seats), default=0) + 1, caller.user, caller.name)
             return change.snapshot()
 
     async def leave(self, game_id: int, caller: Caller) -> Snapshot:
         async with self._store.changing(game_id, caller) as change:
-            number = _lobby(change, "To give up your seat, use /game resign.").seat_of(caller)
+            number = _open_lobby(change, "To give up your seat, use /game resign.").seat_of(caller)
             if number is None:
                 raise Refusal("You have no seat in this game.")
             await change.session.delete(next(seat for seat in change.seats if seat.number == number))
@@ -80,24 +99,31 @@ class Lobby:
             return change.snapshot()
 
     async def start(self, game_id: int, caller: Caller) -> Snapshot:
-        async with self._store.changing(game_id, caller) as change:
-            game = _lobby(change)
-            game.require_gm(caller)
-            if change.game.imported:
+        game = require_lobby(await self._store.snapshot(game_id))
+        game.require_gm(caller)
+        return await self.begin(game, caller)
+
+    async def begin(self, seen: Snapshot, caller: Caller) -> Snapshot:
+        """Starts a lobby as it was `seen`. The board is made first, so that no transaction waits for it."""
+        _require_players(seen)
+        seats = int(seen.options["seats"] or 0) if seen.imported else len(seen.seats)
+        made = await _made(seen.rules.key, seen.options, seats, seen.imported)
+        async with self._store.changing(seen.id, caller) as change:
+            game = require_lobby(change.snapshot())
+            if (len(game.seats), game.options) != (len(seen.seats), seen.options):
+                raise Refusal("The lobby changed while the game was being set up. Start it again.")
+            if game.imported:
                 _fill_imported(change, game)
-            elif len(game.seats) < game.rules.seats.least:
-                least, seated = counted(game.rules.seats.least, "player"), len(game.seats)
-                raise Refusal(f"{game.rules.title} needs at least {least}, and has {seated}. Join with /game join.")
             for number, seat in enumerate(change.seats, 1):  # Closes the gaps of those who left.
                 seat.number = number
                 await change.session.flush()
-            game = await _start(change)
+            game = await _start(change, made)
         return await self._turns.follow_up(game)
 
     async def cancel(self, game_id: int, caller: Caller) -> Snapshot:
         """Closes a lobby, which frees its channel."""
         async with self._store.changing(game_id, caller) as change:
-            _lobby(change).require_gm(caller)
+            require_lobby(change.snapshot()).require_gm(caller)
             change.game.status = Status.CANCELLED
             return change.snapshot()
 
@@ -108,7 +134,7 @@ class Lobby:
         return Change(session, caller, row.created_at, row)
 
 
-def _game_row(kind: str, options: str, schedule: str, position: Position | None) -> GameRow:
+def game_row(kind: str, options: str, schedule: str, position: Position | None) -> GameRow:
     rules = registry.find(kind)
     return GameRow(
         kind=rules.key,
@@ -125,7 +151,7 @@ async def require_room(session: AsyncSession, server: int, channel: int) -> None
     live = GameRow.status.in_((Status.LOBBY, Status.RUNNING))
     status = await session.scalar(select(GameRow.status).where(live, GameRow.channel_id == channel))
     if status == Status.LOBBY:
-        raise Refusal("This channel already has a lobby. /game status shows it, and its GM can close it there.")
+        raise Refusal("This channel already has a lobby or a challenge. /game status shows it, with a way to close it.")
     if status:
         raise Refusal("This channel already has a game. Start yours in another channel, or in a thread.")
     if (
@@ -134,20 +160,36 @@ async def require_room(session: AsyncSession, server: int, channel: int) -> None
         raise Refusal(f"This server has {limits.GAMES_A_SERVER} games going, which is the limit. Finish one first.")
 
 
-def _lobby(change: Change, advice: str = "") -> Snapshot:
-    game = change.snapshot()
+def require_lobby(game: Snapshot, advice: str = "") -> Snapshot:
     if game.status is Status.RUNNING:
         raise Refusal(f"This game has already started. {advice}".strip())
     if game.status is not Status.LOBBY:
-        game.require_open(change.caller)
+        game.require_open(Caller())
     return game
+
+
+def _open_lobby(change: Change, advice: str = "") -> Snapshot:
+    game = require_lobby(change.snapshot(), advice)
+    if game.challenge:
+        raise Refusal("This game is a challenge, and its seats are spoken for. /game status has its buttons.")
+    return game
+
+
+def _require_players(game: Snapshot) -> None:
+    if empty := [name for seat, name in game.imported_sides.items() if seat not in game.seats]:
+        raise Refusal(f"Nobody has taken {listed(empty)} yet, and an imported game needs a player for every side.")
+    if game.challenge and len(game.seats) < len(game.challenge.players):
+        raise Refusal("This game starts by itself, when everyone has accepted its challenge.")
+    if not game.imported and len(game.seats) < game.rules.seats.least:
+        least, seated = counted(game.rules.seats.least, "player"), len(game.seats)
+        raise Refusal(f"{game.rules.title} needs at least {least}, and has {seated}. Join with /game join.")
 
 
 def _capacity(change: Change) -> int:
     return int(change.game.options["seats"] or 0)
 
 
-def _seat(change: Change, number: int, user: int | None, player: str) -> None:
+def seat_player(change: Change, number: int, user: int | None, player: str) -> None:
     change.seats.append(
         SeatRow(game_id=change.game.id, number=number, user_id=user, player=player, missed=0, standing=[])
     )
@@ -164,23 +206,26 @@ def _free_side(game: Snapshot, wanted: int | None) -> int:
 
 
 def _fill_imported(change: Change, game: Snapshot) -> None:
-    """Every side that is still in the game needs a player. Those that are out keep their numbers."""
-    if empty := [name for seat, name in game.imported_sides.items() if seat not in game.seats]:
-        raise Refusal(f"Nobody has taken {listed(empty)} yet, and an imported game needs a player for every side.")
+    """The sides that are out keep their numbers."""
     for number in range(1, _capacity(change) + 1):
         if number not in game.seats:
-            _seat(change, number, None, "nobody")
+            seat_player(change, number, None, "nobody")
     change.seats.sort(key=lambda seat: seat.number)
 
 
-async def _start(change: Change) -> Snapshot:
-    rules, key = registry.find(change.game.kind), new_key(change, 0)
-    options, dice = {**change.game.options, "seats": len(change.seats)}, Dice(key)
+async def _made(kind: str, options: Options, seats: int, imported: bool) -> SetUp:
+    if imported:
+        return SetUp({**options, "seats": seats}, new_key(options, 0), [], b"")
+    return await set_up(registry.find(kind), options, seats)
+
+
+async def _start(change: Change, made: SetUp) -> Snapshot:
+    rules, (options, key, rolls, document) = registry.find(change.game.kind), made
     position = msgspec.json.decode(change.game.position, type=Position) if change.game.position else None
     if position:
         state, change.game.position = rules.decode_state(bytes(position.state), position.state_version), None
     else:
-        state = rules.setup(options, len(change.seats), dice)
+        state = rules.decode_state(document, rules.state_version)
     change.journal(
         "start",
         game=rules.key,
@@ -189,7 +234,7 @@ async def _start(change: Change) -> Snapshot:
         imported=position.source if position else None,
         commitment=commitment(key),
         key=key.hex(),
-        rolls=dice.rolls,
+        rolls=rolls,
         state=msgspec.Raw(rules.encode_state(state)),
         state_version=rules.state_version,
         rules_version=rules.rules_version,

@@ -1,6 +1,7 @@
 """What a player does: send orders, say Ready, offer a draw."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,13 +9,13 @@ import msgspec
 from sqlalchemy import update
 
 from bot.engine.errors import Refusal
-from bot.engine.prose import listed
+from bot.engine.events import Event
 from bot.engine.receipts import Receipt, Refused
-from bot.services import deadlines, limits, standing, vacancies
+from bot.services import deadlines, draws, limits, live, news, standing, vacancies
 from bot.services.caller import Caller
 from bot.services.drafts import store_draft, without
+from bot.services.errors import OutOfTurn
 from bot.services.overrides import look, require_impartial
-from bot.services.phases import draw_if_agreed
 from bot.services.posts import Button, Post
 from bot.services.snapshot import Pause, Snapshot
 from bot.services.store import Change, Store
@@ -22,7 +23,7 @@ from bot.services.turns import Turns
 from models.tables import RequestRow
 
 _Words = tuple[list[str], list[str], list[Refused], list[str], list[str]]
-_KEPT = msgspec.json.Decoder(tuple[int, int, int, _Words])
+_KEPT = msgspec.json.Decoder(tuple[int, int, int, _Words, msgspec.Raw, list[Event]])
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,16 @@ class Answer:
     game: Snapshot
     """As the message left it, before any resolution: it has the seat's draft, budget and warnings."""
     resolved: bool = False
-    """Whether this was the last Ready, and the phase has resolved."""
+    """Whether the phase is over: this was the last Ready, or a live order has ended the game."""
     accepted: Sequence[str] = ()
     cancelled: Sequence[str] = ()
     refused: Sequence[Refused] = ()
     ignored: Sequence[str] = ()
     notes: Sequence[str] = ()
+    orders: Sequence[Any] = ()
+    """What was accepted, as the game's own orders."""
+    events: Sequence[Event] = ()
+    """What live orders did, as far as the seat may know."""
 
 
 class Orders:
@@ -56,25 +61,19 @@ class Orders:
         keep: bool = False,
         dice: Sequence[int] = (),
     ) -> Answer:
-        """Adds to the caller's draft, or replaces it.
+        """Adds to the caller's draft, or replaces it. In a live phase the orders are carried out.
 
         With `keep`, the receipt can be had again from `kept`. `dice` are for the resolution, if this brings it about.
         """
         text = limits.checked_text(text)
-        async with self._store.changing(game_id, caller) as change:
-            game = change.snapshot()
-            seat = game.player(caller)
-            before = game.drafts[seat].orders
-            receipt = await standing.read_message(change, game, seat, [] if replace else before, text)
-            if replace:
-                receipt.accepted, receipt.cancelled = without(receipt.draft, before), without(before, receipt.draft)
-                if receipt.refused and receipt.ready is None:
-                    receipt.ready = False
-            after = _record(change, game, seat, receipt, text)
+        async with self._moving(game_id, caller) as (change, game, seat):
+            receipt, events = await (_replace if replace else _take)(change, game, seat, text)
+            after = change.conclude()
             if keep:
-                kept = msgspec.json.encode((game.id, game.phase_id, seat, _in_words(game, receipt)))
+                words = _in_words(game, receipt)
+                kept = msgspec.json.encode((game.id, game.phase_id, seat, words, receipt.accepted, events))
                 await change.session.execute(update(RequestRow).filter_by(id=caller.request).values(receipt=kept))
-        return await self._answer(after, seat, receipt, dice)
+        return await self._answer(after, seat, receipt, dice, events)
 
     async def send_for(self, game_id: int, caller: Caller, name: str, text: str, reason: str = "") -> Answer:
         """A GM gives, changes or, with no text, only looks at a seat's orders."""
@@ -83,29 +82,44 @@ class Orders:
             game = change.as_gm()
             seat = game.player(Caller(seat=game.seat_named(name)))
             side = game.sides[seat].name
+            if text.strip() and not game.may_act(seat):
+                raise OutOfTurn(f"{side} can give no orders now: {game.whose_turn}.")
             if game.seat_of(caller) != seat:
                 if text.strip():
                     require_impartial(game, caller, "other sides' orders are")
                 if game.has_secrets:
                     look(change, f"the orders of {side}", reason)
             if not text.strip():
-                return Answer(seat, game)
-            receipt = await standing.read_message(change, game, seat, game.drafts[seat].orders, text)
-            if (
-                receipt.accepted
-                or receipt.cancelled
-                or receipt.ready is not None
-                or change.seat(seat).standing != game.seats[seat].standing
-            ):
-                post = Post(
-                    "notice",
-                    f"{caller.name} changed the orders of {side}",
-                    pings=(seat,),
-                    buttons=(Button("My orders", "orders"),),
-                )
+                given = await live.given(change, seat) if game.phase.live else []
+                return Answer(seat, game, notes=[f"Given in this round: {'; '.join(given)}."] if given else [])
+            title = f"{caller.name} {'gave orders for' if game.phase.live else 'changed the orders of'} {side}"
+            post = Post("notice", title, pings=(seat,), buttons=(Button("My orders", "orders"),))
+            if game.phase.live:  # Announced first, and whatever comes of it, which may be a secret or the game's end.
                 change.override("orders", reason, post, seat=seat)
-            after = _record(change, game, seat, receipt, text)
-        return await self._answer(after, seat, receipt)
+                receipt, events = await _take(change, game, seat, text)
+            else:
+                receipt, events = await standing.read_message(change, game, seat, game.drafts[seat].orders, text), ()
+                changed = receipt.accepted or receipt.cancelled or receipt.ready is not None
+                if changed or change.seat(seat).standing != game.seats[seat].standing:
+                    change.override("orders", reason, post, seat=seat)
+                _record(change, game, seat, receipt, text)
+            after = change.conclude()
+        return await self._answer(after, seat, receipt, events=events)
+
+    async def mover(self, game: Snapshot, caller: Caller) -> int:
+        """The caller's seat, if it may give orders now. Trying out of turn still shows that a player is there."""
+        try:
+            return game.mover(caller)
+        except OutOfTurn:
+            await self._note_presence(game, caller)
+            raise
+
+    async def catch_up(self, game: Snapshot, seat: int | None) -> list[Event]:
+        """What has happened to a seat since its player last looked. Show it to them: it is given only once."""
+        if seat is None or not game.seats[seat].has_news:
+            return []
+        async with self._store.changing(game.id, Caller()) as change:
+            return news.take(change.seat(seat))
 
     async def kept(self, game_id: int, caller: Caller, request: int) -> Answer:
         """The receipt of an earlier message, with the game as it is now."""
@@ -114,10 +128,11 @@ class Orders:
             row = await session.get(RequestRow, request)
         if row is None or row.receipt is None:
             raise Refusal("That receipt is no longer kept. /orders shows your draft.")
-        its_game, phase, seat, words = _KEPT.decode(row.receipt)
+        its_game, phase, seat, words, orders, events = _KEPT.decode(row.receipt)
         if (its_game, seat) != (game.id, game.seat_of(caller)):
             raise Refusal("That receipt is another player's. /orders shows your own draft.")
-        return Answer(seat, game, phase != game.phase_id or game.outcome is not None, *words)
+        resolved = phase != game.phase_id or game.outcome is not None
+        return Answer(seat, game, resolved, *words, game.rules.decode_orders(bytes(orders)), events)
 
     async def was_handled(self, request: int) -> bool:
         async with self._store.database.reading() as session:
@@ -125,46 +140,71 @@ class Orders:
 
     async def cancel(self, game_id: int, caller: Caller, sentence: str) -> Answer:
         """Removes an order by its sentence, which unlike its number cannot have shifted since a menu showed it."""
-        async with self._store.changing(game_id, caller) as change:
-            game = change.snapshot()
-            seat = game.player(caller)
+        async with self._moving(game_id, caller) as (change, game, seat):
             if sentence not in game.sentences(seat):
-                raise Refusal("That order is no longer in your draft.")
+                raise Refusal(live.NO_DRAFT if game.phase.live else "That order is no longer in your draft.")
             text = f"cancel {game.sentences(seat).index(sentence) + 1}"
             receipt = game.rules.read(game.view(seat), game.drafts[seat].orders, text)
-            after = _record(change, game, seat, receipt, text)
+            _record(change, game, seat, receipt, text)
+            after = change.conclude()
         return await self._answer(after, seat, receipt)
 
     async def ready(self, game_id: int, caller: Caller, ready: bool = True, *, dice: Sequence[int] = ()) -> Answer:
-        async with self._store.changing(game_id, caller) as change:
-            game = change.snapshot()
-            seat = game.player(caller)
+        async with self._moving(game_id, caller) as (change, game, seat):
             receipt = Receipt(list(game.drafts[seat].orders), ready=ready)
-            after = _record(change, game, seat, receipt, "")
+            _record(change, game, seat, receipt, "")
+            after = change.conclude()
         return await self._answer(after, seat, receipt, dice)
 
     async def offer_draw(self, game_id: int, caller: Caller, offer: bool = True) -> Snapshot:
-        """An offer stands until the phase resolves. The game is drawn once every seat still playing has made one."""
         async with self._store.changing(game_id, caller) as change:
-            game = change.snapshot()
-            seat = game.player(caller)
-            if game.drafts[seat].offers_draw == offer:
-                raise Refusal(f"You have {'already' if offer else 'not'} offered a draw in {game.phase.title}.")
-            change.draft(seat).offers_draw = offer
-            change.journal("draw", seat=seat, offer=offer)
-            others = [other for other in game.deciding if other != seat and not game.drafts[other].offers_draw]
-            if not offer:
-                change.announce(f"{game.sides[seat].name} takes back its offer of a draw")
-            elif others:
-                names = listed(game.sides[other].name for other in others)
-                needs = f"It needs {names} to agree, with /game draw, before {game.phase.title} ends."
-                change.announce(f"{game.sides[seat].name} offers a draw", [needs], others)
-            await draw_if_agreed(change)
+            await draws.offer(change, change.snapshot().player(caller), offer)
             return change.conclude()
 
-    async def _answer(self, game: Snapshot, seat: int, receipt: Receipt[Any], dice: Sequence[int] = ()) -> Answer:
-        resolved = (await self._turns.follow_up(game, dice)).phase_id != game.phase_id
-        return Answer(seat, game, resolved, *_in_words(game, receipt))
+    @asynccontextmanager
+    async def _moving(self, game_id: int, caller: Caller) -> AsyncIterator[tuple[Change, Snapshot, int]]:
+        try:
+            async with self._store.changing(game_id, caller) as change:
+                game = change.snapshot()
+                yield change, game, game.mover(caller)
+        except OutOfTurn:
+            await self._note_presence(game, caller)
+            raise
+
+    async def _note_presence(self, game: Snapshot, caller: Caller) -> None:
+        held = game.seats[game.player(caller)]
+        if held.offered_until or game.paused is Pause.IDLE:
+            async with self._store.changing(game.id, caller) as change:
+                game = change.snapshot()
+                _turn_up(change, game, game.player(caller))
+                change.conclude()
+
+    async def _answer(
+        self, game: Snapshot, seat: int, receipt: Receipt[Any], dice: Sequence[int] = (), events: Sequence[Event] = ()
+    ) -> Answer:
+        resolved = game.outcome is not None or (await self._turns.follow_up(game, dice)).phase_id != game.phase_id
+        return Answer(seat, game, resolved, *_in_words(game, receipt), receipt.accepted, events)
+
+
+async def _take(change: Change, game: Snapshot, seat: int, text: str) -> tuple[Receipt[Any], Sequence[Event]]:
+    if game.phase.live:
+        played = live.play(change, game, seat, text)
+        _record(change, game, seat, played.receipt, text)
+        return played.receipt, await live.carry_out(change, game, seat, played, text)
+    receipt = await standing.read_message(change, game, seat, game.drafts[seat].orders, text)
+    _record(change, game, seat, receipt, text)
+    return receipt, ()
+
+
+async def _replace(change: Change, game: Snapshot, seat: int, text: str) -> tuple[Receipt[Any], Sequence[Event]]:
+    if game.phase.live:
+        raise Refusal(live.NO_DRAFT)
+    before, receipt = game.drafts[seat].orders, await standing.read_message(change, game, seat, [], text)
+    receipt.accepted, receipt.cancelled = without(receipt.draft, before), without(before, receipt.draft)
+    if receipt.refused and receipt.ready is None:
+        receipt.ready = False
+    _record(change, game, seat, receipt, text)
+    return receipt, ()
 
 
 def _in_words(game: Snapshot, receipt: Receipt[Any]) -> _Words:
@@ -173,13 +213,16 @@ def _in_words(game: Snapshot, receipt: Receipt[Any]) -> _Words:
     return accepted, cancelled, receipt.refused, receipt.ignored, receipt.notes
 
 
-def _record(change: Change, game: Snapshot, seat: int, receipt: Receipt[Any], text: str) -> Snapshot:
+def _record(change: Change, game: Snapshot, seat: int, receipt: Receipt[Any], text: str) -> None:
     """Any word from a player, even a refused one, shows that they are there."""
     store_draft(change, game, seat, receipt, text)
     change.draft(seat).played = True
     if game.seat_of(change.caller) == seat:
-        vacancies.keep_seat(change, seat)
-        if game.paused is Pause.IDLE:
-            deadlines.resume(change)
-            change.post(deadlines.deadline_post(change, f"{game.sides[seat].name} is playing, so the game goes on"))
-    return change.conclude()
+        _turn_up(change, game, seat)
+
+
+def _turn_up(change: Change, game: Snapshot, seat: int) -> None:
+    vacancies.keep_seat(change, seat)
+    if game.paused is Pause.IDLE:
+        deadlines.resume(change)
+        change.post(deadlines.deadline_post(change, f"{game.sides[seat].name} is playing, so the game goes on"))

@@ -13,6 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from bot.engine.contract import Picture
 from bot.engine.errors import Refusal
 from bot.games import registry
+from bot.services import news
 from bot.services.caller import Caller
 from bot.services.posts import Button, Post
 from bot.services.store import Store
@@ -127,13 +128,23 @@ class Outbox:
                 session.add(OutboxRow(game_id=game.id, gm_id=gm, post=post, nonce=nonce, parts_sent=0, created_at=now))
 
     async def keep(self, letter: Letter) -> None:
-        """Keeps a seat's private post in its inbox. A notice with a button takes the post's place in the queue."""
+        """Keeps a seat's private post in its inbox. A notice with a button takes the post's place in the queue.
+
+        Under fog even that notice would tell something, so the post's events wait until the player next looks.
+        """
         seat = letter.post.private_to
         assert seat is not None
         async with self._database.writing() as session:
             if not await _stands(session, letter):
                 return
-            side = (await self._store.load(session, letter.game, Caller())).snapshot().sides[seat].name
+            change = await self._store.load(session, letter.game, Caller())
+            game = change.snapshot()
+            if game.rules.fog:
+                row = change.seat(seat)
+                news.keep(row, [*letter.post.events, *news.take(row)])
+                await session.execute(delete(OutboxRow).where(OutboxRow.id == letter.id))
+                return
+            side = game.sides[seat].name
             post = msgspec.json.encode(letter.post)
             session.add(kept := InboxRow(game_id=letter.game, seat=seat, post=post, created_at=self._store.clock()))
             await session.flush()

@@ -17,12 +17,12 @@ from bot.services import limits
 from bot.services.caller import Caller
 from bot.services.errors import Late
 from bot.services.phases import end_game, placed_first, replace_state
-from bot.services.posts import Button, Post
+from bot.services.posts import Button, Post, reported
 from bot.services.resolution import orders_of
 from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Change, Store
 from bot.services.turns import Turns
-from bot.services.undo import undo, way_back
+from bot.services.undo import latest_phases, state_to_reopen, undo, way_back
 from models.tables import ProposalRow
 
 
@@ -30,6 +30,8 @@ class Proposal(NamedTuple):
     id: int
     back_to: str
     undone: list[str]
+    live: bool
+    """Whether it goes back to the start of that phase, rather than to just before its end."""
 
 
 class DryRun(NamedTuple):
@@ -88,8 +90,9 @@ class Overrides:
             if game.status is not Status.FINISHED:
                 game.require_open(caller)
             rows = await way_back(change, count)
-            proposal = await _propose(change, limits.checked_reason(reason), undo=count)
-            return Proposal(proposal.id, rows[-1].title, [row.title for row in reversed(rows[:-1])])
+            proposal = await _propose(change, limits.checked_reason(reason), undo=len(rows))
+            live = game.rules.phase(state_to_reopen(game, rows[-1])).live
+            return Proposal(proposal.id, rows[-1].title, [row.title for row in reversed(rows[:-1])], live)
 
     async def confirm(self, game_id: int, caller: Caller, proposal_id: int) -> bool:
         """Whether it was done. If not, it waits for the opponent's consent."""
@@ -128,7 +131,9 @@ class Overrides:
         view, outcome = rules.view(state, None, {}), rules.phase(state).outcome
         lines = ("Nothing was stored, and the real dice will differ.", *([outcome.reason] if outcome else []))
         blocks = rules.statblocks(view, {seat: held.player for seat, held in game.seats.items()})
-        post = Post("notice", f"Dry run of {game.phase.title}", lines, events=tuple(events), statblocks=tuple(blocks))
+        post = Post(
+            "notice", f"Dry run of {game.phase.title}", lines, events=reported(events), statblocks=tuple(blocks)
+        )
         return DryRun(post, await asyncio.to_thread(rules.picture, view))
 
     async def announce(self, game_id: int, caller: Caller, text: str) -> None:
@@ -184,7 +189,7 @@ async def _propose(change: Change, reason: str, *, undo: int = 0, edits: Sequenc
 async def _ask(change: Change, proposal: ProposalRow, opponent: int) -> None:
     proposal.asked_seat = opponent
     if proposal.undo:
-        lines = [f"The game would go back to {(await way_back(change, proposal.undo))[-1].title}."]
+        lines = [f"The game would go back to {(await latest_phases(change, proposal.undo))[-1].title}."]
     else:
         lines = _shown(change.snapshot(), proposal.edits)
     buttons = (Button("Agree", "agree", str(proposal.id)), Button("Decline", "decline", str(proposal.id)))

@@ -1,6 +1,5 @@
 """The steps that use cases share: opening a phase, changing its state, and ending the game."""
 
-import secrets
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -8,20 +7,17 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.engine.contract import Outcome, Phase
-from bot.engine.dice import commitment, practice_key
-from bot.engine.events import Event, addressed_to
+from bot.engine.dice import commitment
+from bot.engine.events import Event
 from bot.engine.prose import listed
 from bot.games import registry
 from bot.services import deadlines, drafts
-from bot.services.posts import Post
+from bot.services.news import tell_secrets
+from bot.services.posts import Button, Post, public
+from bot.services.setting_up import new_key
 from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Change
 from models.tables import PhaseRow
-
-
-def new_key(change: Change, opening: int) -> bytes:
-    seed = change.game.options.get("seed")
-    return secrets.token_bytes(32) if seed is None else practice_key(int(seed), opening)
 
 
 async def open_phase(
@@ -51,6 +47,7 @@ async def open_phase(
         paused = ["The game is paused: orders are taken, but the turn will not resolve."] if change.game.paused else []
         title, awaited = f"{rules.title}: {phase.title}", tuple(change.snapshot().awaited)
         post = Post("turn", title, (*lines, *paused), deadline=change.game.deadline, pings=awaited, paused=bool(paused))
+        post = replace(post, finish=phase.finish, shortcuts=phase.shortcuts)
     post = replace(post, report_title=f"{before.title} report" if before and not again else "", events=public(events))
     change.post(_illustrated(change, post, keys))
     tell_secrets(change, events)
@@ -74,6 +71,7 @@ async def end_game(change: Change, outcome: Outcome, state: Any) -> None:
     await _add_phase(change, state, "Game over", cut_short.id)
     post = _finish(change, outcome, cut_short.dice_key.hex())
     change.post(_illustrated(change, post, _revealed(change, cut_short)))
+    tell_secrets(change, ())
 
 
 async def draw_if_agreed(change: Change) -> None:
@@ -98,16 +96,6 @@ def placed_first(game: Snapshot, seats: Sequence[int]) -> tuple[tuple[int, ...],
     return (tuple(seats), *filter(None, rest))
 
 
-def public(events: Sequence[Event]) -> tuple[Event, ...]:
-    return tuple(addressed_to(None, events))
-
-
-def tell_secrets(change: Change, events: Sequence[Event]) -> None:
-    for seat in change.seats:
-        if own := tuple(event for event in events if event.audience and seat.number in event.audience):
-            change.post(Post("notice", "For your eyes only", events=own, private_to=seat.number))
-
-
 async def _add_phase(change: Change, state: Any, title: str, parent: int | None) -> PhaseRow:
     rules, opening = registry.find(change.game.kind), change.phase.opening + 1 if change.phase else 1
     change.phase = row = PhaseRow(
@@ -117,7 +105,7 @@ async def _add_phase(change: Change, state: Any, title: str, parent: int | None)
         title=title,
         state=rules.encode_state(state),
         state_version=rules.state_version,
-        dice_key=new_key(change, opening),
+        dice_key=new_key(change.game.options, opening),
         opened_at=change.now,
     )
     change.session.add(row)
@@ -144,7 +132,8 @@ def _finish(change: Change, outcome: Outcome, unused_key: str | None) -> Post:
     if game.rules.fog:
         lines.append("/game export now holds every dice key.")
     verdict = f"victory for {winners}" if winners else "a draw"
-    return Post("end", f"{game.rules.title}: {verdict}", tuple(lines), pings=tuple(game.seats))
+    buttons = (Button("Rematch", "rematch"),)
+    return Post("end", f"{game.rules.title}: {verdict}", tuple(lines), pings=tuple(game.seats), buttons=buttons)
 
 
 def _illustrated(change: Change, post: Post, keys: Sequence[str]) -> Post:
@@ -152,4 +141,5 @@ def _illustrated(change: Change, post: Post, keys: Sequence[str]) -> Post:
     seed = f" (seed {game.options['seed']})" if "seed" in game.shown_options else ""
     practice = [f"Practice dice{seed}: whoever knows the seed can foresee the rolls."] if game.practice else []
     footer = "\n".join([*practice, *keys, f"Journal hash: {change.game.journal_hash}"])
-    return replace(post, statblocks=tuple(game.statblocks()), phase=game.phase_id, has_map=True, footer=footer)
+    blocks = tuple(game.statblocks())
+    return replace(post, statblocks=blocks, phase=game.phase_id, has_map=True, footer=footer, brief=game.rules.brisk)

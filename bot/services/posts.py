@@ -7,8 +7,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.contract import Statblock
-from bot.engine.events import Event
+from bot.engine.contract import Shortcut, Statblock
+from bot.engine.events import Event, addressed_to
 
 
 class Button(Struct, frozen=True, array_like=True):
@@ -38,25 +38,45 @@ class Post(Struct, frozen=True, omit_defaults=True):
     buttons: tuple[Button, ...] = ()
     paused: bool = False
     later_deadlines: tuple[datetime, ...] = ()
+    finish: str = "Ready"
+    shortcuts: tuple[Shortcut, ...] = ()
+    brief: bool = False
+    """Whether it has to be a single message."""
 
     def with_reason(self, reason: str) -> "Post":
         return replace(self, lines=(*self.lines, f"Reason: {reason.strip()}")) if reason.strip() else self
 
     def text(self) -> str:
         """All but the map, the deadline and the pings."""
-        blocks = [self.report_title] if self.report_title else []
-        for topic, events in by_topic(self.events).items():
-            blocks.append("\n".join([topic, *(line for event in events for line in _event_lines(event))]))
-        blocks.append("\n".join([self.title, *self.lines]))
+        head, report = "\n".join([self.title, *self.lines]), events_text(self.events)
+        blocks = (
+            [head, report] if self.kind == "notice" and not self.report_title else [self.report_title, report, head]
+        )
         blocks += [statblock_text(block) for block in self.statblocks]
-        return "\n\n".join([*blocks, self.footer]).strip()
+        return "\n\n".join(filter(None, [*blocks, self.footer])).strip()
+
+
+def reported(events: Iterable[Event]) -> tuple[Event, ...]:
+    """The details are for whoever asks why."""
+    return tuple(event for event in events if not event.detail)
+
+
+def public(events: Iterable[Event]) -> tuple[Event, ...]:
+    return reported(addressed_to(None, events))
 
 
 def by_topic(events: Iterable[Event]) -> dict[str, list[Event]]:
     topics: dict[str, list[Event]] = {}
-    for event in events:
+    for event in reported(events):
         topics.setdefault(event.topic, []).append(event)
     return topics
+
+
+def events_text(events: Iterable[Event]) -> str:
+    return "\n\n".join(
+        "\n".join([topic, *(line for event in told for line in _event_lines(event))])
+        for topic, told in by_topic(events).items()
+    )
 
 
 def statblock_text(block: Statblock) -> str:

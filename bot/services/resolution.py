@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from bot.engine.dice import Dice
-from bot.services import standing
+from bot.services import draws, standing
 from bot.services.phases import open_phase
 from bot.services.snapshot import Snapshot
 from bot.services.store import Change
@@ -14,6 +14,8 @@ from bot.services.store import Change
 
 def orders_of(game: Snapshot) -> dict[int, Sequence[Any]]:
     """A draft counts whether or not its player said Ready. An awaited seat with none does the game's default."""
+    if game.phase.live:
+        return {}
     orders = {seat: game.drafts[seat].orders for seat in game.phase.playing}
     for seat in game.phase.awaited:
         orders[seat] = orders[seat] or game.rules.default_orders(game.view(seat))
@@ -40,5 +42,14 @@ async def resolve(change: Change, cause: str, why: Sequence[str], scripted: Sequ
         events=events,
         rules_version=game.rules.rules_version,
     )
-    await open_phase(change, state, events, why)
+    following = game.rules.phase(state)
+    offers = [
+        seat
+        for seat in (() if following.outcome else following.playing)
+        if game.drafts[seat].offers_draw and draws.outlasts_phase(game, seat)
+    ]
+    offered = [f"{game.sides[seat].name} offers a draw: /game draw agrees to it." for seat in offers]
+    await open_phase(change, state, events, [*why, *offered])
+    for seat in offers:
+        draws.record(change, seat)
     standing.fill_drafts(change)

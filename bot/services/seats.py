@@ -8,8 +8,9 @@ from sqlalchemy import select
 from bot.engine.errors import Refusal
 from bot.services import vacancies
 from bot.services.caller import Caller
-from bot.services.phases import draw_if_agreed, last_phase, public, replace_state, tell_secrets
-from bot.services.posts import Button, Post
+from bot.services.news import tell_secrets
+from bot.services.phases import draw_if_agreed, last_phase, replace_state
+from bot.services.posts import Button, Post, public
 from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Change, Store
 from bot.services.turns import Turns
@@ -28,14 +29,18 @@ class Seats:
         self._turns = turns
 
     async def resign(self, game_id: int, caller: Caller) -> Snapshot:
-        """The player leaves at once. Their side stays as it is while it is on offer."""
+        """The player leaves at once. Their side stays as it is while it is on offer, unless that `concedes`."""
         async with self._store.changing(game_id, caller) as change:
-            seat = change.snapshot().player(caller)
-            _vacate(change.seat(seat))
-            change.seat(seat).standing = []
-            change.draft(seat).ready = change.draft(seat).offers_draw = False
-            vacancies.offer(change, seat, "has resigned")
-            await draw_if_agreed(change)
+            game = change.snapshot()
+            seat = game.player(caller)
+            if concedes(game):
+                await vacancies.withdraw(change, seat, f"{game.sides[seat].name} ({caller.name}) has resigned")
+            else:
+                _vacate(change.seat(seat))
+                change.seat(seat).standing = []
+                change.draft(seat).ready = change.draft(seat).offers_draw = False
+                vacancies.offer(change, seat, "has resigned")
+                await draw_if_agreed(change)
             game = change.conclude()
         return await self._turns.follow_up(game)
 
@@ -131,6 +136,11 @@ class Seats:
 
 
 _ORDERS = (Button("Give orders", "orders"),)
+
+
+def concedes(game: Snapshot) -> bool:
+    """Whether resigning ends the game. Nobody waits two days for a substitute in an evening's duel."""
+    return game.rules.brisk and len(game.phase.playing) == 2
 
 
 def _playing(game: Snapshot, name: str) -> int:

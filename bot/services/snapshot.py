@@ -17,8 +17,8 @@ from bot.engine.receipts import Refused
 from bot.games import registry
 from bot.services.archive.position import Position
 from bot.services.caller import Caller
-from bot.services.errors import Late
-from bot.services.schedule import read_schedule
+from bot.services.errors import Late, OutOfTurn
+from bot.services.schedule import Schedule, read_schedule
 from models.tables import DraftRow, GameRow, PhaseRow, SeatRow
 
 _MENTION = re.compile(r"<@!?([0-9]{1,20})>")
@@ -49,6 +49,19 @@ class Seat(NamedTuple):
     offered_until: datetime | None = None
     missed: int = 0
     standing: Sequence[str] = ()
+    has_news: bool = False
+
+
+class Challenge(msgspec.Struct, frozen=True):
+    """A lobby whose seats are spoken for. It starts when all of them are taken."""
+
+    by: int
+    players: list[tuple[int, str]]
+    """Each seat's user and name, in order."""
+    rematch_of: int | None = None
+
+    def seat_for(self, user: int | None) -> int | None:
+        return next((seat for seat, (invited, _) in enumerate(self.players, 1) if invited == user), None)
 
 
 class Draft(NamedTuple):
@@ -82,18 +95,23 @@ class Snapshot:
         self.options = game.options
         self.imported_sides = msgspec.json.decode(game.position, type=Position).sides if game.position else {}
         """In an imported lobby, the sides that need a player."""
+        self.imported = game.imported
+        self.challenge = msgspec.json.decode(game.challenge, type=Challenge) if game.challenge else None
         self.schedule = read_schedule(game.schedule)
         self.deadline = game.deadline
         self.outcome = msgspec.json.decode(game.outcome, type=Outcome) if game.outcome else None
         self.phase_id = game.phase_id
         self.seats = {
-            seat.number: Seat(seat.user_id, seat.player, seat.offered_until, seat.missed, seat.standing)
+            seat.number: Seat(
+                seat.user_id, seat.player, seat.offered_until, seat.missed, seat.standing, bool(seat.unseen)
+            )
             for seat in seats
         }
         self.drafts = {seat: self._decoded(drafts.get(seat)) for seat in self.seats}
         self._left = {user: seat.number for seat in seats for user in seat.former_users or ()}
         self._opened_at = phase.opened_at if phase else None
         self._document = (phase.state, phase.state_version) if phase else None
+        self._views: dict[int | None, Any] = {}
 
     def _decoded(self, row: DraftRow | None) -> Draft:
         if row is None:
@@ -149,7 +167,22 @@ class Snapshot:
 
     @property
     def has_secrets(self) -> bool:
-        return self.status is Status.RUNNING and (self.phase.secret or self.rules.fog)
+        return self.status is Status.RUNNING and (self.phase.secret or self.phase.live or self.rules.fog)
+
+    def schedule_at(self, time: datetime) -> Schedule:
+        """The open phase's own, which differs from the game's if the phase has a pace."""
+        return self.schedule.paced(self.phase.pace if self._document else None, self.options, time)
+
+    def may_act(self, seat: int) -> bool:
+        """In a live phase the game's reader says who may, since the reason can be a secret."""
+        return self.phase.live or seat in self.phase.awaited
+
+    @property
+    def whose_turn(self) -> str:
+        names = [self.sides[seat].name for seat in self.phase.awaited]
+        if len(names) == 1:
+            return f"it is {names[0]}'s turn"
+        return f"{self.phase.title} waits for {listed(names) or 'the referee'}"
 
     @property
     def shown_options(self) -> dict[str, int | str]:
@@ -162,8 +195,10 @@ class Snapshot:
         return self.options.get("seed") is not None
 
     def view(self, seat: int | None = None) -> Any:
-        orders = {number: draft.orders for number, draft in self.drafts.items() if draft.orders}
-        return self.rules.view(self.state, seat, orders)
+        if seat not in self._views:  # A panel asks many times, and under fog a view takes some working out.
+            orders = {number: draft.orders for number, draft in self.drafts.items() if draft.orders}
+            self._views[seat] = self.rules.view(self.state, seat, orders)
+        return self._views[seat]
 
     def sentences(self, seat: int) -> list[str]:
         return [self.rules.sentence(order) for order in self.drafts[seat].orders]
@@ -174,10 +209,15 @@ class Snapshot:
     def warnings(self, seat: int) -> list[str]:
         return self.rules.warnings(self.view(seat), self.drafts[seat].orders)
 
+    def remarks(self, seat: int) -> list[str]:
+        return self.rules.remarks(self.view(seat), self.drafts[seat].orders)
+
     def choices(self, seat: int, after: str = "") -> list[Choice]:
         """What the seat could order next, if it first sent the text `after`."""
         view, draft = self.view(seat), self.drafts[seat].orders
-        return self.rules.choices(view, self.rules.read(view, draft, after).draft if after else draft)
+        if after and not self.phase.live:
+            draft = self.rules.read(view, draft, after).draft
+        return self.rules.choices(view, draft)
 
     def statblocks(self, seat: int | None = None) -> list[Statblock]:
         return self.rules.statblocks(self.view(seat), {number: held.player for number, held in self.seats.items()})
@@ -228,6 +268,13 @@ class Snapshot:
             raise Refusal(f"{self.sides[seat].name} is out of this game, and can give no more orders.")
         return seat
 
+    def mover(self, caller: Caller) -> int:
+        """The caller's seat, if it may give orders now."""
+        seat = self.player(caller)
+        if not self.may_act(seat):
+            raise OutOfTurn(f"It is not your turn: {self.whose_turn}.")
+        return seat
+
     def has_gm(self, caller: Caller) -> bool:
         by_rank = (caller.manager or self.gm_role in caller.roles) and caller.server in (None, self.server)
         return by_rank or caller.user in self.gms
@@ -248,10 +295,14 @@ class Snapshot:
             raise Late(f"That came too late: it was sent before {self.phase.title} opened, so nothing was done.")
 
     def _not_running(self) -> Refusal:
+        if self.status is Status.LOBBY and self.challenge:
+            return Refusal("This game has not started. It begins when its challenge is accepted: see /game status.")
         if self.status is Status.LOBBY:
             return Refusal("This game has not started. Take a seat with /game join; its GM begins it with /game start.")
         if self.outcome:
             return Refusal(f"This game is over. {self.outcome.reason} Start another with /game new.")
+        if self.challenge:
+            return Refusal("That challenge is no longer open. Make another with /game new.")
         return Refusal("This lobby was closed. Open another with /game new.")
 
 

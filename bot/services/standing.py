@@ -18,7 +18,7 @@ async def read_message(change: Change, game: Snapshot, seat: int, draft: Sequenc
     if receipt.repeat:
         await _repeat(change, game, seat, receipt)
     if receipt.standing or receipt.stop_standing is not None:
-        _keep(change, seat, receipt)
+        keep(change, seat, receipt)
     receipt.hold_ready_if_refused()
     return receipt
 
@@ -26,7 +26,7 @@ async def read_message(change: Change, game: Snapshot, seat: int, draft: Sequenc
 def fill_drafts(change: Change) -> None:
     """At the opening of a phase."""
     opened = change.snapshot()
-    for seat in opened.phase.awaited if opened.outcome is None else ():
+    for seat in opened.phase.awaited if opened.outcome is None and not opened.phase.live else ():
         if standing := opened.seats[seat].standing:
             game = change.snapshot()
             receipt = game.rules.read(game.view(seat), [], "\n".join(standing))
@@ -53,7 +53,7 @@ async def _repeat(change: Change, game: Snapshot, seat: int, receipt: Receipt[An
         receipt.notes.append("All of last turn's orders are in your draft already.")
 
 
-def _keep(change: Change, seat: int, receipt: Receipt[Any]) -> None:
+def keep(change: Change, seat: int, receipt: Receipt[Any]) -> None:
     before, numbers = change.seat(seat).standing, receipt.stop_standing
     kept = list(before)
     if numbers is not None:

@@ -5,10 +5,12 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from bot.engine.errors import Refusal
+from bot.engine.options import Pace
+from bot.engine.prose import listed, quoted
 from bot.services import deadlines, limits, vacancies
 from bot.services.caller import Caller
 from bot.services.posts import Post
-from bot.services.schedule import duration_text, read_duration, read_schedule
+from bot.services.schedule import duration_text, read_duration, read_pace, read_schedule
 from bot.services.snapshot import ClockRules, Pause, Snapshot, Status
 from bot.services.store import Change, Store
 from bot.services.turns import Turns
@@ -19,8 +21,19 @@ _MINUTE = timedelta(minutes=1)
 
 def next_deadlines(game: Snapshot, now: datetime) -> list[datetime]:
     """Three, if every turn runs its full time. In a lobby or a pause, as if the clock started now."""
+    if (own := game.schedule_at(now)) != game.schedule:  # What follows a phase with a pace cannot be foreseen.
+        return [time for time in (game.deadline or own.deadline_after(now),) if time]
     first = game.deadline or game.schedule.deadline_after(now)
     return [first, *game.schedule.following(first, 2)] if first else []
+
+
+def paces_of(game: Snapshot) -> dict[str, Pace]:
+    return {option.name: option for option in game.rules.options if isinstance(option, Pace)}
+
+
+def pace_line(game: Snapshot, pace: Pace, now: datetime) -> str:
+    schedule = game.schedule.paced(pace, game.options, now)
+    return f"{pace.name} is {schedule}{'' if game.options.get(pace.name) else ', which follows from the schedule'}."
 
 
 def rules_lines(rules: ClockRules) -> list[str]:
@@ -37,11 +50,14 @@ class Timing:
         self._turns = turns
 
     async def set_schedule(self, game_id: int, caller: Caller, text: str, reason: str = "") -> Snapshot:
-        """The open phase starts its time afresh."""
+        """The open phase starts its time afresh, unless it has a length of its own. `NAME=LENGTH` sets a pace."""
+        name, equals, length = text.partition("=")
+        if equals:
+            return await self.set_pace(game_id, caller, name, length, reason)
         async with self._store.changing(game_id, caller) as change:
             game, schedule = change.as_gm(lobby_too=True), read_schedule(text)
             change.game.schedule = str(schedule)
-            if game.status is Status.RUNNING:
+            if game.status is Status.RUNNING and not (game.phase.pace and game.options.get(game.phase.pace.name)):
                 deadlines.start_clock(change)
             line = "Turns now wait until everyone is ready." if schedule.manual else f"The schedule is now: {schedule}."
             post = deadlines.deadline_post(change, f"{caller.name} changed the deadline", line)
@@ -49,6 +65,23 @@ class Timing:
             change.override("schedule", reason, replace(post, later_deadlines=tuple(later)), schedule=str(schedule))
             game = change.conclude()
         return await self._turns.follow_up(game)
+
+    async def set_pace(self, game_id: int, caller: Caller, name: str, length: str, reason: str = "") -> Snapshot:
+        """The open phase starts its time afresh, if it has that pace."""
+        async with self._store.changing(game_id, caller) as change:
+            game = change.as_gm(lobby_too=True)
+            paces = paces_of(game)
+            if (pace := paces.get(name.strip().lower())) is None:
+                has = f"It has {listed(paces)}." if paces else "All its phases follow the schedule, such as 48h."
+                raise Refusal(f"{game.rules.title} has no pace {quoted(name.strip())}. {has}")
+            value = read_pace(pace, length)
+            change.game.options = {**game.options, pace.name: value}
+            if game.status is Status.RUNNING and game.phase.pace == pace:
+                deadlines.start_clock(change)
+            line = pace_line(change.snapshot(), pace, change.now)
+            post = deadlines.deadline_post(change, f"{caller.name} changed a pace", line)
+            change.override("pace", reason, post, pace=pace.name, length=value)
+            return change.conclude()
 
     async def set_rules(
         self, game_id: int, caller: Caller, early: bool | None = None, grace: str = "", away: str = "", reason: str = ""

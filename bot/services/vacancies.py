@@ -3,8 +3,9 @@
 import msgspec
 
 from bot.services import deadlines
-from bot.services.phases import draw_if_agreed, public, replace_state, tell_secrets
-from bot.services.posts import Button, Post
+from bot.services.news import tell_secrets
+from bot.services.phases import draw_if_agreed, replace_state
+from bot.services.posts import Button, Post, public
 from bot.services.schedule import duration_text
 from bot.services.store import Change
 

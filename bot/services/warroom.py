@@ -20,6 +20,7 @@ from sqlalchemy import delete, select
 
 from bot.engine.errors import Refusal
 from bot.services.archive.service import Archive
+from bot.services.challenges import Challenges
 from bot.services.directory import Directory
 from bot.services.history import History
 from bot.services.hosting import Hosting
@@ -50,6 +51,7 @@ class Warroom:
         self.store = store
         self.turns = Turns(store)
         self.lobby = Lobby(store, self.turns)
+        self.challenges = Challenges(store, self.lobby)
         self.orders = Orders(store, self.turns)
         self.overrides = Overrides(store, self.turns)
         self.seats = Seats(store, self.turns)

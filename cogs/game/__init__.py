@@ -1,12 +1,13 @@
 """/game. Discord needs its subcommands in one cog, so each module here is a base of that cog."""
 
 from cogs.game.archive import Archive
+from cogs.game.challenge import Challenge
 from cogs.game.lobby import Lobby
 from cogs.game.seat import Seat
 from cogs.host import Host
 
 
-class Games(Lobby, Seat, Archive):
+class Games(Lobby, Challenge, Seat, Archive):
     pass
 
 

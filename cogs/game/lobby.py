@@ -4,52 +4,54 @@ import discord
 from discord import app_commands
 
 from bot.engine.errors import Refusal
-from bot.engine.options import OneOf
 from bot.games import registry
 from bot.services.snapshot import Snapshot, Status
 from bot.services.timing import next_deadlines
 from cogs import permissions
 from cogs.game.group import FIRST_GAME, GAME_CHOICES, GamesCog
 from cogs.host import Press, control
-from cogs.replies import answer, answer_in_public, wait
-from cogs.ui import drafts, games
+from cogs.panels import Panel
+from cogs.replies import answer, answer_in_public, wait, wait_in_place
+from cogs.ui import games
 from cogs.ui.menus import suggestions
-from cogs.ui.messages import said
+from cogs.ui.options import completions
 
 
 class Lobby(GamesCog):
-    @GamesCog.group.command(description="Open a lobby in this channel, with you as its GM")
+    @GamesCog.group.command(description="Open a lobby in this channel, or challenge someone; you are its GM")
     @app_commands.describe(
         game="Which game",
-        options="Such as “seats=4 orders=open”; /help lists them",
+        opponent="Challenge this person to a game of two, instead of opening a lobby",
+        options="Such as “seats=4 seed=7”; /help lists each game's",
         deadline="When turns end, such as 48h, daily 20:00 Europe/Berlin or manual; 24h unless set",
     )
     @app_commands.choices(game=GAME_CHOICES)
     async def new(
-        self, interaction: discord.Interaction, game: str = FIRST_GAME, options: str = "", deadline: str = ""
+        self,
+        interaction: discord.Interaction,
+        game: str = FIRST_GAME,
+        opponent: discord.Member | None = None,
+        options: str = "",
+        deadline: str = "",
     ) -> None:
-        if interaction.guild_id is None or interaction.channel_id is None:
+        server, channel = interaction.guild_id, interaction.channel_id
+        if server is None or channel is None:
             raise Refusal("A game needs a channel in a server.")
         permissions.require(interaction)
         caller = self.bot.caller(interaction)
-        lobby = await self.warroom.lobby.open(
-            caller, interaction.guild_id, interaction.channel_id, game, options, deadline
-        )
+        if opponent is None:
+            lobby = await self.warroom.lobby.open(caller, server, channel, game, options, deadline)
+        elif opponent.bot:
+            raise Refusal("A bot cannot be challenged. Name a person.")
+        else:
+            rival = opponent.id, opponent.display_name
+            lobby = await self.warroom.challenges.issue(caller, channel, rival, game, options, deadline)
         await answer_in_public(interaction, games.overview(lobby, next_deadlines(lobby, self.bot.clock())))
 
     @new.autocomplete("options")
     async def complete_options(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         rules = registry.GAMES.get(interaction.namespace.game or FIRST_GAME)
-        finished, _, last = typed.rpartition(" ")
-        pairs = [
-            f"{option.name}={value}"
-            for option in (rules.options if rules else ())
-            if f"{option.name}=" not in finished
-            for value in (option.values if isinstance(option, OneOf) else ("",))
-        ]
-        return suggestions(
-            [typed.strip(), *(f"{finished} {pair}".strip() for pair in pairs if pair.startswith(last.lower()))]
-        )
+        return suggestions([typed.strip(), *(completions(rules, typed) if rules else ())])
 
     @GamesCog.group.command(description="Take a seat in this channel's lobby, or one that is on offer")
     async def join(self, interaction: discord.Interaction) -> None:
@@ -57,7 +59,7 @@ class Lobby(GamesCog):
         if game.status is Status.RUNNING:
             caller = self.bot.caller(interaction)
             game = await self.warroom.seats.take(game.id, caller)
-            await answer(interaction, drafts.panel(game, game.player(caller)))
+            await answer(interaction, await Panel(self.warroom, game, game.player(caller)).top())
             return
         await answer_in_public(
             interaction, games.overview(await self.warroom.lobby.join(game.id, self.bot.caller(interaction)))
@@ -74,6 +76,8 @@ class Lobby(GamesCog):
     async def start(self, interaction: discord.Interaction) -> None:
         game = await self.bot.game_of(interaction)
         permissions.require(interaction)
+        if game.rules.slow_setup:
+            await wait(interaction)
         await self._started(interaction, await self.warroom.lobby.start(game.id, self.bot.caller(interaction)))
 
     @GamesCog.group.command(name="list", description="The lobbies and running games of this server")
@@ -100,6 +104,7 @@ class Lobby(GamesCog):
     @control("start")
     async def press_start(self, press: Press) -> None:
         permissions.require(press.interaction)
+        await wait_in_place(press.interaction)
         await self._started(press.interaction, await self.warroom.lobby.start(press.address.game, press.caller))
 
     @control("close")
@@ -113,7 +118,7 @@ class Lobby(GamesCog):
         await answer(press.interaction, games.overview(await self.warroom.snapshot(press.address.game)))
 
     async def _started(self, interaction: discord.Interaction, game: Snapshot) -> None:
-        await answer_in_public(interaction, said(f"**{game.rules.title}** has begun, with {len(game.seats)} players."))
+        await (answer if interaction.response.is_done() else answer_in_public)(interaction, games.begun(game))
 
 
 def _can_see(interaction: discord.Interaction, game: Snapshot) -> bool:

@@ -29,7 +29,7 @@ class Board(GmCog):
         blocks = self.bot.game_cogs[game.rules.key].statblocks(post.statblocks)
         await answer(interaction, packed([*report, *blocks], picture=picture))
 
-    @GmCog.group.command(description="Go back to just before a turn resolved, with its orders restored")
+    @GmCog.group.command(description="Go back to just before a turn resolved, or to the start of a live round")
     @app_commands.describe(turns="How many turns; 1 unless set")
     @with_reason
     async def undo(
@@ -37,8 +37,13 @@ class Board(GmCog):
     ) -> None:
         game, caller = await self.begin(interaction)
         proposal = await self.warroom.overrides.propose_undo(game.id, caller, turns, reason)
+        how = (
+            "before its first order? Players will still know what they have found out,"
+            if proposal.live
+            else "just before it closed? Its orders return to the drafts,"
+        )
         question = (
-            f"Go back to **{escape(proposal.back_to)}**, just before it closed? Its orders return to the drafts, "
+            f"Go back to **{escape(proposal.back_to)}**, {how} "
             "and the dice will be new. Everything since is set aside, and stays in /game history."
         )
         confirm = button(f"Undo to {proposal.back_to}", Address("undo", game.id, argument=str(proposal.id)), DANGER)

@@ -3,24 +3,38 @@
 import discord
 from discord import app_commands
 
-from bot.services.timing import next_deadlines, rules_lines
+from bot.engine.errors import Refusal
+from bot.services.timing import next_deadlines, pace_line, paces_of, rules_lines
 from cogs.gm.group import GmCog, with_reason
 from cogs.replies import answer
+from cogs.ui.menus import matching, suggestions
 from cogs.ui.messages import said
 from cogs.ui.text import clock_line, escape, moment
 
 
 class Timing(GmCog):
     @GmCog.group.command(description="Set when turns end; this turn's time starts again")
-    @app_commands.describe(schedule="Such as 48h, daily 20:00 Europe/Berlin, mon,thu 7pm America/New_York, or manual")
+    @app_commands.describe(
+        schedule="Such as 48h, daily 20:00 Europe/Berlin, mon,thu 7pm America/New_York, or manual",
+        pace="Set only one kind of phase, to a length such as 90s, or to “default”",
+    )
     @with_reason
-    async def deadline(self, interaction: discord.Interaction, schedule: str, reason: str = "") -> None:
+    async def deadline(self, interaction: discord.Interaction, schedule: str, pace: str = "", reason: str = "") -> None:
         game, caller = await self.begin(interaction)
-        game = await self.warroom.timing.set_schedule(game.id, caller, schedule, reason)
+        text = f"{pace}={schedule}" if pace else schedule
+        game = await self.warroom.timing.set_schedule(game.id, caller, text, reason)
         times = [f"• {moment(time)}" for time in next_deadlines(game, self.bot.clock())]
         heading = "The next deadlines:" if game.deadline else "If the clock started now, the deadlines would be:"
-        lines = [f"**Schedule:** {escape(str(game.schedule))}", *([heading, *times] if times else [])]
+        paces = [escape(pace_line(game, each, self.bot.clock())) for each in paces_of(game).values()]
+        lines = [f"**Schedule:** {escape(str(game.schedule))}", *paces, *([heading, *times] if times else [])]
         await answer(interaction, said("\n".join(lines)))
+
+    @deadline.autocomplete("pace")
+    async def complete_pace(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        try:
+            return suggestions(matching(typed, paces_of(await self.bot.game_of(interaction))))
+        except Refusal:
+            return []
 
     @GmCog.group.command(description="See or set early resolution, grace and away time")
     @app_commands.describe(

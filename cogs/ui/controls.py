@@ -14,6 +14,8 @@ from cogs.ui.text import clipped
 Rows = Sequence[Sequence[discord.ui.Item[Any]]]
 
 PAGE = 25
+ROWS = 5
+_PAGES_TO_TURN = 3
 FORM_LENGTH = 4000
 PRIMARY = discord.ButtonStyle.primary
 PLAIN = discord.ButtonStyle.secondary
@@ -63,7 +65,7 @@ def select(prompt: str, address: Address, entries: Sequence[Entry]) -> discord.u
 
 
 def paged(prompt: str, address: Address, entries: Sequence[Entry], pager: Address, page: int = 0) -> Rows:
-    """A menu of any length. A button for another page goes to `pager`, with `/PAGE` after its argument."""
+    """A menu of any length. A control for another page goes to `pager`, with `/PAGE` after its argument."""
     pages = -(-len(entries) // PAGE)
     if pages < 2:
         return [[select(prompt, address, entries)]] if entries else []
@@ -73,7 +75,23 @@ def paged(prompt: str, address: Address, entries: Sequence[Entry], pager: Addres
         for label, to in (("Previous page", page - 1), ("Next page", page + 1))
         if 0 <= to < pages
     ]
-    return [[select(f"{prompt} ({page + 1} of {pages})", address, entries[page * PAGE :][:PAGE])], turners]
+    menu = [select(f"{prompt} ({page + 1} of {pages})", address, entries[page * PAGE :][:PAGE])]
+    if pages <= _PAGES_TO_TURN:
+        return [menu, turners]
+    return [menu, [select("Go to page…", pager._replace(argument=f"{pager.argument}/"), _index(entries))], turners]
+
+
+def _index(entries: Sequence[Entry]) -> list[Entry]:
+    """The pages, by their first and last entries; spread evenly, if there are more than a menu holds."""
+    last, index = (len(entries) - 1) // PAGE, []
+    for page in dict.fromkeys(round(step * last / (PAGE - 1)) for step in range(PAGE)):
+        held = entries[page * PAGE :][:PAGE]
+        index.append(Entry(f"{page + 1}: {clipped(held[0].label, 44)} … {clipped(held[-1].label, 44)}", str(page)))
+    return index
+
+
+def in_rows(buttons: Sequence[discord.ui.Item[Any]]) -> Rows:
+    return [buttons[at : at + 5] for at in range(0, len(buttons), 5)]
 
 
 def view_of(rows: Rows) -> discord.ui.View:

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.engine.contract import Picture
+from bot.engine.events import Event
 from bot.engine.prose import listed, shortened
 from bot.engine.receipts import Refused
+from bot.services import news
 from bot.services.orders import Answer
 from bot.services.snapshot import Snapshot
-from cogs.ui.controls import DANGER, PLAIN, SUCCESS, Address, Entry, Rows, button, paged, tag
+from cogs.ui.controls import DANGER, PRIMARY, ROWS, SUCCESS, Address, Entry, Rows, button, in_rows, paged, tag
 from cogs.ui.menus import Menu
-from cogs.ui.messages import BAD, CAUTION, GOOD, Message, card, packed
+from cogs.ui.messages import BAD, CAUTION, GOOD, card
+from cogs.ui.posts import report_lines, shortcut_buttons
 from cogs.ui.text import clock_line, escape
 
 _MOST_LISTED = 25
@@ -24,6 +26,7 @@ def receipt_card(answer: Answer) -> list[discord.Embed]:
         *refused_lines(answer.refused),
         *ignored_lines(answer.ignored),
         *_capped([f"ℹ️ {escape(note)}" for note in answer.notes], "notes"),
+        *report_lines(answer.events),
     ]
     if not lines:
         return []
@@ -41,20 +44,43 @@ def ignored_lines(ignored: Sequence[str]) -> list[str]:
     return _capped([f"➖ Ignored: “{escape(shortened(text, 300))}”" for text in ignored], "were ignored")
 
 
-def panel(
-    game: Snapshot, seat: int, above: Sequence[discord.Embed] = (), rows: Rows = (), picture: Picture | None = None
-) -> list[Message]:
-    return packed([*above, *draft_card(game, seat)], rows or _controls(game, seat), picture)
+def news_card(events: Sequence[Event]) -> list[discord.Embed]:
+    return card(news.TITLE, report_lines(events), CAUTION) if events else []
 
 
 def resolved_card(answer: Answer) -> list[discord.Embed]:
-    return card("That turn has resolved", [f"The report is in <#{answer.game.channel}>."], GOOD)
+    title = "The game is over" if answer.game.outcome else "That turn has resolved"
+    return card(title, [f"The report is in <#{answer.game.channel}>."], GOOD)
+
+
+def resolved_rows(game: Snapshot) -> Rows:
+    """Live rounds follow each other too fast for a player to go looking for each one's post."""
+    goes_on = game.phase.live and not game.outcome
+    return [[button("Next round", Address("orders", game.id), PRIMARY)]] if goes_on else []
+
+
+def top_rows(game: Snapshot, seat: int, top: Menu) -> Rows:
+    draft, phase = game.drafts[seat], game.phase
+    finish = button(phase.finish, _at(game, "ready"), SUCCESS)
+    buttons = [button("Not done" if phase.live else "Not ready", _at(game, "unready")) if draft.ready else finish]
+    if phase.live:
+        buttons.append(button("Refresh", _at(game, "orders")))
+    else:
+        buttons += [button("Edit", _at(game, "edit")), button("Preview", _at(game, "orders"))]
+    if draft.orders:
+        buttons.append(button("Remove", _at(game, "remove"), DANGER))
+    menu = _menu(game, top)
+    last = [buttons, *in_rows(shortcut_buttons(game.id, game.phase_id, phase.shortcuts))]
+    # Live orders come in runs of one kind, so the likeliest kind is open already.
+    likeliest = top.first_submenu() if phase.live else None
+    opened = _menu(game, likeliest, slot="likeliest") if likeliest else []
+    return [*menu, *(opened if len(menu) + len(opened) + len(last) <= ROWS else ()), *last][:ROWS]
 
 
 def menu_rows(game: Snapshot, menu: Menu, page: int = 0) -> Rows:
-    up = menu.parent().path
-    back = [button("Back", _at(game, "menu", tag(*up)))] if up else []
-    return [*_menu(game, menu, page), [*back, button("My orders" if up else "Back", _at(game, "draft"))]]
+    up = menu.parent()
+    back = [button("Back", _at(game, "menu", tag(*up.path)))] if up and up.parent() else []
+    return [*_menu(game, menu, page), [*back, button("My orders" if back else "Back", _at(game, "draft"))]]
 
 
 def removal_rows(game: Snapshot, seat: int, page: int = 0) -> Rows:
@@ -67,35 +93,39 @@ def removal_rows(game: Snapshot, seat: int, page: int = 0) -> Rows:
     return [*rows, [button("Back", _at(game, "draft"))]]
 
 
-def _controls(game: Snapshot, seat: int) -> Rows:
-    draft = game.drafts[seat]
-    ready = ("Not ready", _at(game, "unready"), PLAIN) if draft.ready else ("Ready", _at(game, "ready"), SUCCESS)
-    buttons = [button(*ready), button("Edit", _at(game, "edit")), button("Preview", _at(game, "orders"))]
-    if draft.orders:
-        buttons.append(button("Remove", _at(game, "remove"), DANGER))
-    return [*_menu(game, Menu(game.choices(seat))), buttons]
-
-
-def _menu(game: Snapshot, menu: Menu, page: int = 0) -> Rows:
-    prompt = " › ".join(menu.path) + " ›" if menu.path else "Add an order"
-    return paged(prompt, _at(game, "pick"), menu.entries(), _at(game, "menu", tag(*menu.path)), page)
+def _menu(game: Snapshot, menu: Menu, page: int = 0, slot: str = "") -> Rows:
+    """Two menus of one message need different slots."""
+    prompt = " › ".join(menu.path) + " ›" if menu.path else "Give an order" if game.phase.live else "Add an order"
+    return paged(prompt, _at(game, "pick", slot), menu.entries(), _at(game, "menu", tag(*menu.path)), page)
 
 
 def draft_card(game: Snapshot, seat: int) -> list[discord.Embed]:
-    draft, side, sentences = game.drafts[seat], game.sides[seat], game.sentences(seat)
+    draft, side, sentences, phase = game.drafts[seat], game.sides[seat], game.sentences(seat), game.phase
+    if not game.may_act(seat):
+        waiting = [f"No orders to give: {escape(game.whose_turn)}.", clock_line(game)]
+        return card(f"{escape(side.name)}: {escape(phase.title)}", waiting, side.colour)
     lines = [f"`{number}` {escape(sentence)}" for number, sentence in enumerate(sentences, 1)]
-    lines = [*(lines or ["No orders yet."]), "", f"**Left:** {escape(game.budget(seat))}"]
+    lines = [*(lines or ([] if phase.live else ["No orders yet."])), *map(escape, game.remarks(seat))]
+    lines += ["", f"**Left:** {escape(game.budget(seat))}"]
     lines += [f"⚠️ {escape(warning)}" for warning in game.warnings(seat)]
     if dropped := [order for order in draft.dropped if order.text not in sentences]:
         lines += ["", "**No longer legal, and dropped**", *refused_lines(dropped)]
-    if not draft.ready:
-        status = "Not ready. These orders count even if you never press Ready."
-    elif game.awaited:
-        status = f"**You are ready.** Waiting for {escape(listed(game.sides[other].name for other in game.awaited))}."
-    else:
-        status = "**Everyone is ready.**"
-    lines += ["", status, clock_line(game)]
-    return card(f"{escape(side.name)}: orders for {escape(game.phase.title)}", lines, side.colour)
+    lines += ["", _readiness(game, seat), clock_line(game)]
+    return card(f"{escape(side.name)}: {'' if phase.live else 'orders for '}{escape(phase.title)}", lines, side.colour)
+
+
+def _readiness(game: Snapshot, seat: int) -> str:
+    phase, finish = game.phase, escape(game.phase.finish)
+    if game.drafts[seat].ready:
+        others = escape(listed(game.sides[other].name for other in game.awaited))
+        if phase.live:
+            return f"**You are done,** but may act until the round closes. Waiting for {others or 'its deadline'}."
+        return f"**You are ready.** Waiting for {others}." if others else "**Everyone is ready.**"
+    if phase.live:
+        return f"Each order takes effect at once, for good. Press **{finish}** when you have no more."
+    if phase.awaited == (seat,):
+        return f"You can change these until you press **{finish}**. If time runs out, they count as they are."
+    return f"Not ready. These orders count even if you never press {finish}."
 
 
 def _at(game: Snapshot, action: str, argument: str = "") -> Address:

@@ -8,20 +8,26 @@ import discord
 
 from bot.engine.contract import AnyGame
 from bot.engine.prose import counted, listed
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Challenge, Snapshot, Status
 from bot.services.timing import rules_lines
-from cogs.ui.controls import DANGER, PRIMARY, SUCCESS, Address, Entry, button, select
-from cogs.ui.messages import Message, card, packed
+from cogs.ui.controls import DANGER, PRIMARY, ROWS, SUCCESS, Address, Entry, button, in_rows, select
+from cogs.ui.messages import Message, card, packed, said
 from cogs.ui.posts import turn_buttons
 from cogs.ui.text import clock_line, escape, moment
 
 
 def overview(game: Snapshot, deadlines: Sequence[datetime] = ()) -> list[Message]:
+    if game.challenge and game.status is Status.LOBBY:
+        return _challenge(game, game.challenge)
     if game.status is Status.CANCELLED:
         return packed(card(f"{game.rules.title}: lobby closed", ["Open another with /game new."]))
     if game.imported_sides:
         return _imported_lobby(game, deadlines)
     return _lobby(game, deadlines) if game.status is Status.LOBBY else _status(game)
+
+
+def begun(game: Snapshot) -> list[Message]:
+    return said(f"**{game.rules.title}** has begun, with {len(game.seats)} players.")
 
 
 def listing(games: Sequence[Snapshot]) -> list[Message]:
@@ -30,7 +36,11 @@ def listing(games: Sequence[Snapshot]) -> list[Message]:
 
 
 def option_lines(rules: AnyGame) -> list[str]:
-    return [f"`{option.name}` {option.about}: {option.allowed}" for option in rules.options]
+    return [
+        f"`{option.name}` {option.about}: {option.allowed}"
+        + ("" if option.default is None else f" (default {option.default})")
+        for option in rules.options
+    ]
 
 
 def _lobby(game: Snapshot, deadlines: Sequence[datetime]) -> list[Message]:
@@ -51,6 +61,26 @@ def _lobby(game: Snapshot, deadlines: Sequence[datetime]) -> list[Message]:
     ]
     buttons = [button("Join", Address("join", game.id), SUCCESS), *_lobby_buttons(game)]
     return packed(card(f"{game.rules.title}: lobby", lines), [buttons])
+
+
+def _challenge(game: Snapshot, challenge: Challenge) -> list[Message]:
+    by = escape(dict(challenge.players)[challenge.by])
+    waiting = [user for seat, (user, _) in enumerate(challenge.players, 1) if seat not in game.seats]
+    players = [
+        f"`{seat}` {escape(name)}: {'✅ in' if seat in game.seats else '⏳ to answer'}"
+        for seat, (_, name) in enumerate(challenge.players, 1)
+    ]
+    buttons = [
+        button("Accept", Address("accept", game.id), SUCCESS),
+        button("Decline", Address("refuse", game.id), DANGER),
+        button("Withdraw", Address("withdraw", game.id)),
+    ]
+    what, offer = ("rematch", "offers a rematch of") if challenge.rematch_of else ("challenge", "challenges you to")
+    lines = [*players, "", *_terms(game), "", "The game starts as soon as it is accepted."]
+    messages = packed(card(f"{game.rules.title}: a {what}", lines), [buttons])
+    messages[-1].content = f"{' '.join(f'<@{user}>' for user in waiting)} {by} {offer} {game.rules.title}."
+    messages[-1].pings = waiting
+    return messages
 
 
 def _imported_lobby(game: Snapshot, deadlines: Sequence[datetime]) -> list[Message]:
@@ -83,14 +113,15 @@ def _status(game: Snapshot) -> list[Message]:
         for seat, held in game.seats.items()
     ]
     if game.outcome:
-        return packed(card(f"{game.rules.title}: game over", [escape(game.outcome.reason), "", *lines]))
+        over = card(f"{game.rules.title}: game over", [escape(game.outcome.reason), "", *lines])
+        return packed(over, [[button("Rematch", Address("rematch", game.id))]])
     lines += ["", clock_line(game), *_terms(game), *rules_lines(game.clock_rules)]
     offers = [
         button(f"Take over {game.sides[seat].name}", Address("take", game.id, None, str(seat))) for seat in game.offered
     ]
     if offers and len(game.manned) == 1:
         offers.append(button("Claim the win", Address("claim", game.id)))
-    rows = [*turn_buttons(game.id, game.phase_id), *(offers[at : at + 5] for at in range(0, len(offers), 5))]
+    rows = [*turn_buttons(game.id, game.phase_id, game.phase.finish, game.phase.shortcuts), *in_rows(offers)][:ROWS]
     return packed(card(f"{game.rules.title}: {escape(game.phase.title)}", lines), rows)
 
 
@@ -105,7 +136,10 @@ def _standing(game: Snapshot, seat: int) -> str:
     if held.offered_until:
         return f"🪑 on offer to a substitute{'' if game.paused else f' until {moment(held.offered_until)}'}"
     ready = "⏳ not ready" if seat in game.awaited else "✅ ready"
-    ready += f", has missed {counted(held.missed, 'turn')}" if held.missed else ""
+    if seat not in game.phase.awaited:
+        ready = "waiting"
+    if held.missed and not game.rules.fog:  # Under fog, the count would tell when a player has been active.
+        ready += f", has missed {counted(held.missed, 'turn')}"
     return f"{ready}, offers a draw" if game.drafts[seat].offers_draw else ready
 
 
@@ -117,6 +151,8 @@ def _terms(game: Snapshot) -> list[str]:
 
 
 def _progress(game: Snapshot) -> str:
+    if game.status is Status.LOBBY and game.challenge:
+        return "a challenge, not yet accepted"
     if game.status is Status.LOBBY:
         return f"lobby, {len(game.seats)} of {game.options['seats']} seats taken"
     if game.paused:

@@ -25,13 +25,21 @@ class Menu:
         """The menu with this tag, or the first one below it that gives a real choice."""
         paths = {choice.path[:depth] for choice in self.choices for depth in range(len(choice.path) + 1)}
         menu = next((Menu(self.choices, path) for path in paths if tag(*path) == wanted), None)
-        while menu and (only := menu._only_submenu()):
-            menu = only
-        return menu
+        return menu and menu.opened()
 
-    def parent(self) -> "Menu":
-        above = Menu(self.choices, self.path[:-1])
-        return above.parent() if above._only_submenu() else above
+    def opened(self) -> "Menu":
+        """Itself, or the first menu below it that gives a real choice."""
+        only = self._only_submenu()
+        return only.opened() if only else self
+
+    def parent(self) -> "Menu | None":
+        """The nearest menu above that gives a real choice."""
+        above = (Menu(self.choices, self.path[:depth]) for depth in reversed(range(len(self.path))))
+        return next((menu for menu in above if not menu._only_submenu()), None)
+
+    def first_submenu(self) -> "Menu | None":
+        path = next((path for path, sentence in self._below().items() if not sentence), None)
+        return Menu(self.choices, path).opened() if path else None
 
     @property
     def sentence(self) -> str | None:
@@ -52,7 +60,7 @@ class Menu:
 
     def _only_submenu(self) -> "Menu | None":
         below = self._below()
-        if self.path and len(below) == 1 and not any(below.values()):
+        if len(below) == 1 and not any(below.values()):
             return Menu(self.choices, next(iter(below)))
         return None
 

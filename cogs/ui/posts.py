@@ -1,14 +1,15 @@
 """The referee's posts, as Discord shows them."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import discord
 
-from bot.engine.contract import Picture, Statblock
+from bot.engine.contract import Picture, Shortcut, Statblock
 from bot.engine.events import Event
 from bot.services.outbox import Letter
 from bot.services.posts import Button, by_topic
-from cogs.ui.controls import PRIMARY, SUCCESS, Address, Rows, button
+from cogs.ui.controls import PRIMARY, SUCCESS, Address, Rows, button, in_rows, tag
 from cogs.ui.messages import ACCENT, CAUTION, Message, card, packed
 from cogs.ui.text import deadline_line, escape, moment
 
@@ -23,46 +24,25 @@ def statblock_cards(blocks: Sequence[Statblock]) -> list[discord.Embed]:
     return embeds
 
 
-def turn_buttons(game: int, phase: int | None) -> Rows:
-    return [
-        [
-            button("Give orders", Address("orders", game, phase), PRIMARY),
-            button("Ready", Address("ready", game, phase), SUCCESS),
-            button("Status", Address("status", game)),
-            button("Help", Address("help", game)),
-        ]
+def shortcut_buttons(game: int, phase: int | None, shortcuts: Sequence[Shortcut]) -> list[discord.ui.Item[Any]]:
+    labels = {text: label for label, text in shortcuts}
+    return [button(label, Address("shortcut", game, phase, tag(text)), PRIMARY) for text, label in labels.items()]
+
+
+def turn_buttons(game: int, phase: int | None, finish: str, shortcuts: Sequence[Shortcut], why: bool = False) -> Rows:
+    usual = [
+        button("Give orders", Address("orders", game, phase), PRIMARY),
+        button(finish, Address("ready", game, phase), SUCCESS),
+        button("Status", Address("status", game)),
+        button("Help", Address("help", game)),
+        *([button("Why?", Address("why-post", game, phase))] if why else []),
     ]
+    return [*in_rows(shortcut_buttons(game, phase, shortcuts))[:2], usual]
 
 
 def post_messages(letter: Letter, statblocks: StatblockCards, picture: Picture | None) -> list[Message]:
-    """What to read comes first, and what to do comes last, where a phone opens the channel."""
     post = letter.post
-    lines = [escape(line) for line in post.lines]
-    if post.kind == "notice":
-        lines += [*report_lines(post.events), *([deadline_line(post.deadline)] if post.deadline else [])]
-        lines += [f"Then {moment(time)}" for time in post.later_deadlines]
-        private = post.private_to is not None
-        buttons = post.buttons or ((Button("My orders", "orders"),) if private else ())
-        row = [button(it.label, Address(it.action, letter.game, argument=it.argument)) for it in buttons]
-        rows = [row] if row else []
-        lines += [f"Game: <#{letter.channel}>"] if private else []
-        messages = packed(card(escape(post.title), lines, CAUTION if private or post.pings else ACCENT), rows)
-    else:
-        report = report_lines(post.events) or ["Nothing happened."]
-        messages = packed(
-            [*(card(escape(post.report_title), report) if post.report_title else []), *statblocks(post.statblocks)]
-        )
-        if post.has_map and picture is None:
-            lines.append("The map could not be drawn. Try /map.")
-        if post.kind == "turn":
-            lines += [
-                *([] if post.paused else [deadline_line(post.deadline)]),
-                "Tap **Give orders**, or type /order and a sentence.",
-            ]
-        rows = list(map(list, turn_buttons(letter.game, post.phase))) if post.kind == "turn" else []
-        if post.events:
-            rows.append([button("Why?", Address("why-post", letter.game, post.phase))])
-        messages += packed(card(escape(post.title), lines, footer=post.footer), rows, picture)
+    messages = _notice(letter) if post.kind == "notice" else _illustrated(letter, statblocks, picture)
     if users := list(
         dict.fromkeys([*(letter.users[seat] for seat in post.pings if seat in letter.users), *post.users])
     ):
@@ -72,12 +52,50 @@ def post_messages(letter: Letter, statblocks: StatblockCards, picture: Picture |
     return messages
 
 
-def report_lines(events: Sequence[Event]) -> list[str]:
+def _own_buttons(letter: Letter, buttons: Sequence[Button]) -> list[discord.ui.Item[Any]]:
+    return [button(it.label, Address(it.action, letter.game, argument=it.argument)) for it in buttons]
+
+
+def _notice(letter: Letter) -> list[Message]:
+    post, private = letter.post, letter.post.private_to is not None
+    lines = [*map(escape, post.lines), *report_lines(post.events)]
+    lines += [deadline_line(post.deadline)] if post.deadline else []
+    lines += [f"Then {moment(time)}" for time in post.later_deadlines]
+    lines += [f"Game: <#{letter.channel}>"] if private else []
+    buttons = _own_buttons(letter, post.buttons or ((Button("My orders", "orders"),) if private else ()))
+    return packed(card(escape(post.title), lines, CAUTION if private or post.pings else ACCENT), in_rows(buttons))
+
+
+def _illustrated(letter: Letter, statblocks: StatblockCards, picture: Picture | None) -> list[Message]:
+    """What to read comes first, and what to do comes last, where a phone opens the channel."""
+    post = letter.post
+    lines = [escape(line) for line in post.lines]
+    if post.has_map and picture is None:
+        lines.append("The map could not be drawn. Try /map.")
+    if post.kind == "turn":
+        lines += [] if post.paused else [deadline_line(post.deadline)]
+        lines += [] if post.brief and post.report_title else ["Tap **Give orders**, or type /order and a sentence."]
+        rows = turn_buttons(letter.game, post.phase, post.finish, post.shortcuts, why=bool(post.events))
+    else:
+        why = [button("Why?", Address("why-post", letter.game, post.phase))] if post.events else []
+        rows = in_rows([*_own_buttons(letter, post.buttons), *why])
+    report = report_lines(post.events, arithmetic=not post.brief) or ["Nothing happened."]
+    head = card(escape(post.report_title), report) if post.report_title else []
+    blocks, last = statblocks(post.statblocks), card(escape(post.title), lines, footer=post.footer)
+    if not post.brief:
+        return [*packed([*head, *blocks]), *packed(last, rows, picture)]
+    rest = card("", ["There is more than fits here: see **Why?** and /statblock."])
+    shortened = [*head[:1], *rest, *last], [*rest, *last]
+    tries = [packed(embeds, rows, picture) for embeds in ([*head, *blocks, *last], *shortened)]
+    return min(tries, key=len)
+
+
+def report_lines(events: Sequence[Event], *, arithmetic: bool = True) -> list[str]:
     lines: list[str] = []
     for topic, told in by_topic(events).items():
         lines += ["", f"**{escape(topic)}**"]
         for event in told:
             rule = f" `{event.rule}`" if event.rule else ""
             lines.append(f"{'❌' if event.failure else '•'} {escape(event.text)}{rule}")
-            lines += [f"> {escape(step)}" for step in event.arithmetic]
+            lines += [f"> {escape(step)}" for step in event.arithmetic if arithmetic]
     return lines

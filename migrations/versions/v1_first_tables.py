@@ -32,6 +32,7 @@ def upgrade() -> None:
         sa.Column("co_gms", sa.JSON, nullable=False),
         sa.Column("imported", sa.Boolean, nullable=False),
         sa.Column("position", sa.LargeBinary),
+        sa.Column("challenge", sa.LargeBinary),
         sa.Column("resolves_early", sa.Boolean, nullable=False),
         sa.Column("grace_minutes", sa.Integer, nullable=False),
         sa.Column("away_minutes", sa.Integer, nullable=False),
@@ -62,6 +63,7 @@ def upgrade() -> None:
         sa.Column("offered_until", sa.DateTime),
         sa.Column("away_used", sa.Integer, nullable=False),
         sa.Column("standing", sa.JSON, nullable=False),
+        sa.Column("unseen", sa.LargeBinary),
         sa.UniqueConstraint("game_id", "user_id"),
     )
     op.create_table(
@@ -75,6 +77,8 @@ def upgrade() -> None:
         sa.Column("title", sa.String, nullable=False),
         sa.Column("state", sa.LargeBinary, nullable=False),
         sa.Column("state_version", sa.Integer, nullable=False),
+        sa.Column("start", sa.LargeBinary),
+        sa.Column("start_version", sa.Integer),
         sa.Column("dice_key", sa.LargeBinary, nullable=False),
         sa.Column("opened_at", sa.DateTime, nullable=False),
         sa.Column("closed_at", sa.DateTime),

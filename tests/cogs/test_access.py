@@ -27,6 +27,8 @@ DENIALS = (
     "every other seat is on offer",
     "already started",
     "for another",
+    "only for the players",
+    "no rematch yet",
 )
 SIDE, ENEMY = {"side": "The Empire"}, {"faction": "The Alliance"}
 
@@ -79,6 +81,10 @@ CONTROLS = {
     "take": ((GM, OUTSIDER), "5", None),
     "undo": ((GM,), "1", None),
     "delete": ((GM,), "", None),
+    **dict.fromkeys(("help-on", "rules-of"), (HERE, "", "empires")),
+    "shortcut": (PLAYERS, "", None),
+    # Challenges and rematches are tried by everyone in test_challenges.py.
+    **dict.fromkeys(("accept", "refuse", "withdraw", "rematch"), (NOBODY, "", None)),
     **dict.fromkeys(("agree", "decline", "claim", "join", "leave", "start", "close"), (NOBODY, "1", None)),
 }
 

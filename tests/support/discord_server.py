@@ -1,5 +1,6 @@
 """The production bot in a simulated server. This is the only module that knows simcord."""
 
+import re
 from contextlib import asynccontextmanager
 from datetime import timedelta
 
@@ -9,6 +10,7 @@ from simcord.backend.models import Overwrite
 from simcord.enums import OverwriteType
 
 from bot.client import WarroomBot
+from bot.services.caller import Caller
 
 NAMES = ("blue", "red", "green", "cyan", "gold", "purple")
 
@@ -37,13 +39,29 @@ def menu_of(message):
     return next(control for control in controls_of(message) if isinstance(control, discord.SelectMenu))
 
 
+def entries_of(message):
+    menus = (control for control in controls_of(message) if isinstance(control, discord.SelectMenu))
+    return [(menu, option) for menu in menus for option in menu.options]
+
+
+def _offers(menu, label):
+    """“A1” is not offered by “A10”, which a later page may follow with “A1” itself."""
+    return any(re.match(rf"{re.escape(label)}(?!\w)", option.label) for option in menu.options)
+
+
+def _same(one, other):
+    return (one.id, text_of(one)) == (other.id, text_of(other))
+
+
 class Reply:
     """What came of one interaction."""
 
-    def __init__(self, result):
+    def __init__(self, result, pressed=None):
         assert result.acknowledged, "The bot did not answer"
         self.result = result
         self.messages = [sent.message for sent in (result.response, *result.followups) if sent]
+        if pressed and result.followups and not pressed.flags.ephemeral and _same(self.messages[0], pressed):
+            del self.messages[0]  # The public message was left as it was, so it is no part of the answer.
         self.text = text_of(*self.messages)
         self.private = all(message.flags.ephemeral for message in self.messages)
         self.form = result.modal
@@ -80,13 +98,38 @@ class Person:
         return [choice["value"] for choice in offered]
 
     async def press(self, message, label):
-        return Reply(await self._actor_for(message).click(message, label=label))
+        return Reply(await self._actor_for(message).click(message, label=label), message)
 
     async def pick(self, message, label):
-        menu = menu_of(message)
-        values = [option.value for option in menu.options if option.label.startswith(label)]
-        assert values, f"No {label!r} among {[option.label for option in menu.options]}"
-        return Reply(await self._actor_for(message).select(message, values[:1], custom_id=menu.custom_id))
+        """From the first menu that has this label, or else one that starts with it."""
+        entries = entries_of(message)
+        found = [entry for entry in entries if entry[1].label == label]
+        found += [entry for entry in entries if entry[1].label.startswith(label)]
+        assert found, f"No {label!r} among {[option.label for _, option in entries]}"
+        menu, option = found[0]
+        return Reply(await self._actor_for(message).select(message, [option.value], custom_id=menu.custom_id))
+
+    async def open_panel(self, channel=None):
+        return await self.press(self._server.turn_post(channel), "Give orders")
+
+    async def tap(self, panel, *path):
+        """Picks each label in turn from the panel's first menu, turning its pages as needed."""
+        for depth, label in enumerate(path):
+            menu = menu_of(panel.message)
+            if label in menu.placeholder.rpartition(" ›")[0].split(" › ")[depth : depth + 1]:
+                continue  # It was the only way on, so the bot has taken it.
+            while "Next page" in labels_of(panel.message) and not _offers(menu_of(panel.message), label):
+                panel = await self.press(panel.message, "Next page")
+            panel = await self.pick(panel.message, label)
+        return panel
+
+    async def choose(self, panel, sentence, channel=None):
+        """Taps through to the choice that has this sentence."""
+        game = await self._server.game(channel)
+        choices = game.choices(game.seat_of(Caller(self.id)))
+        paths = [choice.path for choice in choices if choice.sentence == sentence]
+        assert paths, f"No {sentence!r} among {[choice.sentence for choice in choices][:50]}"
+        return await self.tap(panel, *paths[0])
 
     async def submit(self, reply, text):
         return Reply(await self.actor.submit_modal(reply.result, {"text": text}))
@@ -151,14 +194,34 @@ class Server:
         overwrites = {self.guild.default_role: discord.PermissionOverwrite(**everyone)}
         return self.guild.create_text_channel(name, overwrites=overwrites)
 
-    async def start_game(self, seats=2, options="", channel=None, **more):
+    async def start_game(self, seats=2, options="", channel=None, game="empires", **more):
         """Seats the first of `players`, and returns them."""
-        self.players += [self.person(name) for name in NAMES[len(self.players) : seats]]
-        lobby = await self.gm.slash("game new", channel, game="empires", options=f"seed=7 {options}", **more)
-        for player in self.players[:seats]:
+        lobby = await self.gm.slash("game new", channel, game=game, options=_seeded(options), **more)
+        assert not lobby.private, lobby.text
+        for player in self.people(seats):
             await player.press(lobby.message, "Join")
         await self.gm.press(lobby.message, "Start")
         return self.players[:seats]
+
+    async def start_challenge(self, game, options="", channel=None, **more):
+        """The first of `players` challenges the second, who accepts. Returns both."""
+        blue, red = self.people(2)
+        offer = await blue.slash("game new", channel, game=game, opponent=red.actor, options=_seeded(options), **more)
+        assert not offer.private, offer.text
+        await red.press(offer.message, "Accept")
+        return blue, red
+
+    def people(self, count):
+        self.players += [self.person(name) for name in NAMES[len(self.players) : count]]
+        return self.players[:count]
+
+    async def mover(self, channel=None):
+        """The player of the first seat that is awaited."""
+        game = await self.game(channel)
+        return next(player for player in self.players if player.id == game.seats[game.awaited[0]].user)
+
+    def no_rate_limit(self):
+        self.bot.rate_limit.count = lambda *_: None
 
     async def restart(self, down_for=timedelta()):
         old, self.bot = self.bot, self._new_bot()
@@ -209,6 +272,10 @@ class Server:
         for message in self.channel.history():
             assert len(message.attachments) <= 10
             assert all(file.size <= 10 * 2**20 and len(file.description) <= 1024 for file in message.attachments)
+
+
+def _seeded(options):
+    return options if "seed=" in options else f"seed=7 {options}"
 
 
 def check_message(payload):

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from bot.engine import live
 from bot.engine.contract import AnyGame, Outcome
 from bot.engine.dice import Dice
 from bot.engine.events import Event, addressed_to
@@ -70,6 +71,23 @@ class Board:
         self._same_events(reinstatement.events, events)
         self._become(state)
 
+    def move(self, move: entries.Move) -> None:
+        """Its sentences are read again, so that an order that was not legal then is a mismatch."""
+        if (state := self._playable(move.rules_version)) is None:
+            return
+        phase = self._rules.phase(state)
+        require(phase.live and not phase.outcome, "the phase is not a live one")
+        require(move.seat in phase.playing, f"seat {move.seat} was not in the game")
+        require(move.sentences, "it has no orders")
+        orders, events = [], []
+        for sentence in move.sentences:
+            state, receipt, told = live.play(self._rules, state, move.seat, sentence)
+            orders += receipt.accepted
+            events += told
+        same("the orders", self._orders(move.orders), orders, "reading its sentences")
+        self._same_events(move.events, events)
+        self._become(state)
+
     def resolve(self, result: entries.Result, dice: Dice, drafts: Mapping[int, list[Any]] | None) -> bool:
         """Whether it could be replayed. Only a complete export has `drafts`."""
         if (before := self._playable(result.rules_version)) is None:
@@ -78,7 +96,9 @@ class Board:
         require(set(result.orders) <= set(playing), "it has orders of a seat that was not in the game")
         require(all(result.orders.values()), "it has an empty list of orders")
         orders = {seat: self._orders(result.orders[seat]) for seat in playing if seat in result.orders}
-        if drafts is not None:
+        if self._rules.phase(before).live:
+            require(not orders, "a live round closes with no orders")
+        elif drafts is not None:
             self._check_drafts(before, orders, {seat: self._orders(drafts.get(seat, [])) for seat in playing})
         in_words = {str(seat): [self._rules.sentence(order) for order in given] for seat, given in orders.items()}
         same("the orders in words", plain(result.sentences), in_words, "reading its orders")

@@ -72,6 +72,18 @@ class Result(Struct):
     rolls: list[Roll] = []
 
 
+class Move(Struct):
+    seat: int
+    orders: list[Any]
+    sentences: list[str]
+    events: list[Entry]
+    rules_version: int
+
+
+class News(Struct):
+    events: list[Entry]
+
+
 class Undo(Struct):
     to: int
     key: str | None = None

@@ -13,7 +13,7 @@ from bot.services.archive import entries
 from bot.services.archive.board import Board
 from bot.services.archive.checks import check_rolls, checked_key, require, same
 from bot.services.archive.document import Current, Record
-from bot.services.journal import PUBLIC_KINDS, SECRET_KINDS, Entry, canonical
+from bot.services.journal import MOVE, PUBLIC_KINDS, SECRET_KINDS, Entry, canonical
 
 
 @dataclass
@@ -43,6 +43,8 @@ class Replay:
         """The winners, between a GM's word and the ending."""
         self._closed: dict[int, tuple[bytes | None, dict[int, list[Any]]]] = {}
         """For each opening, the state and the drafts to which an undo returns."""
+        self._untold: list[Entry] = []
+        """The public events of a move, until the entry that puts them in the hash."""
         self._steps: dict[str, tuple[type, Callable[[Any], None]]] = {
             "start": (entries.Start, self._start),
             "opening": (entries.Opening, self._open),
@@ -51,6 +53,8 @@ class Replay:
             "edit": (entries.Edit, self._edit),
             "withdrawal": (entries.Withdrawal, self._withdraw),
             "reinstatement": (entries.Reinstatement, self._reinstate),
+            MOVE: (entries.Move, self._move),
+            "news": (entries.News, self._news),
             "result": (entries.Result, self._resolve),
             "undo": (entries.Undo, self._undo),
             "end": (entries.End, self._end),
@@ -59,8 +63,10 @@ class Replay:
         }
 
     def step(self, record: Record) -> None:
-        require(record.kind in PUBLIC_KINDS | SECRET_KINDS, "there is no such kind of entry")
-        require(self._complete or record.kind in PUBLIC_KINDS, "a public export holds no such entry")
+        require(record.kind in PUBLIC_KINDS | SECRET_KINDS | {MOVE}, "there is no such kind of entry")
+        shown = record.kind in PUBLIC_KINDS or (record.kind == MOVE and not self._hidden)
+        require(self._complete or shown, "a public export holds no such entry")
+        require(not self._untold or record.kind == "news", "the news of the move before it is missing")
         if record.kind in self._steps:
             in_place = (self.start is None) == (record.kind == "start") or record.kind == "override"
             require(in_place, "a game starts once, before it is played")
@@ -69,6 +75,7 @@ class Replay:
 
     def finish(self, current: Current) -> None:
         require(self._commitment or self._outcome, "the journal stops with no phase open and no ending")
+        require(not self._untold, "the news of the last move is missing")
         same("the opening", current.opening, self._opening, "the journal")
         same("the outcome", current.outcome, self._outcome, "the journal")
         if self._complete and self._commitment:
@@ -119,9 +126,21 @@ class Replay:
         if not self._hidden:
             self._board.reinstate(reinstatement)
 
+    def _move(self, move: entries.Move) -> None:
+        self._require_open()
+        self._closed.setdefault(self._opening, (self._board.document, {}))  # An undo returns to the round's start.
+        self._board.move(move)
+        self._untold = [event for event in move.events if event.get("audience") is None]
+
+    def _news(self, news: entries.News) -> None:
+        self._require_open()
+        if not self._hidden:
+            same("the events", news.events, self._untold, "the move before it")
+        self._untold = []
+
     def _resolve(self, result: entries.Result) -> None:
         self._require_open()
-        self._closed[self._opening] = (self._board.document, self._drafts)
+        self._closed.setdefault(self._opening, (self._board.document, self._drafts))
         if not self._hidden:
             key = self._key(result.key)
             check_rolls(key, result.rolls, result.scripted)
@@ -134,6 +153,8 @@ class Replay:
 
     def _undo(self, undo: entries.Undo) -> None:
         require(self._commitment or self._outcome, "there is nothing to undo yet")
+        if self._hidden and self._commitment:  # Fog hides whether the open phase is a live round that had begun.
+            self._closed.setdefault(self._opening, (None, {}))
         require(undo.to in self._closed, f"opening {undo.to} is not one that has closed")
         self._abandon(undo.key)
         document, drafts = self._closed[undo.to]
@@ -143,7 +164,7 @@ class Replay:
     def _end(self, end: entries.End) -> None:
         require(not self._outcome, "the game had already ended")
         if mid_phase := bool(self._commitment):
-            self._closed[self._opening] = (self._board.last_playable, self._drafts)
+            self._closed.setdefault(self._opening, (self._board.last_playable, self._drafts))
         self._abandon(end.key)
         if not self._hidden:
             agreed = () if len(self._offers) > 1 else None

@@ -70,7 +70,7 @@ async def _gathered(change: Change, *, complete: bool) -> tuple[Export, list[_Ro
     hidden = game.rules.fog and running and not complete
     query = select(JournalRow.kind, JournalRow.at, JournalRow.entry).where(JournalRow.game_id == game.id)
     if not complete:
-        query = query.where(JournalRow.kind.in_(journal.PUBLIC_KINDS))
+        query = query.where(JournalRow.kind.in_([*journal.PUBLIC_KINDS, *([] if hidden else [journal.MOVE])]))
     rows = [(kind, at, entry) for kind, at, entry in await change.session.execute(query.order_by(JournalRow.id))]
     current = Current(
         opening=phase.opening,

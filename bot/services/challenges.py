@@ -1,0 +1,116 @@
+"""Challenges and rematches: lobbies whose seats are spoken for, and which start when all have accepted."""
+
+from dataclasses import replace
+
+import msgspec
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from bot.engine.errors import Refusal
+from bot.engine.options import SEED, read_options
+from bot.engine.prose import counted, listed
+from bot.games import registry
+from bot.services.caller import Caller
+from bot.services.lobby import Lobby, game_row, require_lobby, seat_player
+from bot.services.snapshot import Challenge, Snapshot, Status
+from bot.services.store import Change, Store
+from models.tables import GameRow, SeatRow
+
+
+class Challenges:
+    def __init__(self, store: Store, lobby: Lobby) -> None:
+        self._store = store
+        self._lobby = lobby
+
+    async def issue(
+        self, caller: Caller, channel: int, opponent: tuple[int, str], kind: str, options: str = "", schedule: str = ""
+    ) -> Snapshot:
+        """The caller has the first seat, and is the GM."""
+        assert caller.user and caller.server
+        rules, row = registry.find(kind), game_row(kind, options, schedule, None)
+        if opponent[0] == caller.user:
+            raise Refusal("You cannot challenge yourself. Name someone else, or leave out opponent to open a lobby.")
+        if rules.seats.least > 2:
+            raise Refusal(f"{rules.title} needs {rules.seats.least} players. Leave out opponent to open a lobby.")
+        try:
+            row.options = read_options(rules.options, f"{options} seats=2")
+        except Refusal:
+            raise Refusal("A challenge has two seats. Leave out seats, or leave out opponent for a lobby.") from None
+        row.gm_id, challenge = caller.user, Challenge(caller.user, [(caller.user, caller.name), opponent])
+        async with self._store.transaction(caller) as session:
+            return await self._post(session, caller, caller.server, channel, row, challenge)
+
+    async def offer_rematch(self, game_id: int, caller: Caller) -> tuple[Snapshot, bool]:
+        """A lobby like a finished game's, with the seats moved on by one; and False if it was on offer already."""
+        async with self._store.transaction(caller) as session:
+            change = await self._store.load(session, game_id, caller)
+            old, game, players = change.game, change.snapshot(), _last_players(change.seats)
+            if caller.user is None or caller.user not in players or not (game.server and game.channel):
+                raise Refusal("A rematch is only for the players of that game. Start your own with /game new.")
+            if game.status is not Status.FINISHED:
+                raise Refusal("That game is not over, so there is no rematch yet.")
+            if len(players) < game.rules.seats.least:
+                raise Refusal(f"Only {counted(len(players), 'player')} of that game is left. Use /game new.")
+            if offered := await self._rematch_of(session, game):
+                return offered, False
+            row = game_row(old.kind, "", old.schedule, None)
+            # The old seed would give the old board and the old dice.
+            row.options = {**row.options, **old.options, "seats": len(players), SEED.name: None}
+            row.gm_id, row.co_gms, row.resolves_early = old.gm_id, old.co_gms, old.resolves_early
+            row.grace_minutes, row.away_minutes = old.grace_minutes, old.away_minutes
+            first, *rest = players.items()
+            challenge = Challenge(caller.user, [*rest, first], game.id)
+            return await self._post(session, caller, game.server, game.channel, row, challenge), True
+
+    async def accept(self, game_id: int, caller: Caller) -> Snapshot:
+        """If the start fails, the seat stays taken, and accepting again tries again."""
+        async with self._store.changing(game_id, caller) as change:
+            game, challenge, seat = _invited(change)
+            if seat not in game.seats:
+                seat_player(change, seat, caller.user, caller.name)
+                change.seats.sort(key=lambda row: row.number)
+            elif waiting := [name for at, (_, name) in enumerate(challenge.players, 1) if at not in game.seats]:
+                raise Refusal(f"You are in already. The game starts once it is accepted by {listed(waiting)}.")
+            game = change.snapshot()
+        if len(game.seats) < len(challenge.players):
+            return game
+        return await self._lobby.begin(game, replace(caller, request=None))
+
+    async def call_off(self, game_id: int, caller: Caller, *, as_challenger: bool) -> Snapshot:
+        """The challenger withdraws it, or someone who was challenged declines."""
+        async with self._store.changing(game_id, caller) as change:
+            _, challenge, _ = _invited(change)
+            if as_challenger and caller.user != challenge.by:
+                raise Refusal("Only whoever made the challenge can withdraw it. You can press Decline.")
+            if caller.user == challenge.by and not as_challenger:
+                raise Refusal("That is your own challenge. To take it back, press Withdraw.")
+            change.game.status = Status.CANCELLED
+            return change.snapshot()
+
+    async def _post(
+        self, session: AsyncSession, caller: Caller, server: int, channel: int, row: GameRow, challenge: Challenge
+    ) -> Snapshot:
+        registry.find(row.kind).check_options(row.options)
+        row.challenge = msgspec.json.encode(challenge)
+        change = await self._lobby.place(session, caller, server, channel, row)
+        seat_player(change, challenge.seat_for(caller.user) or 1, caller.user, caller.name)
+        return change.snapshot()
+
+    async def _rematch_of(self, session: AsyncSession, game: Snapshot) -> Snapshot | None:
+        found = await session.scalar(select(GameRow.id).filter_by(channel_id=game.channel, status=Status.LOBBY))
+        lobby = (await self._store.load(session, found, Caller())).snapshot() if found else None
+        return lobby if lobby and lobby.challenge and lobby.challenge.rematch_of == game.id else None
+
+
+def _invited(change: Change) -> tuple[Snapshot, Challenge, int]:
+    game = require_lobby(change.snapshot())
+    seat = game.challenge.seat_for(change.caller.user) if game.challenge else None
+    if game.challenge is None or seat is None:
+        raise Refusal("That challenge is for someone else. Make your own with /game new, in another channel or thread.")
+    return game, game.challenge, seat
+
+
+def _last_players(seats: list[SeatRow]) -> dict[int, str]:
+    """By user, in the order of the seats. Whoever resigned counts, unless a substitute came."""
+    users = ((seat.user_id or next(reversed(seat.former_users), None), seat.player) for seat in seats)
+    return {user: name for user, name in users if user}

@@ -1,0 +1,54 @@
+"""Making a game's first state. Workers import this module, so it must not import the database."""
+
+import secrets
+from typing import NamedTuple
+
+from bot.engine.contract import AnyGame
+from bot.engine.dice import Dice, Roll, practice_key
+from bot.engine.errors import Refusal
+from bot.engine.options import Options, Value
+from bot.services import workers
+
+
+class SetUp(NamedTuple):
+    options: dict[str, Value]
+    """With the real number of seats."""
+    key: bytes
+    rolls: list[Roll]
+    state: bytes
+
+
+def new_key(options: Options, opening: int) -> bytes:
+    seed = options.get("seed")
+    return secrets.token_bytes(32) if seed is None else practice_key(int(seed), opening)
+
+
+def check_for_lobby(rules: AnyGame, options: Options) -> None:
+    """Nobody knows yet how many will join, so the options need suit only one of the possible numbers."""
+    for seats in range(int(options["seats"] or 0), rules.seats.least - 1, -1):
+        try:
+            rules.check_options({**options, "seats": seats})
+            return
+        except Refusal:
+            if seats == rules.seats.least:
+                raise
+
+
+async def set_up(rules: AnyGame, options: Options, seats: int) -> SetUp:
+    """It may take seconds, so call it outside any transaction."""
+    real = {**options, "seats": seats}
+    rules.check_options(real)
+    key = new_key(real, 0)
+    if rules.slow_setup:
+        return await workers.run(_in_worker, type(rules), real, seats, key)
+    return _computed(rules, real, seats, key)
+
+
+def _in_worker(kind: type[AnyGame], options: dict[str, Value], seats: int, key: bytes) -> SetUp:
+    return _computed(kind(), options, seats, key)
+
+
+def _computed(rules: AnyGame, options: dict[str, Value], seats: int, key: bytes) -> SetUp:
+    dice = Dice(key)
+    state = rules.setup(options, seats, dice)
+    return SetUp(options, key, dice.rolls, rules.encode_state(state))

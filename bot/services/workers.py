@@ -1,0 +1,107 @@
+"""The one pool of processes, for long pure-Python work, which in a thread would slow every order.
+
+A worker imports only the module of the function that it is given, so that module must need neither Discord nor the
+database. Arguments and results are pickled.
+"""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
+from types import ModuleType
+from typing import TypeVar, TypeVarTuple
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+IDLE_SECONDS = 300.0
+_MOST_WORKERS = 4
+
+
+class _Pool:
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._executor: ProcessPoolExecutor | None = None
+        self._jobs = 0
+        self._idle: threading.Timer | None = None
+
+    @contextmanager
+    def borrowed(self) -> Iterator[ProcessPoolExecutor]:
+        with self._lock:
+            if self._idle:
+                self._idle.cancel()
+            self._jobs += 1
+            executor = self._executor = self._executor or ProcessPoolExecutor(
+                min(os.cpu_count() or 1, _MOST_WORKERS), multiprocessing.get_context("spawn"), _begin_work
+            )
+        try:
+            yield executor
+        except BrokenProcessPool:
+            if executor is self._executor:  # Or else another job has replaced it already.
+                self.close()
+            raise
+        finally:
+            with self._lock:
+                self._jobs -= 1
+                if not self._jobs:
+                    self._idle = threading.Timer(IDLE_SECONDS, self._close_if_idle)
+                    self._idle.daemon = True
+                    self._idle.start()
+
+    def close(self) -> None:
+        with self._lock:
+            if self._executor:
+                self._executor.shutdown(wait=False, cancel_futures=True)
+            self._executor = None
+
+    def _close_if_idle(self) -> None:
+        with self._lock:
+            if not self._jobs:
+                self.close()
+
+
+_POOL = _Pool()
+close = _POOL.close
+
+
+async def run(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """The function must be pure, since it gets a second try, in a new pool, if a worker dies."""
+    with suppress(BrokenProcessPool):
+        return await _attempt(function, *arguments)
+    return await _attempt(function, *arguments)
+
+
+async def _attempt(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    with _POOL.borrowed() as executor:
+        with _without_main():
+            result = asyncio.get_running_loop().run_in_executor(executor, function, *arguments)
+        return await result
+
+
+@contextmanager
+def _without_main() -> Iterator[None]:
+    """A process that is spawned meanwhile will not run the parent's script, with all that it imports."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
+def _begin_work() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is for the parent to answer.
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    """Left alone, a worker would outlive `kill -9`."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(0)
