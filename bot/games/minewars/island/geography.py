@@ -79,6 +79,11 @@ def patches(around: Around, cells: Iterable[int]) -> list[list[int]]:
     return found
 
 
+def stretches(ring: Sequence[bool]) -> int:
+    """How many separate runs there are among a cell's six neighbours. A whole ring counts as none."""
+    return sum(ring[side] and not ring[side - 1] for side in range(6))
+
+
 def clusters_of(around: Around, kinds: Sequence[str]) -> tuple[Cluster, ...]:
     found = []
     for cells in patches(around, (cell for cell, kind in enumerate(kinds) if kind in CLUSTERED)):

@@ -1,7 +1,6 @@
 """The first mines and decoys."""
 
-from random import Random
-
+from bot.games.minewars.island.chance import Chance
 from bot.games.minewars.island.geography import geography
 from bot.games.minewars.island.terrain import DECOY, MINE, NO_ITEM, WALKABLE, Chart, Island
 
@@ -9,12 +8,12 @@ ITEM_SHARE = 0.28
 DECOY_SHARE = 0.22
 
 
-def scatter(island: Island, rng: Random) -> str:
-    """2.5: on 28% of the land, 22% of them decoys, and none next to a city."""
+def scatter(island: Island, chance: Chance) -> str:
+    """2.5: on 28% of the land that is not next to a city, and 22% of them decoys."""
     land = geography(island)
     beside_a_city = {near for cell in land.cities.values() for near in land.around[cell]}
     free = [cell for cell, kind in enumerate(island.kinds) if kind in WALKABLE and cell not in beside_a_city]
-    chosen = sorted(free, key=lambda _: rng.random())[: round(ITEM_SHARE * len(free))]
+    chosen = chance.shuffled(free)[: round(ITEM_SHARE * len(free))]
     decoys = round(DECOY_SHARE * len(chosen))
     items = [NO_ITEM] * len(island.kinds)
     for count, cell in enumerate(chosen):
@@ -24,4 +23,4 @@ def scatter(island: Island, rng: Random) -> str:
 
 def stocked(chart: Chart, seed: int) -> Chart:
     """A hand-made island ready to play: with its own items, or else with scattered ones."""
-    return chart if chart.items else Chart(chart.island, scatter(chart.island, Random(seed)))
+    return chart if chart.items else Chart(chart.island, scatter(chart.island, Chance(f"items {seed}")))

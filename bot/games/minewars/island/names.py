@@ -1,36 +1,35 @@
 """What cities are called."""
 
-from random import Random
+from bot.games.minewars.island.chance import Chance
 
 FIRST = ("Oakmere", "Tarn")
 """Every island has these two, so that the rulebook's examples work on it."""
 OTHERS = (
-    ("Ashby", "Alnwick", "Avalon"),
-    ("Bexley", "Bodmin", "Burwick"),
+    ("Ashby", "Appin", "Avalon"),
+    ("Bexley", "Bodmin", "Brora"),
     ("Corfe", "Calder", "Cromer"),
-    ("Dunwich", "Dalby", "Durness"),
+    ("Denholm", "Dunbar", "Durness"),
     ("Elgin", "Exmoor", "Eskdale"),
-    ("Fenwick", "Forfar", "Frome"),
-    ("Glenco", "Garvel", "Gosport"),
-    ("Hexham", "Harlow", "Huntly"),
+    ("Fenwick", "Forfar", "Falkirk"),
+    ("Girvan", "Glamis", "Gosport"),
+    ("Hexham", "Hawick", "Huntly"),
     ("Ilkley", "Inver", "Islay"),
     ("Jarrow", "Jura", "Jesmond"),
     ("Kelso", "Kirby", "Kendal"),
-    ("Ludlow", "Lorne", "Lydgate"),
+    ("Ludlow", "Lanark", "Lydgate"),
     ("Malvern", "Moffat", "Mersea"),
     ("Newlyn", "Norham", "Nevis"),
-    ("Penrith", "Pitlow", "Porlock"),
+    ("Penrith", "Padstow", "Porlock"),
     ("Ripon", "Romsey", "Radnor"),
-    ("Selby", "Skipton", "Sandwick"),
-    ("Ulver", "Upton", "Uxley"),
-    ("Ventnor", "Varley", "Vobster"),
+    ("Selby", "Skipton", "Swanage"),
+    ("Ullapool", "Upton", "Ugthorpe"),
+    ("Ventnor", "Veryan", "Vobster"),
     ("Whitby", "Wexford", "Wigmore"),
-    ("Yeovil", "Yarm", "Yoxall"),
+    ("Yeovil", "Yarwell", "Yoxall"),
     ("Zennor", "Zetland", "Zelah"),
 )
 """By initial. An island takes at most one of each, so a first letter tells its cities apart."""
 
 
-def city_names(rng: Random, count: int) -> list[str]:
-    drawn = sorted(OTHERS, key=lambda _: rng.random())
-    return [*FIRST, *(names[int(rng.random() * len(names))] for names in drawn)][:count]
+def city_names(chance: Chance, count: int) -> list[str]:
+    return [*FIRST, *map(chance.pick, chance.shuffled(OTHERS))][:count]
