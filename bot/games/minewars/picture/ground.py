@@ -1,0 +1,108 @@
+"""Painting the sea, the tiles and the borders, at any scale."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
+
+from PIL import Image, ImageChops
+
+from bot.drawing import shapes
+from bot.drawing.hexgrid import HexGrid
+from bot.drawing.palette import rgb
+from bot.drawing.sprites import Sprite
+from bot.games.minewars.island.geography import flood, geography
+from bot.games.minewars.island.terrain import CLUSTERED, WATER, Island
+from bot.games.minewars.picture import art, colours
+from bot.games.minewars.picture.scene import Scene
+
+
+class _Shades(NamedTuple):
+    depths: bytes
+    """How far each cell is from land."""
+    plains: dict[int, int]
+    """Each region's shade of land."""
+
+
+@lru_cache(maxsize=64)
+def _shades(island: Island) -> _Shades:
+    land = geography(island)
+    steps = flood(land.around, (cell for cell, kind in enumerate(island.kinds) if kind != WATER), lambda _: True)
+    plains: dict[int, int] = {}
+    for number, neighbours in land.borders.items():
+        used = [plains.get(other) for other in neighbours]
+        plains[number] = next(shade for shade in count() if shade not in used)
+    depths = bytes(min(steps[cell], len(colours.SEA)) for cell in range(len(island.kinds)))
+    return _Shades(depths, {number: shade % len(colours.PLAINS) for number, shade in plains.items()})
+
+
+class Ground:
+    def __init__(self, image: Image.Image, grid: HexGrid, scene: Scene) -> None:
+        self.image, self.grid, self.scene = image, grid, scene
+        self._land = geography(scene.island)
+        self._shades = _shades(scene.island)
+
+    def put(self, sprite: Sprite, cell: int, right: float = 0, down: float = 0) -> None:
+        """Centred on a cell, or off its centre by so many half-heights of a hex."""
+        (x, y), half = self.grid.centre(self._land.places[cell]), self.grid.half
+        sprite.stamp(self.image, round(x + right * half - sprite.width / 2), round(y + down * half - sprite.height / 2))
+
+    def paint(self, cell: int, colour: int, mask: Image.Image) -> None:
+        self.grid.paint(self.image, self._land.places[cell], rgb(colour), mask)
+
+    def sea(self, cells: Iterable[int]) -> None:
+        """With the surf, and the shore that shows between the tiles."""
+        depths, grid, dry = self._shades.depths, self.grid, []
+        for cell in cells:
+            if depth := depths[cell]:
+                colour = colours.SEA[depth - 1]
+                self.paint(cell, colours.band(colour) if self._land.places[cell].row % 2 else colour, grid.mask(1.02))
+            else:
+                dry.append(cell)
+        coast = [cell for cell in dry if any(depths[near] for near in self._land.around[cell])]
+        for cell in coast:
+            self.paint(cell, colours.SURF, grid.mask(1.2))
+        shore = colours.fogged(colours.SHORE) if self.scene.fog else colours.SHORE
+        for cell in dry:
+            self.paint(cell, shore, grid.mask(1.06))
+
+    def tiles(self, cells: Iterable[int], named: bool = False) -> None:
+        """If they are to be `named`, the top of each is left free."""
+        face, size = self.grid.mask(1 - 0.9 / self.grid.half), round(self.grid.half * 1.85)
+        for cell in cells:
+            tile = self.scene.tile(cell)
+            if tile.kind == WATER:
+                continue
+            plain = self._shades.plains[self._land.regions[cell]]
+            self.paint(cell, colours.ground(tile.kind, plain, tile.owner, tile.fog), face)
+            lowered = named and tile.kind in CLUSTERED
+            if drawing := art.terrain(tile.kind, size * 7 // 10 if lowered else size, tile.fog):
+                self.put(drawing, cell, down=0.3 * lowered)
+
+    def borders(self, cells: Iterable[int]) -> None:
+        """Around each side's land, and between regions."""
+        regions, tile_at, half = self._land.regions, self.scene.tile, self.grid.half
+        for cell in cells:
+            if not regions[cell]:
+                continue
+            around, tile = self._land.around[cell], self.scene.tiles.get(cell)
+            if tile and tile.owner and any(sides := tuple(tile_at(near).owner != tile.owner for near in around)):
+                self.outline(cell, sides, colours.rim(tile.owner), max(2, half / 8))
+            if any(sides := tuple(0 != regions[near] != regions[cell] for near in around)):
+                self.outline(cell, sides, colours.INK if self.scene.fog else colours.BORDER, max(1.8, half / 15))
+
+    def outline(self, cell: int, sides: tuple[bool, ...], colour: int, width: float) -> None:
+        self.paint(cell, colour, _edges(self.grid.across, sides, width))
+
+
+@lru_cache(maxsize=512)
+def _edges(across: int, sides: tuple[bool, ...], width: float) -> Image.Image:
+    """A mask of a strip along the inside of some of a hex's sides."""
+    grid = HexGrid(across)
+    corners, inside = grid.corners((0, 0)), grid.mask(1.02)
+    strips: shapes.Shape = ()
+    for side, start in enumerate(corners):
+        end = corners[(side + 1) % 6]
+        if sides[side]:
+            strips += shapes.bar(start, end, 2 * width) + shapes.disc(width, start) + shapes.disc(width, end)
+    return ImageChops.multiply(inside, shapes.paint(strips, inside.size, 1, (-inside.width / 2, -inside.height / 2)))

@@ -1,0 +1,121 @@
+"""The whole island, with rulers, the cities' names and a legend."""
+
+from functools import lru_cache
+from io import BytesIO
+from math import ceil
+
+from PIL import Image
+
+from bot.boards.hexes import Field
+from bot.boards.names import column_name
+from bot.drawing import type
+from bot.drawing.canvas import encode
+from bot.drawing.geometry import Box
+from bot.drawing.hexgrid import HexGrid
+from bot.drawing.palette import GREY, SPACE, WHITE, rgb
+from bot.drawing.sprites import Sprite, chip, coloured, row, words
+from bot.engine.pictures import Picture
+from bot.games.minewars.island.geography import geography
+from bot.games.minewars.island.terrain import Island
+from bot.games.minewars.picture import alt, art, colours, legend
+from bot.games.minewars.picture.ground import Ground
+from bot.games.minewars.picture.scene import Mark, Scene, Tile
+from bot.games.minewars.picture.symbols import put_symbols
+
+WIDTH = 1600
+_MARGIN = 28
+_HEADING = 96
+_RULER = 56
+_TALLEST = 1560
+_LABEL = 40
+_SMALLEST_CITY = 50
+
+
+def draw_whole(scene: Scene) -> Picture:
+    grid, height = _layout(scene.island.field)
+    tiles = {*scene.tiles.values(), *(Tile(kind, fog=scene.fog) for kind in set(scene.island.kinds))}
+    groups = [legend.sides(scene, 40), legend.cities(scene, 34), legend.terrain(tiles, 34) + legend.symbols(tiles, 34)]
+    key = legend.flowed(groups, WIDTH - 2 * _MARGIN, 36)
+
+    image = Image.new("RGB", (WIDTH, height + key.height + _MARGIN), rgb(SPACE))
+    image.paste(_backdrop(scene.island, scene.fog))
+    legend.heading(scene, 52, WIDTH - 2 * _MARGIN).stamp(image, _MARGIN, _MARGIN)
+    key.stamp(image, _MARGIN, height + 8)
+    ground = Ground(image, grid, scene)
+    repainted = [cell for cell, tile in scene.tiles.items() if tile[:3] != (scene.island.kinds[cell], 0, scene.fog)]
+    ground.tiles(repainted)
+    ground.borders(repainted)
+    for cell in scene.tiles:
+        put_symbols(ground, cell, round(grid.half * 1.4))
+    _name_cities(ground, Box(_RULER, _HEADING + _RULER, WIDTH - _RULER, height - _RULER))
+    return Picture(encode(image, colours.palette()), alt.of_whole(scene))
+
+
+def _layout(field: Field) -> tuple[HexGrid, int]:
+    """The grid, and how far down the map reaches with its rulers."""
+    across = int(min(110, (WIDTH - 2 * _RULER) / (field.columns + 1 / 3), _TALLEST * 0.866 / (field.rows + 0.5)))
+    half = HexGrid(across).half
+    top = _HEADING + _RULER
+    grid = HexGrid(across, (WIDTH - (field.columns - 1) * across) // 2, top + half)
+    return grid, top + (2 * field.rows + 1) * half + _RULER
+
+
+@lru_cache(maxsize=8)
+def _backdrop(island: Island, fog: bool) -> Image.Image:
+    """The island as it began. It is kept in the palette's colours, at a quarter of the memory."""
+    grid, height = _layout(island.field)
+    image = Image.new("RGB", (WIDTH, height), rgb(SPACE))
+    image.paste(rgb(colours.SEA[-1]), (0, _HEADING, WIDTH, height))
+    ground, cells = Ground(image, grid, Scene(island, "", {}, fog=fog)), range(len(island.kinds))
+    ground.sea(cells)
+    ground.tiles(cells)
+    ground.borders(cells)
+
+    columns, rows = island.field
+    widest = 44 if columns > 26 else 30
+    for column in range(0, columns, ceil(widest / grid.across)):
+        for y in (_HEADING + _RULER // 2, height - _RULER // 2):
+            _centre(image, words(column_name(column), type.SMALLEST, WHITE), grid.left + column * grid.across, y)
+    aside = grid.left - grid.across * 2 // 3 - _RULER // 2
+    for number in range(0, rows, ceil(type.SMALLEST / (2 * grid.half))):
+        for x, column in ((aside, 0), (WIDTH - aside, columns - 1)):
+            y = grid.top + (2 * number + column % 2) * grid.half
+            _centre(image, words(str(number + 1), type.SMALLEST, WHITE), x, y)
+    return Image.open(BytesIO(encode(image, colours.palette()))).copy()
+
+
+def _centre(image: Image.Image, sprite: Sprite, x: int, y: int) -> None:
+    sprite.stamp(image, x - sprite.width // 2, y - sprite.height // 2)
+
+
+def _name_cities(ground: Ground, frame: Box) -> None:
+    """A name goes where it hides nothing. If there is no such place, the legend has it."""
+    scene, grid, land = ground.scene, ground.grid, geography(ground.scene.island)
+    size = max(_SMALLEST_CITY, round(grid.half * 1.6))
+    keeps = {city: Box.centred(grid.centre(city.place), (size, size)) for city in scene.island.cities}
+    busy = [cell for cell, tile in scene.tiles.items() if tile.owner or tile.marks]
+    taken = [*keeps.values(), *(Box.centred(grid.centre(land.places[cell]), (grid.half,) * 2) for cell in busy)]
+    for city, keep in keeps.items():
+        cell = land.cities[city.number]
+        tile = scene.tile(cell)
+        banned = Mark.BANNED in tile.marks
+        ground.put(art.city(city.number, tile.owner, size), cell)
+        if banned:
+            ground.put(art.mark(Mark.BANNED, size * 3 // 2), cell)
+        parts = [coloured(type.fitted(city.name, _LABEL, 300), GREY if banned else WHITE)]
+        if not scene.sides:
+            parts.append(words(str(land.resources[city.number]), _LABEL, colours.PLAINS[1], bold=False))
+        label = chip(row(parts, 10), _LABEL + 8, SPACE)
+        nearby = [box for box in taken if box.overlaps(keep.grown(label.width + _LABEL))]
+        for spot in _spots(keep, label.size):
+            if not any(map(spot.moved_into(frame).overlaps, nearby)):
+                taken.append(spot.moved_into(frame))
+                label.stamp(ground.image, *taken[-1][:2])
+                break
+
+
+def _spots(keep: Box, size: tuple[int, int]) -> list[Box]:
+    x, y = (keep.left + keep.right) / 2, (keep.top + keep.bottom) / 2
+    right, down = (keep.size[0] + size[0]) / 2 + 4, (keep.size[1] + size[1]) / 2 + 4
+    stacked = [(slide * size[0], side * down) for slide in (0, -0.3, 0.3) for side in (1, -1)]
+    return [Box.centred((x + east, y + south), size) for east, south in (*stacked, (right, 0), (-right, 0))]
