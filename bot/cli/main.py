@@ -112,6 +112,22 @@ def verify(
         raise typer.Exit(verify_file(file))
 
 
+@app.command()
+def mapgen(
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed and size give the same island.")] = 0,
+    radius: Annotated[int, typer.Option(metavar="R", help="From 6 to 48.")] = 10,
+    cities: Annotated[int | None, typer.Option(metavar="C", help="From 2 to 16; by default, by the radius.")] = None,
+    count: Annotated[int, typer.Option(min=1, max=1_000_000, metavar="K", help="How many, from seed N up.")] = 1,
+    image: Annotated[Path | None, typer.Option(metavar="FILE", help="A PNG of the island, or a sheet of all.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="One line of JSON for each island.")] = False,
+) -> None:
+    """Generate MineWars islands. Without --image or --json, print them as text grids to edit and upload."""
+    from bot.cli.mapgen import write_maps
+
+    with _refusals():
+        write_maps(range(seed, seed + count), radius, cities, image, as_json)
+
+
 def _token() -> str:
     """Reads .env from the working directory; what is already in the environment wins."""
     if Path(".env").is_file():

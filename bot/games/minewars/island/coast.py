@@ -8,7 +8,7 @@ from bot.games.minewars.island.chance import Chance, Noise
 from bot.games.minewars.island.geography import Around, flood, neighbours_of, patches, places_of
 from bot.games.minewars.island.terrain import LAND, WATER
 
-_LAND_SHARE = (0.64, 0.71)
+_LAND_SHARE = (0.6, 0.69)
 """Of the hexagon that the radius spans."""
 
 
@@ -18,14 +18,14 @@ def raise_land(chance: Chance, radius: int) -> tuple[Field, list[str]]:
     places, around = places_of(field), neighbours_of(field)
     middle = Hex.at(radius + 1, radius + 1)
     (x0, y0), reach = middle.centre, 1.5 * (radius + 0.5)
-    relief, fray = _relief(chance, radius), Noise(chance, 2 + radius / 6)
+    relief, fray = _relief(chance, radius), Noise(chance, 0.25)
     heights = {}
     for cell, place in enumerate(places):
-        if (out := place.distance(middle)) <= radius:
-            x, y = place.centre
+        if place.distance(middle) <= radius:
+            x, y = (place.centre[0] - x0) / reach, (place.centre[1] - y0) / reach
             # The land falls away before the hexagon's edge, which would otherwise show as a straight coast.
-            brink = max(0, out / radius + 0.08 * fray(x, y) - 0.84) * 9
-            heights[cell] = relief((x - x0) / reach, (y - y0) / reach) - 0.3 * brink * brink
+            brink = max(0, sqrt(x * x + y * y) + 0.15 * fray(x, y) - 0.84) * 7
+            heights[cell] = relief(x, y) - 0.3 * brink * brink
     highest = sorted(heights, key=heights.__getitem__, reverse=True)
     land = _weathered(around, highest[: int(len(heights) * chance.between(*_LAND_SHARE))])
     return _framed([places[cell] for cell in land])
@@ -34,7 +34,7 @@ def raise_land(chance: Chance, radius: int) -> tuple[Field, list[str]]:
 def _relief(chance: Chance, radius: int) -> Callable[[float, float], float]:
     """The height of any point, where the island spans -1 to 1."""
     east, south = chance.direction()
-    stretch = chance.between(0, 0.45)
+    stretch = chance.between(0, 0.6)
     bumps = []
     for count in range(chance.whole(3, 7)):
         bay = count % 3 != 2
@@ -66,8 +66,9 @@ def _weathered(around: Around, cells: list[int]) -> list[int]:
     land = dict.fromkeys(cells, True)
     for _ in range(2):
         land = {cell: True for cell in land if _is_sturdy([near in land for near in around[cell]])}
-    land = dict.fromkeys(max(patches(around, land), key=len), True)
-    sea = flood(around, [0], lambda cell: cell not in land)
+    largest = max(patches(around, land), key=len)
+    mainland = set(largest)
+    sea = flood(around, [0], lambda cell: cell not in mainland)
     return [cell for cell in range(len(around)) if cell not in sea]
 
 

@@ -111,24 +111,25 @@ class Landscape:
                 self.kinds[cell] = FERTILE
 
     def _run_river(self, mouth: int, length: int) -> bool:
-        """Upstream. Each tile touches no water but the one before, so the river is one tile thick."""
+        """Upstream, winding. Each tile touches no water but the one before, so the river is one tile thick."""
         course = [mouth]
         self.kinds[mouth] = WATER
         while len(course) < length:
             onward = [
                 near
                 for near in self._around[course[-1]]
-                if self._is_free(near) and self._count(near, WATER) == 1 and self._leaves_a_ford(near, course)
+                if self._is_free(near) and self._count(near, WATER) == 1 and self._leaves_a_way_round(near, course)
             ]
             if not onward:
                 break
-            course.append(max(onward, key=lambda near: self._inland[near] + 2.2 * self._chance.share()))
+            ahead = self._around[course[-1]][self._around[course[-2]].index(course[-1])] if len(course) > 1 else None
+            course.append(max(onward, key=lambda near: self._inland[near] - (near == ahead) + 2 * self._chance.share()))
             self.kinds[course[-1]] = WATER
         return self._keep(course, _SHORTEST_RIVER) > 0
 
-    def _leaves_a_ford(self, cell: int, course: list[int]) -> bool:
+    def _leaves_a_way_round(self, cell: int, course: list[int]) -> bool:
         """A river keeps well clear of other water, so that there is a broad way around its source."""
-        clear = min(len(course), 3)
+        clear = min((len(course) + 1) // 2, 3)
         return self._inland[cell] > clear and self._is_far_from_fresh_water(cell, 3, but=course)
 
     def _is_far_from_fresh_water(self, cell: int, steps: int, but: Sequence[int] = ()) -> bool:

@@ -29,6 +29,12 @@ OTHERS = (
     ("Zennor", "Zetland", "Zelah"),
 )
 """By initial. An island takes at most one of each, so a first letter tells its cities apart."""
+RESERVED = frozenset(
+    """ban vote veto abstain capture take flag unflag deploy mine mines decoy decoys strike reveal harvest build watch
+    tower watchtower done ready pass cancel city cities and then not none nothing all the blue red gold purple green
+    lightblue water land fertile forest mountain foundation destroyed""".split()  # noqa: SIM905
+)
+"""Words of orders and of GM edits, which no city may be called."""
 
 
 def city_names(chance: Chance, count: int) -> list[str]:

@@ -13,6 +13,11 @@ def default_size(seats: int) -> tuple[int, int]:
     return (10, 5) if seats <= 2 else (13, 8) if seats <= 4 else (15, 10)
 
 
+def usual_cities(radius: int) -> int:
+    """As many as 2.6 puts on an island of about this size."""
+    return min(most_cities(radius), 5 if radius < 13 else 8 if radius < 15 else 10)
+
+
 def most_cities(radius: int) -> int:
     return min(CITIES[-1], (3 * radius * (radius + 1) + 1) // _TILES_A_CITY)
 

@@ -7,7 +7,19 @@ from bot.drawing.palette import ORANGE, WHITE, ink_on
 from bot.drawing.shapes import Shape, bar, disc, hole, polygon, ring, star, turned
 from bot.drawing.sprites import Sprite, icon, piled, words
 from bot.games.minewars.island.terrain import DESTROYED, FERTILE, FOREST, FOUNDATION, MOUNTAIN
-from bot.games.minewars.picture.colours import ALARM, GRASS, INK, LEAF, PINE, ROCK, SCREE, fogged, side_colour
+from bot.games.minewars.picture.colours import (
+    ALARM,
+    BORDER,
+    GEM,
+    GRASS,
+    INK,
+    LEAF,
+    PINE,
+    ROCK,
+    SCREE,
+    fogged,
+    side_colour,
+)
 from bot.games.minewars.picture.scene import Mark
 from bot.games.minewars.state import COLOURS
 
@@ -76,6 +88,14 @@ def mark(which: Mark, size: int) -> Sprite:
     return _layered(_MARKS[which], size)
 
 
+def gem(size: int) -> Sprite:
+    return icon(star(2, 50, 38), size, GEM)
+
+
+def border(size: int) -> Sprite:
+    return icon(bar((8, 72), (36, 72), 11) + bar((33, 74), (67, 26), 11) + bar((64, 28), (92, 28), 11), size, BORDER)
+
+
 @lru_cache(maxsize=256)
 def emblem(seat: int, size: int, colour: int) -> Sprite:
     return icon(EMBLEMS[COLOURS[seat]], size, colour)
@@ -93,10 +113,10 @@ def digit(text: str, size: int, colour: int) -> Sprite:
 
 @lru_cache(maxsize=256)
 def city(number: int, owner: int, size: int) -> Sprite:
-    """A keep with its number on the wall, in its owner's colour if that is known."""
-    colour = side_colour(owner) if owner else WHITE
+    """A keep with its number on the wall. One that is known to be held is dark, so as not to pass for a digit."""
+    edge, wall = (side_colour(owner), INK) if owner else (INK, WHITE)
     merlons = (2, 2, 27, 2, 27, 14, 37, 14, 37, 2, 63, 2, 63, 14, 73, 14, 73, 2, 98, 2, 98, 98, 2, 98)
     inner = (9, 9, 20, 9, 20, 21, 44, 21, 44, 9, 56, 9, 56, 21, 80, 21, 80, 9, 91, 9, 91, 91, 9, 91)
-    keep = _layered(((polygon(*merlons), INK), (polygon(*inner), colour)), size)
-    figure = words(str(number), round(size * 0.7), ink_on(colour))
+    keep = _layered(((polygon(*merlons), edge), (polygon(*inner), wall)), size)
+    figure = words(str(number), round(size * 0.7), ink_on(wall))
     return Sprite(size, size, parts=((keep, 0, 0), (figure, (size - figure.width) // 2, round(size * 0.22))))

@@ -19,6 +19,7 @@ PINE = 0x1F5A38
 LEAF = 0x3C8249
 ROCK = 0x5C5965
 SCREE = 0x8A8692
+GEM = 0xE9DFB8
 ALARM = 0xD8202A
 _GROUND = {
     FERTILE: 0xBBD586,
@@ -35,7 +36,7 @@ def side_colour(seat: int) -> int:
 
 
 def fogged(colour: int) -> int:
-    return mix(colour, 0x222B40, 0.56)
+    return mix(colour, 0x1E2E54, 0.54)
 
 
 @cache

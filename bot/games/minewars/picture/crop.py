@@ -70,7 +70,8 @@ def draw_crop(view: View, names: str) -> Picture:
     grid = HexGrid(across, left, _HEADING + 6 + (1 - 2 * window.rows.start) * half)
     bottom = _HEADING + 12 + (2 * len(window.rows) + 1) * half
     tiles = [scene.tile(cell) for cell in inside if view.kinds[cell] != WATER]
-    key = legend.flowed([legend.owners(tiles, 28) + legend.symbols(tiles, 28)], WIDTH - 2 * _MARGIN, 28)
+    entries = legend.owners(tiles, 28) + legend.cities(scene, 28, among=inside) + legend.symbols(tiles, 28)
+    key = legend.flowed([entries], WIDTH - 2 * _MARGIN, 28)
 
     image = Image.new("RGB", (WIDTH, bottom + key.height + 12), rgb(colours.SEA[-1]))
     ground = Ground(image, grid, scene)
@@ -81,7 +82,7 @@ def draw_crop(view: View, names: str) -> Picture:
         ground.outline(cell, _EVERY_SIDE, colours.INK, half / 6)
         ground.outline(cell, _EVERY_SIDE, ORANGE, half / 8)
     for cell in around:
-        _fill(ground, cell, named=cell in inside)
+        _fill(ground, cell, named=cell % field.columns in window.columns)
     image.paste(rgb(SPACE), (0, 0, WIDTH, _HEADING))
     image.paste(rgb(SPACE), (0, bottom, *image.size))
     legend.heading(scene, 36, WIDTH - 2 * _MARGIN).stamp(image, _MARGIN, 16)

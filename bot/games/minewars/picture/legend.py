@@ -1,6 +1,6 @@
 """The words around a map: its heading and its legend."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from bot.drawing import type
 from bot.drawing.hexgrid import HexGrid
@@ -24,10 +24,7 @@ _KINDS = {
 
 def heading(scene: Scene, size: int, width: int) -> Sprite:
     """The title, and at the right whose map it is."""
-    if scene.seat:
-        whose = _side(scene.seat, f"{COLOURS[scene.seat]}’s map", size)
-    else:
-        whose = words("MineWars", size, GREY)
+    whose = _side(scene.seat, f"{COLOURS[scene.seat]}’s map", size) if scene.seat else words("MineWars", size, GREY)
     title = coloured(type.fitted(scene.title, size, width - whose.width - size), WHITE)
     return Sprite(width, size, parts=((title, 0, 0), (whose, width - whose.width, 0)))
 
@@ -40,17 +37,32 @@ def cities_held(count: int) -> str:
     return "1 city" if count == 1 else f"{count} cities" if count else "out"
 
 
-def cities(scene: Scene, size: int) -> list[Sprite]:
-    """Before play, each with its cell and its region's resources."""
+def cities(scene: Scene, size: int, among: Container[int] | None = None) -> list[Sprite]:
+    """Each with its cell, its owner if that is known, and before play its region's resources."""
     land, entries = geography(scene.island), []
     for city in scene.island.cities:
+        if among is not None and land.cities[city.number] not in among:
+            continue
         tile = scene.tile(land.cities[city.number])
         colour = GREY if Mark.BANNED in tile.marks else WHITE
         parts = [art.city(city.number, tile.owner, size * 4 // 3), coloured(type.fitted(city.name, size, 260), colour)]
         parts.append(words(city.place.name, size, GREY, bold=False))
+        if not scene.sides:
+            parts.append(resources(scene, city.number, size))
         if tile.owner:
             parts.append(art.emblem(tile.owner, size * 5 // 6, on_space(colours.side_colour(tile.owner))))
         entries.append(row(parts, size // 4))
+    return entries
+
+
+def resources(scene: Scene, region: int, size: int) -> Sprite:
+    return row([art.gem(size * 2 // 3), words(str(geography(scene.island).resources[region]), size, colours.GEM)], 3)
+
+
+def regions(scene: Scene, size: int) -> list[Sprite]:
+    entries = [_entry(LAND, art.border(size * 5 // 4), "region’s border", size)]
+    if not scene.sides:
+        entries.append(row([art.gem(size * 2 // 3), words("region’s resources", size, WHITE, bold=False)], size // 5))
     return entries
 
 

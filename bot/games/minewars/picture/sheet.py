@@ -18,7 +18,6 @@ from bot.games.minewars.picture.ground import Ground
 from bot.games.minewars.picture.scene import Scene, scene_of_chart
 from bot.games.minewars.picture.whole import draw_whole
 
-MOST_ON_A_SHEET = 100
 _CAPTION = 44
 
 
@@ -31,7 +30,7 @@ def draw_sheet(islands: Mapping[str, Island]) -> Picture:
     columns = max(island.field.columns for island in islands.values()) + 1
     rows = max(island.field.rows for island in islands.values()) + 1
     abreast = ceil(sqrt(len(islands)))
-    across = max(7, 2400 // (abreast * columns))
+    across = max(5, 2400 // (abreast * columns))
     half = HexGrid(across).half
     width, height = columns * across, 2 * rows * half + _CAPTION
     image = Image.new("RGB", (abreast * width, ceil(len(islands) / abreast) * height), rgb(colours.SEA[-1]))

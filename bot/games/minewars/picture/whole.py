@@ -12,15 +12,15 @@ from bot.drawing import type
 from bot.drawing.canvas import encode
 from bot.drawing.geometry import Box
 from bot.drawing.hexgrid import HexGrid
-from bot.drawing.palette import GREY, SPACE, WHITE, rgb
+from bot.drawing.palette import GREY, SPACE, WHITE, on_space, rgb
 from bot.drawing.sprites import Sprite, chip, coloured, row, words
 from bot.engine.pictures import Picture
 from bot.games.minewars.island.geography import geography
-from bot.games.minewars.island.terrain import Island
+from bot.games.minewars.island.terrain import FERTILE, LAND, Island
 from bot.games.minewars.picture import alt, art, colours, legend
 from bot.games.minewars.picture.ground import Ground
 from bot.games.minewars.picture.scene import Mark, Scene, Tile
-from bot.games.minewars.picture.symbols import put_symbols
+from bot.games.minewars.picture.symbols import SMALLEST_DIGIT, put_symbols
 
 WIDTH = 1600
 _MARGIN = 28
@@ -34,7 +34,13 @@ _SMALLEST_CITY = 50
 def draw_whole(scene: Scene) -> Picture:
     grid, height = _layout(scene.island.field)
     tiles = {*scene.tiles.values(), *(Tile(kind, fog=scene.fog) for kind in set(scene.island.kinds))}
-    groups = [legend.sides(scene, 40), legend.cities(scene, 34), legend.terrain(tiles, 34) + legend.symbols(tiles, 34)]
+    size = round(grid.half * 1.4)
+    if size < SMALLEST_DIGIT:
+        tiles = {tile._replace(digit="") for tile in tiles}
+    meanings = legend.terrain(tiles, 34) + legend.regions(scene, 34) + legend.symbols(tiles, 34)
+    if scene.seat and size < SMALLEST_DIGIT:
+        meanings.append(words("For digits, use /map around: with a cell", 34, GREY))
+    groups = [legend.sides(scene, 38), legend.cities(scene, 34), meanings]
     key = legend.flowed(groups, WIDTH - 2 * _MARGIN, 36)
 
     image = Image.new("RGB", (WIDTH, height + key.height + _MARGIN), rgb(SPACE))
@@ -46,7 +52,7 @@ def draw_whole(scene: Scene) -> Picture:
     ground.tiles(repainted)
     ground.borders(repainted)
     for cell in scene.tiles:
-        put_symbols(ground, cell, round(grid.half * 1.4))
+        put_symbols(ground, cell, size)
     _name_cities(ground, Box(_RULER, _HEADING + _RULER, WIDTH - _RULER, height - _RULER))
     return Picture(encode(image, colours.palette()), alt.of_whole(scene))
 
@@ -72,12 +78,11 @@ def _backdrop(island: Island, fog: bool) -> Image.Image:
     ground.borders(cells)
 
     columns, rows = island.field
-    widest = 44 if columns > 26 else 30
-    for column in range(0, columns, ceil(widest / grid.across)):
+    for column in range(0, columns, 1 if grid.across >= (44 if columns > 26 else 30) else ceil(60 / grid.across)):
         for y in (_HEADING + _RULER // 2, height - _RULER // 2):
             _centre(image, words(column_name(column), type.SMALLEST, WHITE), grid.left + column * grid.across, y)
     aside = grid.left - grid.across * 2 // 3 - _RULER // 2
-    for number in range(0, rows, ceil(type.SMALLEST / (2 * grid.half))):
+    for number in range(0, rows, ceil(38 / (2 * grid.half))):
         for x, column in ((aside, 0), (WIDTH - aside, columns - 1)):
             y = grid.top + (2 * number + column % 2) * grid.half
             _centre(image, words(str(number + 1), type.SMALLEST, WHITE), x, y)
@@ -89,7 +94,7 @@ def _centre(image: Image.Image, sprite: Sprite, x: int, y: int) -> None:
 
 
 def _name_cities(ground: Ground, frame: Box) -> None:
-    """A name goes where it hides nothing. If there is no such place, the legend has it."""
+    """A name goes where it hides nothing of the game, and the least scenery. Failing that, the legend has it."""
     scene, grid, land = ground.scene, ground.grid, geography(ground.scene.island)
     size = max(_SMALLEST_CITY, round(grid.half * 1.6))
     keeps = {city: Box.centred(grid.centre(city.place), (size, size)) for city in scene.island.cities}
@@ -104,14 +109,17 @@ def _name_cities(ground: Ground, frame: Box) -> None:
             ground.put(art.mark(Mark.BANNED, size * 3 // 2), cell)
         parts = [coloured(type.fitted(city.name, _LABEL, 300), GREY if banned else WHITE)]
         if not scene.sides:
-            parts.append(words(str(land.resources[city.number]), _LABEL, colours.PLAINS[1], bold=False))
+            parts.append(legend.resources(scene, city.number, type.SMALLEST))
+        if tile.owner:
+            parts.append(art.emblem(tile.owner, type.SMALLEST, on_space(colours.side_colour(tile.owner))))
         label = chip(row(parts, 10), _LABEL + 8, SPACE)
         nearby = [box for box in taken if box.overlaps(keep.grown(label.width + _LABEL))]
-        for spot in _spots(keep, label.size):
-            if not any(map(spot.moved_into(frame).overlaps, nearby)):
-                taken.append(spot.moved_into(frame))
-                label.stamp(ground.image, *taken[-1][:2])
-                break
+        spots = [spot.moved_into(frame) for spot in _spots(keep, label.size)]
+        if free := [spot for spot in spots if not any(map(spot.overlaps, nearby))]:
+            sights = [place for place in city.place.within(5) if scene.island.kind(place) not in LAND + FERTILE]
+            scenery = [Box.centred(grid.centre(place), (grid.half,) * 2) for place in sights]
+            taken.append(min(free, key=lambda spot: sum(map(spot.overlaps, scenery))))
+            label.stamp(ground.image, *taken[-1][:2])
 
 
 def _spots(keep: Box, size: tuple[int, int]) -> list[Box]:
