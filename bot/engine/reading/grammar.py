@@ -51,6 +51,10 @@ class Filled:
     marker: str | None = None
     plural: bool = False
     article: str | None = None
+    leads: bool = False
+    """It stands before the verb."""
+    start: int = 0
+    """Where it stands in the message."""
 
 
 @dataclass

@@ -42,7 +42,7 @@ class Part:
 
 def filled(phrase: Phrase, sense: Sense | None) -> Filled:
     kind, value, plural = sense or ("number", None, False)
-    return Filled(kind, value, phrase.count, phrase.marker, plural, phrase.article)
+    return Filled(kind, value, phrase.count, phrase.marker, plural, phrase.article, phrase.leads, phrase.start)
 
 
 class PartReader:
