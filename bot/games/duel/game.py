@@ -1,0 +1,122 @@
+"""Hex Duel behind the game contract. The work is done in the modules beside this one."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from bot.drawing.palette import SIDE_COLOURS
+from bot.engine.contract import Choice, Game, Phase, Picture, Shortcut, Side, Statblock
+from bot.engine.dice import Dice
+from bot.engine.events import Event
+from bot.engine.options import SHIPPED, Options, Supplies, seats_option
+from bot.engine.receipts import Receipt
+from bot.games.duel import choices, edits, ending, odds, player, reader, report, resolve, scene, setup
+from bot.games.duel.orders import Order
+from bot.games.duel.plan import Plan, line_up
+from bot.games.duel.state import SIDES, State, View
+
+
+class HexDuel(Game[State, View, Order]):
+    key = "duel"
+    title = "Hex Duel"
+    seats = seats_option(2, 2)
+    own_options = setup.OPTIONS
+    rulebook = "rulebooks/hex-duel.md"
+    demo = "duel/demo.txt"
+    examples = ("Deploy at K2 facing south", "Turn left", "Move 4", "Fire at K14", "turn right, ahead 3 and fire")
+    edit_examples = edits.EXAMPLES
+    state_type = State
+    order_type = Order
+    state_version = 1
+    rules_version = 1
+    brisk = True
+
+    def check_options(self, options: Options, supplies: Supplies = SHIPPED) -> None:
+        setup.check(options)
+
+    def setup(self, options: Options, seats: int, dice: Dice, supplies: Supplies = SHIPPED) -> State:
+        return setup.first_state(options, dice)
+
+    def sides(self, state: State) -> dict[int, Side]:
+        return {seat: Side(name, SIDE_COLOURS[name], name) for seat, name in SIDES.items()}
+
+    def phase(self, state: State) -> Phase:
+        playing = tuple(seat for seat in SIDES if seat != state.withdrawn)
+        if state.outcome:
+            return Phase(state.title, (), playing, True, state.outcome)
+        if state.deploying:
+            automatic = Shortcut(choices.AUTOMATIC, f"{choices.AUTOMATIC}. End turn")
+            return Phase(state.title, (state.mover,), playing, True, shortcuts=(automatic,))
+        return Phase(state.title, (state.mover,), playing, True, finish="End turn")
+
+    def view(self, state: State, seat: int | None, drafts: Mapping[int, Sequence[Order]]) -> View:
+        return View(state, seat)
+
+    def read(self, view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
+        return reader.read(view, draft, text)
+
+    def sentence(self, order: Order) -> str:
+        return str(order)
+
+    def budget(self, view: View, draft: Sequence[Order]) -> str:
+        return report.budget(view, draft)
+
+    def warnings(self, view: View, draft: Sequence[Order]) -> list[str]:
+        return report.warnings(view, draft)
+
+    def remarks(self, view: View, draft: Sequence[Order]) -> list[str]:
+        return odds.of_shots(view, draft)
+
+    def choices(self, view: View, draft: Sequence[Order]) -> list[Choice]:
+        return choices.choices(view, draft)
+
+    def default_orders(self, view: View) -> list[Order]:
+        plan = Plan(view)
+        return list(line_up(plan)) if plan.on_turn and view.board.deploying else []
+
+    def resolve(self, state: State, orders: Mapping[int, Sequence[Order]], dice: Dice) -> tuple[State, list[Event]]:
+        return resolve.resolve(state, orders.get(state.mover, ()), dice)
+
+    def edit(self, state: State, text: str) -> tuple[State, Receipt[str]]:
+        return edits.edit(state, text)
+
+    def withdraw(self, state: State, seat: int) -> tuple[State, list[Event]]:
+        return ending.withdraw(state, seat)
+
+    def reinstate(self, state: State, earlier: State, seat: int) -> tuple[State, list[Event]]:
+        return ending.reinstate(state, earlier, seat)
+
+    def ranking(self, state: State) -> tuple[tuple[int, ...], ...]:
+        return ending.ranking(state)
+
+    def statblocks(self, view: View, players: Mapping[int, str]) -> list[Statblock]:
+        return report.statblocks(view.board, players)
+
+    def picture(self, view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
+        from bot.games.duel.picture import draw  # here, so that start-up does not load Pillow
+
+        return draw(scene.scene(view, draft, focus))
+
+    def places(self, view: View) -> list[str]:
+        return [*(ship.name for ship in view.board.ships), scene.ACTION, scene.CENTRE, scene.WHOLE]
+
+    def focus_on_orders(self, view: View, orders: Sequence[Order]) -> str | None:
+        return (orders[-1].ship or SIDES[view.board.mover]) if orders else None
+
+    def focus_on_menu(self, view: View, draft: Sequence[Order], path: tuple[str, ...]) -> str | None:
+        plan = Plan(view, draft)
+        if not plan.on_turn:
+            return None
+        names = [ship.name for ship in plan.board.fleet(plan.seat)]
+        return path[0] if path and path[0] in names else names[0] if len(names) == 1 else scene.ACTION
+
+    def strength(self, view: View) -> dict[int, int]:
+        return {seat: ending.hull_left(view.board, seat) for seat in SIDES}
+
+    def odds(self, view: View, draft: Sequence[Order], text: str) -> list[str]:
+        return odds.odds(view, draft, text)
+
+    def decide(self, view: View, rng: Random) -> list[str]:
+        return player.decide(view, rng)
+
+    def faults(self, state: State) -> list[str]:
+        return ending.faults(state)
