@@ -135,7 +135,7 @@ def test_a_cancel_takes_with_it_what_relied_on_the_order():
 
 
 def test_a_turn_does_not_end_past_words_that_were_not_understood():
-    assert read("Fire, end turn").ready
+    assert read("Fire, end turn").ready and read("move t1 to d5 fire done").ready
     assert read("Fire, swivel left, end turn").ready is None
 
 

@@ -162,11 +162,17 @@ def segments(words: Sequence[Word], grammar: Grammar) -> list[Segment]:
             current.words.append(replace(word, role=Role.ARTICLE, value="each"))
         elif word.role is Role.VERB:
             _add_verb(found, word)
-        elif word.is_a(Role.COMMAND, "ready") and current.verb and current.substantial and at == len(words) - 1:
+        elif word.is_a(Role.COMMAND, "ready") and _is_whole(current, grammar) and at == len(words) - 1:
             found.append(Segment(",", [word]))
         else:
             current.words.append(word)
     return [segment for segment in found if segment.lead or segment.reason]
+
+
+def _is_whole(segment: Segment, grammar: Grammar) -> bool:
+    if segment.verb is None:
+        return False
+    return segment.substantial or any(grammar.by_name[name].bare for name in segment.verb.value.shapes)
 
 
 def _opens_a_pair(following: Sequence[Word], grammar: Grammar) -> bool:

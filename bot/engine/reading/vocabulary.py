@@ -13,7 +13,8 @@ from rapidfuzz.distance import OSA
 import assets
 from bot.engine.numbers import LARGE
 from bot.engine.reading.english import COMMON
-from bot.engine.reading.words import Role, Sense, Verb
+from bot.engine.reading.normalise import normalise
+from bot.engine.reading.words import Hedge, Role, Sense, Verb
 
 Key = tuple[str, ...]
 
@@ -60,6 +61,11 @@ def spellings(pattern: str) -> Iterator[Key]:
             option = option[closing + 1 :]
         for chosen in product(*parts, [_key(option)]):
             yield tuple(token for part in chosen for token in part)
+
+
+def literal(name: str) -> str:
+    """A user's name for something, as a spelling: in the form that typed text takes, and with no pattern in it."""
+    return re.sub(r"[{|}]", " ", normalise(name).text)
 
 
 def _key(phrase: str) -> Key:
@@ -143,7 +149,7 @@ class Vocabulary:
     def finish(self) -> None:
         """Adds the short forms of names, which give way to every other word."""
         for noun in self._names:
-            for key in _short_forms(_key(noun.name)):
+            for key in _short_forms(_key(literal(noun.name))):
                 known = self.entries.get(key)
                 if known is None or known.loose:
                     self._add_sense(key, Sense(noun.kind, noun.value), loose=True)
@@ -192,6 +198,8 @@ class Vocabulary:
 
     def _add_sense(self, key: Key, sense: Sense, loose: bool) -> None:
         known = self.entries.get(key)
+        if known and (known.role is Role.JOIN or known.value in (Hedge.NEGATION, Hedge.CONDITION)):
+            return  # An uploaded map must not be able to take "not" or "if" away.
         senses = known.value if known and known.role is Role.NOUN else ()
         if all(sense[:2] != other[:2] for other in senses):
             self._set(key, Entry(Role.NOUN, (*senses, sense), loose))
@@ -216,7 +224,7 @@ def _inflections(verb: str) -> Iterator[tuple[str, str]]:
 
 
 def _short_forms(name: Key) -> Iterator[Key]:
-    words = name[1:] if name[0] == "the" else name
+    words = name[1:] if name[:1] == ("the",) else name
     if len(words) > 1:
         yield ("".join(words),)
         yield ("".join(word[0] for word in words),)
