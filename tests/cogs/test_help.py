@@ -1,6 +1,7 @@
 import re
 
 import assets
+from bot.engine.options import read_options
 from bot.games.registry import GAMES
 from cogs.ui import rulebook
 
@@ -27,3 +28,20 @@ def test_every_section_and_rule_of_every_rulebook_can_be_looked_up():
             assert book.look_up(number).lines[0].startswith(words)
         for title in re.findall(r"(?m)^## (.+)", text):
             assert book.look_up(title).title == title
+
+
+async def test_every_game_has_its_help_its_rules_and_its_options_offered(server):
+    server.no_rate_limit()
+    for key, rules in GAMES.items():
+        text = (await server.gm.slash("help", game=key)).text
+        assert all(f"`{option.name}`" in text for option in rules.options)
+        assert f"{rules.title}: the rules" in (await server.gm.slash("rules", game=key)).text
+        offered = await server.gm.suggestions("game new", "options", game=key)
+        assert {pair.partition("=")[0] for pair in offered} == {option.name for option in rules.options}
+        for name in (option.name for option in rules.options if option.default is not None):
+            values = await server.gm.suggestions("game new", "options", f"{name}=", game=key)
+            assert len(values) > 1 and all(read_options(rules.options, pair) for pair in values[1:])
+    for command, heading in (("help", "Options of {}"), ("rules", "{}: the rules")):
+        for rules in list(GAMES.values())[1:]:
+            picked = await server.gm.pick((await server.gm.slash(command)).message, rules.title)
+            assert heading.format(rules.title) in picked.text

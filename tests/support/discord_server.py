@@ -49,18 +49,14 @@ def _offers(menu, label):
     return any(re.match(rf"{re.escape(label)}(?!\w)", option.label) for option in menu.options)
 
 
-def _same(one, other):
-    return (one.id, text_of(one)) == (other.id, text_of(other))
-
-
 class Reply:
     """What came of one interaction."""
 
-    def __init__(self, result, pressed=None):
+    def __init__(self, result, edited=True):
         assert result.acknowledged, "The bot did not answer"
         self.result = result
         self.messages = [sent.message for sent in (result.response, *result.followups) if sent]
-        if pressed and result.followups and not pressed.flags.ephemeral and _same(self.messages[0], pressed):
+        if not edited and result.followups and not self.messages[0].flags.ephemeral:
             del self.messages[0]  # The public message was left as it was, so it is no part of the answer.
         self.text = text_of(*self.messages)
         self.private = all(message.flags.ephemeral for message in self.messages)
@@ -98,7 +94,9 @@ class Person:
         return [choice["value"] for choice in offered]
 
     async def press(self, message, label):
-        return Reply(await self._actor_for(message).click(message, label=label), message)
+        edits = len(self._server.requests("PATCH", "/@original"))
+        result = await self._actor_for(message).click(message, label=label)
+        return Reply(result, not result.deferred or len(self._server.requests("PATCH", "/@original")) > edits)
 
     async def pick(self, message, label):
         """From the first menu that has this label, or else one that starts with it."""
@@ -177,10 +175,10 @@ class Server:
         self.gm = self.person("gm")
         self.players = []
 
-    def person(self, name, manager=False, roles=()):
+    def person(self, name, manager=False, roles=(), bot=False):
         if manager:
             roles = [self.guild.create_role("mods", permissions=discord.Permissions(manage_guild=True))]
-        return Person(self, self.guild.add_member(self._env.create_user(name), roles=roles))
+        return Person(self, self.guild.add_member(self._env.create_user(name, bot=bot), roles=roles))
 
     def foreign_gm(self):
         """Someone who manages another server, and a channel there."""

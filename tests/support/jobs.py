@@ -1,0 +1,29 @@
+"""Work for the pool's tests. Run as a script, it is a parent that names its worker and then waits to be killed."""
+
+import os
+import sys
+
+
+def facts():
+    import bot.services.setting_up  # noqa: F401
+
+    return os.getpid(), sorted({"discord", "sqlalchemy"} & sys.modules.keys())
+
+
+def die_once(marker):
+    if not marker.exists():
+        marker.touch()
+        os._exit(1)
+    return "recovered"
+
+
+if __name__ == "__main__":
+    import asyncio
+
+    import sqlalchemy  # noqa: F401
+
+    from bot.services import workers
+    from tests.support import jobs
+
+    print(*asyncio.run(workers.run(jobs.facts)), flush=True)
+    sys.stdin.read()
