@@ -45,7 +45,8 @@ class Challenge(GamesCog):
     async def _call_off(self, press: Press, *, as_challenger: bool) -> None:
         game = await self.warroom.challenges.call_off(press.address.game, press.caller, as_challenger=as_challenger)
         words = f"{escape(press.caller.name)} {'withdrew' if as_challenger else 'declined'} the challenge"
-        await answer_in_public(press.interaction, said(f"{words} to {game.rules.title}."))
+        private = bool(press.interaction.message and press.interaction.message.flags.ephemeral)  # From /game status.
+        await answer_in_public(press.interaction, said(f"{words} to {game.rules.title}."), beside=private)
 
 
 def _outcome(game: Snapshot) -> list[Message]:

@@ -43,6 +43,8 @@ class Lobby(GamesCog):
             lobby = await self.warroom.lobby.open(caller, server, channel, game, options, deadline)
         elif opponent.bot:
             raise Refusal("A bot cannot be challenged. Name a person.")
+        elif not _can_see(interaction, opponent, channel):
+            raise Refusal(f"{opponent.display_name} cannot see this channel. Challenge them in one that they can.")
         else:
             rival = opponent.id, opponent.display_name
             lobby = await self.warroom.challenges.issue(caller, channel, rival, game, options, deadline)
@@ -84,7 +86,10 @@ class Lobby(GamesCog):
     async def list_games(self, interaction: discord.Interaction) -> None:
         await wait(interaction)
         found = await self.warroom.directory.in_server(interaction.guild_id or 0)
-        await answer(interaction, games.listing([game for game in found if _can_see(interaction, game)]))
+        await answer(
+            interaction,
+            games.listing([game for game in found if _can_see(interaction, interaction.user, game.channel)]),
+        )
 
     @GamesCog.group.command(description="Who is ready, and when the turn ends")
     async def status(self, interaction: discord.Interaction) -> None:
@@ -121,9 +126,8 @@ class Lobby(GamesCog):
         await (answer if interaction.response.is_done() else answer_in_public)(interaction, games.begun(game))
 
 
-def _can_see(interaction: discord.Interaction, game: Snapshot) -> bool:
-    """A game in a hidden channel is not listed for outsiders."""
-    channel = interaction.guild and interaction.guild.get_channel_or_thread(game.channel or 0)
-    if not channel or not isinstance(interaction.user, discord.Member):
+def _can_see(interaction: discord.Interaction, user: discord.abc.User, channel_id: int | None) -> bool:
+    channel = interaction.guild and interaction.guild.get_channel_or_thread(channel_id or 0)
+    if not channel or not isinstance(user, discord.Member):
         return True
-    return channel.permissions_for(interaction.user).view_channel
+    return channel.permissions_for(user).view_channel

@@ -18,6 +18,8 @@ async def test_only_the_opponent_answers_a_challenge_and_only_the_challenger_wit
         (red.actor, "heap=1", "too small for 2"),
     ):
         assert (await blue.slash("game new", opponent=opponent, options=options)).refuses(reason)
+    hidden = server.private_channel("hidden", blue)
+    assert (await blue.slash("game new", hidden, opponent=red.actor)).refuses("cannot see this channel")
     offer = (await blue.slash("game new", opponent=red.actor)).message
     assert [user.id for user in offer.mentions] == [red.id]
     for label in ("Accept", "Decline", "Withdraw"):
@@ -27,7 +29,8 @@ async def test_only_the_opponent_answers_a_challenge_and_only_the_challenger_wit
         assert (await person.press(offer, label)).refuses(reason)
     assert (await outsider.slash("game join")).refuses("spoken for")
     assert (await blue.slash("game start")).refuses("starts by itself")
-    assert "red declined" in (await red.press(offer, "Decline")).text
+    await red.press((await red.slash("game status")).message, "Decline")
+    assert "red declined" in blue.sees()
 
     offer = (await blue.slash("game new", opponent=red.actor)).message
     copy = (await red.slash("game status")).message

@@ -192,6 +192,14 @@ class Server:
         overwrites = {self.guild.default_role: discord.PermissionOverwrite(**everyone)}
         return self.guild.create_text_channel(name, overwrites=overwrites)
 
+    def private_channel(self, name, person):
+        """One that only this person and the bot can see."""
+        channel, view = self.guild.create_text_channel(name), discord.Permissions(view_channel=True).value
+        let_in = [Overwrite(user.id, OverwriteType.MEMBER, view, 0) for user in (person, self.bot.user)]
+        shut = Overwrite(self.guild.id, OverwriteType.ROLE, 0, view)
+        self._env.backend.edit_channel(channel.id, {}, overwrites=[shut, *let_in])
+        return channel
+
     async def start_game(self, seats=2, options="", channel=None, game="empires", **more):
         """Seats the first of `players`, and returns them."""
         lobby = await self.gm.slash("game new", channel, game=game, options=_seeded(options), **more)
