@@ -1,0 +1,1 @@
+"""The War Map and the Battle Maps, drawn."""
