@@ -10,6 +10,7 @@ from bot.engine.content.materials import Material, Upload
 from bot.engine.content.painted.corrections import check_names, read_sheet, write_sheet
 from bot.engine.content.problems import Problems
 from bot.engine.content.tables import Column
+from bot.engine.pictures import Picture
 from bot.engine.prose import counted, listed
 from bot.games.war.content.areas import NAME, read_areas
 from bot.games.war.content.owners import OWNER_COLUMNS, owner_cells, read_starts
@@ -99,6 +100,12 @@ def _as_json(content: Theatre) -> Any:
     return {"areas": areas}
 
 
+def _preview(content: Theatre) -> Picture:
+    from bot.games.war.picture.preview import preview  # here, because it loads Pillow
+
+    return preview(content)
+
+
 WARMAP = Material(
     "warmap",
     "War Map",
@@ -106,6 +113,7 @@ WARMAP = Material(
     {"standard": "war/standard.csv"},
     read_warmap,
     _describe,
+    preview=_preview,
     as_json=_as_json,
     sheet=_sheet,
     amend=_amend,

@@ -1,9 +1,10 @@
 """What never changes on a War Map's picture: the land, and where each area lies. One chart serves every game."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 from random import Random
 from statistics import median
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from bot.games.war.picture.scenery import GROUND, SHALLOWS, SHORE, drawing
 WIDTH = 1600
 ROOMY = 150
 """Areas that are this far apart have room for a counter at its full size."""
+_LABEL = (130, 120)
 _LARGEST = 2400
 _SMOOTHING = 2
 BARRIER = 0x3A1410
@@ -36,14 +38,18 @@ class Patch(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Chart:
     land: Image.Image
+    ink: Image.Image
+    """A mask of the borders."""
     patches: dict[int, Patch]
+    touching: dict[int, list[int]]
+    middles: dict[int, Pixel]
+    """Where the labels go."""
     spacing: float
     """From an area to the next."""
     links: tuple[tuple[int, int], ...] = ()
     """Neighbours whose shapes do not touch."""
     barriers: tuple[tuple[int, int], ...] = ()
     """Shapes that touch although they are no neighbours."""
-    painted: bool = field(default=False)
 
 
 @lru_cache(maxsize=3)
@@ -56,9 +62,13 @@ def drawn_chart(map: WarMap) -> Chart:
     barriers = tuple((one, other) for one, other in seen if other not in map.area(one).neighbours)
     land = _ground(map, patches, frame)
     _scatter(land, map, patches, spacing)
-    _draw_borders(land, map, shapes, barriers)
-    draw_links(land, patches, links)
-    return Chart(land, patches, spacing, links, barriers)
+    ink = _draw_borders(land, map, shapes, barriers)
+    touching: dict[int, list[int]] = {number: [] for number in patches}
+    for one, other in shapes.borders:
+        touching[one].append(other)
+        touching[other].append(one)
+    middles = parted({number: patch.middle for number, patch in patches.items()}, frame, spacing)
+    return Chart(land, ink, patches, touching, middles, spacing, links, barriers)
 
 
 def borders_of(map: WarMap) -> list[tuple[int, int]]:
@@ -118,32 +128,58 @@ def _scatter(image: Image.Image, map: WarMap, patches: dict[int, Patch], spacing
                     sprite.stamp(image, box.left + spot.left, box.top + spot.top)
 
 
-def _draw_borders(image: Image.Image, map: WarMap, shapes: Outlines, barriers: tuple[tuple[int, int], ...]) -> None:
+def _draw_borders(
+    image: Image.Image, map: WarMap, shapes: Outlines, barriers: tuple[tuple[int, int], ...]
+) -> Image.Image:
+    """A mask of all their ink."""
     by_sea: dict[int, list[Line]] = {0: [], 1: [], 2: []}
     for (one, other), line in shapes.borders.items():
         by_sea[map.is_sea(one) + map.is_sea(other)].append(line)
-    _draw_lines(image, by_sea[2], mix(GROUND[Terrain.SEA], WHITE, 0.4), 3)
-    _draw_lines(image, by_sea[0], mix(SPACE, GROUND[Terrain.HILL], 0.3), 3)
-    _draw_lines(image, by_sea[1], SHORE, 4)
-    _draw_lines(image, [shapes.borders[pair] for pair in barriers], BARRIER, 16)
+    ink = Image.new("L", image.size)
+    for lines, colour, width in (
+        (by_sea[2], mix(GROUND[Terrain.SEA], WHITE, 0.4), 3),
+        (by_sea[0], mix(SPACE, GROUND[Terrain.HILL], 0.3), 3),
+        (by_sea[1], SHORE, 4),
+        ([shapes.borders[pair] for pair in barriers], BARRIER, 16),
+    ):
+        large = Image.new("L", (image.width * _SMOOTHING, image.height * _SMOOTHING))
+        for line in lines:
+            points = [(x * _SMOOTHING, y * _SMOOTHING) for x, y in line]
+            ImageDraw.Draw(large).line(points, 255, width * _SMOOTHING, "curve")
+        mask = large.reduce(_SMOOTHING)
+        image.paste(rgb(colour), mask=mask)
+        ink.paste(255, mask=mask)
+    return ink
 
 
-def draw_links(image: Image.Image, patches: dict[int, Patch], links: tuple[tuple[int, int], ...]) -> None:
+def draw_links(image: Image.Image, middles: Mapping[int, Pixel], links: Sequence[tuple[int, int]]) -> None:
     """A dashed road from middle to middle."""
-    lines = [[patches[one].middle, patches[other].middle] for one, other in links]
-    dashes = []
-    for start, end in lines:
+    pen = ImageDraw.Draw(image)
+    for one, other in links:
+        start, end = middles[one], middles[other]
+        pen.line([start, end], rgb(SPACE), 9)
         pieces = 2 * round(math.dist(start, end) / 32) + 1
         stops = [geometry.between(start, end, piece / pieces) for piece in range(pieces + 1)]
-        dashes += [list(dash) for dash in pairwise(stops)][::2]
-    _draw_lines(image, [[*line] for line in lines], SPACE, 11)
-    _draw_lines(image, dashes, WHITE, 5)
+        for dash in list(pairwise(stops))[::2]:
+            pen.line(dash, rgb(WHITE), 5)
 
 
-def _draw_lines(image: Image.Image, lines: list[Line], colour: int, width: int) -> None:
-    if lines:
-        large = Image.new("L", (image.width * _SMOOTHING, image.height * _SMOOTHING))
-        pen = ImageDraw.Draw(large)
-        for line in lines:
-            pen.line([(x * _SMOOTHING, y * _SMOOTHING) for x, y in line], 255, width * _SMOOTHING, "curve")
-        image.paste(rgb(colour), mask=large.reduce(_SMOOTHING))
+def label_scale(spacing: float) -> float:
+    """In a few steps, so that few sizes of lettering serve every map."""
+    return max(0.4, min(1.3, int(spacing / 14) / 10))
+
+
+def parted(middles: Mapping[int, Pixel], frame: Box, spacing: float) -> dict[int, Pixel]:
+    """Nudged apart, though not far, until the largest labels would not overlap."""
+    size = round(_LABEL[0] * label_scale(spacing)), round(_LABEL[1] * label_scale(spacing))
+    boxes = {number: Box.centred(middle, size).moved_into(frame) for number, middle in middles.items()}
+    near = [(a, b) for a, b in combinations(boxes, 2) if math.dist(middles[a], middles[b]) < 2 * size[0]]
+    for _ in range(12):
+        for a, b in near:
+            if boxes[a].overlaps(boxes[b]):
+                east, south = boxes[b].left - boxes[a].left, boxes[b].top - boxes[a].top
+                level = size[0] - abs(east) < size[1] - abs(south)
+                right, down = (1 if east > 0 else -1, 0) if level else (0, 1 if south > 0 else -1)
+                boxes[a] = boxes[a].moved(-right, -down).moved_into(frame)
+                boxes[b] = boxes[b].moved(right, down).moved_into(frame)
+    return {number: (box.left + size[0] // 2, box.top + size[1] // 2) for number, box in boxes.items()}

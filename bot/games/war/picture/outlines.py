@@ -49,7 +49,7 @@ def outlines(map: WarMap, sites: Mapping[int, Point], frame: Box, spacing: float
             elif (other, number) in found.borders:
                 outline += reversed(found.borders[other, number])
             else:
-                rough = 0.46 if map.is_sea(number) != map.is_sea(other) else 0 if map.is_sea(number) else 0.3
+                rough = 0.62 if map.is_sea(number) != map.is_sea(other) else 0 if map.is_sea(number) else 0.3
                 line = [bend(point) for point in _roughened(start, end, rough, spacing, Random(number * 1000 + other))]
                 found.borders[min(number, other), max(number, other)] = line
                 outline += line

@@ -11,8 +11,8 @@ from bot.games.war.maps.terrain import Terrain
 
 GROUND = {
     Terrain.PLAIN: 0xC9D39A,
-    Terrain.MOUNTAIN: 0x9C958F,
-    Terrain.CITY: 0xD9B3A3,
+    Terrain.MOUNTAIN: 0x96918F,
+    Terrain.CITY: 0xD3C4BC,
     Terrain.SEA: 0x24507A,
     Terrain.FOREST: 0x7FA872,
     Terrain.HILL: 0xC2AC7A,
@@ -54,7 +54,7 @@ _DRAWINGS: dict[Terrain, tuple[tuple[Shape, int, float], ...]] = {
         (polygon(6, 85, 42, 14, 36, 50, 46, 62, 38, 85), WHITE, 0.25),
         (polygon(42, 9, 55, 34, 46, 30, 39, 40, 35, 31, 28, 35), WHITE, 0.9),
     ),
-    Terrain.CITY: ((SKYLINE, 0x4A2420, 0.55), (_WINDOWS, WHITE, 0.6)),
+    Terrain.CITY: ((SKYLINE, 0x4A2A2A, 0.6), (_WINDOWS, WHITE, 0.6)),
     Terrain.SEA: ((_stroke([(10 + 5 * n, 50 + 6 * cos(n * pi / 4)) for n in range(17)], 5), WHITE, 0.16),),
     Terrain.FOREST: ((_fir(68, 8), 0x0E3A1E, 0.4), (_fir(32, 26), 0x0E3A1E, 0.62)),
     Terrain.HILL: (

@@ -1,0 +1,85 @@
+"""What stands in an area of the War Map: its number, and its contingents."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, on_space
+from bot.drawing.shapes import Shape
+from bot.drawing.sprites import Sprite, icon, piled, row, words
+from bot.games.war import logistics
+from bot.games.war.kinds import Class
+from bot.games.war.maps.terrain import Terrain
+from bot.games.war.picture import signs
+from bot.games.war.picture.scenery import SKYLINE
+from bot.games.war.picture.symbols import likeness, symbol
+from bot.games.war.state import Contingent, State, army_name
+
+
+class Scale(NamedTuple):
+    """Labels shrink on a crowded map."""
+
+    factor: float = 1
+
+    def __call__(self, pixels: int) -> int:
+        return round(pixels * self.factor)
+
+
+def tag(number: int, owner: str | None, city: bool, marks: Sequence[tuple[Shape, int]], px: Scale) -> Sprite:
+    """The number that orders use, with the owner's emblem."""
+    parts = [signs.emblem(owner, px(25), on_space(SIDE_COLOURS[owner]))] if owner else []
+    parts.append(words(str(number), px(40), WHITE))
+    if city and len(marks) + bool(owner) < 2:
+        parts.append(icon(SKYLINE, px(25), WHITE))
+    parts += [icon(shape, px(28), colour) for shape, colour in marks]
+    content = row(parts, px(4))
+    return piled(signs.plate(content.width + px(14), px(42), SPACE), content)
+
+
+def area_tag(board: State, number: int, px: Scale) -> Sprite:
+    marks = [(signs.FORT, WHITE)] if number in board.defenses else []
+    if board.battle_in(number):
+        marks.append((signs.SWORDS, ORANGE))
+    elif number in board.fought:
+        marks.append((signs.BURST, ORANGE))
+    owner = board.owners.get(number)
+    return tag(number, board.name(owner) if owner else None, board.terrain(number) is Terrain.CITY, marks, px)
+
+
+def counter(board: State, contingent: Contingent, px: Scale, drafted: bool = False) -> Sprite:
+    """Its name, and below that its main kind and its fighting strength. One that is only drafted is hollow."""
+    nation = board.name(contingent.seat)
+    colour = SIDE_COLOURS[nation]
+    ink = on_space(colour) if drafted else ink_on(colour)
+    name = row([signs.emblem(nation, px(24), ink), words(ordinal(contingent.number), px(35), ink)], px(6))
+    kinds = signs.leading(board.table, contingent.force)
+    kinds.sort(key=lambda kind: kind.class_ is not Class.SHIPS)  # ships decide where it can go
+    strength = [symbol(likeness(kind), px(44), ink) for kind in kinds[:1]]
+    strength.append(words(signs.short(board.table.worth(contingent.force)) if kinds else "new", px(33), ink))
+    back = signs.plate(px(116), px(74), SPACE, WHITE) if drafted else signs.plate(px(116), px(74), colour)
+    return piled(back, signs.column([name, row(strength, px(2))], -px(2)))
+
+
+def slim_counter(board: State, contingent: Contingent, px: Scale) -> Sprite:
+    """Two of them fit where enemies meet."""
+    nation = board.name(contingent.seat)
+    ink = ink_on(SIDE_COLOURS[nation])
+    strength = words(signs.short(board.table.worth(contingent.force)), px(32), ink)
+    content = row([signs.emblem(nation, px(24), ink), strength], px(8))
+    return piled(signs.plate(px(116), px(38), SIDE_COLOURS[nation]), content)
+
+
+def ordinal(number: int) -> str:
+    return army_name(number).split()[0]
+
+
+def conditions(board: State, contingent: Contingent) -> list[tuple[Shape, str]]:
+    """Each with its words in the legend."""
+    cut_off = logistics.is_cut_off(board, contingent.seat, contingent.area)
+    domains = {kind.domain for kind, _ in board.table.groups(contingent.force)}
+    found = (
+        (contingent.building is not None, signs.HAMMER, "building"),
+        (contingent.disorganised_until >= board.turn, signs.SHAKEN, "disorganised"),
+        (bool(domains.intersection(logistics.unsupplied(board, contingent, cut_off))), signs.CUT_OFF, "encircled"),
+        (bool(contingent.prisoners), signs.BARS, "has prisoners"),
+    )
+    return [(shape, meaning) for holds, shape, meaning in found if holds]
