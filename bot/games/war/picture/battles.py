@@ -105,7 +105,7 @@ class Scene:
         new += [(order.to, order.troops) for order in self._draft if isinstance(order, orders.Split)]
         if new:
             self.key["new unit"] = signs.plate(56, 40, SPACE, WHITE)
-        return [Unit(0, self.seat, place, dict(troops)) for place, troops in new if self.seat]
+        return [Unit(0, self.seat, place, self.board.table.force(troops)) for place, troops in new if self.seat]
 
     def _draw_unit(self, unit: Unit) -> None:
         own = [order for order in self._draft if getattr(order, "unit", 0) == unit.number and unit.number]

@@ -60,7 +60,7 @@ class Overview:
         elif present:
             lines.append(self._badged(counters.counter(board, present[0], px), present[0], 4))
         elif raised and self.seat:
-            force = {name: count for name, count in raised[0].troops if name in board.table.by_name}
+            force = board.table.force(raised[0].troops)
             lines.append(counters.counter(board, Contingent(self.seat, raised[0].army, number, force, {}), px, True))
             self.key["will be raised"] = signs.plate(56, 36, SPACE, WHITE)
         elif caption := area.name or (area.terrain.value if self.painted else ""):
