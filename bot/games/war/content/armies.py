@@ -26,6 +26,7 @@ _KIND_FIRST = re.compile(rf"(?P<kind>.+?)(?: [x×] ?| - |[\s,;:|=–—(]+)(?P<c
 _DECORATION = re.compile(r"\[/?(?:\*|[a-z]+(?:=[^\]]*)?)\]|[*_`\"]|^\s*(?:[-•>·]\s|-(?=[^\W\d])|•|[0-9]{1,2}[.)]\s)")
 _ASIDE = re.compile(r"#|//|(?:grand |sub)?totals?\b", re.IGNORECASE)
 _OWN_TABLE = re.compile(r"\W*unit table\s*:", re.IGNORECASE)
+_TITLE = re.compile(r"\D*\b(?:army|armed forces|military|order of battle)\b\D*[12][0-9]{3}\)?", re.IGNORECASE)
 _LONGEST_LINE = 1000
 
 Entry = tuple[str, str, int]
@@ -52,7 +53,7 @@ def read_army(upload: Upload, table: UnitTable | None = None) -> ArmyList:
     kind = Column("unit", kind_of, ("kind", "name", "type", "unit type", "troops"))
     count = Column("count", _COUNT, ("number", "amount", "quantity", "qty", "total", "strength"))
     if has_header(upload, (kind, count)):
-        rows = read_table(upload, (kind, count), problems, noun="kinds")
+        rows = read_table(_with_whole_numbers(upload, lines), (kind, count), problems, noun="kinds")
         entries = [(row.where(), row[kind], row[count]) for row in rows]
     else:
         entries = list(_entries(lines, names, kind_of, problems))
@@ -63,6 +64,8 @@ def read_army(upload: Upload, table: UnitTable | None = None) -> ArmyList:
     troops = tuple((name, number) for _, name, number in entries if number)
     if len(troops) > MOST_KINDS:
         raise Problems(f"The list has more than the limit of {MOST_KINDS} kinds.")
+    if table is None and not entries and problems.count and all("no kind of unit" in line for line in problems.found):
+        problems.add("If this list is for a unit table of your own, add a line “Unit table: ” with its name.")
     if not problems.count and not troops:
         problems.add("I found no troops. Write a line for each kind, such as “Tanks: 1,200” or “45k infantry”.")
     problems.check()
@@ -79,15 +82,27 @@ def _lines(upload: Upload) -> list[tuple[str, str]]:
     return lines
 
 
+def _with_whole_numbers(upload: Upload, lines: list[tuple[str, str]]) -> Upload:
+    """Under a header of two columns, `Tanks,1,200` can mean only one thing."""
+    if format_of(upload) == XLSX or not any(re.fullmatch(r"[^\d,]+,[^\d,]+", line) for _, line in lines):
+        return upload
+    if any(re.fullmatch(r"[^\d,]+(?:,[^\d,]+){2,}", line) for _, line in lines):
+        return upload
+    text = re.sub(r"(?m)^([^\d,\n]+), ?([0-9]{1,3}(?:,[0-9]{3})+) *$", r'\1,"\2"', read_text(upload))
+    return Upload(upload.name, text.encode())
+
+
 def _entries(
     lines: list[tuple[str, str]], names: Names[str], kind_of: Callable[[str], str], problems: Problems
 ) -> Iterator[Entry]:
-    for where, typed in lines:
+    for place, (where, typed) in enumerate(lines):
         if len(typed) > _LONGEST_LINE:
             problems.add(f"It is longer than the limit of {_LONGEST_LINE:,} characters.", where)
             continue
         line = re.sub(" +", " ", _DECORATION.sub("", typed)).strip(" \t,;|.")
         if _ASIDE.match(line) or _OWN_TABLE.match(line) or _is_heading(line, names):
+            continue
+        if place == 0 and len(lines) > 1 and _TITLE.fullmatch(line):
             continue
         for part in _parts(line, names):
             with problems.at(where):

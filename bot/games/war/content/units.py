@@ -68,10 +68,8 @@ SUPPLIES = Column[tuple[int, Domain | None]]("supplies", _supplies, default=(0, 
 BUILT = Column("built", values.whole(0, 1000), default=0)
 LOOKALIKES = Column("look-alikes", values.name(200), ("real-world look-alikes",), default="")
 
-_COLUMNS: tuple[Column[Any], ...] = (
-    *(KIND, PLURAL, CLASS, WORTH, MOVE, RANGE, *RATIOS, CANNOT_ATTACK, DOUBLE, HALF, COVER, EXPOSED, CANNOT_ENTER),
-    *(ABILITIES, EVERY, CARRIES_INFANTRY, CARRIES_VEHICLES, SUPPLIES, BUILT, LOOKALIKES),
-)
+_COLUMNS: list[Column[Any]] = [KIND, PLURAL, CLASS, WORTH, MOVE, RANGE, *RATIOS, CANNOT_ATTACK, DOUBLE, HALF, COVER]
+_COLUMNS += [EXPOSED, CANNOT_ENTER, ABILITIES, EVERY, CARRIES_INFANTRY, CARRIES_VEHICLES, SUPPLIES, BUILT, LOOKALIKES]
 
 
 def read_units(upload: Upload) -> UnitTable:

@@ -12,6 +12,13 @@ _OTHER_WORDS = {
     Terrain.FOREST: ("jungle", "woods"),
     Terrain.TUNDRA: ("snow", "arctic"),
 }
+_USUAL_NAMES = {
+    "Infantry": ("Infantryman",),
+    "AA Gun": ("Anti-aircraft Gun", "Anti-air Gun"),
+    "Cargo": ("Cargo Ship",),
+    "Attack Submarine": ("Attack Sub",),
+    "Ballistic Submarine": ("Ballistic Sub", "Ballistic Missile Submarine"),
+}
 
 TERRAIN = Names(
     "terrain",
@@ -24,4 +31,6 @@ def kind_names(spellings: Iterable[tuple[str, str]]) -> Names[str]:
     """From each kind's name and plural."""
     pairs = list(spellings)
     names = {name: name for name, _ in pairs}
-    return Names("kind of unit", names | {plural: name for name, plural in pairs if plural not in names})
+    names = names | {plural: name for name, plural in pairs if plural not in names}
+    usual = {word: name for name, _ in pairs for word in _USUAL_NAMES.get(name, ()) if word not in names}
+    return Names("kind of unit", names | usual)

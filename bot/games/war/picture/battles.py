@@ -7,7 +7,7 @@ from PIL import Image
 from bot.boards.hexes import Hex
 from bot.drawing.geometry import Box
 from bot.drawing.hexgrid import HexGrid
-from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, rgb
+from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, mix, rgb
 from bot.drawing.shapes import Shape
 from bot.drawing.sprites import Sprite, icon, piled, row, words
 from bot.games.war import forces, orders, paths
@@ -15,145 +15,11 @@ from bot.games.war.maps.terrain import Terrain
 from bot.games.war.picture import describe, ground, page, signs, units
 from bot.games.war.picture.strokes import draw_arrow, gap_between
 from bot.games.war.picture.symbols import likeness, symbol
+from bot.games.war.plans import fielding
+from bot.games.war.picture.scene import Scene
 from bot.games.war.state import Battle, Party, State, Unit, View
 
 MOST_TILES = 6
-
-_ERRANDS: dict[object, tuple[Shape, str]] = {
-    orders.Entrench: (signs.SHIELD, "will entrench"),
-    orders.Surrender: (signs.FLAG, "will surrender"),
-    orders.LeaveField: (signs.AWAY, "will leave"),
-    orders.FallBack: (signs.AWAY, "will leave"),
-    orders.HoldFire: (signs.MINUS, "will not fire"),
-    orders.HoldAndFire: (signs.PAUSE, "will hold"),
-    orders.Advance: (signs.ONWARD, "will advance"),
-}
-
-
-class Scene:
-    """A battle on its ground. `key` has the signs that were used, by their meaning."""
-
-    def __init__(
-        self, view: View, battle: Battle, draft: Sequence[orders.Order], grid: HexGrid, focus: Unit | None = None
-    ) -> None:
-        self.board, self.seat, self.battle, self.grid = view.board, view.seat, battle, grid
-        self.large = grid is ground.LARGE
-        self.image = ground.ground_of(battle.field, grid).copy()
-        self.key: dict[str, Sprite] = {}
-        self._units = {unit.number: unit for unit in battle.units}
-        self._draft = [order for order in draft if self._concerns(order)]
-        self._tint_edges()
-        for point in battle.field.points:
-            ground.draw_point(self.image, grid, point)
-            self.key["strategic point"] = signs.badge(signs.POINT, 42, WHITE)
-        if focus:
-            self._show_reach(focus)
-        self._draw_last_round()
-        if self.large:
-            ground.draw_numbers(self.image, battle.field)
-        for unit in sorted([*battle.units, *self._drafted_units()], key=lambda unit: -unit.place.column):
-            self._draw_unit(unit)
-        self._draw_draft()
-
-    def _concerns(self, order: orders.Order) -> bool:
-        return getattr(order, "unit", None) in self._units or getattr(order, "area", None) == self.battle.area
-
-    def _colour(self, seat: int) -> int:
-        return SIDE_COLOURS[self.board.name(seat)]
-
-    def _tint_edges(self) -> None:
-        if not self.battle.round:
-            for party, edge in zip(self.battle.parties, self.battle.field.edges, strict=True):
-                for place in edge:
-                    self.grid.paint(self.image, place, rgb(self._colour(party.seat)), ground.veil(self.grid, 0.2))
-                    self.grid.paint(self.image, place, rgb(self._colour(party.seat)), ground.outline(self.grid, 0.86))
-                colour = self._colour(party.seat)
-                self.key[f"{self.board.name(party.seat)} deploys here"] = signs.plate(42, 42, SPACE, colour)
-
-    def _show_reach(self, unit: Unit) -> None:
-        """What it cannot reach is dimmed, and the enemies that it could move up to and fire at are ringed."""
-        table, battle = self.board.table, self.battle
-        steps = 0 if unit.surrendered else paths.allowance(table, battle, unit)
-        taken = {other.place for other in battle.units if other is not unit}
-        stands = [place for place in paths.routes(table, battle, unit, steps) if place not in taken]
-        for place in battle.field.ground:
-            if place not in stands:
-                self.grid.paint(self.image, place, rgb(SPACE), ground.veil(self.grid, 0.5))
-        self.key["out of its reach"] = signs.plate(42, 42, 0x5C6450, signs.QUIET)
-        refuelled = paths.is_refuelled(table, battle, unit.seat)
-        for enemy in [] if unit.surrendered else battle.fighting(battle.foe(unit.seat).seat):
-            nearest = min(place.distance(enemy.place) for place in stands)
-            if any(
-                kind.ratio(table[name]) and forces.reach(kind, refuelled) >= nearest
-                for kind, _ in table.groups(unit.force)
-                for name in enemy.force
-            ):
-                self.grid.paint(self.image, enemy.place, rgb(ORANGE), self.grid.mask(0.98))
-                self.key["in range, if it moves up"] = signs.plate(42, 42, ORANGE)
-        self.grid.paint(self.image, unit.place, rgb(WHITE), self.grid.mask(0.98))
-
-    def _draw_last_round(self) -> None:
-        for move in self.battle.moves:
-            self._arrow(move.origin, move.destination, self._colour(move.seat), 12)
-            self.key["last move"] = icon(signs.ONWARD, 38, GREY)
-        for shot in self.battle.shots:
-            self._arrow(shot.origin, shot.destination, ORANGE, 9, dotted=True, aside=14)
-            self.key["last fire"] = icon(signs.ONWARD, 38, ORANGE)
-
-    def _drafted_units(self) -> list[Unit]:
-        new = [(order.place, order.troops) for order in self._draft if isinstance(order, orders.Deploy)]
-        new += [(order.to, order.troops) for order in self._draft if isinstance(order, orders.Split)]
-        if new:
-            self.key["new unit"] = signs.plate(56, 40, SPACE, WHITE)
-        return [Unit(0, self.seat, place, self.board.table.force(troops)) for place, troops in new if self.seat]
-
-    def _draw_unit(self, unit: Unit) -> None:
-        own = [order for order in self._draft if getattr(order, "unit", 0) == unit.number and unit.number]
-        if not own and unit.seat == self.seat and not unit.surrendered:
-            own = [order for order in self._draft if getattr(order, "unit", 0) is None]
-        marks = [(*_ERRANDS[order.__class__], WHITE) for order in own if order.__class__ in _ERRANDS]
-        marks += [(*condition, ORANGE) for condition in units.conditions(self.battle, unit)]
-        marks = marks[: 4 if self.large else 1]
-        self.key |= {meaning: signs.badge(shape, 42, colour) for shape, meaning, colour in marks}
-        badges = [signs.badge(shape, 40 if self.large else 26, colour) for shape, _, colour in marks]
-        counter = signs.badged(units.counter(self.board, self.battle, unit, self.large), badges)
-        counter.stamp(self.image, *self._box(unit.place)[:2])
-
-    def _draw_draft(self) -> None:
-        places = {number: unit.place for number, unit in self._units.items()}
-        ends = places | {order.unit: order.to for order in self._draft if isinstance(order, orders.MoveUnit)}
-        for order in self._draft:
-            match order:
-                case orders.MoveUnit(unit, to) | orders.Split(unit, _, to):
-                    self._arrow(places[unit], to, WHITE, 14)
-                case orders.RetreatUnit(unit, to) | orders.Advance(int(unit), _, Hex() as to):
-                    self._arrow(places[unit], to, WHITE, 14, dotted=True)
-                case orders.Merge(unit, other) | orders.Transfer(unit, _, other) | orders.Capture(unit, other):
-                    self._arrow(places[unit], places.get(other, places[unit]), WHITE, 12)
-                case orders.Free(unit, other):
-                    self._arrow(places[unit], places.get(other, places[unit]), WHITE, 12)
-                case orders.Attack(unit, target) if target in places:
-                    self._arrow(ends[unit], places[target], WHITE, 9, dotted=True, aside=-14)
-                    sights = signs.badge(signs.SIGHTS, 46 if self.large else 28, WHITE)
-                    ground.centred(self.image, self.grid, places[target], sights, -52, -14)
-                    self.key["your target"] = signs.badge(signs.SIGHTS, 42, WHITE)
-
-    def _box(self, place: Hex) -> Box:
-        """Where a counter stands: below the hex's number."""
-        x, y = self.grid.centre(place)
-        return Box.centred((x, y + 8), units.LARGE_SIZE) if self.large else Box.centred((x, y), units.SMALL_SIZE)
-
-    def _arrow(self, start: Hex, end: Hex, colour: int, width: float, dotted: bool = False, aside: float = 0) -> None:
-        if start != end:
-            scale = 1 if self.large else 0.6
-            one, other = (
-                self._box(place) if self.battle.unit_at(place) else Box.centred(self.grid.centre(place), (10, 10))
-                for place in (start, end)
-            )
-            ends = gap_between(one, other, width * scale, aside * scale)
-            draw_arrow(self.image, *ends, colour, width * scale, dotted)
-            if colour == WHITE:
-                self.key["your order"] = icon(signs.ONWARD, 38, WHITE)
 
 
 def single(view: View, battle: Battle, draft: Sequence[orders.Order], focus: Unit | None = None) -> Image.Image:

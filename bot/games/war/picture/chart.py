@@ -22,7 +22,7 @@ from bot.games.war.picture.scenery import GROUND, SHALLOWS, SHORE, drawing
 WIDTH = 1600
 ROOMY = 150
 """Areas that are this far apart have room for a counter at its full size."""
-_LABEL = (130, 120)
+_LABEL = (132, 122)
 _LARGEST = 2400
 _SMOOTHING = 2
 BARRIER = 0x3A1410

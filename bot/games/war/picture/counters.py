@@ -25,22 +25,22 @@ class Scale(NamedTuple):
 
 
 def tag(number: int, owner: str | None, city: bool, marks: Sequence[tuple[Shape, int]], px: Scale) -> Sprite:
-    """The number that orders use, with the owner's emblem."""
+    """The number that orders use, with the owner's emblem. A city's has a white rim."""
     parts = [signs.emblem(owner, px(25), on_space(SIDE_COLOURS[owner]))] if owner else []
     parts.append(words(str(number), px(40), WHITE))
     if city and len(marks) + bool(owner) < 2:
         parts.append(icon(SKYLINE, px(25), WHITE))
     parts += [icon(shape, px(28), colour) for shape, colour in marks]
     content = row(parts, px(4))
-    return piled(signs.plate(content.width + px(14), px(42), SPACE), content)
+    return piled(signs.plate(content.width + px(16), px(44), SPACE, WHITE if city else SPACE), content)
 
 
 def area_tag(board: State, number: int, px: Scale) -> Sprite:
-    marks = [(signs.FORT, WHITE)] if number in board.defenses else []
+    marks = [(signs.FORT, ORANGE if number in board.fought else WHITE)] if number in board.defenses else []
     if board.battle_in(number):
-        marks.append((signs.SWORDS, ORANGE))
-    elif number in board.fought:
-        marks.append((signs.BURST, ORANGE))
+        marks = [(signs.SWORDS, ORANGE)]
+    elif number in board.fought and not marks:
+        marks = [(signs.BURST, ORANGE)]
     owner = board.owners.get(number)
     return tag(number, board.name(owner) if owner else None, board.terrain(number) is Terrain.CITY, marks, px)
 

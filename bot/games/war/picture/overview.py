@@ -16,6 +16,7 @@ from bot.games.war.picture import counters, describe, page, signs
 from bot.games.war.picture.land import Land, land_of, light_up
 from bot.games.war.picture.scenery import GROUND, SKYLINE
 from bot.games.war.picture.strokes import draw_arrow, gap_between
+from bot.games.war.plans import TurnPlan, plan_for
 from bot.games.war.state import Contingent, State, View
 
 _ERRANDS: dict[object, tuple[Shape, str]] = {
@@ -37,6 +38,8 @@ class Overview:
         self.land: Land = land_of(board.map, colours, painting)
         self.painted = painting is not None
         self.key: dict[str, Sprite] = {}
+        plan = plan_for(view, draft) if draft else None
+        self._raised = {new.area: new for new in plan.raised.values()} if isinstance(plan, TurnPlan) else {}
         if focus:
             light_up(self.land, board.map, painting, focus)
         labels = {area.number: self._label(area.number) for area in board.map.areas}
@@ -53,15 +56,13 @@ class Overview:
     def _label(self, number: int) -> Sprite:
         board, px, area = self.board, self.land.px, self.board.map.area(number)
         present = board.standing_in(number)
-        raised = [order for order in self.draft if isinstance(order, orders.Raise) and order.area == number]
         lines = [counters.area_tag(board, number, px)]
         if len(present) > 1:
             lines += [self._badged(counters.slim_counter(board, each, px), each, 1) for each in present]
         elif present:
             lines.append(self._badged(counters.counter(board, present[0], px), present[0], 4))
-        elif raised and self.seat:
-            force = board.table.force(raised[0].troops)
-            lines.append(counters.counter(board, Contingent(self.seat, raised[0].army, number, force, {}), px, True))
+        elif number in self._raised:
+            lines.append(counters.counter(board, self._raised[number], px, drafted=True))
             self.key["will be raised"] = signs.plate(56, 36, SPACE, WHITE)
         elif caption := area.name or (area.terrain.value if self.painted else ""):
             lines += caption_of(caption, area.terrain, self.land)
@@ -110,7 +111,8 @@ class Overview:
             (bool(board.defenses), "defenses", icon(signs.FORT, 38, WHITE)),
             (bool(board.battles), "battle", icon(signs.SWORDS, 38, ORANGE)),
             (any(not board.battle_in(area) for area in board.fought), "fought over", icon(signs.BURST, 38, ORANGE)),
-            (bool(board.trails), "last move (dotted: retreat)", icon(signs.ONWARD, 38, GREY)),
+            (bool(board.trails), "last move", icon(signs.ONWARD, 38, GREY)),
+            (any(trail.retreat for trail in board.trails), "retreat", icon(signs.DOTTED, 46, GREY)),
             (moves, "your move", icon(signs.ONWARD, 38, WHITE)),
         )
         used = {meaning: sign for holds, meaning, sign in shown if holds} | dict(sorted(self.key.items()))

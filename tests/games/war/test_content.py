@@ -1,0 +1,230 @@
+"""Army lists, unit tables and area lists, as people write them."""
+
+import io
+from random import Random
+
+import openpyxl
+import pytest
+
+from bot.engine.content.materials import Upload
+from bot.engine.content.problems import Problems
+from bot.engine.errors import Refusal
+from bot.games.war.content.armies import ARMY, read_army
+from bot.games.war.content.units import UNITS
+from bot.games.war.content.warmaps import WARMAP
+from bot.games.war.kinds import Ratio
+from bot.games.war.maps.terrain import Terrain
+
+
+def text(content, encoding="utf-8"):
+    return Upload("list.txt", content.encode(encoding))
+
+
+def workbook(*rows):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(file)
+    return Upload("list.xlsx", file.getvalue())
+
+
+def problems(material, content):
+    with pytest.raises(Problems) as caught:
+        material.read(text(content))
+    return caught.value.found
+
+
+BOTH = {"army": {"Tank": 1200, "Infantry": 45000}}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "unit,count\nTank,1200\nInfantry,45000",
+        'Our army\n\nCOUNT;Notes;Unit\r\n1.200;"new; mostly";TANKS\r\n\r\n45.000;;infantry\r\n',
+        'unit,count\nTanks,"1,200"\nInfantry,45k\nFighters,0\nTotal,46200',
+        "unit,count\nTanks,1,200\nInfantry,45,000",
+        "kind\tnumber\ntanks\t1 200\ninfantry\t45 000",
+        "| Unit | Count |\n|---|---|\n| Tanks | 1,200 |\n| Infantry | 45k |",
+        "Tanks: 1,200\n45k infantry",
+        "Tanks,1200\nInfantry,45,000",
+        "1,200 tanks, 45,000 infantry",
+        "Army: 1 200 tanks and 45 k infantry.",
+        "Tanks: 1200; Infantry: 45K",
+        "Tanks: 1,200, Infantry: 45,000",
+        "**3rd Army**\n- Tanks - 1200\n- 45,000 Infantry\nNavy:\nTotal: 46,200",
+        "[b]Armed Forces[/b]\n[list]\n[*]1200x Tanks\n[*]Infantry x45000\n[/list]",
+        "1. Tanks (1,200)\n2. Infantry = 45k",
+        "• Tanks — 1.2k\n• Infantry – 45'000",
+        "Armed Forces of Anatea, 2024\n\nTanks: 1,200\nInfantry: 45,000",
+    ],
+)
+def test_an_army_list_is_understood(content):
+    assert ARMY.as_json(ARMY.read(text(content))) == BOTH
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_pasted_lines_in_any_encoding(encoding):
+    assert ARMY.as_json(ARMY.read(text("Armée\r\nTanks: 1,200\r\n45k infantry", encoding))) == BOTH
+
+
+@pytest.mark.parametrize("header", [[], [["Unit", "Count"]]])
+def test_an_army_list_in_a_workbook(header):
+    assert ARMY.as_json(ARMY.read(workbook(["Anatea"], *header, ["Tanks", 1200], ["Infantry", "45k"]))) == BOTH
+
+
+def test_every_kind_by_its_plural_and_by_its_usual_name():
+    kinds = [kind for kind in UNITS.standard("standard").kinds if not kind.fixed]
+    army = ARMY.read(text("\n".join(f"2 {kind.plural.upper()}" for kind in kinds)))
+    assert army.troops == tuple((kind.name, 2) for kind in kinds)
+    usual = ARMY.read(text("3 cargo ships\n2 anti-aircraft guns"))
+    assert usual.troops == (("Cargo", 3), ("AA Gun", 2))
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("Tnaks: 20", "The nearest is Tank."),
+        ("Tanks: -5", "negative"),
+        ("-5 tanks", "negative"),
+        ("Tanks: 1.5", "not a whole number"),
+        ("Tanks: 1,500k", "not a whole number"),
+        ("Tanks: plenty", "one kind and its count"),
+        ("Tanks", "one kind and its count"),
+        ("Tanks: 20 or 30", "Tanks"),
+        ("Tanks: 20-30", "Tanks"),
+        ("Tanks: 2 million", "Tanks"),
+        ("20 tanks 30 fighters", "tanks"),
+        ("Infantry: 7", "already in row 1"),
+        ("2 MG Bunkers", "contingents build them"),
+    ],
+)
+def test_a_line_that_is_wrong_is_refused(line, said):
+    [found] = problems(ARMY, f"Infantry: 100\n{line}")
+    assert found.startswith("Row 2") and said in found
+
+
+def test_an_army_lists_problems_come_at_once():
+    found = problems(ARMY, "unit,count\nInfantry,-1\nTnak,5\nFighter,many")
+    assert [line.partition(":")[0] for line in found] == ["Row 2, column count", "Row 3, column unit", "Row 4, column count"]
+
+
+def test_a_list_with_no_troops_is_refused():
+    assert "no troops" in problems(ARMY, "Our glorious army")[0]
+
+
+OWN = "kind,class,worth,move,range,vs infantry,vs vehicles\nPikeman,infantry,1,2,1,1,1/20\nT-90,vehicles,40,3,1,10,1\n"
+
+
+def test_an_army_list_for_a_gms_own_table():
+    table = UNITS.read(text(OWN))
+    assert read_army(text("300 pikemen\nT-90: 20"), table).troops == (("Pikeman", 300), ("T-90", 20))
+    assert ARMY.read(text("Unit table: ours\n300 Pikeman\n20 T-90")).troops == (("Pikeman", 300), ("T-90", 20))
+    assert "Unit table:" in problems(ARMY, "300 Pikeman")[-1]
+    with pytest.raises(Problems, match="no kind of unit “Tanks”"):
+        read_army(text("20 Tanks"), table)
+
+
+def test_the_standard_unit_table():
+    table = UNITS.standard("standard")
+    assert len(table.kinds) == 30
+    assert table["Infantry"].ratio(table["Tank"]) == Ratio(1, 20)
+    assert Terrain.MOUNTAIN in table["Tank"].cannot_enter
+
+
+def test_a_land_kind_keeps_out_of_the_sea_unasked():
+    assert UNITS.read(text(OWN))["Pikeman"].cannot_enter == (Terrain.SEA,)
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "said"),
+    [
+        ("worth", "-3", "negative"),
+        ("class", "infantery", "The nearest is infantry."),
+        ("range", "0", "at least 1"),
+        ("vs infantry", "2", "rule 3.2"),
+        ("vs vehicles", "0.5", "no ratio"),
+        ("double against", "Pikman", "The nearest is Pikeman."),
+        ("cannot enter", "plains", "rule 2.4"),
+        ("cover", "swamp", "no terrain"),
+        ("abilities", "carry", "carries"),
+        ("abilities", "teleport", "no ability"),
+        ("supplies", "5", "as in 5 land"),
+        ("built", "2", "move of 0"),
+        ("plural", "Pikeman", "already means"),
+        ("kind", "7 Up", "Start with a letter"),
+    ],
+)
+def test_a_kind_that_cannot_be_played_is_refused(column, cell, said):
+    pikeman = {"kind": "Pikeman", "class": "infantry", "worth": "1", "move": "2", "range": "1", "vs infantry": "1"}
+    archer = pikeman | {"kind": "Archer", column: cell}
+    lines = [archer.keys(), [pikeman.get(name, "") for name in archer], archer.values()]
+    [found] = problems(UNITS, "\n".join(",".join(line) for line in lines))
+    assert found.startswith(f"Row 3, column {column}:") and said in found
+
+
+def test_an_unsound_kind_does_not_put_others_in_the_wrong():
+    table = "kind,class,worth,move,range,vs infantry,double\nA,infantry,x,2,1,1,\nB,infantry,1,2,1,1,A"
+    assert len(problems(UNITS, table)) == 1
+
+
+AREAS = """number,name,terrain,neighbours,owner
+1,Westby,city,2 5,1
+2,,plains,1 3 5,1
+3,,jungle,2 4 5,
+4,Eastby,City,3 5,2
+5,,ocean,1 2 3 4,
+"""
+
+
+def test_an_area_list_is_laid_out_and_keeps_its_owners():
+    map = WARMAP.read(text(AREAS)).unrolled()
+    assert map.starts == (((1, 2), (4,)),)
+    assert map.area(3).terrain is Terrain.FOREST and map.is_coast(3)
+    assert len({(area.x, area.y) for area in map.areas}) == 5
+    with pytest.raises(Refusal, match="starts for 2 nations, not for 3"):
+        map.start(3)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("2 4 5,", "2 5,", "Row 5, column neighbours: Area 4 lists 3, but area 3, in row 4, does not list 4."),
+        ("2 4 5,", "2 4 5 9,", "There is no area 9."),
+        ("2 4 5,", "2 3 4 5,", "cannot border itself"),
+        ("jungle", "forrest", "The nearest is forest."),
+        ("City,3 5,2", "hill,3 5,2", "at least 2"),
+        ("3 5,2\n", "3 5,3\n", "Nation 2 has no city"),
+        ("1 3 5,1", "1 3 5,1*", "A capital must be a city."),
+        ("1 3 5,1", "1 3 5,France", "the nation's number"),
+        ("Eastby", "westby", "already in row 2"),
+        ("3 4,\n", "3 4,\n6,,hill,7,\n7,,hill,6,\n", "no way leads to areas 6 and 7"),
+        ("owner\n1,Westby,city,2 5,1", "x\n1,Westby,city,2 5,1", "for every area, or for none"),
+    ],
+)
+def test_a_map_that_cannot_be_played_is_refused(old, new, said):
+    assert said in "\n".join(problems(WARMAP, AREAS.replace(old, new)))
+
+
+def test_the_sheet_changes_nothing_until_it_is_changed():
+    standard = WARMAP.standard("standard")
+    assert WARMAP.amend(standard, WARMAP.sheet(standard)) == standard
+    amended = WARMAP.amend(WARMAP.read(text(AREAS)), text("number,name,terrain,borders,2 nations\n3,Midby,city,2 4,2*"))
+    assert amended.map.area(3).label == "3 (Midby)" and not amended.map.is_coast(3)
+    assert amended.map.start(2) == ((1, 2), (3, 4)) and len(amended.map.start(3)) == 3
+
+
+@pytest.mark.parametrize(
+    ("material", "sound"), [(ARMY, "Tanks: 1,200\n45k infantry, 3 ICBMs\n"), (UNITS, OWN), (WARMAP, AREAS)]
+)
+def test_a_damaged_file_gives_a_result_or_a_refusal(material, sound):
+    rng, refused = Random(3), 0
+    for _ in range(150):
+        letters = list(sound)
+        for _ in range(rng.randint(1, 3)):
+            letters[rng.randrange(len(letters))] = rng.choice([*'0123456789,;:\n*-" x', ""])
+        try:
+            assert material.describe(material.read(text("".join(letters))))
+        except Refusal:
+            refused += 1
+    assert 0 < refused < 150
