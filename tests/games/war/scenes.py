@@ -52,7 +52,9 @@ def crowded(each=15, map=None):
             army.disorganised_until = 8 if rng.random() < 0.08 else -1
             if rng.random() < 0.4:
                 board.trails += (Trail(seat, rng.choice(board.neighbours(area)), area, army.disorganised_until > 0),)
-    board.defenses = {city: Defenses(board.owners[city], BUNKERS) for city in board.map.cities[::4] if city in board.owners}
+    board.defenses = {
+        city: Defenses(board.owners[city], BUNKERS) for city in board.map.cities[::4] if city in board.owners
+    }
     board.fought = tuple(board.map.by_number)[4::30]
     return board
 

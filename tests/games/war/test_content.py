@@ -106,7 +106,11 @@ def test_a_line_that_is_wrong_is_refused(line, said):
 
 def test_an_army_lists_problems_come_at_once():
     found = problems(ARMY, "unit,count\nInfantry,-1\nTnak,5\nFighter,many")
-    assert [line.partition(":")[0] for line in found] == ["Row 2, column count", "Row 3, column unit", "Row 4, column count"]
+    assert [line.partition(":")[0] for line in found] == [
+        "Row 2, column count",
+        "Row 3, column unit",
+        "Row 4, column count",
+    ]
 
 
 def test_a_list_with_no_troops_is_refused():

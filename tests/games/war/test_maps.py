@@ -92,7 +92,9 @@ def room(field, terrains):
     for first in field.edges[0]:
         stretch = [first] if field.ground[first] in terrains else []
         for here in stretch:
-            stretch += [near for near in here.neighbours() if field.ground.get(near) in terrains and near not in stretch]
+            stretch += [
+                near for near in here.neighbours() if field.ground.get(near) in terrains and near not in stretch
+            ]
         best = max(best, tuple(len(set(stretch) & set(edge)) for edge in field.edges), key=min)
         if min(best) >= 10:
             break

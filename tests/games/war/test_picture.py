@@ -182,7 +182,8 @@ def test_each_standard_kind_has_its_own_symbol_and_a_gms_kind_borrows_one():
 
 
 @pytest.mark.parametrize(
-    ("number", "text"), [(999, "999"), (1000, "1k"), (9999, "9.9k"), (12_400, "12k"), (999_999, "999k"), (1_250_000, "1.2M")]
+    ("number", "text"),
+    [(999, "999"), (1000, "1k"), (9999, "9.9k"), (12_400, "12k"), (999_999, "999k"), (1_250_000, "1.2M")],
 )
 def test_strength_is_short_and_never_overstated(number, text):
     assert signs.short(number) == text

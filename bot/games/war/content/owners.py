@@ -32,7 +32,9 @@ def read_starts(
     earlier = {len(start): _claims(start) for start in before}
     starts: dict[int, Start] = {}
     for nations, column in (*OWNERS.items(), (0, OWNER)):
-        claims = earlier.get(nations, {}) | {at: row[column] for at, row in rows.items() if column in row.headed}
+        stated = {at: row[column] for at, row in rows.items() if column in row.headed}
+        kept = earlier.get(nations, {}).items()  # a new capital replaces the old one
+        claims = {at: (owner, star and (owner, True) not in stated.values()) for at, (owner, star) in kept} | stated
         if claims := {number: claim for number, claim in sorted(claims.items()) if claim[0]}:
             nations = nations or max(2, *(nation for nation, _ in claims.values()))
             if nations in starts and any(OWNERS[nations] in row.headed for row in rows.values()):

@@ -108,8 +108,11 @@ def _grow(ground: Ground, rng: Random, free: list[Hex], start: Hex, kind: Terrai
 
 def _clear_camps(ground: Ground, rng: Random, roads: list[Hex], clear: Terrain, depth: int) -> None:
     """Opens ground in each side's edge, outwards from the roads, until a whole army of tanks could stand there."""
-    for columns in (range(depth), range(FIELD.columns - depth, FIELD.columns)):
-        camp = [place for place in roads if place.column in columns]
+    for columns in (range(depth), range(FIELD.columns - 1, FIELD.columns - 1 - depth, -1)):
+        ends = [place.row for place in roads if place.column == columns[0]]
+        crossroad = [Hex.at(columns[0], row) for row in range(min(ends), max(ends))]
+        camp = list(dict.fromkeys(place for place in roads + crossroad if place.column in columns))
+        ground |= dict.fromkeys(camp, clear)
         while len(camp) < ROOM:
             beside = [near for place in camp for near in place.neighbours() if near not in camp]
             beside = [near for near in beside if near.column in columns and ground.get(near, _S) is not _S]

@@ -4,19 +4,13 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from bot.boards.hexes import Hex
-from bot.drawing.geometry import Box
-from bot.drawing.hexgrid import HexGrid
-from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, mix, rgb
-from bot.drawing.shapes import Shape
-from bot.drawing.sprites import Sprite, icon, piled, row, words
-from bot.games.war import forces, orders, paths
+from bot.drawing.palette import SIDE_COLOURS, SPACE, WHITE, ink_on, rgb
+from bot.drawing.sprites import Sprite, piled, row, words
+from bot.games.war import orders
 from bot.games.war.maps.terrain import Terrain
-from bot.games.war.picture import describe, ground, page, signs, units
-from bot.games.war.picture.strokes import draw_arrow, gap_between
-from bot.games.war.picture.symbols import likeness, symbol
-from bot.games.war.plans import fielding
+from bot.games.war.picture import describe, ground, page, signs
 from bot.games.war.picture.scene import Scene
+from bot.games.war.picture.symbols import likeness, symbol
 from bot.games.war.state import Battle, Party, State, Unit, View
 
 MOST_TILES = 6
@@ -46,7 +40,9 @@ def several(view: View, battles: Sequence[Battle], draft: Sequence[orders.Order]
     others = ", ".join(str(battle.area) for battle in battles[MOST_TILES:])
     advice = f"Also in {others}. " * bool(others) + f"For one in full, use /map with “Battle in {shown[0].area}”."
     title = page.heading(f"{len(battles)} battles", f"Turn {board.turn}", body.width)
-    return page.framed(body, [title], page.paragraph(advice, body.width, WHITE) + _legend(board, shown, key, body.width))
+    return page.framed(
+        body, [title], page.paragraph(advice, body.width, WHITE) + _legend(board, shown, key, body.width)
+    )
 
 
 def _side(board: State, battle: Battle, party: Party, large: bool) -> Sprite:
@@ -62,7 +58,9 @@ def _side(board: State, battle: Battle, party: Party, large: bool) -> Sprite:
 
 def _legend(board: State, battles: Sequence[Battle], key: dict[str, Sprite], width: int) -> list[Sprite]:
     terrains = {terrain for battle in battles for terrain in battle.field.ground.values()}
-    shown = {kind.name for each in battles for unit in each.units for kind in signs.leading(board.table, unit.force)[:2]}
+    shown = {
+        kind.name for each in battles for unit in each.units for kind in signs.leading(board.table, unit.force)[:2]
+    }
     kinds = [kind for kind in board.table.kinds if kind.name in shown][:30]
     return [
         *page.flowed((page.terrain_entry(terrain) for terrain in Terrain if terrain in terrains), width),

@@ -20,7 +20,9 @@ _BACKDROPS = {Domain.LAND: GROUND[Terrain.PLAIN], Domain.AIR: 0xBFDDF2, Domain.S
 def card(kind: Kind) -> Image.Image:
     body = Image.new("RGB", (_WIDTH, 250), rgb(SPACE))
     portrait = piled(signs.plate(380, 250, _BACKDROPS[kind.domain]), symbol(likeness(kind), 300, SPACE))
-    figures = [_figure(name, value) for name, value in (("move", kind.move), ("range", kind.range), ("worth", kind.worth))]
+    figures = [
+        _figure(name, value) for name, value in (("move", kind.move), ("range", kind.range), ("worth", kind.worth))
+    ]
     signs.spread([portrait, *figures], _WIDTH - 2 * page.MARGIN).stamp(body, page.MARGIN, 0)
     lines = []
     for label, text in card_facts(kind):

@@ -2,22 +2,17 @@
 
 from collections.abc import Sequence
 
-from PIL import Image
-
 from bot.boards.hexes import Hex
 from bot.drawing.geometry import Box
 from bot.drawing.hexgrid import HexGrid
-from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, mix, rgb
+from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, mix, rgb
 from bot.drawing.shapes import Shape
-from bot.drawing.sprites import Sprite, icon, piled, row, words
+from bot.drawing.sprites import Sprite, icon, piled, row
 from bot.games.war import forces, orders, paths
-from bot.games.war.maps.terrain import Terrain
-from bot.games.war.picture import describe, ground, page, signs, units
+from bot.games.war.picture import ground, signs, units
 from bot.games.war.picture.strokes import draw_arrow, gap_between
-from bot.games.war.picture.symbols import likeness, symbol
 from bot.games.war.plans import fielding
-from bot.games.war.state import Battle, Party, State, Unit, View
-
+from bot.games.war.state import Battle, Unit, View
 
 _ERRANDS: dict[object, tuple[Shape, str]] = {
     orders.Entrench: (signs.SHIELD, "will entrench"),
@@ -168,5 +163,3 @@ class Scene:
             draw_arrow(self.image, *ends, colour, width * scale, dotted)
             if colour == WHITE:
                 self.key["your order"] = icon(signs.ONWARD, 38, WHITE)
-
-

@@ -48,7 +48,9 @@ _FLAKE = bar((50, 28), (50, 72), 6)
 
 _DRAWINGS: dict[Terrain, tuple[tuple[Shape, int, float], ...]] = {
     # Each layer is the ground's colour, mixed with so much of another.
-    Terrain.PLAIN: ((bar((50, 66), (50, 40), 5) + bar((42, 66), (32, 48), 5) + bar((58, 66), (68, 48), 5), 0x3C5A1E, 0.35),),
+    Terrain.PLAIN: (
+        (bar((50, 66), (50, 40), 5) + bar((42, 66), (32, 48), 5) + bar((58, 66), (68, 48), 5), 0x3C5A1E, 0.35),
+    ),
     Terrain.MOUNTAIN: (
         (polygon(0, 88, 42, 8, 64, 48, 74, 36, 100, 88), SPACE, 0.42),
         (polygon(6, 85, 42, 14, 36, 50, 46, 62, 38, 85), WHITE, 0.25),

@@ -16,7 +16,9 @@ QUIET = mix(GREY, WHITE, 0.55)
 _SWORD = polygon(50, -14, 58, 2, 58, 70, 42, 70, 42, 2) + bar((30, 74), (70, 74), 10) + bar((50, 74), (50, 104), 11)
 SWORDS = turned(_SWORD, 45) + turned(_SWORD, -45)
 BURST = star(10, 50, 32)
-FORT = tuple(part._replace(points=tuple((x * 1.1, y * 1.7 - 18) for x, y in part.points)) for part in SYMBOLS["MG Bunker"])
+FORT = tuple(
+    part._replace(points=tuple((x * 1.1, y * 1.7 - 18) for x, y in part.points)) for part in SYMBOLS["MG Bunker"]
+)
 POINT = star(5, 53, 22, (50, 55))
 SIGHTS = ring(40, 32) + bar((50, 0), (50, 28), 8) + bar((50, 72), (50, 100), 8)
 SIGHTS += bar((0, 50), (28, 50), 8) + bar((72, 50), (100, 50), 8)
@@ -105,4 +107,6 @@ def haloed(text: str, size: int, colour: int, halo: int, bold: bool = True) -> S
     letters = words(text, size, colour, bold)
     assert letters.ink
     room = letters.ink[0].crop((-8, -8, letters.width + 8, letters.height + 8))
-    return Sprite(*letters.size, parts=((coloured(shapes.swollen(room, max(3, size // 8)), halo), -8, -8), (letters, 0, 0)))
+    return Sprite(
+        *letters.size, parts=((coloured(shapes.swollen(room, max(3, size // 8)), halo), -8, -8), (letters, 0, 0))
+    )

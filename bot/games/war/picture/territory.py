@@ -34,6 +34,10 @@ def _wash(map: WarMap, number: int, friends: tuple[int, ...]) -> Image.Image:
             box, mask, _ = chart.patches[other]
             foreign.paste(255, (box.left - around.left, box.top - around.top), mask)
     reach = _BAND * min(1.0, chart.spacing / 130)
-    depth = ImageChops.invert(foreign).filter(ImageFilter.GaussianBlur(reach)).crop(own.box.moved(-around.left, -around.top))
+    depth = (
+        ImageChops.invert(foreign)
+        .filter(ImageFilter.GaussianBlur(reach))
+        .crop(own.box.moved(-around.left, -around.top))
+    )
     # The ink of the borders stays clear, so that areas of one owner can still be told apart.
     return ImageChops.subtract(ImageChops.multiply(depth.point(_WASH), own.mask), chart.ink.crop(own.box))
