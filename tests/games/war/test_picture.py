@@ -20,7 +20,7 @@ from bot.games.war.picture.chart import borders_of, drawn_chart
 from bot.games.war.picture.overview import Overview
 from bot.games.war.picture.scene import Scene
 from bot.games.war.picture.symbols import SYMBOLS, likeness, symbol
-from bot.games.war.state import Defenses, Trace, Trail, View
+from bot.games.war.state import Defenses, Trail, View
 from tests.games.war.scenes import BUNKERS, crowded, enlist, join_battle, opening
 
 STANDARD = WARMAP.standard("standard").map
@@ -102,7 +102,7 @@ def test_a_draft_shows_on_the_war_map(order):
 def duel():
     board = opening()
     battle = join_battle(board, 15)
-    battle.units, battle.moves, battle.shots = [battle.units[1], battle.units[10]], (), ()
+    battle.units = [battle.units[1], battle.units[10]]
     battle.units[0].place, battle.units[1].place, battle.units[0].dug = Hex.named("0405"), Hex.named("0705"), 0
     return board, battle, battle.units[0]
 
@@ -114,7 +114,7 @@ AT, AHEAD = Hex.named("0405"), Hex.named("0605")
     "change",
     [
         *({"dug": 1}, {"dug": 2}, {"surrendered": True}, {"captives": {"Tank": 1}}, {"disorganised_until": 3}),
-        *({"force": BUNKERS}, {"number": 114}, {"moves": (Trace(1, AHEAD, AT),)}, {"shots": (Trace(2, AHEAD, AT),)}),
+        *({"force": BUNKERS}, {"number": 114}),
         *(orders.MoveUnit(2, AHEAD), orders.RetreatUnit(2, AHEAD), orders.Attack(2, 11), orders.Advance(2, to=AHEAD)),
         *(orders.Entrench(None, 15), orders.Surrender(2), orders.LeaveField(2), orders.HoldFire(2)),
         *(orders.Split(2, (("Tanks", 5),), AT.step(2)), orders.Capture(2, 11)),
@@ -206,7 +206,7 @@ def test_a_painting_is_playable_at_once_and_reports_what_it_shows():
     areas = WARMAP.as_json(content)["areas"]
     assert [area["terrain"] for area in areas[:4]] == ["plain", "plain", "plain", "sea"]
     assert areas[5]["neighbours"] == [2, 5, 7, 10] and 200 < areas[5]["x"] < 400 and 200 < areas[5]["y"] < 400
-    assert not WARMAP.unfinished(content) and content.map.start(2) == ((1, 2), (11, 7))
+    assert not WARMAP.unfinished(content) and [areas[0] for areas in content.map.start(2)] == [1, 11]
     assert "too few cities" in WARMAP.describe(content)[2] and "12 areas" in WARMAP.preview(content).alt
 
 

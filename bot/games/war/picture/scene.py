@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from bot.boards.hexes import Hex
 from bot.drawing.geometry import Box
 from bot.drawing.hexgrid import HexGrid
-from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, mix, rgb
+from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, WHITE, mix, rgb
 from bot.drawing.shapes import Shape
-from bot.drawing.sprites import Sprite, icon, piled, row
+from bot.drawing.sprites import Sprite, icon
 from bot.games.war import forces, orders, paths
 from bot.games.war.picture import ground, signs, units
 from bot.games.war.picture.strokes import draw_arrow, gap_between
@@ -43,10 +43,8 @@ class Scene:
             self.key["strategic point"] = signs.badge(signs.POINT, 42, WHITE)
         if focus:
             self._show_reach(focus)
-        self._draw_last_round()
         for unit in sorted([*battle.units, *self._drafted_units()], key=lambda unit: -unit.place.column):
             self._draw_unit(unit)
-        self._draw_hits()
         self._draw_draft()
         if self.large:
             ground.draw_numbers(self.image, battle.field)
@@ -92,22 +90,6 @@ class Scene:
                 self.grid.paint(self.image, enemy.place, rgb(ORANGE), self.grid.mask(0.98))
                 self.key["in range, if it moves up"] = signs.plate(42, 42, ORANGE)
         self.grid.paint(self.image, unit.place, rgb(WHITE), self.grid.mask(0.98))
-
-    def _draw_last_round(self) -> None:
-        for move in self.battle.moves:
-            self._arrow(move.origin, move.destination, self._colour(move.seat), 12)
-            self.key["last move"] = icon(signs.ONWARD, 38, GREY)
-        for shot in self.battle.shots:
-            self._arrow(shot.origin, shot.destination, ORANGE, 9, dotted=True, aside=14)
-            self.key["last fire"] = row([icon(signs.DOTTED, 46, ORANGE), icon(signs.BURST, 30, ORANGE)], 0)
-
-    def _draw_hits(self) -> None:
-        """On the side that the fire came from. Between neighbours there is no room for more."""
-        size = 36 if self.large else 20
-        burst = piled(icon(signs.BURST, size + 8, SPACE), icon(signs.BURST, size, ORANGE))
-        for shot in self.battle.shots:
-            _, end = gap_between(self._box(shot.origin), self._box(shot.destination), 0, size * 0.4)
-            burst.stamp(self.image, *Box.centred(end, burst.size)[:2])
 
     def _drafted_units(self) -> list[Unit]:
         new = [(order.place, order.troops) for order in self._draft if isinstance(order, orders.Deploy)]
