@@ -10,6 +10,8 @@ from bot.games.minewars.island.terrain import LAND, WATER
 
 _CLOSEST = 4
 """Then there is always neutral land between two starts."""
+_CRAMPED = 2.2
+"""A city with so many times less land than another moves to the far end of the other's."""
 _LOPSIDED = 2.5
 """The most land that may be nearest to one city, over the least. Past it, trade seldom makes the regions even."""
 
@@ -21,22 +23,30 @@ def place_cities(chance: Chance, field: Field, kinds: Sequence[str], count: int)
     sites = chance.shuffled(cell for cell in land if all(kinds[near] == LAND for near in around[cell]))
     if len(sites) < count:
         return None
-    # Half the square of the distance at which they would stand if they were spread quite evenly.
-    spacing = max(_CLOSEST, isqrt(len(land) // (2 * count) - 1) + 1)
+    # Spread quite evenly, they would stand the root of their share of the land apart. This is 0.71 of that, rounded up.
+    spacing = max(_CLOSEST, isqrt((len(land) - 1) // (2 * count)) + 1)
 
     cities = sites[:1]
-    gaps = dict.fromkeys(sites, len(kinds))
+    gaps = dict.fromkeys(sites[: 25 * count], len(kinds))
     while len(cities) < count:
         newest = places[cities[-1]]
         gaps = {site: min(gap, newest.distance(places[site])) for site, gap in gaps.items()}
         cities.append(max(gaps, key=gaps.__getitem__))
 
     # That leaves most of them on the shore, so each then moves towards the middle of the land that is nearest to it.
-    for _ in range(chance.whole(3, 5)):
-        for number, province in enumerate(provinces_of(around, kinds, cities)):
+    suitable = set(sites)
+    for left in range(chance.whole(4, 6), 0, -1):
+        provinces = provinces_of(around, kinds, cities)
+        smallest, *_, largest = sorted(provinces, key=len)
+        if left > 2 and len(largest) > _CRAMPED * len(smallest):
+            cities[cities.index(smallest[0])] = next(cell for cell in reversed(largest) if cell in suitable)
+            if len(set(cities)) < count:
+                return None
+            continue
+        for number, province in enumerate(provinces):
             others = [places[city] for city in cities if city != cities[number]]
             room = min(spacing, min(map(places[cities[number]].distance, others)))
-            central = (cell for cell in _from_the_middle(places, province) if cell in gaps)
+            central = (cell for cell in _from_the_middle(places, province) if cell in suitable)
             cities[number] = next(cell for cell in central if min(map(places[cell].distance, others)) >= room)
     apart = all(places[one].distance(places[other]) >= spacing for one in cities for other in cities if one < other)
     areas = [len(province) for province in provinces_of(around, kinds, cities)]
@@ -44,7 +54,7 @@ def place_cities(chance: Chance, field: Field, kinds: Sequence[str], count: int)
 
 
 def provinces_of(around: Around, kinds: Sequence[str], cities: Sequence[int]) -> list[list[int]]:
-    """The land that is nearest to each city, on foot."""
+    """The land that is nearest to each city on foot, starting with the city itself."""
     provinces = [[city] for city in cities]
     nearest = {city: number for number, city in enumerate(cities)}
     queue = list(cities)

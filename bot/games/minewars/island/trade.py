@@ -85,16 +85,44 @@ class _Market:
         return Division(list(self._regions), ratio, tendrils)
 
     def _prune(self) -> int:
-        """Gives tendrils away at any price, with the clusters that hang on them. Counts those that are left."""
+        """Gives tendrils away at any price, and counts those that are left."""
         tendrils = list(filter(self._is_tendril, self._border()))
         for _ in range(_PRUNINGS):
             touched = list(tendrils)
             for cell in filter(self._is_tendril, tendrils):
-                for near in self._hanging_on(cell):
-                    touched += self._offer(near, forced=True)
-                touched += self._offer(cell, forced=True)
+                if lot := self._with_all_beyond(cell):
+                    rivals = self._rivals(cell)
+                    self._hand_over(lot, max(rivals, key=rivals.count))
+                    touched += (near for part in lot for near in self._around[part])
             tendrils = list(filter(self._is_tendril, dict.fromkeys(touched)))
         return len(tendrils)
+
+    def _with_all_beyond(self, cell: int) -> list[int]:
+        """A tile, and whatever only it joins to its city. Nothing, if that is too much to give away."""
+        regions, own = self._regions, self._regions[cell]
+        if self._can_spare(cell):
+            return [cell]
+
+        def is_own_land(other: int) -> bool:
+            return regions[other] == own and self._walkable[other]
+
+        home = flood(self._around, [self._cities[own]], lambda other: other != cell and is_own_land(other))
+        land = flood(self._around, [cell], lambda other: other not in home and is_own_land(other))
+        beside = (near for part in land for near in self._around[part] if regions[near] == own)
+        clusters = dict.fromkeys(self._cluster_at[near] for near in beside if near in self._cluster_at)
+        hanging = [part for cells, rim in clusters if not any(near in home for near in rim) for part in cells]
+        return [*land, *hanging] if 4 * len(land) < len(home) else []
+
+    def _hand_over(self, lot: Sequence[int], buyer: int) -> None:
+        for part in lot:
+            self._resources[self._regions[part]] -= self._worth[part]
+            self._resources[buyer] += self._worth[part]
+            self._regions[part] = buyer
+
+    def _rivals(self, cell: int) -> list[int]:
+        """The region of each foreign land tile beside it."""
+        regions = self._regions
+        return [regions[near] for near in self._around[cell] if self._walkable[near] and regions[near] != regions[cell]]
 
     def _border(self) -> list[int]:
         regions, found = self._regions, []
@@ -106,7 +134,7 @@ class _Market:
                     break
         return found
 
-    def _offer(self, cell: int, forced: bool = False) -> Sequence[int]:
+    def _offer(self, cell: int) -> Sequence[int]:
         """Hands a tile, or its whole cluster, to the best bidder. Gives the cells that are now worth another look."""
         regions, seller = self._regions, self._regions[cell]
         if not seller or cell in self._kept:
@@ -127,13 +155,9 @@ class _Market:
             return len(lot) * self._remoteness(region, site) - _TENSION * sides.count(region) + worth * burden
 
         buyer = min(buyers, key=cost)
-        pays = forced or cost(buyer) < cost(seller) - 1e-6
-        if not pays or not (cluster or self._can_spare(cell)):
+        if cost(buyer) > cost(seller) - 1e-6 or not (cluster or self._can_spare(cell)):
             return ()
-        for part in lot:
-            regions[part] = buyer
-        self._resources[seller] -= worth
-        self._resources[buyer] += worth
+        self._hand_over(lot, buyer)
         return beside
 
     def _remoteness(self, region: int, cells: Sequence[int]) -> float:
@@ -151,12 +175,6 @@ class _Market:
         (q, r), (across, down) = self._places[cell], self._bends
         return q + 0.2 * self._breadth * across(q, r), r + 0.2 * self._breadth * down(q, r)
 
-    def _hanging_on(self, cell: int) -> list[int]:
-        """Its neighbours in clusters that touch their region nowhere else."""
-        regions, own = self._regions, self._regions[cell]
-        beside = (near for near in self._around[cell] if regions[near] == own and near in self._cluster_at)
-        return [near for near in beside if sum(regions[part] == own for part in self._cluster_at[near].rim) == 1]
-
     def _can_spare(self, cell: int) -> bool:
         """Whether its region stays in one piece on foot, and still touches each of its clusters."""
         regions, own, ring = self._regions, self._regions[cell], self._around[cell]
@@ -164,8 +182,9 @@ class _Market:
         def remains(other: int) -> bool:
             return regions[other] == own and self._walkable[other] and other != cell
 
-        if self._hanging_on(cell):
-            return False
+        for near in ring:
+            if regions[near] == own and near in self._cluster_at and not any(map(remains, self._cluster_at[near].rim)):
+                return False
         if stretches([remains(near) for near in ring]) <= 1:
             return True
         first, *others = filter(remains, ring)
@@ -179,8 +198,8 @@ class _Market:
         return reached.issuperset(others)
 
     def _is_tendril(self, cell: int) -> bool:
-        """The tip or the neck of a strip that is one tile wide, between other regions' tiles."""
-        ring = [self._regions[near] for near in self._around[cell]]
-        own = [region == self._regions[cell] for region in ring]
-        foreign = 6 - sum(own) - ring.count(0)
-        return self._walkable[cell] and foreign >= 2 and (sum(own) <= 1 or (stretches(own) > 1 and foreign >= 3))
+        """The tip or the neck of a strip that is one tile wide, and runs through other regions' land."""
+        if not self._walkable[cell] or (foreign := len(self._rivals(cell))) < 2:
+            return False
+        own = [self._regions[near] == self._regions[cell] for near in self._around[cell]]
+        return sum(own) <= 1 or (stretches(own) > 1 and foreign >= 3)
