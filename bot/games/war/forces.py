@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from bot.engine.errors import Illegal
+from bot.engine.prose import listed
 from bot.games.war.kinds import Ability, Class, Domain, Force, Kind, UnitTable
 from bot.games.war.maps.terrain import Terrain
 
@@ -108,4 +109,13 @@ def can_dig(table: UnitTable, force: Force, terrain: Terrain) -> bool:
     """3.3: trenches, like terrain, shelter land units only."""
     return terrain is not Terrain.SEA and any(
         table.by_name[name].domain is Domain.LAND for name in mobile(table, force)
+    )
+
+
+def summary(table: UnitTable, force: Force) -> str:
+    """`10,000 infantry, 100 vehicles and 1 aircraft`."""
+    counts = [(class_, count) for class_, count in table.by_class(force).items() if count]
+    return (
+        listed(f"{count:,} {class_.removesuffix('s') if count == 1 else class_}" for class_, count in counts)
+        or "nothing"
     )

@@ -1,5 +1,6 @@
 """Section 2's questions about the War Map: where a contingent can go, be supplied, or fall back to."""
 
+from bot.engine.prose import listed
 from bot.games.war import forces
 from bot.games.war.kinds import CONTINGENT_LIMITS, Class, Domain, Force, common, minus
 from bot.games.war.maps.terrain import Terrain
@@ -47,9 +48,12 @@ def enemy_near(state: State, seat: int, area: int) -> Contingent | None:
     return next((one for one in state.contingents if one.area in around and state.hostile(seat, one.seat)), None)
 
 
-def refill(contingent: Contingent, reserve: Force) -> Force:
-    """2.7: as much of what it has lost as the reserve can replace."""
-    return common(minus(contingent.full, contingent.force), reserve)
+def refill(state: State, contingent: Contingent, reserve: Force) -> Force:
+    """2.7: as much of what it has lost as the reserve can replace. Ships are replaced only on the coast."""
+    force = common(minus(contingent.full, contingent.force), reserve)
+    if state.map.is_coast(contingent.area):
+        return force
+    return minus(force, forces.of_class(state.table, force, Class.SHIPS))
 
 
 def standard_force(state: State, reserve: Force, area: int) -> Force:
@@ -105,3 +109,19 @@ def refuge(state: State, contingent: Contingent, party: Party) -> int | None:
         return state.terrain(area) is not Terrain.CITY, enemy_near(state, seat, area) is not None, area
 
     return min(free, key=drawbacks, default=None)
+
+
+def troubles(state: State, contingent: Contingent, cut_off: bool) -> list[str]:
+    """What weakens its fire, each to follow its name in a sentence."""
+    present = {state.table.by_name[name].domain for name in contingent.force}
+    weak = listed(domain for domain in unsupplied(state, contingent, cut_off) if domain in present)
+    troubles = []
+    if weak:
+        troubles.append(
+            f"is {'encircled' if cut_off else 'short of supplies'}: its {weak} forces fire at half strength"
+        )
+    if contingent.disorganised_until >= state.turn:
+        troubles.append(f"is disorganised, and fires at half strength until turn {contingent.disorganised_until} ends")
+    if contingent.building is not None:
+        troubles.append("is building, and cannot fire in a quick battle or in the first round")
+    return troubles

@@ -59,6 +59,8 @@ class Nation(Struct, omit_defaults=True):
     army_list: Force
     reserve: Force
     dead: Force = field(default_factory=dict)
+    camps: dict[int, Force] = field(default_factory=dict)
+    """The prisoners that it holds with no contingent to guard them, by their seat."""
     offers_armistice: bool = False
     out: int | None = None
     """The turn in which it left the war."""
@@ -132,6 +134,8 @@ class Party(Struct, omit_defaults=True):
     """The area that it moved in from, which is kept free for it."""
     cut_off: bool = False
     auto: bool = False
+    lost: Force = field(default_factory=dict)
+    """Its dead in this battle."""
 
 
 class Battle(Struct, omit_defaults=True):
@@ -288,8 +292,8 @@ class State(Struct):
     def imprisoned(self, seat: int) -> Force:
         """1.1: its troops that an enemy guards, or that have surrendered on a Battle Map."""
         force: Force = {}
-        for contingent in self.contingents:
-            force = plus(force, contingent.prisoners[seat]) if seat in contingent.prisoners else force
+        for held in (*(one.prisoners for one in self.contingents), *(one.camps for one in self.nations.values())):
+            force = plus(force, held[seat]) if seat in held else force
         for battle in self.battles_of(seat):
             for unit in battle.units:
                 force = plus(force, unit.captives if unit.seat != seat else unit.force if unit.surrendered else {})

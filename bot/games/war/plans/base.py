@@ -71,6 +71,8 @@ class Plan(ABC):
     def check_awaited(self) -> None:
         if self.board.outcome or self.nation.out is not None:
             raise Illegal("The war is over." if self.board.outcome else f"{self.nation.colour} is out of the war.")
+        if not self.awaited and not self.board.battles:
+            raise Illegal("The fighting is over.", "5.4")
         if not self.awaited:
             why = "You have nothing to decide in" if self.board.battles_of(self.seat) else "The War Map waits for"
             raise Illegal(f"{why} the fighting in {listed(str(one.area) for one in self.board.battles)}.", "5.1")

@@ -46,7 +46,7 @@ class TurnPlan(Plan):
     def supplies(self, order: Supply) -> Force:
         if order.troops:
             return self.table.force(order.troops)
-        return logistics.refill(self.armies[order.army], self.reserve)
+        return logistics.refill(self.board, self.armies[order.army], self.reserve)
 
     def force(self, army: int) -> Force:
         """What a contingent has, less what it leaves in the city."""
@@ -198,8 +198,6 @@ class TurnPlan(Plan):
         forces.check_has(self.table, contingent.name, has, force, "2.7")
         action = self.actions.get(order.army)
         if common(has, force) == has:
-            if contingent.prisoners:
-                raise Illegal(f"{contingent.name} guards prisoners, so it must keep some troops.", "4.4")
             if action:
                 raise Illegal(f"That would disband {contingent.name}, and you have ordered “{action}”.", "2.7")
         elif isinstance(action, Move | Retreat):

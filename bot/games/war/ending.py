@@ -1,0 +1,130 @@
+"""2.10: the end of a turn, leaving the war, winning it, and how the nations stand."""
+
+from itertools import groupby
+
+from bot.engine.contract import Outcome
+from bot.engine.events import Event
+from bot.engine.prose import counted, listed
+from bot.games.war import aftermath, ledger, turn
+from bot.games.war.kinds import common
+from bot.games.war.state import Contingent, Defenses, Stage, State
+from bot.games.war.step import Step
+
+BATTLE_STAGES = (Stage.ENGAGEMENT, Stage.FIELDING, Stage.ROUND)
+
+
+def end_turn(step: Step) -> None:
+    """Once the last battle is over."""
+    state = step.state
+    turn.advance_work(step)
+    for seat in state.playing:
+        if not state.cities_of(seat):
+            put_out(step, seat, "Has lost all its cities, and submits.")
+        elif not state.armies(seat) and not state.nations[seat].reserve:
+            put_out(step, seat, "Has no troops left, and is annihilated.")
+    judge(state, time_is_up=state.turn == state.settings.turns)
+    if state.outcome is None:
+        state.turn, state.stage, state.next_unit = state.turn + 1, Stage.TURN, 1
+
+
+def carry_on(step: Step) -> None:
+    """After a battle was ended from outside a resolution."""
+    if step.state.outcome is None and step.state.stage in BATTLE_STAGES and not step.state.battles:
+        end_turn(step)
+
+
+def put_out(step: Step, seat: int, why: str) -> None:
+    """It leaves the map: it loses its battles, its troops go home, its prisoners are freed, its areas are unowned."""
+    state, nation = step.state, step.state.nations[seat]
+    step.tell(seat, f"{why} It leaves the map, and its areas are unowned.", "2.10")
+    for battle in state.battles_of(seat):
+        aftermath.quit_battle(step, battle, battle.party(seat))
+    for contingent in state.armies(seat):
+        ledger.disband(state, contingent)
+    ledger.release(state, nation.camps)
+    for area in sorted(state.defenses):
+        if state.defenses[area].seat == seat:
+            aftermath.pull_down(step, area)
+    nation.camps, nation.out, nation.offers_armistice = {}, state.turn, False
+    state.trails = tuple(trail for trail in state.trails if trail.seat != seat)
+    for area in state.areas_of(seat):
+        del state.owners[area]
+        if area in state.defenses:
+            state.owners[area] = state.defenses[area].seat
+        elif not state.battle_in(area):
+            for ally in state.standing_in(area):
+                aftermath.claim(step, ally)
+
+
+def withdraw(before: State, seat: int) -> tuple[State, list[Event]]:
+    step = Step(before.copy())
+    if before.outcome is None and seat in before.playing:
+        put_out(step, seat, "Withdraws from the war.")
+        judge(step.state)
+        carry_on(step)
+    return step.state, step.events()
+
+
+def reinstate(before: State, earlier: State, seat: int) -> tuple[State, list[Event]]:
+    """It has again those of its areas that nobody has taken, with the contingents and defenses that stood in them."""
+    step = Step(before.copy())
+    state, nation = step.state, step.state.nations[seat]
+    nation.out = None
+    kept = [party.origin for battle in state.battles for party in battle.parties]
+    areas = [area for area in earlier.areas_of(seat) if area not in state.owners and not state.standing_in(area)]
+    state.owners |= dict.fromkeys(areas, seat)
+    for old in earlier.armies(seat):
+        empty = old.area not in kept and not state.standing_in(old.area)
+        if empty and state.allied(seat, state.owners.get(old.area)) and (force := common(old.force, nation.reserve)):
+            back = Contingent(seat, old.number, old.area, force, old.full, None, old.disorganised_until, old.starved)
+            ledger.enlist(state, back)
+    for area in areas:
+        if (old_works := earlier.defenses.get(area)) and old_works.seat == seat:
+            ledger.restore(state, area, Defenses(seat, old_works.force))
+    had = f"{len(areas)} of its {counted(len(earlier.areas_of(seat)), 'area')}"
+    step.tell(seat, f"Is back, with {had} and {counted(len(state.armies(seat)), 'contingent')}.", "2.10")
+    return state, step.events()
+
+
+def _standing(state: State, seats: list[int]) -> tuple[int, int]:
+    return sum(len(state.cities_of(seat)) for seat in seats), sum(map(state.strength, seats))
+
+
+def _allies(state: State, seat: int) -> list[int]:
+    return [other for other in state.playing if state.allied(seat, other)]
+
+
+def ranking(state: State) -> tuple[tuple[int, ...], ...]:
+    """Allies share a place: by cities held, then fighting strength. Then come those who are out, the last first."""
+
+    def place(seat: int) -> tuple[int, ...]:
+        out = state.nations[seat].out
+        return (0, *(-figure for figure in _standing(state, _allies(state, seat)))) if out is None else (1, -out)
+
+    return tuple(tuple(seats) for _, seats in groupby(sorted(sorted(state.nations), key=place), place))
+
+
+def judge(state: State, time_is_up: bool = False) -> None:
+    playing = state.playing
+    if not playing:
+        state.outcome = Outcome((), ranking(state), "Every nation that was left went out at once.")
+    elif _allies(state, playing[0]) == playing:
+        reason = f"{listed(map(state.name, playing))} {'have' if playing[1:] else 'has'} no enemy left."
+        state.outcome = Outcome(tuple(playing), ranking(state), reason)
+    elif all(state.nations[seat].offers_armistice for seat in playing):
+        state.outcome = on_terms(state, (), f"{listed(map(state.name, playing))} agree an armistice.")
+    elif time_is_up:
+        leaders = ranking(state)[0]
+        cities, strength = _standing(state, _allies(state, leaders[0]))
+        level = list(leaders) != _allies(state, leaders[0])
+        verb = "are level, each side" if level else "lead" if leaders[1:] else "leads"
+        score = f"{cities} {'city' if cities == 1 else 'cities'} and a fighting strength of {strength:,}"
+        reason = f"After {counted(state.turn, 'turn')}, {listed(map(state.name, leaders))} {verb} with {score}."
+        state.outcome = Outcome(() if level else leaders, ranking(state), reason)
+
+
+def on_terms(state: State, winners: tuple[int, ...], reason: str) -> Outcome:
+    """With no winners, all who are still in the war share the first place."""
+    first = tuple(sorted(winners or state.playing))
+    rest = (tuple(seat for seat in place if seat not in first) for place in ranking(state))
+    return Outcome(first if winners else (), (first, *filter(None, rest)), reason)

@@ -1,0 +1,64 @@
+"""The working papers of one resolution: the state being changed, the dice, and what is to be told."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from bot.engine.dice import Dice
+from bot.engine.events import Event
+from bot.games.war.fire import Body, Volley
+from bot.games.war.kinds import Force, common, plus
+from bot.games.war.state import State
+
+FEW_VOLLEYS = 12
+"""A report with no more than these shows each roll. A longer one leaves them to whoever asks why."""
+
+
+def battle_topic(area: int) -> str:
+    return f"Battle in {area}"
+
+
+class Step:
+    def __init__(self, state: State, dice: Dice | None = None) -> None:
+        """A GM's edit or a withdrawal rolls nothing, and has no dice."""
+        self.state = state
+        self.table = state.table
+        self._dice = dice
+        self._events: list[Event] = []
+        self._volleys: list[int] = []
+
+    @property
+    def dice(self) -> Dice:
+        assert self._dice is not None
+        return self._dice
+
+    def tell(
+        self,
+        topic: int | str,
+        text: str,
+        rule: str,
+        arithmetic: Sequence[str] = (),
+        *,
+        failure: bool = False,
+        detail: bool = False,
+    ) -> None:
+        """Under a seat's name or another heading, with the dice that were rolled since the last event."""
+        heading = self.state.name(topic) if isinstance(topic, int) else topic
+        rolled = self._dice.untold() if self._dice else ()
+        self._events.append(Event(heading, text, rule, tuple(arithmetic), None, failure, rolled, detail))
+
+    def shoot(self, topic: int | str, occasion: str, volleys: Sequence[Volley], prefix: str = "") -> dict[Body, Force]:
+        """3.1 and 3.4: rolls every volley, and returns what each body has lost."""
+        losses: dict[Body, Force] = {}
+        for volley in volleys:
+            roll = volley.roll(self.dice, occasion)
+            self._volleys.append(len(self._events))
+            self.tell(topic, f"{prefix}{volley.result(roll)}.", "7.6" if volley.sabotage else "3.1", detail=True)
+            losses[volley.target] = plus(losses.get(volley.target, {}), {volley.at.name: volley.kills(roll)})
+        return {body: common(lost, body.force) for body, lost in losses.items()}
+
+    def events(self) -> list[Event]:
+        events = list(self._events)
+        for index in self._volleys if len(self._volleys) <= FEW_VOLLEYS else ():
+            events[index] = structs.replace(events[index], detail=False)
+        return events

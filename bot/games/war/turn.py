@@ -1,0 +1,178 @@
+"""Section 2: a War Map turn, up to its battles: cities' business first, then retreats, then moves."""
+
+from collections.abc import Sequence
+
+from bot.games.war import aftermath, aiming, forces, ledger, logistics, quick
+from bot.games.war.kinds import CONTINGENT_LIMITS, Ability, minus, plus
+from bot.games.war.orders import Build, Move, Retreat
+from bot.games.war.plans import TurnPlan
+from bot.games.war.state import BUILDING_TURNS, Battle, Contingent, Defenses, Party, Trail
+from bot.games.war.step import Step, battle_topic
+from bot.games.war.traffic import Traffic
+
+DISORGANISED_TURNS = 2
+
+
+def play(step: Step, plans: Sequence[TurnPlan]) -> None:
+    state = step.state
+    state.trails = ()
+    for plan in plans:
+        _exchange_troops(step, plan)
+        _set_to_work(step, plan)
+    raise_contingents(step, [contingent for plan in plans for contingent in plan.raised.values()])
+    actions = [(plan.armies[army].area, action) for plan in plans for army, action in plan.actions.items()]
+    _retreat(step, {area: action.to for area, action in actions if isinstance(action, Retreat)})
+    _move(step, {area: action.to for area, action in actions if isinstance(action, Move)})
+    state.fought = tuple(battle.area for battle in state.battles)
+
+
+def _exchange_troops(step: Step, plan: TurnPlan) -> None:
+    """2.7: troops are left in a city, and drawn from the reserve."""
+    state, table = step.state, step.table
+    for army, left in plan.left.items():
+        contingent = plan.armies[army]
+        contingent.force, contingent.full = minus(contingent.force, left), minus(contingent.full, left)
+        ledger.to_reserve(state, plan.seat, left)
+        end = "" if contingent.force else ", and is disbanded"
+        step.tell(plan.seat, f"{contingent.name} leaves {table.text(left)} in {contingent.area}{end}.", "2.7")
+        if not contingent.force:
+            ledger.disband(state, contingent)
+    for army, drawn in plan.drawn.items():
+        contingent = plan.armies[army]
+        plan.nation.reserve = minus(plan.nation.reserve, drawn)
+        contingent.force, contingent.starved = plus(contingent.force, drawn), ()
+        full = plus(contingent.force, minus(contingent.full, contingent.force))
+        contingent.full = contingent.force if forces.excess(table, full, CONTINGENT_LIMITS) else full
+        troops = f" with {table.text(drawn)}" if drawn else ""
+        step.tell(plan.seat, f"{contingent.name} is supplied in {contingent.area}{troops}.", "2.7")
+
+
+def _set_to_work(step: Step, plan: TurnPlan) -> None:
+    """2.6: any other order is an interruption."""
+    for army, action in plan.actions.items():
+        contingent = plan.armies[army]
+        if isinstance(action, Build):
+            contingent.building = contingent.building or 0
+        elif contingent.building is not None:
+            contingent.building = None
+            step.tell(plan.seat, f"{contingent.name} gives up its defenses in {contingent.area}.", "2.6")
+
+
+def raise_contingents(step: Step, raised: Sequence[Contingent]) -> None:
+    """2.8. If allies raise in one city, the dice pick."""
+    rivals: dict[int, list[Contingent]] = {}
+    for contingent in raised:
+        rivals.setdefault(contingent.area, []).append(contingent)
+    for area, hopefuls in rivals.items():
+        chosen = step.dice.pick(f"raising in {area}", hopefuls)
+        ledger.enlist(step.state, chosen)
+        step.tell(chosen.seat, f"{chosen.name} is raised in {area} with {size(step, chosen)}.", "2.8")
+        for other in (other for other in hopefuls if other is not chosen):
+            text = f"{other.name} is not raised: the dice gave {area} to {step.state.title(chosen)}."
+            step.tell(other.seat, text, "2.8", failure=True)
+
+
+def size(step: Step, contingent: Contingent) -> str:
+    """Its kinds if they are few, and otherwise its classes."""
+    if len(contingent.force) <= 4:
+        return step.table.text(contingent.force)
+    return forces.summary(step.table, contingent.force)
+
+
+def _retreat(step: Step, wishes: dict[int, int]) -> None:
+    """2.5: it goes before all moves."""
+    state, traffic = step.state, Traffic(step, wishes, peaceful=True)
+    going = traffic.settle()
+    for origin, area in going.items():
+        contingent = traffic.at[origin]
+        contingent.area, contingent.disorganised_until = area, state.turn + DISORGANISED_TURNS
+        state.trails += (Trail(contingent.seat, origin, area, retreat=True),)
+        text = f"{contingent.name} retreats from {origin} to {area}{aftermath.claim(step, contingent)}."
+        step.tell(
+            contingent.seat, f"{text} It is disorganised until the end of turn {contingent.disorganised_until}.", "2.5"
+        )
+    for origin in going:
+        for area in state.neighbours(origin):
+            if (enemy := traffic.at.get(area)) and area not in going:
+                _strike(step, enemy, traffic.at[origin], origin)
+
+
+def _strike(step: Step, enemy: Contingent, contingent: Contingent, origin: int) -> None:
+    """2.5 and 7.7: missiles next to the area that it leaves fire at it once."""
+    state = step.state
+    if not (contingent.force and state.hostile(enemy.seat, contingent.seat) and enemy.missiles_ready <= state.turn):
+        return
+    if not step.table.having(Ability.MISSILE, enemy.force):
+        return
+    firer = quick.body_of(state, enemy, enemy.area, logistics.is_cut_off(state, enemy.seat, enemy.area))
+    target = quick.body_of(state, contingent, origin, cut_off=False)
+    target.retreating = True
+    if not (volleys := aiming.aim(step.table, [firer], [target])):
+        return
+    enemy.missiles_ready = state.turn + max(volley.kind.every for volley in volleys)
+    lost = step.shoot(enemy.seat, f"retreat from {origin}", volleys)[target]
+    contingent.force = minus(contingent.force, lost)
+    ledger.bury(state, contingent.seat, lost)
+    toll = step.table.text(lost) if contingent.force else "all that it had"
+    step.tell(enemy.seat, f"The missiles of {enemy.name} strike {state.title(contingent)}, which loses {toll}.", "7.7")
+    if not contingent.force:
+        ledger.disband(state, contingent)
+
+
+def _move(step: Step, wishes: dict[int, int]) -> None:
+    state, traffic = step.state, Traffic(step, wishes)
+    going = traffic.settle()
+    origins = {}
+    for origin, area in going.items():
+        contingent = traffic.at[origin]
+        contingent.area, origins[contingent.seat, contingent.number] = area, origin
+        state.trails += (Trail(contingent.seat, origin, area),)
+    contested = []
+    for area in sorted(set(going.values())):
+        sides = [Party(one.seat, one.number, origins.get((one.seat, one.number))) for one in state.standing_in(area)]
+        if len(sides) == 1 and area in state.defenses and state.hostile(sides[0].seat, state.defenses[area].seat):
+            sides.append(Party(state.defenses[area].seat, None))
+        if len(sides) == 2:
+            contested.append((area, sides))
+    for origin, area in going.items():
+        contingent = traffic.at[origin]
+        end = ", into battle" if any(area == one for one, _ in contested) else aftermath.claim(step, contingent)
+        step.tell(contingent.seat, f"{contingent.name} moves from {origin} to {area}{end}.", "2.4")
+    state.battles = [_engage(step, area, sides) for area, sides in contested]
+
+
+def _engage(step: Step, area: int, sides: list[Party]) -> Battle:
+    """2.2: the attacker moved in; if both did, its alliance does not own the area; or else the dice say."""
+    state = step.state
+    movers = [party for party in sides if party.origin]
+    strangers = [party for party in movers if not state.allied(party.seat, state.owners.get(area))]
+    attacker = step.dice.pick(f"attacker in {area}", strangers or movers)
+    battle = Battle(area, attacker, next(party for party in sides if party is not attacker))
+    names, notes = [], []
+    for party in battle.parties:
+        contingent = state.army(party.seat, party.army)
+        names.append(state.title(contingent) if contingent else f"{state.name(party.seat)}'s defenses")
+        if contingent:
+            party.cut_off = logistics.is_cut_off(state, party.seat, area)
+            notes += [f"{names[-1]} {trouble}." for trouble in logistics.troubles(state, contingent, party.cut_off)]
+    step.tell(battle_topic(area), f"{names[0]} attacks {names[1]} in {area} ({state.terrain(area)}).", "2.2", notes)
+    return battle
+
+
+def advance_work(step: Step) -> None:
+    """2.6: a turn of building counts if no battle interrupted it."""
+    state = step.state
+    works = {kind.name: kind.built for kind in step.table.kinds if kind.built}
+    for contingent in state.contingents:
+        if contingent.building is None or contingent.area in state.fought:
+            continue
+        contingent.building += 1
+        name, area, nation = contingent.name, contingent.area, state.nations[contingent.seat]
+        if contingent.building < BUILDING_TURNS:
+            text = f"{name} builds defenses in {area}: {contingent.building} of {BUILDING_TURNS} turns done."
+        else:
+            text = f"{name} finishes the defenses in {area}: {step.table.text(works)}."
+            contingent.building, nation.army_list = None, plus(nation.army_list, works)
+            state.defenses[area] = Defenses(contingent.seat, works)
+            state.fortified += (area,)
+        step.tell(contingent.seat, text, "2.6")
