@@ -23,7 +23,7 @@ def conclude(step: Step, battle: Battle, winner: Party | None) -> None:
     loser = battle.foe(winner.seat) if winner else battle.attacker
     victor = winner or battle.defender
     held, beaten = state.army(victor.seat, victor.army), state.army(loser.seat, loser.army)
-    freed, taken = _clear_field(battle, victor), _clear_field(battle, loser)
+    freed, taken = battle.captured(victor.seat), battle.captured(loser.seat)
     if freed and held:
         held.force = plus(held.force, freed)
         step.tell(topic, f"{state.name(victor.seat)} frees {step.table.text(freed)}, who rejoin {held.name}.", "4.4")
@@ -38,14 +38,6 @@ def conclude(step: Step, battle: Battle, winner: Party | None) -> None:
         ledger.raze(state, battle.area, defenses.force)
     if held:
         _stand(step, battle, held)
-
-
-def _clear_field(battle: Battle, party: Party) -> Force:
-    """Those of a side who surrendered on the Battle Map, wherever they are now."""
-    force: Force = {}
-    for unit in battle.units:
-        force = plus(force, unit.captives if unit.seat != party.seat else unit.force if unit.surrendered else {})
-    return force
 
 
 def _drive_off(step: Step, battle: Battle, party: Party, beaten: Contingent, held: Contingent | None) -> Force:

@@ -73,10 +73,10 @@ class _Gunnery:
 
     def volleys(self) -> list[Volley]:
         targets = [(kind, marks) for kind, _ in self.groups if (marks := self._in_range(kind))]
-        for order in sorted(self.body.aims, key=lambda order: (order.kind is None, order.count is None)):
+        for order in sorted(self.body.aims, key=lambda order: (order.kind is None, order.firers is None)):
             for kind, marks in targets:
                 if order.kind in (None, kind.name):
-                    self._fire(kind, [mark for mark in marks if _named(order, mark)], order.count, ordered=True)
+                    self._fire(kind, [mark for mark in marks if _named(order, mark)], order.firers, ordered=True)
         for kind, marks in targets:
             self._fire(kind, marks)
             if kind.class_ is Class.INFANTRY:  # those beyond the 200 fire at infantry

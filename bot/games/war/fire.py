@@ -29,7 +29,7 @@ class Aim(NamedTuple):
 
     kind: str | None
     at: str | None
-    count: int | None = None
+    firers: int | None = None
     unit: int | None = None
 
 

@@ -119,3 +119,8 @@ def summary(table: UnitTable, force: Force) -> str:
         listed(f"{count:,} {class_.removesuffix('s') if count == 1 else class_}" for class_, count in counts)
         or "nothing"
     )
+
+
+def brief(table: UnitTable, force: Force) -> str:
+    """Its kinds if they are few, and otherwise its classes."""
+    return table.text(force) if len(force) <= 4 else summary(table, force)

@@ -12,7 +12,7 @@ FIELDED = 0.8
 
 
 def line_up(plan: TurnPlan) -> list[Raise]:
-    """Full contingents in the areas nearest to an enemy, and a fleet if there is a coast, after what the plan raises."""
+    """Full contingents in the areas nearest to an enemy, and a fleet if there is a coast, beside the plan's own."""
     board, table, plan = plan.board, plan.table, plan.copy()
     near = board.map.distances(area for area, owner in sorted(board.owners.items()) if board.hostile(plan.seat, owner))
     sites = sorted(plan.sites(), key=lambda area: (near.get(area, 0), area))

@@ -1,10 +1,17 @@
 """Section 2's questions about the War Map: where a contingent can go, be supplied, or fall back to."""
 
+from bot.engine.errors import Illegal
 from bot.engine.prose import listed
 from bot.games.war import forces
 from bot.games.war.kinds import CONTINGENT_LIMITS, Class, Domain, Force, common, minus
 from bot.games.war.maps.terrain import Terrain
 from bot.games.war.state import Contingent, Party, State
+
+
+def check_area(state: State, area: int) -> None:
+    if area not in state.map.by_number:
+        areas = state.map.areas
+        raise Illegal(f"There is no area {area}. They run from {areas[0].number} to {areas[-1].number}.", "2.1")
 
 
 def obstacle(state: State, force: Force, area: int) -> str | None:
@@ -111,12 +118,16 @@ def refuge(state: State, contingent: Contingent, party: Party) -> int | None:
     return min(free, key=drawbacks, default=None)
 
 
+def weakened(state: State, contingent: Contingent, cut_off: bool) -> str:
+    """`land and air`: the unsupplied forces that it really has."""
+    present = {state.table.by_name[name].domain for name in contingent.force}
+    return listed(domain for domain in unsupplied(state, contingent, cut_off) if domain in present)
+
+
 def troubles(state: State, contingent: Contingent, cut_off: bool) -> list[str]:
     """What weakens its fire, each to follow its name in a sentence."""
-    present = {state.table.by_name[name].domain for name in contingent.force}
-    weak = listed(domain for domain in unsupplied(state, contingent, cut_off) if domain in present)
     troubles = []
-    if weak:
+    if weak := weakened(state, contingent, cut_off):
         troubles.append(
             f"is {'encircled' if cut_off else 'short of supplies'}: its {weak} forces fire at half strength"
         )

@@ -15,6 +15,7 @@ from bot.games.war.orders import (
     Merge,
     MoveUnit,
     RetreatUnit,
+    Split,
     Surrender,
     Transfer,
     UnitAction,
@@ -72,7 +73,9 @@ class Intent:
                 steps = paths.allowance(table, battle, unit, isinstance(action, RetreatUnit))
                 ordered[unit.number] = paths.routes(table, battle, unit, steps)[action.to]
         led = [unit for unit in units if self._follows_stance(unit) and not forces.is_fixed(table, unit.force)]
-        return ordered | tactics.Guide(table, battle, self.party.seat, ordered).lead(led) if led else ordered
+        guide = tactics.Guide(table, battle, self.party.seat, ordered)
+        guide.taken |= {action.to for action in self.actions.values() if isinstance(action, Split)}
+        return ordered | guide.lead(led)
 
     def quits(self, unit: Unit) -> bool:
         return isinstance(self.actions.get(unit.number), Surrender | LeaveField)

@@ -1,4 +1,4 @@
-"""5.3 and 5.4: one round of one battle. Units leave or surrender, then all move, then all fire, then they reorganise."""
+"""5.3 and 5.4: one round of a battle. Units leave or surrender, then move, then fire, and then reorganise."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,7 @@ from bot.games.war.manoeuvres import Intent
 from bot.games.war.orders import Capture, Entrench, Free, LeaveField, Merge, RetreatUnit, Split, Surrender, Transfer
 from bot.games.war.paths import Path
 from bot.games.war.plans import RoundPlan
-from bot.games.war.state import LAST_ROUND, Battle, Party, Stance, Unit
+from bot.games.war.state import LAST_ROUND, Battle, Party, Stance, Trace, Unit
 from bot.games.war.step import Step, battle_topic
 
 DISORGANISED_ROUNDS = 2
@@ -80,12 +80,18 @@ class Round:
         for unit in battle.units:
             if unit.place == unit.goal:
                 unit.stance, unit.goal = Stance.HOLD, None
-        return {number: way for number, way in ways.items() if len(way) > 1}
+        moved = {number: way for number, way in ways.items() if len(way) > 1}
+        battle.moves = tuple(
+            Trace(one.seat, moved[one.number][0], one.place) for one in battle.units if one.number in moved
+        )
+        return moved
 
     def _fire(self, volleys: list[Volley]) -> None:
         state, battle, topic = self.state, self.battle, battle_topic(self.battle.area)
         units = {unit.number: unit for unit in battle.units}
-        self._tell_misses(volleys)
+        pairs = dict.fromkeys((volley.firer.unit or 0, volley.target.unit or 0) for volley in volleys)
+        battle.shots = tuple(Trace(units[one].seat, units[one].place, units[other].place) for one, other in pairs)
+        self._tell_misses(list(pairs))
         prefix = f"Round {battle.round}: " if self.quiet else ""
         losses = self.step.shoot(topic, f"battle in {battle.area}, round {battle.round}", volleys, prefix)
         for volley in volleys:
@@ -109,8 +115,7 @@ class Round:
         text = f"Round {battle.round}: {counted(len(volleys), 'volley') if volleys else 'nobody fires'}."
         self.step.tell(topic, text, "3.4", lines if volleys else (), detail=self.quiet)
 
-    def _tell_misses(self, volleys: list[Volley]) -> None:
-        hits = {(volley.firer.unit, volley.target.unit) for volley in volleys}
+    def _tell_misses(self, hits: list[tuple[int, int]]) -> None:
         for intent in self.intents:
             for unit in self.battle.fighting(intent.party.seat):
                 for target in dict.fromkeys(getattr(order, "target", None) for order in intent.fire[unit.number]):
@@ -201,7 +206,6 @@ class Round:
         assert contingent is not None
         contingent.force = plus(contingent.force, other.force)
         other.surrendered, other.stance, other.goal = False, Stance.HOLD, None
-        self.actions.pop(other.number, None)
         self._tell(unit, f"frees {other.name}, which fights again")
 
 

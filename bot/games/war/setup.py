@@ -36,8 +36,9 @@ def check_options(options: Options, supplies: Supplies) -> None:
 
 
 def first_state(options: Options, seats: int, supplies: Supplies) -> State:
-    table, war_map = supplies.chosen(UNITS, options), supplies.chosen(MAP, options)
-    assert table is not None and war_map is not None
+    table, theatre = supplies.chosen(UNITS, options), supplies.chosen(MAP, options)
+    assert table is not None and theatre is not None
+    war_map = theatre.unrolled()
     alliances = int(options.get("alliances") or seats)
     if alliances > seats:
         raise Refusal(f"{seats} nations cannot form {alliances} alliances. Choose alliances={seats} or fewer.")

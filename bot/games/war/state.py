@@ -138,6 +138,14 @@ class Party(Struct, omit_defaults=True):
     """Its dead in this battle."""
 
 
+class Trace(Struct, frozen=True, array_like=True):
+    """A move or a shot of the latest round, for the picture."""
+
+    seat: int
+    origin: Hex
+    destination: Hex
+
+
 class Battle(Struct, omit_defaults=True):
     area: int
     attacker: Party
@@ -147,6 +155,8 @@ class Battle(Struct, omit_defaults=True):
     """The round being ordered. 0 until the sides have deployed."""
     units: list[Unit] = field(default_factory=list)
     """By number."""
+    moves: tuple[Trace, ...] = ()
+    shots: tuple[Trace, ...] = ()
 
     @property
     def parties(self) -> tuple[Party, Party]:
@@ -165,6 +175,13 @@ class Battle(Struct, omit_defaults=True):
 
     def fighting(self, seat: int) -> list[Unit]:
         return [unit for unit in self.units if unit.seat == seat and not unit.surrendered]
+
+    def captured(self, seat: int) -> Force:
+        """Those of a side who have surrendered and are still on the field."""
+        force: Force = {}
+        for unit in self.units:
+            force = plus(force, unit.captives if unit.seat != seat else unit.force if unit.surrendered else {})
+        return force
 
     def unit_at(self, place: Hex) -> Unit | None:
         return next((unit for unit in self.units if unit.place == place), None)
@@ -295,8 +312,7 @@ class State(Struct):
         for held in (*(one.prisoners for one in self.contingents), *(one.camps for one in self.nations.values())):
             force = plus(force, held[seat]) if seat in held else force
         for battle in self.battles_of(seat):
-            for unit in battle.units:
-                force = plus(force, unit.captives if unit.seat != seat else unit.force if unit.surrendered else {})
+            force = plus(force, battle.captured(seat))
         return force
 
     def strength(self, seat: int) -> int:

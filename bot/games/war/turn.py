@@ -66,17 +66,12 @@ def raise_contingents(step: Step, raised: Sequence[Contingent]) -> None:
     for area, hopefuls in rivals.items():
         chosen = step.dice.pick(f"raising in {area}", hopefuls)
         ledger.enlist(step.state, chosen)
-        step.tell(chosen.seat, f"{chosen.name} is raised in {area} with {size(step, chosen)}.", "2.8")
+        step.tell(
+            chosen.seat, f"{chosen.name} is raised in {area} with {forces.brief(step.table, chosen.force)}.", "2.8"
+        )
         for other in (other for other in hopefuls if other is not chosen):
             text = f"{other.name} is not raised: the dice gave {area} to {step.state.title(chosen)}."
             step.tell(other.seat, text, "2.8", failure=True)
-
-
-def size(step: Step, contingent: Contingent) -> str:
-    """Its kinds if they are few, and otherwise its classes."""
-    if len(contingent.force) <= 4:
-        return step.table.text(contingent.force)
-    return forces.summary(step.table, contingent.force)
 
 
 def _retreat(step: Step, wishes: dict[int, int]) -> None:

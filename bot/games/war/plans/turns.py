@@ -66,10 +66,10 @@ class TurnPlan(Plan):
         return [area for area in own if area not in taken]
 
     def budget(self) -> str:
-        reserve = listed(f"{count:,} {class_}" for class_, count in self.table.by_class(self.reserve).items() if count)
+        reserve = forces.summary(self.table, self.reserve)
         fielded = f"{len(self.armies) + len(self.raised)} of {MOST_CONTINGENTS} contingents"
         idle = "" if self.deploying else f", {len(self.idle())} without an order"
-        return f"{fielded}{idle}; {reserve or 'nothing'} in reserve"
+        return f"{fielded}{idle}; {reserve} in reserve"
 
     def _check(self, order: Order) -> None:
         if isinstance(order, Raise):
@@ -117,14 +117,9 @@ class TurnPlan(Plan):
             case Hold():
                 pass
 
-    def _check_area(self, area: int) -> None:
-        if area not in self.board.map.by_number:
-            areas = self.board.map.areas
-            raise Illegal(f"There is no area {area}. They run from {areas[0].number} to {areas[-1].number}.", "2.1")
-
     def _check_way(self, order: Move | Retreat, contingent: Contingent, force: Force) -> None:
         board, name, rule = self.board, contingent.name, "2.4" if isinstance(order, Move) else "2.5"
-        self._check_area(order.to)
+        logistics.check_area(self.board, order.to)
         if order.to == contingent.area:
             raise Illegal(f"{name} is in {order.to} already.", rule)
         if isinstance(order, Move):
@@ -161,7 +156,7 @@ class TurnPlan(Plan):
         if order.army in self.armies or order.army in self.raised or not 1 <= order.army <= HIGHEST_NUMBER:
             taken = f"You have a {name} already" if 1 <= order.army <= HIGHEST_NUMBER else "Armies run from 1st to 99th"
             raise Illegal(f"{taken}. The next is {army_name(self.next_number())}.")
-        self._check_area(order.area)
+        logistics.check_area(self.board, order.area)
         if order.area not in (sites := self.sites()):
             where = "an empty area of your own" if self.deploying else "an empty allied city"
             instead = f"You can use {few(sites)}." if sites else "You have none."

@@ -1,0 +1,159 @@
+"""What goes under a draft: warnings of orders that may not do what is hoped, and what its attacks should achieve."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import structs
+
+from bot.games.war import forces, forecast, logistics
+from bot.games.war.fire import Volley
+from bot.games.war.orders import (
+    Attack,
+    Auto,
+    Build,
+    DeployRest,
+    Fight,
+    LineUp,
+    Merge,
+    Move,
+    MoveUnit,
+    Order,
+    Raise,
+    Retreat,
+    RetreatUnit,
+    Submit,
+    Transfer,
+)
+from bot.games.war.plans import EngagementPlan, FieldingPlan, RoundPlan, TurnPlan, plan_for
+from bot.games.war.plans.fielding import edge
+from bot.games.war.state import View
+
+MOST_REMARKS = 12
+
+
+def warnings(view: View, draft: Sequence[Order]) -> list[str]:
+    plan = plan_for(view, draft)
+    lines = ["Submitting takes you out of the war for good."] if plan.given(Submit) else []
+    lines += [f"You will give no more orders in {order.area} until that battle ends." for order in plan.given(Auto)]
+    if isinstance(plan, TurnPlan):
+        lines += _turn(plan)
+    elif isinstance(plan, EngagementPlan):
+        lines += _engagement(plan)
+    elif isinstance(plan, FieldingPlan):
+        lines += _fielding(plan)
+    elif isinstance(plan, RoundPlan):
+        lines += _round(plan)
+    return lines
+
+
+def _turn(plan: TurnPlan) -> Iterator[str]:
+    board = plan.board
+    thin = plan.table.worth(plan.reserve) * 2 > plan.table.worth(plan.nation.reserve)
+    if plan.deploying and plan.raised and thin and not plan.given(LineUp):
+        yield f"Most of your army stays in reserve. “{LineUp()}” would field more of it."
+    for army, action in plan.actions.items():
+        contingent = plan.armies[army]
+        if contingent.building and not isinstance(action, Build):
+            yield f"{contingent.name} gives up the work done on its defenses."
+        if isinstance(action, Build) and (enemy := logistics.enemy_near(board, plan.seat, contingent.area)):
+            yield f"{board.title(enemy)} is next to {contingent.name}, which cannot fire while it builds."
+        if isinstance(action, Move | Retreat):
+            yield from _way(plan, action)
+
+
+def _way(plan: TurnPlan, order: Move | Retreat) -> Iterator[str]:
+    board, contingent = plan.board, plan.armies[order.army]
+    for other in board.standing_in(order.to):
+        if other.seat == plan.seat:
+            leaving = Retreat if isinstance(order, Retreat) else Move | Retreat
+            if plan.force(other.number) and not isinstance(plan.actions.get(other.number), leaving):
+                yield f"{other.name} is in {order.to}, and {contingent.name} cannot enter unless it has left first."
+        elif board.allied(plan.seat, other.seat):
+            yield f"{board.title(other)} is in {order.to}, and {contingent.name} enters only if it leaves."
+        else:
+            cut_off = logistics.is_cut_off(board, plan.seat, order.to)
+            troubles = logistics.troubles(board, structs.replace(contingent, building=None), cut_off)
+            yield from (f"In {order.to}, {contingent.name} {trouble}." for trouble in troubles)
+
+
+def _engagement(plan: EngagementPlan) -> Iterator[str]:
+    for battle in plan.battles:
+        targets = plan.targets(battle.area)
+        if targets and Fight(battle.area, on_map=True) in plan.orders:
+            yield f"Targets count only in a quick battle, and you ask for a Battle Map in {battle.area}."
+        elif targets:
+            volleys = forecast.quick_battle(plan.view, plan.orders, battle)
+            shot = [(one.kind.plural, one.at.plural) for one in volleys if one.firer.seat == plan.seat and one.shots]
+            for order in targets:
+                if (plan.table[order.kind].plural, plan.table[order.at].plural) not in shot:
+                    yield f"“{order}” makes no shot: the target is hidden by stealth, or too few can fire at it."
+        contingent = plan.board.army(plan.seat, battle.party(plan.seat).army)
+        if contingent and logistics.refuge(plan.board, contingent, battle.party(plan.seat)) is None:
+            yield f"{contingent.name} has nowhere to fall back to, and surrenders if it loses in {battle.area}."
+
+
+def _fielding(plan: FieldingPlan) -> Iterator[str]:
+    for battle in plan.battles:
+        units, left = plan.units(battle), forces.mobile(plan.table, plan.unplaced(battle))
+        if not units or DeployRest(battle.area) in plan.orders or Auto(battle.area) in plan.orders:
+            continue
+        if left:
+            yield f"{forces.brief(plan.table, left)} stay in the rear. “{DeployRest(battle.area)}” would place them."
+        if 2 * sum(place not in edge(battle, plan.seat) for place in units) > len(units):
+            yield f"Over half of your units in {battle.area} are forward. The last of them will start on your edge."
+
+
+def _round(plan: RoundPlan) -> Iterator[str]:
+    for battle in plan.battles:
+        attacks = [order for order in plan.given(Attack) if any(one.number == order.unit for one in battle.units)]
+        volleys = forecast.round_of(plan.view, plan.orders, battle) if attacks else []
+        for order in attacks:
+            if not any((one.firer.unit, one.target.unit) == (order.unit, order.target) for one in volleys):
+                yield f"Unit {order.unit} will have no shot at unit {order.target} unless one of them moves closer."
+        for unit in battle.fighting(plan.seat):
+            action = plan.actions.get(unit.number)
+            if isinstance(action, MoveUnit | RetreatUnit):
+                if unit.entrenched:
+                    yield f"Unit {unit.number} loses its trenches by moving."
+                other = battle.unit_at(action.to)
+                if other and not isinstance(plan.actions.get(other.number), MoveUnit | RetreatUnit):
+                    yield f"Unit {unit.number} stops short unless {other.name} leaves {action.to.number}."
+            elif isinstance(action, Merge | Transfer) and isinstance(
+                plan.actions.get(action.into), MoveUnit | RetreatUnit
+            ):
+                yield f"“{action}” comes after the moves, and fails unless the two are still adjacent."
+
+
+def remarks(view: View, draft: Sequence[Order]) -> list[str]:
+    plan, lines = plan_for(view, draft), []
+    board = plan.board
+
+    def balance(volleys: Sequence[Volley]) -> str:
+        dealt, taken = forecast.damage(volleys, plan.seat)
+        return f"expect to destroy about {dealt:,.0f} of fighting strength, and to lose {taken:,.0f}."
+
+    if isinstance(plan, TurnPlan):
+        unnamed = [order for order in plan.given(Raise) if not order.troops]
+        lines += [
+            f"{plan.raised[one.army].name} gets {plan.table.text(plan.raised[one.army].force)}." for one in unnamed
+        ]
+        lines += [f"{plan.armies[army].name} draws {plan.table.text(drawn)}." for army, drawn in plan.drawn.items()]
+        for order in plan.given(Move):
+            guarded = order.to in board.defenses and board.hostile(plan.seat, board.defenses[order.to].seat)
+            if guarded or logistics.enemies_in(board, plan.seat, order.to):
+                volleys = forecast.attack(board, plan.armies[order.army], order.to)
+                lines.append(f"In a quick battle in {order.to}, {balance(volleys)}")
+    elif isinstance(plan, EngagementPlan):
+        for battle in plan.battles:
+            volleys = forecast.quick_battle(view, draft, battle)
+            named = [(plan.table[one.kind], plan.table[one.at]) for one in plan.targets(battle.area)]
+            lines.append(f"In a quick battle in {battle.area}, {balance(volleys)}")
+            lines += [f"{one.text}." for one in volleys if one.firer.seat == plan.seat and (one.kind, one.at) in named]
+    elif isinstance(plan, RoundPlan):
+        ordered = [(order.unit, order.target) for order in plan.given(Attack)]
+        for battle in plan.battles:
+            if volleys := forecast.round_of(view, draft, battle):
+                lines.append(f"In {battle.area}, if the enemy keeps its standing orders, {balance(volleys)}")
+                lines += [f"{one.text}." for one in volleys if (one.firer.unit, one.target.unit) in ordered]
+    if len(lines) > MOST_REMARKS:
+        lines[MOST_REMARKS - 1 :] = [f"There are {len(lines) - MOST_REMARKS + 1} more, which /odds gives."]
+    return lines
