@@ -30,15 +30,23 @@ class RegionGraph:
                     frontier.append(neighbour)
         return routes.get(destination, [])
 
+    def distances(self, origin: str) -> dict[str, int]:
+        """In moves, to each region that can be reached, nearest first."""
+        moves = {origin: 0}
+        frontier = [origin]
+        for region in frontier:
+            for neighbour in self._neighbours[region]:
+                if neighbour not in moves:
+                    moves[neighbour] = moves[region] + 1
+                    frontier.append(neighbour)
+        return moves
+
     def parts(self) -> list[list[str]]:
         """The groups of regions that can reach each other, largest first. A map that hangs together has one."""
         parts: list[list[str]] = []
         seen: set[str] = set()
         for name in self.names:
             if name not in seen:
-                parts.append([name])
-                seen.add(name)
-                for region in parts[-1]:
-                    parts[-1] += [other for other in dict.fromkeys(self._neighbours[region]) if other not in seen]
-                    seen.update(self._neighbours[region])
+                parts.append(list(self.distances(name)))
+                seen.update(parts[-1])
         return sorted(parts, key=len, reverse=True)

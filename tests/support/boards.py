@@ -11,11 +11,11 @@ MAP = starmap.load("standard")
 
 def opening(arms=range(6)):
     board = State(Settings(), 1, {}, {}, {})
-    for seat, arm in enumerate((MAP.arms[index] for index in arms), 1):
+    for seat, arm in enumerate((MAP.starts[index] for index in arms), 1):
         board.factions[seat] = Faction(arm.faction, arm.colour, arm.home, 25, 0)
         board.holdings |= {region: Holding(seat) for region in arm.regions}
         board.holdings[arm.home].works = {Construction.TOWER: 0}
-        for gate in arm.gates:
+        for gate in arm.fleets:
             board.set_force(seat, gate, Force(regular=1))
     return board
 

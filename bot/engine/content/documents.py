@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.engine.content.materials import Upload
 from bot.engine.content.names import Names
-from bot.engine.content.problems import Problems
+from bot.engine.content.problems import Misfit, Problems
 from bot.engine.content.text import read_text
 from bot.engine.prose import quoted, shortened
 
@@ -30,7 +30,7 @@ def read_toml(upload: Upload) -> dict[str, Any]:
             errors.append(str(error))
     what, _, where = errors[-1].removesuffix(")").partition(" (at ")
     advice = " Put names in quotation marks." if what.startswith(("Invalid value", "Expected '")) else ""
-    problems = Problems()
+    problems = Problems() if re.search(r"(?m)^\s*\[.*\]\s*$", text) else Misfit()
     problems.add(f"This is not valid TOML: {shortened(what, 120)}.{advice}", where.capitalize())
     raise problems
 

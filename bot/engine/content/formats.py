@@ -3,7 +3,7 @@
 import re
 
 from bot.engine.content.materials import Upload
-from bot.engine.content.problems import Problems
+from bot.engine.content.problems import Misfit, Problems
 
 MOST_BYTES = 8 * 1024 * 1024
 
@@ -60,5 +60,5 @@ def expect(upload: Upload, formats: tuple[str, ...], advice: str) -> str:
     """The upload's format, which must be one of these."""
     found = format_of(upload)
     if found not in formats:
-        raise Problems(f"This file is {found}. {advice}")
+        raise Misfit(f"This file is {found}. {advice}")
     return found

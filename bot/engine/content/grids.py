@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 from bot.engine.content.formats import TEXT, XLSX, expect
 from bot.engine.content.materials import Upload
 from bot.engine.content.names import Names
-from bot.engine.content.problems import Problems
+from bot.engine.content.problems import Misfit, Problems
 from bot.engine.content.text import read_text
 from bot.engine.content.workbooks import read_workbook
 from bot.engine.prose import listed, quoted
@@ -88,9 +88,9 @@ def read_grid(
 def read_rows(
     lines: Sequence[Line], legend: Mapping[str, T], problems: Problems, most: int = 100, *, blank: str | None = None
 ) -> list[list[T]]:
+    no_grid = Misfit(f"I found no grid. Its rows are made of {_symbols(legend)}.")
     if not lines:
-        problems.add(f"I found no grid. Its rows are made of {_symbols(legend)}.")
-        raise problems
+        raise no_grid
     too_large = Problems(f"The grid is larger than the limit of {most} by {most} cells.")
     if len(lines) > most + 1 or any(len(line.text) > 30 * most for line in lines):
         raise too_large
@@ -99,9 +99,9 @@ def read_rows(
     width = max(lengths) if blank else max(lengths, key=lengths.count)
     if len(rows) > most or max(lengths) > most:
         raise too_large
-    if not width:
-        raise Problems(f"I found no grid. Its rows are made of {_symbols(legend)}.")
     known = {symbol.lower(): value for symbol, value in legend.items()} | dict(legend)
+    if not width or not any(cell in known or cell.lower() in known for row in rows for cell in row):
+        raise no_grid
     fallback = next(iter(legend.values()))
     for y, row in enumerate(rows):
         if len(row) != width and not blank:

@@ -44,8 +44,12 @@ class Names(Generic[T]):
     def __call__(self, text: str) -> T:
         """A near miss is never taken for a name: it is refused, and the name is offered."""
         found = self.get(text)
-        if found is not None:
-            return found
+        return self.exactly(text) if found is None else found
+
+    def exactly(self, text: str) -> T:
+        """For proper names, which have no plurals: Mar is not Mars."""
+        if folded(text) in self._values:
+            return self._values[folded(text)]
         unknown = f"There is no {self.noun} {quoted(text)}."
         if near := process.extractOne(folded(text)[:60], list(self._values), scorer=fuzz.WRatio, score_cutoff=60):
             raise Refusal(f"{unknown} The nearest is {self._spelling(self._values[near[0]])}.")

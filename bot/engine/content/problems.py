@@ -49,3 +49,7 @@ class Problems(Refusal):
         if self.count > MOST_SHOWN:
             lines.append(f"…and {self.count - MOST_SHOWN} more.")
         return "\n".join(lines)
+
+
+class Misfit(Problems):
+    """The file is not a faulty one of this kind, but of some other kind altogether."""

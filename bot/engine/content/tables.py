@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 from bot.engine.content.formats import TEXT, XLSX, expect
 from bot.engine.content.materials import Upload
 from bot.engine.content.names import Names, folded
-from bot.engine.content.problems import Problems
+from bot.engine.content.problems import Misfit, Problems
 from bot.engine.content.sheets import Sheet, separators_of, split
 from bot.engine.content.text import read_text
 from bot.engine.content.workbooks import read_workbook
@@ -162,8 +162,9 @@ def _header(upload: Upload, columns: Sequence[Column[Any]]) -> _Header:
     headers = _headers(upload, columns)
     required = [column.name for column in columns if column.default is REQUIRED]
     if not headers:
-        raise Problems(f"I found no header row. It must name the columns {listed(required or [columns[0].name])}.")
-    header, problems = headers[0], Problems()
+        raise Misfit(f"I found no header row. It must name the columns {listed(required or [columns[0].name])}.")
+    header = headers[0]
+    problems = Misfit() if 2 * header.fit[0] < len(required) else Problems()
     rivals = [other.sheet.name for other in headers if other.sheet.name and other.fit[0] == len(required)]
     if len(rivals) > 1:
         raise Problems(f"The sheets {listed(map(quoted, rivals))} each hold such a table. Keep one, or hide the rest.")

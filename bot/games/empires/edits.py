@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Self
 
 from bot.engine.errors import Illegal, Unreadable
@@ -14,6 +14,7 @@ from bot.engine.receipts import Receipt
 from bot.games.empires.grammar import CONSTRUCTION, COUNTABLE, FACTION, FLEET, GOODS, REGION, nouns
 from bot.games.empires.meanings import CORE, EVERYTHING, PLAIN_FLEET, SHIPS
 from bot.games.empires.pieces import CONSTRUCTIONS, Construction, Fleet, Force, Goods, fleets_text
+from bot.games.empires.starmap import StarMap
 from bot.games.empires.state import Holding, State
 
 MOST_GOODS = 1_000_000
@@ -245,13 +246,15 @@ _SHAPES = (
 )
 
 
-@cache
-def _grammar(map_name: str) -> Grammar:
-    return Grammar(nouns(map_name), _SHAPES, COUNTABLE, place=REGION, commands=False)
+@lru_cache(maxsize=16)
+def _grammar(star_map: StarMap) -> Grammar:
+    return Grammar(
+        nouns(star_map.names, star_map.starts, star_map.core), _SHAPES, COUNTABLE, place=REGION, commands=False
+    )
 
 
 def edit(state: State, text: str) -> tuple[State, Receipt[str]]:
-    read = Reader[Edit](_grammar(state.settings.map), lambda: Desk(state), turn=state.turn).read([], text)
+    read = Reader[Edit](_grammar(state.map), lambda: Desk(state), turn=state.turn).read([], text)
     desk = Desk(state)
     for change in read.accepted:
         desk.take(change)

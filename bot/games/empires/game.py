@@ -39,8 +39,14 @@ class SpaceEmpires(Game[State, View, Order]):
     state_version = 1
     rules_version = 1
 
+    def check_options(self, options: Options, supplies: Supplies = SHIPPED) -> None:
+        setup.checked_map(options, int(options.get("seats") or self.seats.least), supplies)
+
     def setup(self, options: Options, seats: int, dice: Dice, supplies: Supplies = SHIPPED) -> State:
-        return setup.first_state(options, seats)
+        return setup.first_state(options, seats, supplies)
+
+    def artwork(self, state: State) -> tuple[str, ...]:
+        return (digest,) if (digest := state.map.layout.painting) else ()
 
     def sides(self, state: State) -> dict[int, Side]:
         return {

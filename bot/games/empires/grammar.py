@@ -1,22 +1,27 @@
 """The words and sentence shapes of Space Empires."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 
 from bot.engine.reading.grammar import NUMBER, Filled, Grammar, Shape, Slot
+from bot.engine.reading.normalise import normalise
 from bot.engine.reading.vocabulary import Noun
-from bot.games.empires import meanings, starmap
+from bot.games.empires import meanings
 from bot.games.empires.pieces import Construction, Fleet, Goods
+from bot.games.empires.starmap import StarMap, Start
 
 REGION, FACTION, FLEET, CONSTRUCTION, GOODS = "region", "faction", "fleet", "construction", "goods"
 COUNTABLE = frozenset((FLEET, CONSTRUCTION, GOODS))
 
 _NICKNAMES = {
     "The Empire": "emperor|empress|imperials|imperial|emp",
-    "The Federation": "fed|feds|violet",
+    "The Federation": "fed|feds",
     "The Coalition": "coal",
-    "The Swarm": "cyan|lightblue|lb|teal|sky blue",
-    "The Alliance": "yellow",
+    "Purple": "violet",
+    "Light Blue": "cyan|lightblue|lb|teal|sky blue",
+    "Gold": "yellow",
 }
 _REGULAR = "regular|reg|normal|standard|basic|ordinary"
 _DEFENSE = "defense|defence|def|defensive"
@@ -35,8 +40,7 @@ def _fleet(kind: Fleet, names: str, plurals: str, more: str = "") -> Noun:
     return Noun(FLEET, kind, one, f"{{{names}}} {{ship|ships|}} fleets|{{{names}}} ships|{plurals}")
 
 
-def nouns(map_name: str) -> list[Noun]:
-    star_map = starmap.load(map_name)
+def nouns(regions: Sequence[str], starts: Sequence[Start], core: str) -> list[Noun]:
     found = [
         Noun(FLEET, meanings.PLAIN_FLEET, "fleet|flt", "fleets|flts"),
         _fleet(Fleet.REGULAR, _REGULAR, "regulars|regs", "|rf"),
@@ -48,19 +52,31 @@ def nouns(map_name: str) -> list[Noun]:
         Noun(CONSTRUCTION, Construction.TOWER, "{mining|} tower|mt|mine", "{mining|} towers|mines"),
         Noun(CONSTRUCTION, Construction.CSAA, "csaa|{capital ship|capital|cap|ship|} assembly array|array", "csaas"),
         Noun(CONSTRUCTION, Construction.CSAA, "{capital|cap|} {shipyard|yard}"),
-        Noun(REGION, meanings.CORE, f"{{{star_map.core}|}} core"),
-        Noun(CONSTRUCTION, meanings.CORE, f"{{{star_map.core}|}} core"),
         Noun(GOODS, Goods.CASH, "cash|money|credit|credits|isk|dollars|bucks|coins|$|c|cr"),
         Noun(GOODS, Goods.TECHNETIUM, "technetium|tech|techs|tc|t|tec"),
-        *(Noun(REGION, name, name, name=name) for name in star_map.names),
     ]
-    for arm in star_map.arms:
-        short = arm.faction.removeprefix("The ")
-        spellings = (
-            f"{short}|{short}s|{arm.colour} {{player|team|faction|}}|{arm.colour}s|{_NICKNAMES.get(arm.faction, '')}"
-        )
-        found.append(Noun(FACTION, arm.faction, spellings, name=arm.faction))
+    if core:
+        called = f"{{yulai|{spelled(core)}|}} core"
+        found += [Noun(REGION, meanings.CORE, called), Noun(CONSTRUCTION, meanings.CORE, called)]
+    found += [Noun(REGION, name, spelled(name), name=_proper(name)) for name in regions]
+    for start in starts:
+        short, colour = spelled(start.faction.removeprefix("The ")), start.colour
+        nicknames = f"{_NICKNAMES.get(start.faction, '')}|{_NICKNAMES.get(colour, '')}"
+        spellings = f"{short}|{short}s|{colour} {{player|team|faction|}}|{colour}s|{nicknames}"
+        found.append(Noun(FACTION, start.faction, spellings, name=_proper(start.faction)))
     return found
+
+
+def spelled(name: str) -> str:
+    """A name from a map as the reader will meet it, with its apostrophes and without."""
+    plain = normalise(f"to {name}").text.removeprefix("to ").lower()
+    forms = (re.findall(r"'s\b|[^\W_]+", each) for each in (plain, plain.replace("'", "")))
+    return "|".join(dict.fromkeys(" ".join(form) for form in forms))
+
+
+def _proper(name: str) -> str:
+    """Only a name of plain words gets short forms: those of "Sector 2" would include the count 2."""
+    return name if re.fullmatch("[A-Za-z]{2,}(?: [A-Za-z]{2,})*", name) else ""
 
 
 def _is_a_move(said: dict[str, Filled]) -> bool:
@@ -278,12 +294,16 @@ SHAPES = (
 )
 
 
-@cache
-def grammar(map_name: str) -> Grammar:
+def grammar(star_map: StarMap) -> Grammar:
+    return grammar_of(star_map.names, star_map.starts, star_map.core)
+
+
+@lru_cache(maxsize=32)
+def grammar_of(regions: tuple[str, ...], starts: tuple[Start, ...], core: str) -> Grammar:
     home = Noun(REGION, meanings.HOME, "home {region|system|world|base|}|homeworld|homeland")
     everyone = Noun(meanings.EVERYONE, meanings.EVERYONE, "everyone|everybody|all {other|} {factions|players}")
     return Grammar(
-        [*nouns(map_name), home, everyone],
+        [*nouns(regions, starts, core), home, everyone],
         SHAPES,
         COUNTABLE,
         place=REGION,

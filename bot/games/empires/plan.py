@@ -314,8 +314,10 @@ class Plan:
 
     def _check_passage(self, order: Passage) -> None:
         self._rival(order.faction, "give passage to")
+        if not self.board.map.nodes:
+            raise Illegal("This map has no jump nodes, so nobody needs passage.", "3.4")
         if order.region and not self.board.map.node_at(order.region):
-            nodes = listed("–".join(node) for node in self.board.map.nodes)
+            nodes = listed(("–".join(node) for node in self.board.map.nodes), most=8)
             raise Illegal(f"{order.region} has no jump node. They are {nodes}.", "3.4")
 
     def _rival(self, name: str, deed: str) -> int:

@@ -19,18 +19,18 @@ from bot.games.empires.state import View
 def read(view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
     empty = Plan(view)
     me = Sense(FACTION, empty.faction.name)
-    return Reader[Order](grammar(view.board.settings.map), empty.copy, me, view.board.turn).read(draft, text)
+    return Reader[Order](grammar(view.board.map), empty.copy, me, view.board.turn).read(draft, text)
 
 
 def find_region(view: View, text: str) -> str:
     """The region that a name, short or mistyped, stands for."""
     board = view.board
-    vocabulary = grammar(board.settings.map).vocabulary
+    vocabulary = grammar(board.map).vocabulary
     words = [word for word in scan(normalise(text).text, vocabulary) if word.role not in (Role.ARTICLE, Role.FILLER)]
     senses = words[0].value if len(words) == 1 and words[0].role is Role.NOUN else ()
     special = {CORE: board.map.core, HOME: board.factions[view.seat].home if view.seat else None}
     names = [name for sense in senses if sense.kind == REGION and (name := special.get(sense.value, sense.value))]
-    if len(names) > 1:
+    if len(set(names)) > 1:
         raise Ambiguous(f"{quoted(text)} could be {listed(names, 'or')}.")
     if not names:
         near = vocabulary.nearest_name(text)

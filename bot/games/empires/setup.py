@@ -2,32 +2,68 @@
 
 import msgspec
 
-from bot.engine.options import Number, OneOf, Options, seats_option
+from bot.engine.content.painted import gallery
+from bot.engine.errors import Refusal
+from bot.engine.options import SHIPPED, Content, Number, OneOf, Options, Supplies, seats_option
+from bot.games.empires import starmap
+from bot.games.empires.maps.material import STARMAP, Galaxy
 from bot.games.empires.pieces import Construction, Force
+from bot.games.empires.starmap import Layout
 from bot.games.empires.state import Faction, Holding, Settings, State
 
 SEATS = seats_option(2, 6)
+MAP = Content("map", "The star map", STARMAP, "standard")
 OPTIONS = (
     OneOf("orders", "Whether orders stay secret until the turn resolves", ("sealed", "open")),
     OneOf("claims", "Whether a TDA can be built anywhere, or only where you have a fleet", ("anywhere", "fleet")),
     OneOf("start", "The Federation's first fleets: in its own gates, or as first printed", ("gates", "printed")),
     Number("turns", "End after this many turns, won on regions and then income", 1, 1000),
+    MAP,
 )
 
 STARTING_CASH = 25  # 1.4
 _AS_PRINTED = {"The Federation": ("Paragon", "Providence")}  # 1.5
 
 
-def first_state(options: Options, seats: int) -> State:
-    chosen = {name: value for name, value in options.items() if value is not None}
-    state = State(msgspec.convert(chosen, Settings), turn=1, factions={}, holdings={}, fleets={})
-    arms = state.map.arms
-    printed = _AS_PRINTED if options.get("start") == "printed" else {}
-    for seat in range(1, seats + 1):
-        arm = arms[(seat - 1) * len(arms) // seats]  # 1.6
-        state.factions[seat] = Faction(arm.faction, arm.colour, arm.home, STARTING_CASH, technetium=0)
-        state.holdings.update({region: Holding(seat) for region in arm.regions})  # 1.4
-        state.holdings[arm.home].works[Construction.TOWER] = 0
-        for region in printed.get(arm.faction, arm.gates):
-            state.set_force(seat, region, Force(regular=1))
+def checked_map(options: Options, seats: int, supplies: Supplies) -> Galaxy:
+    galaxy = supplies.chosen(MAP, options)
+    assert galaxy
+    if seats > (most := len(galaxy.layout.starts)):
+        raise Refusal(f"This map has homes for {most} factions. Add seats={most}, or give it more.")
+    if options.get("start") == "printed" and not _is_standard(galaxy.layout):
+        raise Refusal("start=printed is for the standard map. This one says itself where the fleets start.")
+    return galaxy
+
+
+def first_state(options: Options, seats: int, supplies: Supplies = SHIPPED) -> State:
+    galaxy = checked_map(options, seats, supplies)
+    if galaxy.painting:
+        gallery.hang(galaxy.painting)
+    state = opening(galaxy.layout, seats, options)
+    if options.get("start") == "printed":
+        for seat, faction in state.factions.items():
+            if faction.name in _AS_PRINTED:
+                for region in state.forces_of(seat):
+                    state.set_force(seat, region, Force())
+                for region in _AS_PRINTED[faction.name]:
+                    state.set_force(seat, region, Force(regular=1))
     return state
+
+
+def opening(layout: Layout, seats: int, options: Options) -> State:
+    chosen = {name: value for name, value in options.items() if value is not None and name != MAP.name}
+    state = State(msgspec.convert(chosen, Settings), turn=1, factions={}, holdings={}, fleets={})
+    if not _is_standard(layout):
+        state.layout = layout
+    for seat in range(1, seats + 1):
+        start = layout.starts[(seat - 1) * len(layout.starts) // seats]  # 1.6
+        state.factions[seat] = Faction(start.faction, start.colour, start.home, STARTING_CASH, technetium=0)
+        state.holdings.update({region: Holding(seat) for region in start.regions})  # 1.4
+        state.holdings[start.home].works[Construction.TOWER] = 0
+        for region in start.fleets:
+            state.set_force(seat, region, state.force(seat, region) + Force(regular=1))
+    return state
+
+
+def _is_standard(layout: Layout) -> bool:
+    return layout == starmap.load("standard").layout

@@ -1,49 +1,52 @@
 """Section 1: the map."""
 
-from functools import cache
+from functools import cache, cached_property, lru_cache
 
 import msgspec
 
-import assets
 from bot.boards.regions import RegionGraph
 
 Pair = tuple[str, str]
 
 
-class Arm(msgspec.Struct, frozen=True):
+class Start(msgspec.Struct, frozen=True):
     faction: str
     colour: str
     home: str
-    gates: Pair
-    flanks: Pair
-    front: str
-    beside: str
-
-    @property
-    def regions(self) -> tuple[str, ...]:
-        return (self.home, *self.gates, *self.flanks, self.front)
+    regions: tuple[str, ...]
+    """With its home first."""
+    fleets: tuple[str, ...]
+    """A regular fleet starts in each."""
 
 
-class _MapFile(msgspec.Struct):
-    core: str
-    arms: tuple[Arm, ...]
+class Layout(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
+    """A map as it is stored. Regions are given by their place in `names`, which keeps a large one small."""
+
+    names: tuple[str, ...]
+    points: tuple[tuple[int, int], ...]
+    borders: tuple[tuple[int, int], ...]
+    nodes: tuple[tuple[int, int], ...]
+    starts: tuple[Start, ...]
+    core: str = ""
+    """The region of the Yulai Core, if the map has one."""
+    painting: str = ""
+    """The digest of the picture that it was read from, whose area 1 is the first of `names`."""
+    rooms: tuple[int, ...] = ()
+    """On that picture, the radius of the space around each point."""
+
+    @cached_property
+    def map(self) -> "StarMap":
+        return _map_of(self)
 
 
 class StarMap(RegionGraph):
-    def __init__(self, name: str, core: str, arms: tuple[Arm, ...]) -> None:
-        self.name = name
-        self.core = core
-        self.arms = arms
-        self.borders: list[Pair] = []
-        self.nodes: list[Pair] = []
-        for arm, following in zip(arms, (*arms[1:], arms[0]), strict=True):
-            for gate, flank in zip(arm.gates, arm.flanks, strict=True):  # 1.1
-                self.borders += [(arm.home, gate), (arm.home, flank), (gate, flank), (flank, arm.front)]
-            self.borders.append((arm.flanks[1], following.flanks[0]))  # 1.2
-            self.nodes.append((arm.gates[1], following.gates[0]))
-            self.borders += [(arm.beside, arm.front), (arm.beside, following.front), (arm.beside, core)]  # 1.3
-        names = [core, *(region for arm in arms for region in (*arm.regions, arm.beside))]
-        super().__init__(sorted(names), self.borders + self.nodes)
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.core = layout.core
+        self.starts = layout.starts
+        self.borders: list[Pair] = [(layout.names[one], layout.names[other]) for one, other in layout.borders]
+        self.nodes: list[Pair] = [(layout.names[one], layout.names[other]) for one, other in layout.nodes]
+        super().__init__(sorted(layout.names), self.borders + self.nodes)
         self._node_at = {end: node for node in self.nodes for end in node}
 
     def node_at(self, region: str) -> Pair | None:
@@ -55,7 +58,14 @@ class StarMap(RegionGraph):
         return node if node and other in node else None
 
 
+@lru_cache(maxsize=64)
+def _map_of(layout: Layout) -> StarMap:
+    """Each decoded state has a copy of its layout. They share one map, and so its grammar and its chart."""
+    return StarMap(layout)
+
+
 @cache
 def load(name: str) -> StarMap:
-    read = msgspec.toml.decode(assets.read_bytes(f"empires/{name}.toml"), type=_MapFile)
-    return StarMap(name, read.core, read.arms)
+    from bot.games.empires.maps.material import STARMAP  # here, because its reader needs this module
+
+    return STARMAP.standard(name).layout.map

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from bot.engine.contract import Outcome
 from bot.games.empires import starmap
@@ -68,17 +68,21 @@ class State(Struct):
     battles: list[str] = []
     """The regions in which last turn saw a battle or a successful attack."""
     outcome: Outcome | None = None
+    layout: starmap.Layout | UnsetType = UNSET
+    """Its own copy of a map that is not shipped."""
 
     @property
     def map(self) -> starmap.StarMap:
-        return starmap.load(self.settings.map)
+        return starmap.load(self.settings.map) if self.layout is UNSET else self.layout.map
 
     @property
     def playing(self) -> list[int]:
         return [seat for seat in sorted(self.factions) if self.factions[seat].out is None]
 
     def copy(self) -> "State":
-        return _DECODER.decode(msgspec.json.encode(self))
+        copy = _DECODER.decode(msgspec.json.encode(msgspec.structs.replace(self, layout=UNSET)))
+        copy.layout = self.layout  # it is frozen, and may be large
+        return copy
 
     def name(self, seat: int) -> str:
         return self.factions[seat].name

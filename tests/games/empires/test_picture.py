@@ -107,7 +107,7 @@ def test_a_lane_or_node_bridges_every_pair_of_neighbours_and_no_other(first_turn
 
 
 def test_each_region_is_outlined_in_its_owners_colour(first_turn):
-    for arm in MAP.arms:
+    for arm in MAP.starts:
         for region in arm.regions:
             cell = CHART.cells[region]
             edge = Image.composite(first_turn.crop(cell.box), Image.new("RGB", cell.box.size), cell.edge)

@@ -10,9 +10,11 @@ FIRST = GAME.setup({}, 6, Dice(b""))
 
 
 def test_it_describes_the_map_that_is_played():
-    for arm in FIRST.map.arms:
-        gates, flanks = ", ".join(arm.gates), ", ".join(arm.flanks)
-        regions = f"home {arm.home}; gates {gates}; flanks {flanks}; front {arm.front}. {arm.beside} lies"
+    arms = FIRST.map.starts
+    for arm, following in zip(arms, (*arms[1:], arms[0]), strict=True):
+        gates, flanks, front = ", ".join(arm.fleets), ", ".join(arm.regions[3:5]), arm.regions[5]
+        (beside,) = set(FIRST.map.neighbours(front)) & set(FIRST.map.neighbours(following.regions[5]))
+        regions = f"home {arm.home}; gates {gates}; flanks {flanks}; front {front}. {beside} lies"
         assert f"**{arm.faction}** ({arm.colour}): {regions}" in RULEBOOK
     counts = f"{len(FIRST.map.names)} regions, {len(FIRST.map.borders)} borders and {len(FIRST.map.nodes)} jump nodes"
     assert counts in RULEBOOK

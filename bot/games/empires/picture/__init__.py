@@ -2,26 +2,30 @@
 
 from collections.abc import Sequence
 
+from msgspec import UNSET
+
 from bot.drawing.canvas import Canvas, encode
 from bot.drawing.cells import Cell
-from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, mix
+from bot.drawing.palette import ORANGE, SIDE_COLOURS, WHITE
 from bot.drawing.sprites import coloured
 from bot.engine.contract import Picture
 from bot.games.empires.orders import Order
+from bot.games.empires.picture.brought import draw_brought
 from bot.games.empires.picture.chart import chart_of
 from bot.games.empires.picture.closeup import closeup
 from bot.games.empires.picture.describe import alt_text
+from bot.games.empires.picture.grounds import UNOWNED
 from bot.games.empires.picture.labels import label
 from bot.games.empires.picture.margins import draw_margins
 from bot.games.empires.picture.traffic import draw_traffic
 from bot.games.empires.state import State, View
 
-_UNOWNED = mix(SPACE, GREY, 0.6)
-
 
 def draw(view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
     """The map, with a draft marked on it, and cropped around `focus`, which is a region's exact name."""
     board = view.board
+    if board.layout is not UNSET:
+        return Picture(draw_brought(view, draft, focus), alt_text(board, draft, focus))
     image = compose(view, draft, focus).image
     if focus:
         image = closeup(image, chart_of(board.settings.map), board, focus)
@@ -43,7 +47,7 @@ def compose(view: View, draft: Sequence[Order] = (), focus: str | None = None) -
 
 def _draw_territory(canvas: Canvas, board: State, region: str, cell: Cell, focused: bool) -> None:
     holding = board.holdings.get(region)
-    colour = SIDE_COLOURS[board.factions[holding.owner].colour] if holding else _UNOWNED
+    colour = SIDE_COLOURS[board.factions[holding.owner].colour] if holding else UNOWNED
     breached = holding is not None and holding.breached
     masks = [cell.tint] if breached else [cell.tint, cell.edge]
     if region == board.map.core:

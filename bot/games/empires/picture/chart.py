@@ -1,15 +1,12 @@
-"""Where everything lies on the page: what one map's pictures have in common, worked out once."""
+"""Where everything lies on the page: what a shipped map's pictures have in common, worked out once."""
 
 import math
 from functools import lru_cache
 from typing import NamedTuple
 
-import msgspec
-
-import assets
 from bot.drawing.canvas import starfield
 from bot.drawing.cells import Cells
-from bot.drawing.geometry import Box, Pixel, Point, bearing, between, step
+from bot.drawing.geometry import Box, Pixel, bearing, between, step
 from bot.games.empires import starmap
 
 PAGE = (1600, 2000)
@@ -45,9 +42,11 @@ class Chart:
         def gap(one: str, other: str) -> int:
             return _BORDER_GAP if regions.adjacent(one, other) and not regions.node_between(one, other) else _VOID_GAP
 
-        layouts = msgspec.toml.decode(assets.read_bytes("empires/layout.toml"), type=dict[str, dict[str, Point]])
         across, down = between(FRAME[:2], FRAME[2:])
-        sites = {region: (across + x, down + y) for region, (x, y) in layouts[regions.name].items()}
+        sites = {
+            name: (across + x, down + y)
+            for name, (x, y) in zip(regions.layout.names, regions.layout.points, strict=True)
+        }
         self.cells = Cells(sites, FRAME, gap)
         self.crossings = {
             (origin, goal): Crossing.of(self.cells, origin, goal, bool(regions.node_between(origin, goal)))

@@ -12,21 +12,25 @@ from bot.games.empires.picture.describe import headline, region_facts, ways_out
 from bot.games.empires.picture.margins import QUIET
 from bot.games.empires.state import State
 
-_WINDOW = (960, 840)
+WINDOW = (960, 840)
 _MARGIN = 28
 _GAP = 12
-_ROOM = _WINDOW[0] - 2 * _MARGIN
+_ROOM = WINDOW[0] - 2 * _MARGIN
 
 
 def window(chart: Chart, region: str) -> Box:
-    return Box.centred(chart.cells[region].centre, _WINDOW).moved_into(FRAME.grown(16))
+    return Box.centred(chart.cells[region].centre, WINDOW).moved_into(FRAME.grown(16))
 
 
 def closeup(page: Image.Image, chart: Chart, board: State, region: str) -> Image.Image:
+    return captioned(page.crop(window(chart, region)), board, region)
+
+
+def captioned(crop: Image.Image, board: State, region: str) -> Image.Image:
     lines = _caption(board, region)
-    width, top = _WINDOW
+    width, top = WINDOW
     image = Image.new("RGB", (width, top + 2 * _MARGIN + sum(line.height + _GAP for line in lines) - _GAP), rgb(SPACE))
-    image.paste(page.crop(window(chart, region)))
+    image.paste(crop)
     image.paste(rgb(mix(SPACE, GREY, 0.6)), (0, top, width, top + 4))
     top += _MARGIN
     for line in lines:
@@ -36,7 +40,7 @@ def closeup(page: Image.Image, chart: Chart, board: State, region: str) -> Image
 
 
 def _caption(board: State, region: str) -> list[Sprite]:
-    name = words(region, 56, WHITE)
+    name = coloured(type.fitted(region, 56, _ROOM * 2 // 3), WHITE)
     turn = coloured(type.fitted(headline(board), 36, _ROOM - name.width - _MARGIN), GREY)
     lines = [row([name, turn], _ROOM - name.width - turn.width)]
     lines += [coloured(line, WHITE) for line in type.wrapped(region_facts(board, region), 34, _ROOM, bold=False)]

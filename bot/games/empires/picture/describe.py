@@ -39,7 +39,7 @@ def region_facts(board: State, region: str) -> str:
 def ways_out(board: State, region: str) -> str:
     neighbours = board.map.neighbours(region)
     jumps = [other for other in neighbours if board.map.node_between(region, other)]
-    borders = f"Borders {listed(other for other in neighbours if other not in jumps)}."
+    borders = f"Borders {listed((other for other in neighbours if other not in jumps), most=20) or 'nothing'}."
     return f"{borders} Jump node to {listed(jumps)}." if jumps else borders
 
 
@@ -50,8 +50,9 @@ def alt_text(board: State, draft: Sequence[Order], focus: str | None) -> str:
         parts += [f"{board.name(seat)} has {board.force(seat, focus)} here." for seat in board.present(focus)]
     else:
         parts += [_standing(board, seat) for seat in sorted(board.factions)]
-        holder = board.owner(board.map.core)
-        parts.append(f"{board.map.core} is {'unowned' if holder is None else f'held by {board.name(holder)}'}.")
+        if core := board.map.core:
+            holder = board.owner(core)
+            parts.append(f"{core} is {'unowned' if holder is None else f'held by {board.name(holder)}'}.")
         breached = sorted(region for region, holding in board.holdings.items() if holding.breached)
         parts += [f"Fighting last turn in {listed(board.battles, most=6)}."] if board.battles else []
         parts += [f"Breached: {listed(breached, most=6)}."] if breached else []

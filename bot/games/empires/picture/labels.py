@@ -37,6 +37,9 @@ _SCALES = (
     *(Scale(32, size, size, 0) for size in (28, 24, 20, 16, 12)),
 )
 
+# For a brought map, whose regions may be of any size.
+_SMALL_SCALES = (Scale(28, 24, 24, 2), Scale(24, 20, 22, 2), Scale(24, 20, 22, 0), Scale(20, 16, 18, 0))
+
 
 class Label(NamedTuple):
     rows: list[tuple[Sprite, Box]]
@@ -45,19 +48,65 @@ class Label(NamedTuple):
 
 def label(view: View, draft: Sequence[Order], region: str, cell: Cell) -> Label:
     for scale in _SCALES:
-        above = _signs(view.board, region, scale.signs)
-        below = [*_fleets(view.board, region, scale), *_orders(view, draft, region, scale.fleets)]
-        for name, top, bottom in product(_names(region, scale.name), _wraps(above, 2), _wraps(below, 4)):
-            rows = [*top, *name, *bottom]
+        for rows in _arrangements(view, draft, region, scale, region):
             if boxes := cell.fit([each.size for each in rows], _GAP):
                 return Label(list(zip(rows, boxes, strict=True)), scale)
     raise ValueError(f"The layout leaves {region} too little room for its label")
 
 
+def stacked(view: View, draft: Sequence[Order], region: str, room: tuple[int, int]) -> Sprite:
+    """A label for a space of any size. Where that is short, the name gives way, and then the signs."""
+    width, height = room
+    scales = [scale for scale in (*_SCALES[:7], *_SMALL_SCALES) if scale.name + 2 <= height]
+    number = region.rpartition(" ")[2]
+    tries = [(scale, region) for scale in scales if scale.name >= 28 or not number.isdigit()]
+    tries *= region != f"Sector {number}"  # a painted area that was never named
+    tries += [(scale, number) for scale in scales if number.isdigit()]
+    tries += [(scale, _cut(region, scale.name, width)) for scale in scales[-1:]]
+    for scale, name in tries:
+        if name == region and max(words(part, scale.name, WHITE).width for part in _halves(region)) > width:
+            continue
+        for rows in _arrangements(view, draft, region, scale, name):
+            if max(each.width for each in rows) <= width and sum(each.height + _GAP for each in rows) - _GAP <= height:
+                return _column(rows)
+    least = _SMALL_SCALES[-1]
+    chips = [*_fleets(view.board, region, least), *_orders(view, draft, region, least.fleets)]
+    rows = chips[: max(1, height // 20)] or _signs(view.board, region, least.signs)[:1]
+    return _column(rows or [words(_cut(number if number.isdigit() else region, 16, width), 16, WHITE)])
+
+
+def _arrangements(view: View, draft: Sequence[Order], region: str, scale: Scale, name: str) -> Iterator[list[Sprite]]:
+    above = _signs(view.board, region, scale.signs)
+    below = [*_fleets(view.board, region, scale), *_orders(view, draft, region, scale.fleets)]
+    for title, top, bottom in product(_names(name, scale.name), _wraps(above, 2), _wraps(below, 4)):
+        yield [*top, *title, *bottom]
+
+
+def _column(rows: list[Sprite]) -> Sprite:
+    width, top, parts = max(each.width for each in rows), 0, []
+    for each in rows:
+        parts.append((each, (width - each.width) // 2, top))
+        top += each.height + _GAP
+    return Sprite(width, top - _GAP, parts=tuple(parts))
+
+
+def _cut(name: str, size: int, width: int) -> str:
+    while len(name) > 2 and words(name, size, WHITE).width > width:
+        name = name[:-2].rstrip() + "…"
+    return name
+
+
+def _halves(name: str) -> list[str]:
+    """Parted at the space nearest to its middle."""
+    spaces = [at for at, letter in enumerate(name) if letter == " "]
+    at = min(spaces, key=lambda at: abs(2 * at - len(name)), default=0)
+    return [name[:at], name[at + 1 :]] if at else [name]
+
+
 def _names(region: str, size: int) -> Iterator[list[Sprite]]:
     yield [words(region, size, WHITE)]
     if " " in region:
-        yield [words(part, size, WHITE) for part in region.rsplit(" ", 1)]
+        yield [words(part, size, WHITE) for part in _halves(region)]
 
 
 def _wraps(sprites: list[Sprite], most_rows: int) -> Iterator[list[Sprite]]:

@@ -20,7 +20,7 @@ _KEY = 32
 _WIDTH = FRAME.size[0]
 
 
-def draw_margins(canvas: Canvas, board: State, preview: bool) -> None:
+def draw_margins(canvas: Canvas, board: State, preview: bool, bottom: int = FRAME.bottom) -> None:
     aside = _draft_key() if preview else words("S P A C E   E M P I R E S", 40, GREY)
     title = coloured(type.fitted(headline(board), 72, _WIDTH - aside.width - 40), WHITE)
     _spread(canvas, [title, aside], 56)
@@ -28,7 +28,7 @@ def draw_margins(canvas: Canvas, board: State, preview: bool) -> None:
     spare = (_WIDTH - row([_standing(board, seat, 0) for seat in seats], 10).width) // len(seats)
     canvas.centre(row([_standing(board, seat, spare) for seat in seats], 10), (FRAME.left + _WIDTH / 2, 138))
     for line, entries in enumerate(_legend()):
-        _spread(canvas, entries, FRAME.bottom + 44 + 54 * line)
+        _spread(canvas, entries, bottom + 44 + 54 * line)
 
 
 def _spread(canvas: Canvas, sprites: Sequence[Sprite], middle: int) -> None:
@@ -46,7 +46,8 @@ def _standing(board: State, seat: int, spare: int) -> Sprite:
     if playing and spare > 130:  # with few factions there is room to say what the number counts
         unit = words("region" if len(board.regions_of(seat)) == 1 else "regions", _KEY, ink, bold=False)
         score, spare = row([score, unit], 8), spare - 8 - unit.width
-    name = words(faction.name.removeprefix("The "), 36, ink)
+    longest = _WIDTH // len(board.factions) - 85
+    name = coloured(type.fitted(faction.name.removeprefix("The "), 36, longest), ink)
     return chip(row([emblem, Sprite(8, 0), name, Sprite(spare, 0), score, Sprite(2, 0)], 0), 60, colour)
 
 

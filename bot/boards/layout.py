@@ -1,0 +1,81 @@
+"""Points for a map that gives only its borders. This loads numpy, so import it only where it is called."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Point = tuple[float, float]
+Matrix = NDArray[Any]
+
+_ROUNDS = 120
+_ELBOW_ROOM = 0.85
+
+
+def laid_out(neighbours: Sequence[Sequence[int]], given: Sequence[Point | None] = ()) -> list[Point]:
+    """A point for each region of a connected map, such that regions lie as far apart as they are moves apart.
+
+    Regions are numbered from 0. Those with a given point keep it, and set the scale; otherwise a move is 1 long.
+    """
+    moves = _moves(neighbours)
+    points = _rough(moves)
+    pinned = [region for region, point in enumerate(given) if point is not None]
+    pins, scale = np.array([given[region] for region in pinned], float).reshape(-1, 2), 1.0
+    if len(pinned) > 1:
+        scale = float(_apart(pins).sum() / moves[np.ix_(pinned, pinned)].sum())
+        left, _, right = np.linalg.svd((points[pinned] - points[pinned].mean(0)).T @ (pins - pins.mean(0)))
+        points = points @ left @ right
+    if pinned:
+        points += pins.mean(0) / scale - points[pinned].mean(0)
+    weights = 1 / np.maximum(moves, 1) ** 2
+    np.fill_diagonal(weights, 0)
+    for turn in range(_ROUNDS):  # stress majorisation
+        points[pinned] = pins / scale
+        apart = np.maximum(_apart(points), 1e-6)
+        push = weights * moves / apart
+        if turn > _ROUNDS // 2:  # once the shape has settled, those that crowd each other make room
+            push += np.where(weights > 0, 6 * np.maximum(_ELBOW_ROOM - apart, 0) / apart, 0)
+        aim = (weights @ points + push.sum(1)[:, None] * points - push @ points) / weights.sum(1)[:, None]
+        points += 0.7 * (aim - points)
+    points = points * scale if pinned else _upright(points)
+    points[pinned] = pins
+    return [(x, y) for x, y in points.tolist()]
+
+
+def _moves(neighbours: Sequence[Sequence[int]]) -> Matrix:
+    rows = []
+    for start in range(len(neighbours)):
+        steps, frontier = {start: 0}, [start]
+        for region in frontier:
+            for other in neighbours[region]:
+                if other not in steps:
+                    steps[other] = steps[region] + 1
+                    frontier.append(other)
+        rows.append([steps[region] for region in range(len(neighbours))])
+    return np.array(rows, float)
+
+
+def _rough(moves: Matrix) -> Matrix:
+    """By classical scaling. Its axes have no sign of their own, so the first region is put in the north-west."""
+    squares = moves**2
+    values, vectors = np.linalg.eigh(squares.mean(0) + squares.mean(1)[:, None] - squares.mean() - squares)
+    points: Matrix = vectors[:, :-3:-1] * np.sqrt(np.abs(values[:-3:-1]) / 2)
+    points *= np.where(points[0] > 0, -1, 1)
+    turns = np.arange(len(points)) * 2.4
+    points += 0.05 * np.stack([np.cos(turns), np.sin(turns)], axis=1)  # parts regions that have the same neighbours
+    return points
+
+
+def _upright(points: Matrix) -> Matrix:
+    """Turned to fill as much of a page as it can."""
+    angles = np.radians(np.arange(-45, 45, 3))
+    turned = [points @ np.array([[np.cos(by), np.sin(by)], [-np.sin(by), np.cos(by)]]) for by in angles]
+    best: Matrix = min(turned, key=lambda each: round(float(np.ptp(each, axis=0).max()), 6))
+    return best
+
+
+def _apart(points: Matrix) -> Matrix:
+    across, down = (axis[:, None] - axis for axis in points.T)
+    distances: Matrix = np.sqrt(across * across + down * down)
+    return distances

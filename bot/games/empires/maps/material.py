@@ -1,0 +1,81 @@
+"""The star map as a kind of content."""
+
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.engine.content.formats import is_picture
+from bot.engine.content.materials import Material, Upload
+from bot.engine.content.painted.painting import Painting
+from bot.engine.content.problems import Problems
+from bot.engine.pictures import Picture
+from bot.engine.prose import counted, listed
+from bot.games.empires.maps.document import read_document
+from bot.games.empires.maps.sheet import amended, sheet_of
+from bot.games.empires.maps.sketch import Sketch
+from bot.games.empires.starmap import Layout
+
+
+class Galaxy(msgspec.Struct, frozen=True):
+    layout: Layout
+    painting: Painting | None = None
+
+
+def _read(upload: Upload) -> Galaxy:
+    if not is_picture(upload):
+        return Galaxy(read_document(upload))
+    from bot.engine.content.painted.reading import read_painted  # here, because it loads scipy
+
+    found = read_painted(upload)
+    sketch = Sketch(
+        {f"Sector {area.number}": area.point for area in found.areas},
+        [(f"Sector {area.number}", f"Sector {other}") for area in found.areas for other in area.neighbours],
+    )
+    rooms = tuple(area.room for area in found.areas)
+    return Galaxy(sketch.finished(Problems(), found.painting.digest, rooms), found.painting)
+
+
+def _describe(galaxy: Galaxy) -> list[str]:
+    layout = galaxy.layout
+    counts = (len(layout.names), "region"), (len(layout.borders), "border"), (len(layout.nodes), "jump node")
+    core = f"The Yulai Core is in {layout.core}." if layout.core else "No region holds the Yulai Core."
+    return [
+        f"{listed(counted(*each) for each in counts)}. {core}",
+        *(
+            f"{start.faction} ({start.colour}): home {start.home}, "
+            f"{counted(len(start.regions), 'region')} and {counted(len(start.fleets), 'fleet')}."
+            for start in layout.starts
+        ),
+    ]
+
+
+def _preview(galaxy: Galaxy) -> Picture:
+    from bot.games.empires.picture.preview import preview  # here, so that start-up does not load Pillow
+
+    return preview(galaxy.layout, galaxy.painting)
+
+
+def _as_json(galaxy: Galaxy) -> Any:
+    layout = galaxy.layout
+    regions = [
+        {"number": number, "name": name, "x": x, "y": y, "neighbours": layout.map.neighbours(name)}
+        for number, (name, (x, y)) in enumerate(zip(layout.names, layout.points, strict=True), 1)
+    ]
+    found = {"regions": regions, "jumps": layout.map.nodes, "core": layout.core or None, "factions": layout.starts}
+    return msgspec.to_builtins(found)
+
+
+STARMAP = Material(
+    "starmap",
+    "star map",
+    Galaxy,
+    {"standard": "empires/standard.toml"},
+    _read,
+    _describe,
+    _preview,
+    _as_json,
+    sheet=lambda galaxy: sheet_of(galaxy.layout),
+    amend=lambda galaxy, upload: replace(galaxy, layout=amended(galaxy.layout, upload)),
+    paintings=lambda galaxy: (galaxy.painting,) if galaxy.painting else (),
+)
