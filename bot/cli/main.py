@@ -128,6 +128,22 @@ def mapgen(
         write_maps(range(seed, seed + count), radius, cities, image, as_json)
 
 
+@app.command()
+def check(
+    file: Annotated[Path, typer.Argument(readable=False, help="A map, roster, unit table or army list.")],
+    kind: Annotated[str | None, typer.Option("--as", metavar="KIND", help="Such as army, warmap or starmap.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="What was understood, as one line of JSON.")] = False,
+    image: Annotated[Path | None, typer.Option(metavar="OUT", help="Write its preview, as PNG.")] = None,
+    sheet: Annotated[Path | None, typer.Option(metavar="OUT", help="Write a map's correction sheet, as CSV.")] = None,
+    corrections: Annotated[Path | None, typer.Option(metavar="SHEET", help="Apply a corrected sheet.")] = None,
+) -> None:
+    """Read a file as an upload is read, and say what was understood. Exit 1 if it has problems."""
+    from bot.cli.check import check_file
+
+    with _refusals():
+        raise typer.Exit(check_file(file, kind, as_json, image, sheet, corrections))
+
+
 def _token() -> str:
     """Reads .env from the working directory; what is already in the environment wins."""
     if Path(".env").is_file():

@@ -1,0 +1,143 @@
+"""What an upload turns out to be. Run as a program, this is the short-lived process that `uploads` starts."""
+
+import sys
+from pathlib import PurePath
+from typing import Any
+
+import msgspec
+
+from bot.engine.content.materials import Material, Upload
+from bot.engine.content.names import Names
+from bot.engine.content.painted.painting import Painting
+from bot.engine.content.problems import Misfit, Problems
+from bot.engine.errors import Refusal
+from bot.engine.options import Content
+from bot.engine.pictures import Picture
+from bot.engine.prose import listed
+from bot.games.registry import GAMES
+
+MATERIALS: dict[str, Material[Any]] = {
+    option.material.key: option.material
+    for game in GAMES.values()
+    for option in game.options
+    if isinstance(option, Content)
+}
+
+MOST_MEMORY = 768 * 1024 * 1024
+MOST_SECONDS = 30
+"""Of the processor's time."""
+TOO_MUCH = f"Reading the file took more than the limit of {MOST_SECONDS} seconds or {MOST_MEMORY // 2**20} MB."
+
+
+class Request(msgspec.Struct, frozen=True):
+    kind: str | None
+    upload: Upload | None
+    """None if `content` is given."""
+    content: bytes = b""
+    """From an earlier Reading."""
+    sheet: Upload | None = None
+    preview: bool = True
+
+
+class Reading(msgspec.Struct, frozen=True, tag=True):
+    kind: str
+    content: bytes
+    """As JSON, for storing. `decoded` gives what a game is set up from."""
+    description: list[str]
+    as_json: Any
+    unfinished: list[str]
+    """What its sheet must settle before it can be played."""
+    preview: Picture | None
+    sheet: Upload | None
+    paintings: tuple[Painting, ...]
+
+    def decoded(self) -> Any:
+        return msgspec.json.decode(self.content, type=MATERIALS[self.kind].type)
+
+
+class Refused(msgspec.Struct, frozen=True, tag=True):
+    found: list[str]
+    count: int
+
+
+def find_material(kind: str) -> Material[Any]:
+    if material := Names("kind", MATERIALS).get(kind):
+        return material
+    raise Refusal(f"The kinds of content are {listed(MATERIALS)}.")
+
+
+def understand(request: Request) -> Reading:
+    if request.kind is None and request.upload:
+        material, content = _recognised(request.upload)
+    else:
+        material = find_material(request.kind or "")
+        upload = request.upload
+        content = material.read(upload) if upload else msgspec.json.decode(request.content, type=material.type)
+    if request.sheet:
+        if not material.amend:
+            raise Refusal(f"A {material.title} has no correction sheet. Change the file itself.")
+        content = material.amend(content, request.sheet)
+    return Reading(
+        material.key,
+        msgspec.json.encode(content),
+        material.describe(content),
+        material.as_json(content),
+        material.unfinished(content),
+        material.preview(content) if material.preview and request.preview else None,
+        material.sheet(content) if material.sheet else None,
+        material.paintings(content),
+    )
+
+
+def _recognised(upload: Upload) -> tuple[Material[Any], Any]:
+    """The one kind as which the file can be read."""
+    fitting, refusals = [], {}
+    for material in MATERIALS.values():
+        try:
+            fitting.append((material, material.read(upload)))
+        except Refusal as refusal:
+            refusals[material] = _as_problems(refusal)
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
+        kinds = listed((f"{material.key} ({material.title})" for material, _ in fitting), "or")
+        raise Refusal(f"The file could be {kinds}. Say which kind it is.")
+    near = {material: problems for material, problems in refusals.items() if not isinstance(problems, Misfit)}
+    if len({problems.reason.partition(". ")[0] for problems in (near or refusals).values()}) == 1 and len(near) != 1:
+        raise next(iter((near or refusals).values()))  # whatever it was meant to be, the fault is the same
+    if not near:
+        raise Refusal(f"I cannot tell what the file is. Say which kind it is: {listed(MATERIALS, 'or')}.")
+
+    def unlikeness(material: Material[Any]) -> tuple[int, bool]:
+        suffixes = [PurePath(path).suffix for path in material.shipped.values()]
+        return near[material].count, PurePath(upload.name).suffix.lower() not in suffixes
+
+    material = min(near, key=unlikeness)
+    problems = near[material]
+    problems.found = [f"As {material.key}, the kind that it is most like: {problems.found[0]}", *problems.found[1:]]
+    raise problems
+
+
+def _as_problems(refusal: Refusal) -> Problems:
+    return refusal if isinstance(refusal, Problems) else Problems(refusal.reason)
+
+
+def _serve() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        for kind, most in ((resource.RLIMIT_DATA, MOST_MEMORY), (resource.RLIMIT_CPU, MOST_SECONDS)):
+            _, hard = resource.getrlimit(kind)
+            resource.setrlimit(kind, (most if hard == resource.RLIM_INFINITY else min(most, hard),) * 2)
+    answer: Reading | Refused
+    try:
+        answer = understand(msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Request))
+    except Refusal as refusal:
+        answer = Refused(_as_problems(refusal).found, _as_problems(refusal).count)
+    except MemoryError:
+        answer = Refused([TOO_MUCH], 1)
+    sys.stdout.buffer.write(msgspec.msgpack.encode(answer))
+
+
+if __name__ == "__main__":
+    _serve()
