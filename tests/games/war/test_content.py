@@ -1,6 +1,8 @@
 """Army lists, unit tables and area lists, as people write them."""
 
 import io
+import re
+from pathlib import Path
 from random import Random
 
 import openpyxl
@@ -232,3 +234,11 @@ def test_a_damaged_file_gives_a_result_or_a_refusal(material, sound):
         except Refusal:
             refused += 1
     assert 0 < refused < 150
+
+
+def test_the_examples_in_the_docs_can_be_read():
+    page = (Path(__file__).parents[3] / "docs/games/war-content.md").read_text()
+    examples = dict(re.findall(r"(?s)```(\w+)\n(.*?)```", page))
+    assert dict(ARMY.read(text(examples["army"])).troops)["Cargo"] == 12
+    assert WARMAP.read(text(examples["warmap"])).map.start(2) == ((1, 2), (4, 3))
+    assert UNITS.read(text(examples["units"]))["Pikeman"].double == ("Chariot",)

@@ -79,7 +79,7 @@ def test_a_dealt_start_gives_equal_shares(nations):
     assert len(start) == nations and len(set(owned)) == len(owned)
     assert all(areas[0] in STANDARD.cities and not any(map(STANDARD.is_sea, areas)) for areas in start)
     assert spread(measured, "areas") == spread(measured, "cities") == 0
-    assert spread(measured, "to_enemy") <= 1
+    assert spread(measured, "to_enemy") <= 1 and measured[0].cities >= 2
 
 
 def fields(terrain):

@@ -1,6 +1,5 @@
 """Fair starts: how a start is measured, and how one is dealt for a map that names no owners."""
 
-from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ from bot.games.war.maps.terrain import Terrain
 from bot.games.war.maps.warmap import Start, WarMap
 
 _ROUGH = (Terrain.FOREST, Terrain.MOUNTAIN, Terrain.HILL)
-_WORK = 12_000
+_WORK = 7000
 """Areas times tries, so that a large map takes no longer than a small one."""
 
 
@@ -66,44 +65,55 @@ def unfairness(map: WarMap, start: Start) -> float:
 
 def deal(map: WarMap, nations: int) -> Start:
     """The fairest of many tries, and the same every time. The map is connected, and has a city for each nation."""
-    rng = Random(nations)
-    tries = (_grown(map, capitals, rng) for capitals in _capitals(map, nations, rng))
-    return min(tries, key=lambda start: unfairness(map, start))
+    dealer = _Dealer(map, nations)
+    return min((dealer.attempt() for _ in range(min(120, _WORK // len(map.areas)))), key=dealer.drawbacks)
 
 
-def _capitals(map: WarMap, nations: int, rng: Random) -> Iterator[list[int]]:
-    """Cities that lie well apart, though not always as far as can be."""
-    for _ in range(min(150, _WORK // len(map.areas))):
-        capitals = [min(map.cities, key=lambda _: rng.random())]
-        while len(capitals) < nations:
-            steps = map.distances(capitals)
-            scores = {city: steps[city] * (1 + rng.random()) for city in map.cities}
-            capitals.append(max(scores, key=scores.__getitem__))
-        yield sorted(capitals)
+class _Dealer:
+    def __init__(self, map: WarMap, nations: int) -> None:
+        self.map, self.nations, self.rng = map, nations, Random(nations)
+        self.from_city = {city: map.distances([city]) for city in map.cities}
+        land = sum(area.terrain is not Terrain.SEA for area in map.areas)
+        self.size = max(1, min(12, land * 2 // 3 // nations))
+        # With one city, a contingent in it is cut off (2.9), so each nation gets more where there are enough.
+        self.quota = max(1, min(3, self.size // 2, len(map.cities) * 3 // 4 // nations))
 
+    def drawbacks(self, start: Start) -> float:
+        """A start that is equal only because all were hemmed in is a poor one."""
+        cities = min(sum(number in self.from_city for number in areas) for areas in start)
+        return unfairness(self.map, start) + 15 * (self.quota - cities) + 2 * (self.size - len(start[0]))
 
-def _grown(map: WarMap, capitals: list[int], rng: Random) -> Start:
-    """The nations take a land area each in turn, until they have their share or one is hemmed in."""
-    land = sum(area.terrain is not Terrain.SEA for area in map.areas)
-    size = min(12, land * 3 // 5 // len(capitals))
-    quota = max(1, min(3, size // 3, len(map.cities) * 3 // 4 // len(capitals)))
-    nations = [[capital] for capital in capitals]
-    from_capital = [map.distances([capital]) for capital in capitals]
-    taken = set(capitals)
-    for _ in range(size - 1):
-        picks: list[int] = []
-        for areas, steps in zip(nations, from_capital, strict=True):
-            wants_city = sum(number in map.cities for number in areas) < quota
-            costs = {
-                near: steps[near] + 1.5 * rng.random() - 9 * (near in map.cities)
-                for number in areas
-                for near in map.area(number).neighbours
-                if near not in taken and not map.is_sea(near) and (wants_city or near not in map.cities)
-            }
-            if not costs:
-                return tuple(tuple(areas) for areas in nations)
-            picks.append(min(costs, key=costs.__getitem__))
-            taken.add(picks[-1])
-        for areas, pick in zip(nations, picks, strict=True):
-            areas.append(pick)
-    return tuple(tuple(areas) for areas in nations)
+    def attempt(self) -> Start:
+        """The nations take a land area each in turn, until they have their share or one is hemmed in."""
+        nations = [[capital] for capital in self._capitals()]
+        taken = {areas[0] for areas in nations}
+        for _ in range(self.size - 1):
+            picks = [self._pick(areas, taken) for areas in nations]
+            if not all(picks):
+                break
+            for areas, pick in zip(nations, picks, strict=True):
+                areas.append(pick)
+        return tuple(tuple(areas) for areas in nations)
+
+    def _capitals(self) -> list[int]:
+        """Cities that lie well apart, though not always as far as can be."""
+        capitals = [min(self.map.cities, key=lambda _: self.rng.random())]
+        while len(capitals) < self.nations:
+            gaps = {city: min(steps[capital] for capital in capitals) for city, steps in self.from_city.items()}
+            capitals.append(max(gaps, key=lambda city: gaps[city] * (1 + self.rng.random())))
+        return sorted(capitals)
+
+    def _pick(self, areas: list[int], taken: set[int]) -> int:
+        """Towards the nearest free city while it needs one, and then close to its capital. 0 if nothing is left."""
+        steps = self.from_city[areas[0]]
+        needy = sum(number in self.from_city for number in areas) < self.quota
+        free = [city for city in self.map.cities if city not in taken] if needy else []
+        goal = self.from_city[min(free, key=steps.__getitem__)] if free else steps
+        costs = {
+            near: goal[near] + (0.9 if free else 1.8) * self.rng.random()
+            for number in areas
+            for near in self.map.area(number).neighbours
+            if near not in taken and not self.map.is_sea(near) and (needy or near not in self.from_city)
+        }
+        taken.add(pick := min(costs, key=costs.__getitem__, default=0))
+        return pick

@@ -27,7 +27,7 @@ _SPOTS = {
 _SPARSE = (((-20, 6), (18, 28)), 36)
 
 
-@lru_cache(maxsize=6)
+@lru_cache(maxsize=8)
 def ground_of(field: BattleMap, grid: HexGrid) -> Image.Image:
     """It is shared: draw on a copy."""
     columns, rows = field.field
