@@ -13,7 +13,7 @@ from bot.engine.prose import counted, quoted
 from bot.games.minewars.island.chance import Chance
 from bot.games.minewars.island.geography import places_of
 from bot.games.minewars.island.growth import grow_regions
-from bot.games.minewars.island.names import RESERVED, city_names
+from bot.games.minewars.island.names import JOINS, RESERVED, city_names
 from bot.games.minewars.island.survey import Survey
 from bot.games.minewars.island.terrain import (
     CITY,
@@ -102,6 +102,8 @@ def _names(given: str, count: int, problems: Problems) -> list[str]:
             problems.add(f"{quoted(name)} must be 3 to {_NAME_LENGTHS[-1]} letters, with no digits or signs.", "Cities")
         elif folded(name) in RESERVED:
             problems.add(f"{quoted(name)} is a word that orders use. Choose another name.", "Cities")
+        elif joins := [word for word in re.split("[ -]", name.lower()) if word in JOINS]:
+            problems.add(f"{quoted(name)} has {quoted(joins[0])}, a word that orders use. Choose another.", "Cities")
         elif folded(name) in seen:
             problems.add(f"Two cities are called {quoted(name)}.", "Cities")
         seen.add(folded(name))

@@ -23,17 +23,20 @@ OTHERS = (
     ("Ripon", "Romsey", "Radnor"),
     ("Selby", "Skipton", "Swanage"),
     ("Ullapool", "Upton", "Ugthorpe"),
-    ("Ventnor", "Veryan", "Vobster"),
+    ("Vatersay", "Veryan", "Vobster"),
     ("Whitby", "Wexford", "Wigmore"),
     ("Yeovil", "Yarwell", "Yoxall"),
     ("Zennor", "Zetland", "Zelah"),
 )
 """By initial. An island takes at most one of each, so a first letter tells its cities apart."""
-RESERVED = frozenset(
-    """ban vote veto abstain capture take flag unflag deploy mine mines decoy decoys strike reveal harvest build watch
-    tower watchtower done ready pass cancel city cities and then not none nothing all the blue red gold purple green
-    lightblue water land fertile forest mountain foundation destroyed""".split()  # noqa: SIM905
-)
+JOINS = ("and", "or", "then", "not", "if", "but", "except")
+"""No part of a city's name may be one of these."""
+_ORDER_WORDS = """
+    ban vote veto abstain capture take flag unflag deploy mine mines decoy decoys strike reveal harvest build watch
+    tower watchtower done ready pass cancel city cities none nothing all the blue red gold purple green lightblue
+    water land fertile forest mountain foundation destroyed
+"""
+RESERVED = frozenset((*JOINS, *_ORDER_WORDS.split()))
 """Words of orders and of GM edits, which no city may be called."""
 
 

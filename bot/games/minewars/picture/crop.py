@@ -82,7 +82,9 @@ def draw_crop(view: View, names: str) -> Picture:
         ground.outline(cell, _EVERY_SIDE, colours.INK, half / 6)
         ground.outline(cell, _EVERY_SIDE, ORANGE, half / 8)
     for cell in around:
-        _fill(ground, cell, named=cell % field.columns in window.columns)
+        _fill(ground, cell)
+        if cell % field.columns in window.columns:
+            _name(ground, cell, whole=cell in inside)
     image.paste(rgb(SPACE), (0, 0, WIDTH, _HEADING))
     image.paste(rgb(SPACE), (0, bottom, *image.size))
     legend.heading(scene, 36, WIDTH - 2 * _MARGIN).stamp(image, _MARGIN, 16)
@@ -98,7 +100,7 @@ def _cell(view: View, name: str) -> int:
     return cell
 
 
-def _fill(ground: Ground, cell: int, named: bool) -> None:
+def _fill(ground: Ground, cell: int) -> None:
     scene, half = ground.scene, ground.grid.half
     tile = scene.tile(cell)
     put_symbols(ground, cell, round(half * 1.05), down=0.22)
@@ -108,18 +110,19 @@ def _fill(ground: Ground, cell: int, named: bool) -> None:
             ground.put(art.emblem(tile.owner, half * 2 // 5, colours.INK), cell, right=0.8)
         if Mark.BANNED in tile.marks:
             ground.put(art.mark(Mark.BANNED, round(half * 1.3)), cell, down=0.3)
-    if not named:
-        return
-    next_door = scene.touches_own(cell)
+
+
+def _name(ground: Ground, cell: int, whole: bool) -> None:
+    scene, half = ground.scene, ground.grid.half
+    tile, name, next_door = scene.tile(cell), name_of(scene.island, cell), scene.touches_own(cell)
     if tile.kind == WATER:
         ink = mix(colours.SEA[1], WHITE, 0.6)
     elif tile.owner and tile.kind == CITY:
         ink = ink_on(colours.side_colour(tile.owner))
     else:
         ink = mix(SPACE, WHITE, 7 / 8) if tile.fog else colours.INK
-    name = words(name_of(scene.island, cell), max(27, half // 2), ink, bold=next_door)
     # What can be captured next is named in the middle, if nothing stands there.
-    if next_door and not tile.owner and not tile.marks:
-        ground.put(words(name_of(scene.island, cell), half * 7 // 10, ink), cell)
+    if whole and next_door and not tile.owner and not tile.marks:
+        ground.put(words(name, half * 7 // 10, ink), cell)
     else:
-        ground.put(name, cell, down=-0.54)
+        ground.put(words(name, half // 2, ink, bold=next_door), cell, down=-0.53)
