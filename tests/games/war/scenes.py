@@ -7,7 +7,7 @@ from bot.games.war.content.units import UNITS
 from bot.games.war.content.warmaps import WARMAP
 from bot.games.war.maps.battlefields import battle_map
 from bot.games.war.maps.terrain import Terrain
-from bot.games.war.state import Battle, Contingent, Defenses, Nation, Party, Settings, Stage, State, Trail, Unit
+from bot.games.war.state import Battle, Contingent, Defenses, Nation, Party, Settings, Stage, State, Trace, Trail, Unit
 
 ARMY = {"Infantry": 8000, "Tank": 60, "Fighter": 20}
 BUNKERS = {"MG Bunker": 2, "Artillery Bunker": 2, "Fixed SAM Battery": 1}
@@ -71,8 +71,13 @@ def join_battle(board, area, seats=(1, 2), round=3):
             force = BUNKERS if way > 0 and count == 9 else force
             battle.units.append(Unit(board.next_unit, seat, place, force, dug={1: 2, 2: 1}.get(count, 0)))
             board.next_unit += 1
+            if count in (3, 4, 5):
+                battle.moves += (Trace(seat, place._replace(q=place.q + 2 * way, r=place.r - way), place),)
     if round:
         battle.units[6].surrendered, battle.units[16].captives = True, {"Infantry": 80}
+        for unit in battle.units[::3]:
+            enemies = [enemy.place for enemy in battle.fighting(battle.foe(unit.seat).seat)]
+            battle.shots += (Trace(unit.seat, unit.place, min(enemies, key=unit.place.distance)),)
     board.battles.append(battle)
     board.stage = Stage.ROUND if round else Stage.FIELDING
     return battle

@@ -11,7 +11,9 @@ from bot.boards.hexes import Hex
 from bot.drawing.palette import SIDE_COLOURS, rgb
 from bot.engine.content.materials import Upload
 from bot.engine.content.painted import gallery
+from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
+from bot.engine.options import SHIPPED
 from bot.games.war import orders
 from bot.games.war.content.warmaps import WARMAP
 from bot.games.war.maps.terrain import Terrain
@@ -20,7 +22,9 @@ from bot.games.war.picture.chart import borders_of, drawn_chart
 from bot.games.war.picture.overview import Overview
 from bot.games.war.picture.scene import Scene
 from bot.games.war.picture.symbols import SYMBOLS, likeness, symbol
-from bot.games.war.state import Defenses, Trail, View
+from bot.games.war.resolve import resolve
+from bot.games.war.setup import first_state
+from bot.games.war.state import Defenses, Trace, Trail, View
 from tests.games.war.scenes import BUNKERS, crowded, enlist, join_battle, opening
 
 STANDARD = WARMAP.standard("standard").map
@@ -102,7 +106,7 @@ def test_a_draft_shows_on_the_war_map(order):
 def duel():
     board = opening()
     battle = join_battle(board, 15)
-    battle.units = [battle.units[1], battle.units[10]]
+    battle.units, battle.moves, battle.shots = [battle.units[1], battle.units[10]], (), ()
     battle.units[0].place, battle.units[1].place, battle.units[0].dug = Hex.named("0405"), Hex.named("0705"), 0
     return board, battle, battle.units[0]
 
@@ -114,7 +118,7 @@ AT, AHEAD = Hex.named("0405"), Hex.named("0605")
     "change",
     [
         *({"dug": 1}, {"dug": 2}, {"surrendered": True}, {"captives": {"Tank": 1}}, {"disorganised_until": 3}),
-        *({"force": BUNKERS}, {"number": 114}),
+        *({"force": BUNKERS}, {"number": 114}, {"moves": (Trace(1, AHEAD, AT),)}, {"shots": (Trace(2, AHEAD, AT),)}),
         *(orders.MoveUnit(2, AHEAD), orders.RetreatUnit(2, AHEAD), orders.Attack(2, 11), orders.Advance(2, to=AHEAD)),
         *(orders.Entrench(None, 15), orders.Surrender(2), orders.LeaveField(2), orders.HoldFire(2)),
         *(orders.Split(2, (("Tanks", 5),), AT.step(2)), orders.Capture(2, 11)),
@@ -218,3 +222,19 @@ def test_a_war_is_drawn_on_the_gms_painting_or_from_its_points_if_that_is_lost()
     assert "around area 6" in draw(View(board, None), (), "Area 6").alt
     gallery.clear()
     assert Overview(View(board, None), ()).land.image.tobytes() != image.tobytes()
+
+
+def test_an_automatic_deployment_is_previewed_where_it_will_stand():
+    board = first_state({}, 2, SHIPPED)
+    preview, bare = (Overview(View(board, 1), draft) for draft in ([orders.LineUp()], ()))
+    board, _ = resolve(board, {1: [orders.LineUp()]}, Dice(b"key"))
+    marked = [number for number, box in preview.boxes.items() if box != bare.boxes[number]]
+    assert marked == sorted(army.area for army in board.armies(1)) != []
+
+    board = opening()
+    battle, draft = join_battle(board, 15, round=0), [orders.DeployRest(15)]
+    preview, bare = (Scene(View(board, 1), battle, each, ground.LARGE).image for each in (draft, ()))
+    board, _ = resolve(board, {1: draft}, Dice(b"key"))
+    spots = {place: ground.LARGE.centre(place) for place in battle.field.ground}
+    marked = {place for place, (x, y) in spots.items() if changed(bare, preview, (x - 9, y, x + 9, y + 9))}
+    assert marked == {unit.place for unit in board.battles[0].fighting(1)} != set()

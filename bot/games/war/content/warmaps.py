@@ -19,6 +19,8 @@ from bot.games.war.content.words import TERRAIN
 from bot.games.war.maps.terrain import Terrain
 from bot.games.war.maps.warmap import Area, WarMap
 
+_MOVE = 1000
+"""How long a move is on a map that is laid out: long enough that no two points round to one."""
 _TERRAIN = Column[Terrain | None]("terrain", TERRAIN, default=None)
 
 
@@ -28,12 +30,19 @@ def read_warmap(upload: Upload) -> Theatre:
     problems = Problems()
     areas, starts = read_areas(upload, problems)
     problems.check()
-    if not any(area.x or area.y for area in areas):
-        from bot.games.war.maps.layout import laid_out  # here, because it loads numpy
+    return theatre(areas if any(area.x or area.y for area in areas) else _with_points(areas), starts)
 
-        placed = zip(areas, laid_out(WarMap(tuple(areas), ())), strict=True)
-        areas = [replace(area, x=x, y=y) for area, (x, y) in placed]
-    return theatre(areas, starts)
+
+def _with_points(areas: list[Area]) -> list[Area]:
+    from bot.boards.layout import laid_out  # here, because it loads numpy
+
+    places = {area.number: place for place, area in enumerate(areas)}
+    points = laid_out([[places[other] for other in area.neighbours] for area in areas])
+    west, north = map(min, zip(*points, strict=True))
+    return [
+        replace(area, x=round((x - west) * _MOVE), y=round((y - north) * _MOVE))
+        for area, (x, y) in zip(areas, points, strict=True)
+    ]
 
 
 def _from_painting(upload: Upload) -> Theatre:

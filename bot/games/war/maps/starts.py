@@ -7,7 +7,7 @@ from bot.games.war.maps.terrain import Terrain
 from bot.games.war.maps.warmap import Start, WarMap
 
 _ROUGH = (Terrain.FOREST, Terrain.MOUNTAIN, Terrain.HILL)
-_WORK = 7000
+_WORK = 12_000
 """Areas times tries, so that a large map takes no longer than a small one."""
 
 
@@ -66,7 +66,7 @@ def unfairness(map: WarMap, start: Start) -> float:
 def deal(map: WarMap, nations: int) -> Start:
     """The fairest of many tries, and the same every time. The map is connected, and has a city for each nation."""
     dealer = _Dealer(map, nations)
-    return min((dealer.attempt() for _ in range(min(120, _WORK // len(map.areas)))), key=dealer.drawbacks)
+    return min((dealer.attempt() for _ in range(min(200, _WORK // len(map.areas)))), key=dealer.drawbacks)
 
 
 class _Dealer:
@@ -74,7 +74,7 @@ class _Dealer:
         self.map, self.nations, self.rng = map, nations, Random(nations)
         self.from_city = {city: map.distances([city]) for city in map.cities}
         land = sum(area.terrain is not Terrain.SEA for area in map.areas)
-        self.size = max(1, min(12, land * 2 // 3 // nations))
+        self.size = max(1, min(12, land * 3 // 5 // nations))
         # With one city, a contingent in it is cut off (2.9), so each nation gets more where there are enough.
         self.quota = max(1, min(3, self.size // 2, len(map.cities) * 3 // 4 // nations))
 

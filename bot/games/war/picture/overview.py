@@ -11,12 +11,13 @@ from bot.drawing.shapes import Shape
 from bot.drawing.sprites import Sprite, icon, piled, row, words
 from bot.engine.content.painted import gallery
 from bot.games.war import orders
+from bot.games.war.lineup import line_up
 from bot.games.war.maps.terrain import Terrain
 from bot.games.war.picture import counters, describe, page, signs
 from bot.games.war.picture.land import Land, land_of, light_up
 from bot.games.war.picture.scenery import GROUND, SKYLINE
 from bot.games.war.picture.strokes import draw_arrow, gap_between
-from bot.games.war.plans import TurnPlan, plan_for
+from bot.games.war.plans import TurnPlan
 from bot.games.war.state import Contingent, State, View
 
 _ERRANDS: dict[object, tuple[Shape, str]] = {
@@ -38,8 +39,7 @@ class Overview:
         self.land: Land = land_of(board.map, colours, painting)
         self.painted = painting is not None
         self.key: dict[str, Sprite] = {}
-        plan = plan_for(view, draft) if draft else None
-        self._raised = {new.area: new for new in plan.raised.values()} if isinstance(plan, TurnPlan) else {}
+        self._raised = _to_be_raised(view, draft)
         if focus:
             light_up(self.land, board.map, painting, focus)
         labels = {area.number: self._label(area.number) for area in board.map.areas}
@@ -117,6 +117,16 @@ class Overview:
         )
         used = {meaning: sign for holds, meaning, sign in shown if holds} | dict(sorted(self.key.items()))
         return [page.entry(sign, meaning) for meaning, sign in used.items()]
+
+
+def _to_be_raised(view: View, draft: Sequence[orders.Order]) -> dict[int, Contingent]:
+    """By area, with those of the ready-made line-up if the draft asks for it."""
+    if not any(isinstance(order, orders.Raise | orders.LineUp) for order in draft):
+        return {}
+    plan = TurnPlan(view, draft)
+    for order in line_up(plan) if orders.LineUp() in draft else ():
+        plan.take(order)
+    return {new.area: new for new in plan.raised.values()}
 
 
 def caption_of(text: str, terrain: Terrain, land: Land) -> list[Sprite]:

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from bot.boards.hexes import Hex
 from bot.drawing.geometry import Box
 from bot.drawing.hexgrid import HexGrid
-from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, WHITE, mix, rgb
+from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, mix, rgb
 from bot.drawing.shapes import Shape
-from bot.drawing.sprites import Sprite, icon
+from bot.drawing.sprites import Sprite, icon, piled, row
 from bot.games.war import forces, orders, paths
+from bot.games.war.fielding import deploy
+from bot.games.war.kinds import Force
 from bot.games.war.picture import ground, signs, units
 from bot.games.war.picture.strokes import draw_arrow, gap_between
-from bot.games.war.plans import fielding
+from bot.games.war.plans import FieldingPlan, fielding
 from bot.games.war.state import Battle, Unit, View
+from bot.games.war.step import Step
 
 _ERRANDS: dict[object, tuple[Shape, str]] = {
     orders.Entrench: (signs.SHIELD, "will entrench"),
@@ -43,8 +46,10 @@ class Scene:
             self.key["strategic point"] = signs.badge(signs.POINT, 42, WHITE)
         if focus:
             self._show_reach(focus)
+        self._draw_last_round()
         for unit in sorted([*battle.units, *self._drafted_units()], key=lambda unit: -unit.place.column):
             self._draw_unit(unit)
+        self._draw_hits()
         self._draw_draft()
         if self.large:
             ground.draw_numbers(self.image, battle.field)
@@ -91,12 +96,39 @@ class Scene:
                 self.key["in range, if it moves up"] = signs.plate(42, 42, ORANGE)
         self.grid.paint(self.image, unit.place, rgb(WHITE), self.grid.mask(0.98))
 
+    def _draw_last_round(self) -> None:
+        for move in self.battle.moves:
+            self._arrow(move.origin, move.destination, self._colour(move.seat), 12)
+            self.key["last move"] = icon(signs.ONWARD, 38, GREY)
+        for shot in self.battle.shots:
+            self._arrow(shot.origin, shot.destination, ORANGE, 9, dotted=True, aside=14)
+            self.key["last fire"] = row([icon(signs.DOTTED, 46, ORANGE), icon(signs.BURST, 30, ORANGE)], 0)
+
+    def _draw_hits(self) -> None:
+        """On the side that the fire came from. Between neighbours there is no room for more."""
+        size = 36 if self.large else 20
+        burst = piled(icon(signs.BURST, size + 8, SPACE), icon(signs.BURST, size, ORANGE))
+        for shot in self.battle.shots:
+            _, end = gap_between(self._box(shot.origin), self._box(shot.destination), 0, size * 0.4)
+            burst.stamp(self.image, *Box.centred(end, burst.size)[:2])
+
     def _drafted_units(self) -> list[Unit]:
         new = [(order.place, order.troops) for order in self._draft if isinstance(order, orders.Deploy)]
         new += [(order.to, order.troops) for order in self._draft if isinstance(order, orders.Split)]
-        if new:
+        placed = [(place, self.board.table.force(troops)) for place, troops in new]
+        if any(isinstance(order, orders.DeployRest) for order in self._draft):
+            placed = self._automatic_deployment()
+        if placed:
             self.key["new unit"] = signs.plate(56, 40, SPACE, WHITE)
-        return [Unit(0, self.seat, place, self.board.table.force(troops)) for place, troops in new if self.seat]
+        return [Unit(0, self.seat, place, force) for place, force in placed if self.seat]
+
+    def _automatic_deployment(self) -> list[tuple[Hex, Force]]:
+        """By the rules' own code, on a copy. It rolls no dice."""
+        trial = self.board.copy()
+        battle = trial.battle_in(self.battle.area)
+        assert battle and self.seat
+        deploy(Step(trial), battle, battle.party(self.seat), FieldingPlan(View(self.board, self.seat), self._draft))
+        return [(unit.place, unit.force) for unit in battle.units]
 
     def _draw_unit(self, unit: Unit) -> None:
         own = [order for order in self._draft if getattr(order, "unit", 0) == unit.number and unit.number]
