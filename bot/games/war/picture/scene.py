@@ -115,7 +115,7 @@ class Scene:
     def _drafted_units(self) -> list[Unit]:
         new = [(order.place, order.troops) for order in self._draft if isinstance(order, orders.Deploy)]
         new += [(order.to, order.troops) for order in self._draft if isinstance(order, orders.Split)]
-        placed = [(place, self.board.table.force(troops)) for place, troops in new]
+        placed: list[tuple[Hex, Force]] = [(place, self.board.table.force(troops)) for place, troops in new]
         if any(isinstance(order, orders.DeployRest) for order in self._draft):
             placed = self._automatic_deployment()
         if placed:

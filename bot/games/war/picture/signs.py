@@ -19,7 +19,7 @@ BURST = star(10, 50, 32)
 FORT = tuple(
     part._replace(points=tuple((x * 1.1, y * 1.7 - 18) for x, y in part.points)) for part in SYMBOLS["MG Bunker"]
 )
-POINT = star(5, 53, 22, (50, 55))
+POINT = star(4, 52, 20)
 SIGHTS = ring(40, 32) + bar((50, 0), (50, 28), 8) + bar((50, 72), (50, 100), 8)
 SIGHTS += bar((0, 50), (28, 50), 8) + bar((72, 50), (100, 50), 8)
 

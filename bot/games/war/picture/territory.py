@@ -9,9 +9,8 @@ from bot.drawing.palette import rgb
 from bot.games.war.maps.warmap import WarMap
 from bot.games.war.picture.chart import drawn_chart
 
-_TINT = 0.26
+_TINT = 0.21
 _BAND = 11
-_WASH = [255 if level < 222 else max(round(255 * _TINT), 255 - (level - 222) * 24) for level in range(256)]
 
 
 def tinted_land(map: WarMap, colours: Mapping[int, int]) -> Image.Image:
@@ -39,5 +38,7 @@ def _wash(map: WarMap, number: int, friends: tuple[int, ...]) -> Image.Image:
         .filter(ImageFilter.GaussianBlur(reach))
         .crop(own.box.moved(-around.left, -around.top))
     )
+    tint = 0 if map.is_sea(number) else round(255 * _TINT)  # a red sea would look purple
+    levels = [max(tint, min(255, 255 - (level - 222) * 24)) for level in range(256)]
     # The ink of the borders stays clear, so that areas of one owner can still be told apart.
-    return ImageChops.subtract(ImageChops.multiply(depth.point(_WASH), own.mask), chart.ink.crop(own.box))
+    return ImageChops.subtract(ImageChops.multiply(depth.point(levels), own.mask), chart.ink.crop(own.box))
