@@ -1,0 +1,121 @@
+"""Strategic Rules of War behind the game contract. The work is done in the modules beside this one."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.drawing.palette import SIDE_COLOURS
+from bot.engine.contract import Choice, Game, Phase, Picture, Side, Statblock
+from bot.engine.dice import Dice
+from bot.engine.events import Event
+from bot.engine.options import SHIPPED, Options, Supplies
+from bot.engine.receipts import Receipt
+from bot.games.war import advice, choices, ending, focus, invariants, phases, resolve, setup, statblock
+from bot.games.war.orders import Order
+from bot.games.war.plans import plan_for
+from bot.games.war.state import State, View
+from bot.games.war.words import edits, reader
+
+
+class RulesOfWar(Game[State, View, Order]):
+    key = "war"
+    title = "Strategic Rules of War"
+    seats = setup.SEATS
+    own_options = setup.OPTIONS
+    rulebook = "rulebooks/rules-of-war.md"
+    demo = "war/demo.txt"
+    examples = (
+        "Raise 3rd Army in 14 with 8000 Infantry, 60 Tanks and 20 Fighters",
+        "Move 3rd Army to 15",
+        "Build defenses with 3rd Army",
+        "Tanks target Tanks, Infantry target Infantry",
+        "Move unit 2 to 0507 and attack unit 14",
+        "Fight automatically",
+    )
+    edit_examples = (
+        "Set the Tanks of Blue's 1st Army to 7",
+        "Set Blue's 1st Army to 500 Infantry and 20 Tanks",
+        "Set the Tanks of Red's reserve to 1",
+        "Give area 15 to Red",
+    )
+    state_type = State
+    order_type = Order
+    state_version = 1
+    rules_version = 1
+
+    def check_options(self, options: Options, supplies: Supplies = SHIPPED) -> None:
+        setup.check_options(options, supplies)
+
+    def setup(self, options: Options, seats: int, dice: Dice, supplies: Supplies = SHIPPED) -> State:
+        return setup.first_state(options, seats, supplies)
+
+    def sides(self, state: State) -> dict[int, Side]:
+        return {seat: Side(one.colour, SIDE_COLOURS[one.colour], one.colour) for seat, one in state.nations.items()}
+
+    def phase(self, state: State) -> Phase:
+        return phases.phase(state)
+
+    def view(self, state: State, seat: int | None, drafts: Mapping[int, Sequence[Order]]) -> View:
+        return View(state, seat)
+
+    def read(self, view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
+        return reader.read(view, draft, text)
+
+    def sentence(self, order: Order) -> str:
+        return str(order)
+
+    def budget(self, view: View, draft: Sequence[Order]) -> str:
+        return plan_for(view, draft).budget()
+
+    def warnings(self, view: View, draft: Sequence[Order]) -> list[str]:
+        return advice.warnings(view, draft)
+
+    def remarks(self, view: View, draft: Sequence[Order]) -> list[str]:
+        return advice.remarks(view, draft)
+
+    def choices(self, view: View, draft: Sequence[Order]) -> list[Choice]:
+        return choices.choices(view, draft)
+
+    def default_orders(self, view: View) -> list[Order]:
+        return resolve.default_orders(view)
+
+    def resolve(self, state: State, orders: Mapping[int, Sequence[Order]], dice: Dice) -> tuple[State, list[Event]]:
+        return resolve.resolve(state, orders, dice)
+
+    def edit(self, state: State, text: str) -> tuple[State, Receipt[str]]:
+        return edits.edit(state, text)
+
+    def withdraw(self, state: State, seat: int) -> tuple[State, list[Event]]:
+        return ending.withdraw(state, seat)
+
+    def reinstate(self, state: State, earlier: State, seat: int) -> tuple[State, list[Event]]:
+        return ending.reinstate(state, earlier, seat)
+
+    def ranking(self, state: State) -> tuple[tuple[int, ...], ...]:
+        return ending.ranking(state)
+
+    def strength(self, view: View) -> dict[int, int]:
+        return {seat: view.board.strength(seat) for seat in sorted(view.board.nations)}
+
+    def statblocks(self, view: View, players: Mapping[int, str]) -> list[Statblock]:
+        return statblock.statblocks(view.board, players, view.seat)
+
+    def picture(self, view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
+        from bot.games.war import picture  # here, so that start-up does not load Pillow
+
+        return picture.draw(view, draft, reader.find_place(view, focus, picture.places(view)) if focus else None)
+
+    def places(self, view: View) -> list[str]:
+        from bot.games.war import picture
+
+        return picture.places(view)
+
+    def focus_on_orders(self, view: View, orders: Sequence[Order]) -> str | None:
+        return focus.on_orders(view, orders)
+
+    def focus_on_menu(self, view: View, draft: Sequence[Order], path: tuple[str, ...]) -> str | None:
+        return focus.on_menu(view, path)
+
+    def artwork(self, state: State) -> tuple[str, ...]:
+        return (state.map.painting,) if state.map.painting else ()
+
+    def faults(self, state: State) -> list[str]:
+        return invariants.faults(state)

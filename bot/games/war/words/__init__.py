@@ -1,0 +1,1 @@
+"""Section 6: from sentences to orders."""

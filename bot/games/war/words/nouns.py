@@ -1,0 +1,83 @@
+"""What a sentence of this game can name."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from bot.boards.hexes import Hex
+from bot.drawing.palette import SIDE_COLOURS
+from bot.engine.reading.vocabulary import Noun, Pattern, literal
+from bot.engine.reading.words import Sense
+from bot.games.war.kinds import UnitTable
+from bot.games.war.maps.warmap import WarMap
+
+ARMY, UNIT = "army", "unit"
+"""The value of either is a tuple of numbers, or EVERY, or SOME."""
+EVERY, SOME = "every", "some"
+KIND, AREA, HEX, NATION, ENEMY = "kind", "area", "hex", "nation", "enemy"
+
+_ORDINALS = [
+    "first",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+    "eleventh",
+    "twelfth",
+    "thirteenth",
+    "fourteenth",
+    "fifteenth",
+]
+_SLANG = {
+    "Infantry": "inf|soldier|soldiers|men|infantryman|infantrymen",
+    "Artillery": "arty",
+    "AA Gun": "aa|anti air|anti aircraft|flak",
+    "Fixed SAM Battery": "fixed {sam|sams}|sam {battery|batteries}",
+    "Attack Helicopter": "attack {heli|helis|chopper|choppers}|gunship|gunships|heli|helis|helicopter|helicopters",
+    "Transport Helicopter": "transport {heli|helis|chopper|choppers}|heli|helis|helicopter|helicopters",
+    "Aircraft Carrier": "carrier|carriers",
+    "Cargo": "cargo {ship|ships}",
+    "Attack Submarine": "attack {sub|subs}|sub|subs|submarine|submarines",
+    "Ballistic Submarine": "ballistic {sub|subs}|sub|subs|submarine|submarines",
+}
+_LIST = r"#?[0-9]{1,3}(?:(?:, ?| ?& ?|,? and )[0-9]{1,3})*"
+
+
+def _numbered(kind: str) -> Callable[[str], list[Sense]]:
+    return lambda text: [Sense(kind, tuple(dict.fromkeys(map(int, re.findall("[0-9]+", text)))))]
+
+
+PATTERNS = (
+    Pattern(r"[0-9]{1,2}(?:st|nd|rd|th)(?: ?(?:army|armies|contingent|corps))?", _numbered(ARMY)),
+    Pattern(rf"(?:army|contingent) ?#?[0-9]{{1,2}}|(?:armies|contingents) {_LIST}", _numbered(ARMY)),
+    # Elsewhere a bare "first" only orders the sentences.
+    Pattern(rf"(?:{'|'.join(_ORDINALS)})(?= to )", lambda text: [Sense(ARMY, (_ORDINALS.index(text) + 1,))]),
+    Pattern(rf"units {_LIST}|(?:unit ?#?|u)[0-9]{{1,3}}", _numbered(UNIT)),
+    Pattern(r"(?:area|city) ?#?[0-9]{1,3}", lambda text: [Sense(AREA, int(re.sub(r"\D", "", text)))]),
+    # With no zero in front, four digits may as well be a count, so the slot that they land in decides.
+    Pattern(r"hex ?[0-9]{4}|0[0-9]{3}", lambda text: [Sense(HEX, Hex.named(text[-4:]))]),
+    Pattern(
+        r"(?:the )?(?:nearest )?(?:enemy|enemies|foe)(?= ?(?:\Z|[.,;!\n]|in |and |with |then ))",
+        lambda _: [Sense(ENEMY, None)],
+    ),
+)
+
+
+def nouns(table: UnitTable, war_map: WarMap) -> Iterator[Noun]:
+    for number, word in enumerate(_ORDINALS, 1):
+        yield Noun(ARMY, (number,), f"{{the|my|our|}} {word} {{army|contingent|corps}}|{{the|my|our}} {word}")
+    yield Noun(ARMY, SOME, "army|contingent")
+    yield Noun(ARMY, EVERY, "{all|every|each} {my|our|of my|of our|} {army|armies|contingent|contingents}")
+    yield Noun(UNIT, SOME, "unit")
+    yield Noun(UNIT, EVERY, "{all|every|each} {my|our|of my|of our|other|} {unit|units}")
+    for colour in SIDE_COLOURS:
+        yield Noun(NATION, colour, colour)
+    for kind in table.kinds:
+        yield Noun(KIND, kind.name, literal(kind.name), f"{literal(kind.plural)}|{_SLANG.get(kind.name, '')}")
+    for area in war_map.areas:
+        if area.name:
+            yield Noun(AREA, area.number, literal(area.name), name=area.name)

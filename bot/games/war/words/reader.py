@@ -1,0 +1,39 @@
+"""Reads a nation's orders."""
+
+from collections.abc import Sequence
+
+from bot.engine.errors import Illegal
+from bot.engine.reading.normalise import normalise
+from bot.engine.reading.reader import Reader
+from bot.engine.reading.scanner import scan
+from bot.engine.reading.words import Role, Sense
+from bot.engine.receipts import Receipt, Refused
+from bot.games.war.orders import Order
+from bot.games.war.plans import plan_for
+from bot.games.war.state import View, army_name
+from bot.games.war.words.grammar import grammar
+from bot.games.war.words.nouns import AREA, ARMY, KIND, NATION, UNIT
+
+
+def read(view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
+    board, empty = view.board, plan_for(view)
+    try:
+        empty.check_awaited()
+    except Illegal as refusal:
+        return Receipt(list(draft), refused=[Refused(text, refusal.reason)] if text.strip() else [])
+    me = Sense(NATION, empty.nation.colour)
+    return Reader[Order](grammar(board.table, board.map), empty.copy, me, board.turn).read(draft, text)
+
+
+def find_place(view: View, text: str, places: Sequence[str]) -> str:
+    """What a picture calls the thing that was typed, in any of the ways that an order could name it."""
+    if known := next((place for place in places if place.casefold() == text.strip().casefold()), None):
+        return known
+    words = scan(normalise(text).text, grammar(view.board.table, view.board.map).vocabulary)
+    nouns = [word.value for word in words if word.role is not Role.ARTICLE and word.role is not Role.FILLER]
+    match nouns:
+        case [(Sense(kind, (int(number),)),)] if kind in (ARMY, UNIT):
+            return army_name(number) if kind == ARMY else f"Unit {number}"
+        case [(Sense(kind, value),)] if kind in (AREA, KIND):
+            return f"Area {value}" if kind == AREA else str(value)
+    return text.strip()
