@@ -15,24 +15,27 @@ Offers = Iterator[tuple[tuple[str, ...], o.Order]]
 
 
 def choices(view: View, draft: Sequence[o.Order]) -> list[Choice]:
+    return [Choice(path, str(order)) for path, order in offers(view, draft)]
+
+
+def offers(view: View, draft: Sequence[o.Order]) -> Offers:
     plan = plan_for(view, draft)
     if not plan.awaited:
-        return []
+        return
     match plan:
         case TurnPlan():
-            offers = _legal(plan, _turn(plan))
+            yield from _legal(plan, _turn(plan))
         case EngagementPlan():
-            offers = _legal(plan, _engagement(plan))
+            yield from _legal(plan, _engagement(plan))
         case FieldingPlan():
-            offers = _legal(plan, _fielding(plan))
-        case _:
-            assert isinstance(plan, RoundPlan)
-            offers = _round(plan)
-    return [Choice(path, str(order)) for path, order in (*offers, *_legal(plan, _diplomacy(plan)))]
+            yield from _legal(plan, _fielding(plan))
+        case RoundPlan():
+            yield from _round(plan)
+    yield from _legal(plan, _diplomacy(plan))
 
 
-def _legal(plan: Plan, offers: Offers) -> Offers:
-    return ((path, order) for path, order in offers if plan.allows(order))
+def _legal(plan: Plan, wishes: Offers) -> Offers:
+    return ((path, order) for path, order in wishes if plan.allows(order))
 
 
 def _diplomacy(plan: Plan) -> Offers:
@@ -123,8 +126,8 @@ def _round(plan: RoundPlan) -> Offers:
         yield from _legal(plan, (((*above, *path), order) for path, order in _for_all(battle)))
         for unit in battle.fighting(plan.seat):
             name = (*above, unit_label(plan.board, unit))
-            offers = (*_legal(plan, _fire(plan, battle, unit)), *_actions(plan, battle, unit))
-            yield from (((*name, *path), order) for path, order in offers)
+            own = (*_legal(plan, _fire(plan, battle, unit)), *_actions(plan, battle, unit))
+            yield from (((*name, *path), order) for path, order in own)
 
 
 def _for_all(battle: Battle) -> Offers:

@@ -37,12 +37,16 @@ def draw(view: View, draft: Sequence[Order] = (), focus: str | None = None) -> P
         case (Battle() as battle, Unit() as unit):
             image, alt = battles.single(view, battle, draft, unit), describe.battle_alt(board, [battle], draft, unit)
         case Kind() as kind:
-            image, alt = card(kind), shortened(" ".join(card_lines(kind)), 1024)
+            return card_of(kind)
         case int(area):
             image, alt = Overview(view, draft, area).around(area), describe.war_alt(board, draft, area)
         case _:
             image, alt = Overview(view, draft).whole(), describe.war_alt(board, draft, None)
     return Picture(encode(image), alt)
+
+
+def card_of(kind: Kind) -> Picture:
+    return Picture(encode(card(kind)), shortened(" ".join(card_lines(kind)), 1024))
 
 
 def _subjects(view: View) -> dict[str, Subject]:
