@@ -112,7 +112,8 @@ def judge(state: State, time_is_up: bool = False) -> None:
         reason = f"{listed(map(state.name, playing))} {'have' if playing[1:] else 'has'} no enemy left."
         state.outcome = Outcome(tuple(playing), ranking(state), reason)
     elif all(state.nations[seat].offers_armistice for seat in playing):
-        state.outcome = on_terms(state, (), f"{listed(map(state.name, playing))} agree an armistice.")
+        places = (tuple(playing), *(place for place in ranking(state) if place[0] not in playing))
+        state.outcome = Outcome((), places, f"{listed(map(state.name, playing))} agree an armistice.")
     elif time_is_up:
         leaders = ranking(state)[0]
         cities, strength = _standing(state, _allies(state, leaders[0]))
@@ -121,10 +122,3 @@ def judge(state: State, time_is_up: bool = False) -> None:
         score = f"{cities} {'city' if cities == 1 else 'cities'} and a fighting strength of {strength:,}"
         reason = f"After {counted(state.turn, 'turn')}, {listed(map(state.name, leaders))} {verb} with {score}."
         state.outcome = Outcome(() if level else leaders, ranking(state), reason)
-
-
-def on_terms(state: State, winners: tuple[int, ...], reason: str) -> Outcome:
-    """With no winners, all who are still in the war share the first place."""
-    first = tuple(sorted(winners or state.playing))
-    rest = (tuple(seat for seat in place if seat not in first) for place in ranking(state))
-    return Outcome(first if winners else (), (first, *filter(None, rest)), reason)

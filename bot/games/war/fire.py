@@ -154,9 +154,8 @@ class Volley(NamedTuple):
     @property
     def heading(self) -> str:
         firers, victims = self.kind.counted(self.firers), self.at.counted(self.present)
-        return (
-            f"{firers} of {self.firer.label} {'sabotage' if self.sabotage else 'at'} {victims} of {self.target.label}"
-        )
+        verb = "sabotage" if self.sabotage else "fires at" if self.firers == 1 else "fire at"
+        return f"{firers} of {self.firer.label} {verb} {victims} of {self.target.label}"
 
     @property
     def text(self) -> str:

@@ -124,3 +124,11 @@ def summary(table: UnitTable, force: Force) -> str:
 def brief(table: UnitTable, force: Force) -> str:
     """Its kinds if they are few, and otherwise its classes."""
     return table.text(force) if len(force) <= 4 else summary(table, force)
+
+
+def exposure(table: UnitTable, force: Force, terrain: Terrain) -> int:
+    """The fighting strength that a terrain exposes, less that which it covers."""
+    return sum(
+        count * kind.worth * ((terrain in kind.exposed) - (terrain in kind.cover))
+        for kind, count in table.groups(force)
+    )

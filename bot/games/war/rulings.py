@@ -99,13 +99,6 @@ def end_battle(state: State, area: int, winner: int) -> None:
     ending.carry_on(step)
 
 
-def end_war(state: State, winners: tuple[int, ...], terms: str) -> None:
-    """2.10: on terms that the GM records. With no winners it is a draw."""
-    for seat in winners:
-        _check_playing(state, seat)
-    state.outcome = ending.on_terms(state, winners, f"The war ends on the GM's terms{f': {terms}' if terms else '.'}")
-
-
 def _check_playing(state: State, seat: int) -> None:
     if seat not in state.playing:
         raise Illegal(f"{state.name(seat)} is out of the war.", "2.10")

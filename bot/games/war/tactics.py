@@ -95,12 +95,5 @@ class Guide:
         routes = paths.routes(table, self.battle, unit, paths.allowance(table, self.battle, unit))
         free = [place for place in routes if place not in self.taken and place in chart] or [unit.place]
         nearest = min(chart.get(place, 0) for place in free)
-        groups = table.groups(unit.force)
-
-        def danger(place: Hex) -> int:
-            terrain = ground[place]
-            return sum(
-                count * kind.worth * ((terrain in kind.exposed) - (terrain in kind.cover)) for kind, count in groups
-            )
-
-        return routes[min((place for place in free if chart.get(place, 0) == nearest), key=danger)]
+        best = [place for place in free if chart.get(place, 0) == nearest]
+        return routes[min(best, key=lambda place: forces.exposure(table, unit.force, ground[place]))]

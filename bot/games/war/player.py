@@ -1,0 +1,174 @@
+"""The smart computer player. It marches on cities, keeps its armies supplied, and fights as suits the odds."""
+
+from random import Random
+
+from bot.games.war import forces, forecast, logistics
+from bot.games.war.kinds import Class, Force
+from bot.games.war.orders import Auto, Fight, Leave, LineUp, Move, Order, Raise, Retreat, Supply
+from bot.games.war.plans import EngagementPlan, TurnPlan, plan_for
+from bot.games.war.state import Battle, Contingent, View
+
+WORN = 0.55
+"""Below this share of its full strength, a contingent goes home if the reserve can refill it."""
+WORTH_SUPPLYING = 0.2
+DEFENDERS_EDGE = 1.25
+"""What trenches and the first shot are worth on a Battle Map."""
+FAR = 99
+
+
+def decide(view: View, rng: Random) -> list[str]:
+    return [str(order) for order in orders(view, rng)]
+
+
+def orders(view: View, rng: Random) -> list[Order]:
+    plan = plan_for(view)
+    if isinstance(plan, TurnPlan):
+        return [LineUp()] if plan.deploying else _Campaign(plan, rng).orders()
+    if isinstance(plan, EngagementPlan) and plan.board.settings.battles == "ask":
+        return [order for battle in plan.battles for order in _engage(plan, battle)]
+    # Automatic fire picks the best targets, and automatic tactics use the ground.
+    return [] if isinstance(plan, EngagementPlan) else [Auto(battle.area) for battle in plan.battles]
+
+
+def _engage(plan: EngagementPlan, battle: Battle) -> list[Order]:
+    """Three dice give the weaker side an even chance, so the stronger asks for a Battle Map."""
+    board, party = plan.board, battle.party(plan.seat)
+    ours, theirs = (plan.table.worth(board.forces_of(battle, side)) for side in (party, battle.foe(plan.seat)))
+    dealt, taken = forecast.damage(forecast.quick_battle(plan.view, (), battle), plan.seat)
+    edge = DEFENDERS_EDGE if party is battle.defender else 1 / DEFENDERS_EDGE
+    # Fire is compared as well as size, since it knows of terrain, encirclement and what can hit what.
+    stronger = ours * (dealt + 1) * edge**2 > theirs * (taken + 1)
+    return [Fight(battle.area, on_map=stronger), Auto(battle.area)]
+
+
+class _Campaign:
+    """One War Map turn."""
+
+    def __init__(self, plan: TurnPlan, rng: Random) -> None:
+        self.plan, self.board, self.table, self.seat, self.rng = plan, plan.board, plan.table, plan.seat, rng
+        self.foes = {one.area: one for one in self.board.contingents if self.board.hostile(self.seat, one.seat)}
+        self.danger = self.board.map.distances(self.foes)
+        self.prizes = [city for city in self.board.map.cities if city not in self.board.allied_cities(self.seat)]
+        self.sought: list[int] = []
+        self._charts: dict[tuple[int, bool, bool], dict[int, int]] = {}
+
+    def orders(self) -> list[Order]:
+        plan = self.plan
+        for contingent in plan.idle():
+            refill = logistics.refill(self.board, contingent, plan.reserve)
+            if contingent.starved or self.table.worth(refill) > WORTH_SUPPLYING * self.table.worth(contingent.force):
+                self._try(Supply(contingent.number))
+        self._raise()
+        front = self.board.map.distances(self.prizes)
+        for contingent in sorted(plan.idle(), key=lambda one: front.get(one.area, FAR)):
+            self._march(contingent)
+        return list(plan.orders)
+
+    def _try(self, order: Order) -> bool:
+        if legal := self.plan.allows(order):
+            self.plan.take(order)
+        return legal
+
+    def _raise(self) -> None:
+        """In a city that is about to be taken, or once the reserve is more than the armies could need."""
+        plan, worth = self.plan, self.table.worth
+        for city in sorted(plan.sites(), key=lambda city: self.danger.get(city, FAR)):
+            spare = worth(logistics.standard_force(self.board, plan.reserve, city))
+            largest = max((worth(one.force) for one in plan.armies.values()), default=0)
+            if self.danger.get(city, FAR) <= 1 or spare > 0.7 * largest:
+                self._try(Raise(plan.next_number(), city))
+
+    def _chart(self, goal: int, force: Force) -> dict[int, int]:
+        """The moves to the goal from each area, for a force like this one."""
+        board = self.board
+        key = (goal, bool(forces.of_class(self.table, force, Class.SHIPS)), not forces.stranded(self.table, force))
+        if key not in self._charts:
+
+            def fits(area: int) -> bool:
+                return key[2] if board.map.is_sea(area) else not key[1] or board.map.is_coast(area)
+
+            steps = self._charts[key] = {goal: 0} if fits(goal) else {}
+            queue = list(steps)
+            for here in queue:
+                for there in board.neighbours(here):
+                    if there not in steps and fits(there):
+                        steps[there] = steps[here] + 1
+                        queue.append(there)
+        return self._charts[key]
+
+    def _odds(self, contingent: Contingent, area: int) -> float:
+        """Its strength against whoever is there."""
+        board, worth = self.board, self.table.worth
+        guard = worth(self.foes[area].force) if area in self.foes else 0
+        if area in board.defenses and board.hostile(self.seat, board.defenses[area].seat):
+            guard += 2 * worth(board.defenses[area].force)
+        weak = logistics.weakened(board, contingent, guard > 0 and logistics.is_cut_off(board, self.seat, area))
+        return worth(contingent.force) * (0.7 if weak else 1) / guard if guard else FAR
+
+    def _goal(self, contingent: Contingent) -> int | None:
+        board, force, worth = self.board, contingent.force, self.table.worth
+        costs: dict[int, float] = {}
+        refilled = worth(force) + worth(logistics.refill(board, contingent, self.plan.reserve))
+        if worth(force) < WORN * refilled:
+            costs = {city: -FAR for city in board.allied_cities(self.seat) if self.danger.get(city, FAR) > 1}
+        for city in self.prizes:
+            costs[city] = (0 if city in board.owners else 1) + 4 * (self._odds(contingent, city) < 1)
+        for city in board.cities_of(self.seat):
+            # A city that an enemy could reach is held, if this contingent can be there first.
+            threat = self.danger.get(city, FAR)
+            if threat <= 2 and self._chart(city, force).get(contingent.area, FAR) <= threat:
+                costs.setdefault(city, 0.5 * len(board.cities_of(self.seat)) - 1)
+        for area in self.foes:
+            if self._odds(contingent, area) > 1.5:
+                costs.setdefault(area, 1.5)
+        ranked = [
+            (cost + steps + 3 * self.sought.count(goal) + self.rng.random(), goal)
+            for goal, cost in costs.items()
+            if (steps := self._chart(goal, force).get(contingent.area)) is not None
+        ]
+        return min(ranked)[1] if ranked else None
+
+    def _march(self, contingent: Contingent) -> None:
+        board, army = self.board, contingent.number
+        ships = forces.of_class(self.table, contingent.force, Class.SHIPS)
+        goal = self._goal(contingent)
+        if goal is None and ships:  # nothing is left for it on the coast
+            ports = [
+                (self._chart(city, contingent.force).get(contingent.area, FAR), city)
+                for city in board.allied_cities(self.seat)
+            ]
+            if self._try(Leave(army, self.table.troops(ships))) or not ports:
+                return
+            goal = min(ports)[1]
+        if goal is None:
+            return
+        self.sought.append(goal)
+        chart = self._chart(goal, contingent.force)
+        here = chart.get(contingent.area, FAR)
+        ways = [area for area in board.neighbours(contingent.area) if area in chart and self._is_free(area)]
+        # The longer a war lasts, the worse the odds that it accepts, so that two careful sides still fight.
+        daring = max(0.3, 1.2 - board.turn / 40 - 0.3 * self.rng.random())
+        for area in sorted(
+            ways,
+            key=lambda area: (
+                chart[area],
+                forces.exposure(self.table, contingent.force, board.terrain(area)),
+                self.rng.random(),
+            ),
+        ):
+            if here and chart[area] <= here and self._odds(contingent, area) >= daring and self._try(Move(army, area)):
+                return
+        if here and any(
+            area in self.foes and self._odds(contingent, area) < 0.4 for area in board.neighbours(contingent.area)
+        ):
+            safe = [area for area in logistics.retreats(board, contingent, contingent.force) if self._is_free(area)]
+            if safe:
+                self._try(Retreat(army, max(safe, key=lambda area: self.danger.get(area, FAR))))
+
+    def _is_free(self, area: int) -> bool:
+        """Of friends, once those of its own with orders have left. One that attacks keeps its area (4.4)."""
+        for other in self.board.standing_in(area):
+            if self.board.allied(self.seat, other.seat):
+                action = self.plan.actions.get(other.number) if other.seat == self.seat else None
+                return isinstance(action, Move | Retreat) and action.to not in self.foes
+        return True
