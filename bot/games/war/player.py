@@ -13,6 +13,7 @@ WORN = 0.55
 WORTH_SUPPLYING = 0.2
 DEFENDERS_EDGE = 1.25
 """What trenches and the first shot are worth on a Battle Map."""
+PATIENCE = 40
 FAR = 99
 
 
@@ -49,6 +50,8 @@ class _Campaign:
         self.foes = {one.area: one for one in self.board.contingents if self.board.hostile(self.seat, one.seat)}
         self.danger = self.board.map.distances(self.foes)
         self.prizes = [city for city in self.board.map.cities if city not in self.board.allied_cities(self.seat)]
+        self.caution = max(0.0, 1.2 - 0.3 * rng.random() - self.board.turn / PATIENCE)
+        """The worst odds at which it attacks. They fall as a war drags on, so that two careful sides still fight."""
         self.sought: list[int] = []
         self._charts: dict[tuple[int, bool, bool], dict[int, int]] = {}
 
@@ -105,63 +108,55 @@ class _Campaign:
         weak = logistics.weakened(board, contingent, guard > 0 and logistics.is_cut_off(board, self.seat, area))
         return worth(contingent.force) * (0.7 if weak else 1) / guard if guard else FAR
 
-    def _goal(self, contingent: Contingent) -> int | None:
+    def _costs(self, contingent: Contingent) -> dict[int, float]:
+        """Where it might go, and how many moves farther than another goal each would have to be to lose to it."""
         board, force, worth = self.board, contingent.force, self.table.worth
         costs: dict[int, float] = {}
-        refilled = worth(force) + worth(logistics.refill(board, contingent, self.plan.reserve))
-        if worth(force) < WORN * refilled:
-            costs = {city: -FAR for city in board.allied_cities(self.seat) if self.danger.get(city, FAR) > 1}
         for city in self.prizes:
-            costs[city] = (0 if city in board.owners else 1) + 4 * (self._odds(contingent, city) < 1)
-        for city in board.cities_of(self.seat):
-            # A city that an enemy could reach is held, if this contingent can be there first.
+            costs[city] = (0 if city in board.owners else 1) + 4 * (self._odds(contingent, city) < self.caution)
+        for area in self.foes:
+            if self._odds(contingent, area) > 1.3 * self.caution:
+                costs[area] = min(costs.get(area, FAR), 1.5 if self.caution else -4)
+        cities = board.cities_of(self.seat)
+        for city in cities if self.caution else ():
+            # A city that an enemy could soon reach is held, if this contingent can be there first.
             threat = self.danger.get(city, FAR)
             if threat <= 2 and self._chart(city, force).get(contingent.area, FAR) <= threat:
-                costs.setdefault(city, 0.5 * len(board.cities_of(self.seat)) - 1)
-        for area in self.foes:
-            if self._odds(contingent, area) > 1.5:
-                costs.setdefault(area, 1.5)
+                costs.setdefault(city, 0.5 * len(cities) - self.caution)
+        if worth(force) < WORN * (worth(force) + worth(logistics.refill(board, contingent, self.plan.reserve))):
+            costs |= {city: -FAR for city in board.allied_cities(self.seat) if self.danger.get(city, FAR) > 1}
+        return costs
+
+    def _goal(self, contingent: Contingent, costs: dict[int, float]) -> int | None:
         ranked = [
             (cost + steps + 3 * self.sought.count(goal) + self.rng.random(), goal)
             for goal, cost in costs.items()
-            if (steps := self._chart(goal, force).get(contingent.area)) is not None
+            if (steps := self._chart(goal, contingent.force).get(contingent.area)) is not None
         ]
         return min(ranked)[1] if ranked else None
 
     def _march(self, contingent: Contingent) -> None:
-        board, army = self.board, contingent.number
-        ships = forces.of_class(self.table, contingent.force, Class.SHIPS)
-        goal = self._goal(contingent)
-        if goal is None and ships:  # nothing is left for it on the coast
-            ports = [
-                (self._chart(city, contingent.force).get(contingent.area, FAR), city)
-                for city in board.allied_cities(self.seat)
-            ]
-            if self._try(Leave(army, self.table.troops(ships))) or not ports:
+        board, army, force = self.board, contingent.number, contingent.force
+        costs, ships = self._costs(contingent), forces.of_class(self.table, force, Class.SHIPS)
+        if ships and not any(contingent.area in self._chart(city, force) for city in self.prizes):
+            # Nothing is left to take on the coast, so it docks its ships and goes inland.
+            if self._try(Leave(army, self.table.troops(ships))):
                 return
-            goal = min(ports)[1]
-        if goal is None:
+            costs = dict.fromkeys(board.allied_cities(self.seat), 0)
+        if (goal := self._goal(contingent, costs)) is None:
             return
         self.sought.append(goal)
-        chart = self._chart(goal, contingent.force)
-        here = chart.get(contingent.area, FAR)
-        ways = [area for area in board.neighbours(contingent.area) if area in chart and self._is_free(area)]
-        # The longer a war lasts, the worse the odds that it accepts, so that two careful sides still fight.
-        daring = max(0.3, 1.2 - board.turn / 40 - 0.3 * self.rng.random())
-        for area in sorted(
-            ways,
-            key=lambda area: (
-                chart[area],
-                forces.exposure(self.table, contingent.force, board.terrain(area)),
-                self.rng.random(),
-            ),
-        ):
-            if here and chart[area] <= here and self._odds(contingent, area) >= daring and self._try(Move(army, area)):
+        chart = self._chart(goal, force)
+        if not (here := chart[contingent.area]):
+            return
+        around = board.neighbours(contingent.area)
+        ways = [area for area in around if chart.get(area, FAR) <= here and self._is_free(area)]
+        self.rng.shuffle(ways)
+        for area in sorted(ways, key=lambda one: (chart[one], forces.exposure(self.table, force, board.terrain(one)))):
+            if self._odds(contingent, area) >= self.caution and self._try(Move(army, area)):
                 return
-        if here and any(
-            area in self.foes and self._odds(contingent, area) < 0.4 for area in board.neighbours(contingent.area)
-        ):
-            safe = [area for area in logistics.retreats(board, contingent, contingent.force) if self._is_free(area)]
+        if any(area in self.foes and self._odds(contingent, area) < self.caution / 2 for area in around):
+            safe = [area for area in logistics.retreats(board, contingent, force) if self._is_free(area)]
             if safe:
                 self._try(Retreat(army, max(safe, key=lambda area: self.danger.get(area, FAR))))
 
