@@ -133,6 +133,8 @@ def _is_comment(text: str, legend: Mapping[str, object]) -> bool:
 
 def _is_prose(text: str, legend: Mapping[str, object]) -> bool:
     """Whether it is words, where a row with a slip or two in it is not."""
+    if text.strip().upper().startswith("ABC"):  # the columns' letters
+        return False
     symbols = {symbol.lower() for symbol in legend}
     words = [word for word in re.split(r'[\s,;|"]+', text[:3000].lower()) if word not in symbols]
     strange = {letter for word in words if len(word) > 2 for letter in word if letter.isalpha()} - symbols

@@ -19,6 +19,7 @@ class Sheet:
     rows: dict[int, list[str]]
     """The rows that hold anything, by the number that an editor shows. Cells are stripped."""
     name: str = ""
+    separator: str = ""
     flaws: dict[tuple[int, int], str] = field(default_factory=dict)
     """Why a cell cannot be used, by its row's number and its place in the row."""
 
@@ -62,7 +63,7 @@ def _split(text: str, separator: str, strict: bool) -> Sheet:
             raise Problems(_STRAY) from None
         what = "A cell is too long." if "limit" in str(error) else "A quotation mark opens here and is not closed."
         raise Problems(f"Row {number}: {what}") from None
-    return Sheet(rows)
+    return Sheet(rows, separator=separator)
 
 
 _STRAY = "Text follows a closing quotation mark."

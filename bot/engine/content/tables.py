@@ -85,6 +85,12 @@ def read_table(
     if not body:
         raise Problems("The table has a header, and nothing below it.")
     rows, headed = [], [column for column, _ in header.places]
+    places = [place for _, place in header.places]
+    wordy = {
+        place
+        for place in range(len(heads))
+        if not all(re.match("[0-9]", "".join(cells[place : place + 1])) for cells in body.values())
+    }
     seen: dict[tuple[Column[Any], Any], int] = {}
     for number, cells in body.items():
         row, before = Row(number, headed), problems.count
@@ -95,6 +101,8 @@ def read_table(
             with problems.at(row.where(column)):
                 if (number, place) in sheet.flaws:
                     raise Refusal(sheet.flaws[number, place])
+                if sheet.separator == "," and place + 1 not in places and place + 1 in wordy:
+                    _check_whole(cells[place : place + 2])
                 value = row.values[column] = _value(column, cells[place] if place < len(cells) else "")
                 if column.unique and value != column.default:
                     first = seen.setdefault((column, folded(value) if isinstance(value, str) else value), number)
@@ -186,6 +194,12 @@ def _header(upload: Upload, columns: Sequence[Column[Any]]) -> _Header:
 def _is_slip(head: str, name: str) -> bool:
     """A misspelt header must not pass for an extra column, or its values would be dropped."""
     return len(name) > 4 and OSA.distance(folded(head), folded(name), score_cutoff=1) <= 1
+
+
+def _check_whole(cells: list[str]) -> None:
+    """Typed without quotation marks, 1,200 spills into the next column, where nothing else would notice it."""
+    if re.fullmatch("[1-9][0-9]{0,2},[0-9]{3}", number := ",".join(cells)):
+        raise Refusal(f"{quoted(cells[0])} may be the start of {number}. If so, write it without the comma.")
 
 
 def _is_aside(cells: list[str]) -> bool:

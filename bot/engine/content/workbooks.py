@@ -39,18 +39,16 @@ def _without_pictures(data: bytes) -> zipfile.ZipFile:
     parts = [part for part in packed.infolist() if part.filename.endswith((".xml", ".rels"))]
     if sum(part.file_size for part in parts) > MOST_UNPACKED:
         raise Problems(f"The workbook unpacks to more than the limit of {MOST_UNPACKED // 2**20} MB. Save it as CSV.")
-    copy = zipfile.ZipFile(io.BytesIO(), "w")
-    for part in parts:
-        if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise zipfile.BadZipFile("Other methods unpack without a bound.")
-        with packed.open(part) as file:
-            content = file.read(part.file_size)
-        if b"<!DOCTYPE" in content.replace(b"\0", b""):
-            raise zipfile.BadZipFile("Entities expand without a bound.")
-        copy.writestr(part.filename, content)
-    stream = copy.fp
-    copy.close()
-    assert stream
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as copy:
+        for part in parts:
+            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise zipfile.BadZipFile("Other methods unpack without a bound.")
+            with packed.open(part) as file:
+                content = file.read(part.file_size)
+            if b"<!DOCTYPE" in content.replace(b"\0", b""):
+                raise zipfile.BadZipFile("Entities expand without a bound.")
+            copy.writestr(part.filename, content)
     return zipfile.ZipFile(stream)
 
 
