@@ -94,7 +94,7 @@ def read_rows(
     too_large = Problems(f"The grid is larger than the limit of {most} by {most} cells.")
     if len(lines) > most + 1 or any(len(line.text) > 30 * most for line in lines):
         raise too_large
-    rows = _without_rulers(_cells([line.text for line in lines], legend))
+    rows = _cells(_without_rulers([line.text for line in lines]), legend)
     lengths = [len(row) for row in rows]
     width = max(lengths) if blank else max(lengths, key=lengths.count)
     if len(rows) > most or max(lengths) > most:
@@ -121,7 +121,7 @@ def _lines(upload: Upload) -> list[Line]:
             raise Problems("The workbook has several sheets. Keep the one with the grid, or hide the rest.")
         return [Line(number, "\t".join(cells).replace("\n", " ") + "\t") for number, cells in sheet.rows.items()]
     lines = [Line(number, text) for number, text in enumerate(read_text(upload).split("\n"), 1)]
-    return [line for line in lines if line.text.strip() and not re.match('"?sep=|```', line.text)]
+    return [line for line in lines if line.text.strip() and not re.match('"?sep=', line.text)]
 
 
 def _is_comment(text: str, legend: Mapping[str, object]) -> bool:
@@ -175,13 +175,13 @@ def _trimmed(rows: list[list[str]]) -> list[list[str]]:
     return [row[left : right + 1] for row in rows[filled[0][1] : filled[-1][1] + 1]]
 
 
-def _without_rulers(rows: list[list[str]]) -> list[list[str]]:
-    """Drops a line of column letters, if each row below it starts with its number."""
-    body = rows[1:]
-    lettered = "".join(rows[0]).upper().startswith("ABC")
-    if lettered and body and all(row[:1] == [str(number)] for number, row in enumerate(body, 1)):
-        return [row[1:] for row in body]
-    return rows
+def _without_rulers(texts: list[str]) -> list[str]:
+    """Drops a line of column letters, and the rows' numbers, if each row below it starts with its own."""
+    if not re.sub(r"\W", "", texts[0]).upper().startswith("ABC"):
+        return texts
+    found = [re.match(rf"\W*?{number}[ \t;,|](.+)", text) for number, text in enumerate(texts[1:], 1)]
+    rows = [row[1] for row in found if row]
+    return rows if rows and len(rows) == len(found) else texts
 
 
 def _symbols(legend: Mapping[str, object]) -> str:

@@ -28,6 +28,7 @@ def read_text(upload: Upload) -> str:
     if len(text) > MOST_CHARACTERS:
         raise Problems(f"The file has more than the limit of {MOST_CHARACTERS:,} characters.")
     text = tidied(re.sub("\r*\n|[\r\x0b\x0c\x85\u2028\u2029]", "\n", text))
+    text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)  # pasted from a chat's code block
     if _CONTROL.search(text):
         raise Problems(_NOT_TEXT)
     if not text.strip():

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 from typing import TypeVar
 
@@ -13,6 +14,7 @@ from bot.engine.prose import quoted
 T = TypeVar("T")
 
 _YES = ("yes", "y", "true", "1", "x", "✓", "✔", "on")
+_WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _NO = ("no", "n", "false", "0", "off")
 
 
@@ -93,7 +95,10 @@ def several(read: Callable[[str], T], spaces: bool = False) -> Callable[[str], t
 
 
 def _signed(text: str) -> tuple[int, str]:
-    text = text.strip()
+    text = text.strip().translate(_WIDE_DIGITS)
+    if re.fullmatch(r"[-+]?[0-9][.,]?[0-9]{0,15}[eE][-+]?[0-9]{1,2}", text):  # as a spreadsheet writes 1.2E+06
+        text = f"{Decimal(text.replace(',', '.')).normalize():f}"
+        text += "0" * bool(re.search(r"\.[0-9]{3}$", text))
     return (-1, text[1:].strip()) if text.startswith(("-", "−", "–")) else (1, text.removeprefix("+"))
 
 

@@ -61,8 +61,9 @@ SAVED = {
     **{repr(mark): CLEAN.replace(",", mark) for mark in (";", "\t", " | ", " , ", "\xa0;\xa0")},
     **{
         count: CLEAN.replace(",", ";").replace("10000", count)
-        for count in ("10.000", "10,000", "10 000", "10k", "10000.0")
+        for count in ("10.000", "10,000", "10 000", "10k", "10000.0", "1.0E+04", "１００００")
     },
+    "code block": f"```csv\n{CLEAN}```",
     "sep": "sep=;\n" + CLEAN.replace(",", ";"),
     "title": "The army of Anatea, in 1939; all units\nCount on it\n\n" + CLEAN,
     "shouted plurals": 'UNITS,COUNTS\nTANKS,"10,000"\nfixed sam-batteries,2\nlegionnaires,0',
@@ -108,6 +109,7 @@ REFUSED = {
     "more cells than the header": "unit,count\nTank,1,200",
     "Row 2, column count: “1” may be the start of 1,200": "unit,count,notes\nTank,1,200\nLegionnaire,5,brave",
     "Row 2: A quotation mark opens here": 'unit,count,notes\nTank,1,"oops\nLegionnaire,5,',
+    "“1.234E0” is not a whole number": "unit,count\nTank,1.234E0",
     "no column count": "unit,cost\nTank,1",
     "each mean the column count": "unit,count,count\nTank,1,2",
     "The nearest is armour": "unit,count,armor\nTank,1,2",

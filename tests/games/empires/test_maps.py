@@ -99,7 +99,7 @@ def test_a_copy_of_the_standard_map_is_the_standard_map():
 
 
 def test_a_map_is_refused_for_more_seats_than_it_has_homes():
-    with pytest.raises(Refusal, match="homes for 2 factions. Add seats=2"):
+    with pytest.raises(Refusal, match=r"homes for 2 factions\. Add seats=2"):
         GAME.check_options({"seats": 6}, Supplies({("map", None): read(SMALL)}))
 
 

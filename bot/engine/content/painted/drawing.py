@@ -1,6 +1,8 @@
 """Drawing on a painted map. This loads Pillow, but not scipy."""
 
 import io
+import itertools
+import math
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, reduce
@@ -8,7 +10,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageDraw
 
-from bot.drawing.geometry import Box, Pixel
+from bot.drawing.geometry import Box, Pixel, Point, between, step
 from bot.drawing.palette import SPACE, WHITE, ink_on, rgb
 from bot.drawing.sprites import Sprite, chip, words
 from bot.engine.content.painted.painting import Painting
@@ -67,7 +69,7 @@ def numbered(
     image = tinted(painting, fills or {})
     image.paste(rgb(SPACE), mask=outline(_levels(painting, {number: 1 + number % 255 for number in range(1, 512)}), 2))
     # Twice the size and then halved, because Pillow's lines are jagged.
-    ways = [[(2 * x, 2 * y) for x, y in ends] for ends in borders]
+    ways = [[(2 * x, 2 * y) for x, y in _link(painting, *ends)] for ends in borders]
     for colour, width, level in ((SPACE, 12, 130), (WHITE, 6, 235)):
         lines = Image.new("L", (2 * image.width, 2 * image.height))
         for way in ways:
@@ -79,6 +81,26 @@ def numbered(
         sprite.stamp(image, *Box.centred(label.point, sprite.size).moved_into(page)[:2])
     alt = f"Your map with its {counted(len(labels), 'area')} numbered, and a line between each two that touch."
     return Picture(encode(image), alt)
+
+
+def _link(painting: Painting, one: Pixel, other: Pixel) -> tuple[Point, Point]:
+    """Straight from label to label. If that would run over other areas, as to a wide sea, only across the border."""
+    labels = _layers(painting)[1]
+
+    def area_at(point: Point) -> object:
+        inside = 0 <= point[0] < painting.width and 0 <= point[1] < painting.height
+        return labels.getpixel((int(point[0]), int(point[1]))) if inside else None
+
+    ends = area_at(one), area_at(other)
+    if sum(area_at(between(one, other, part / 20)) not in ends for part in range(20)) < 4:
+        return one, other
+    links = []
+    for start, (own, goal) in ((one, ends), (other, ends[::-1])):
+        for degrees in range(0, 360, 15):
+            reach = next(far for far in itertools.count(0, 6) if area_at(step(start, degrees, far)) != own)
+            if area_at(step(start, degrees, reach)) == goal:
+                links.append((start, step(start, degrees, reach + 30)))
+    return min(links, key=lambda link: math.dist(*link), default=(one, other))
 
 
 def _plate(label: Label) -> Sprite:

@@ -45,7 +45,9 @@ def canvas(areas: Raster, colours: Raster, touching: Touching) -> list[int]:
     clear = is_clear(colours)
     blank = is_white(colours) | clear
     found = {area for area in set.union(*sides) if clear[area]}
-    found |= {area for area in set.intersection(*sides) if blank[area] or is_dark(colours[area])}
+    for kind in (blank, is_dark(colours)):
+        if any(kind[area] for area in set.intersection(*sides)):  # with any scraps of it that the map cuts off
+            found |= {area for area in set.union(*sides) if kind[area]}
     rest = [area for area in range(1, len(colours)) if area not in found]
     if len(rest) < 2 or (len(found) > 1 and blank[1:].all()):  # an outline map that was never coloured in
         return []
