@@ -1,5 +1,6 @@
 """Section 4: who fights whom, and in what order."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.games.empires import sieges
@@ -29,6 +30,15 @@ def make_attacks(turn: Turn, moves: Moves) -> None:
                 _settle(turn, region, number, pressed, squadrons)
     sieges.report_repairs(turn)
     report_stances(turn, moves, mustered)
+
+
+def foreseen(turn: Turn, moves: Moves) -> Iterator[tuple[list[Assault], Side, Side]]:
+    """The attacks that would go ahead, with their attackers and defenders, each as if it came first in its region."""
+    for region, assaults in _assaults_by_region(turn).items():
+        squadrons = muster(turn, moves, region)
+        for quarrel in _quarrels(assaults):
+            if pressed := _still_possible(turn, quarrel, squadrons):
+                yield pressed, *_sides(turn, pressed, squadrons)
 
 
 def _assaults_by_region(turn: Turn) -> dict[str, list[Assault]]:

@@ -6,7 +6,7 @@ from bot.engine.contract import Outcome
 from bot.engine.events import Event
 from bot.engine.prose import counted, listed
 from bot.games.empires.income import cash_income
-from bot.games.empires.pieces import Force
+from bot.games.empires.pieces import CONSTRUCTIONS, FLEETS, TECHNETIUM_PRICE, Construction, Force
 from bot.games.empires.state import State
 
 BEATEN = "Out of the game, with no region and no fleet."
@@ -57,6 +57,18 @@ def ranking(state: State) -> tuple[tuple[int, ...], ...]:
         return (0, -len(state.regions_of(seat)), -cash_income(state, seat).total) if out is None else (1, -out)
 
     return tuple(tuple(seats) for _, seats in groupby(sorted(sorted(state.factions), key=standing), standing))
+
+
+def worth(state: State, seat: int) -> int:
+    """What a faction's constructions, fleets and technetium cost, and its cash."""
+    faction = state.factions[seat]
+    if faction.out is not None:
+        return 0
+    built = [kind for region in state.regions_of(seat) for kind in (Construction.TDA, *state.holdings[region].works)]
+    fleets = sum(state.forces_of(seat).values(), Force())
+    technetium = faction.technetium + sum(FLEETS[kind].technetium * count for kind, count in fleets.counts())
+    cash = faction.cash + sum(FLEETS[kind].cost * count for kind, count in fleets.counts())
+    return cash + technetium * TECHNETIUM_PRICE + sum(CONSTRUCTIONS[kind].cost for kind in built)
 
 
 def _put_out(state: State, seat: int) -> None:

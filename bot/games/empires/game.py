@@ -1,6 +1,7 @@
 """Space Empires behind the game contract. The work is done in the modules beside this one."""
 
 from collections.abc import Mapping, Sequence
+from random import Random
 
 from bot.drawing.palette import SIDE_COLOURS
 from bot.engine.contract import Choice, Game, Phase, Picture, Side, Statblock
@@ -8,7 +9,20 @@ from bot.engine.dice import Dice
 from bot.engine.events import Event
 from bot.engine.options import SHIPPED, Options, Supplies
 from bot.engine.receipts import Receipt
-from bot.games.empires import choices, edits, ending, invariants, plan, reader, resolve, setup, statblock, warnings
+from bot.games.empires import (
+    choices,
+    edits,
+    ending,
+    invariants,
+    odds,
+    plan,
+    player,
+    reader,
+    resolve,
+    setup,
+    statblock,
+    warnings,
+)
 from bot.games.empires.orders import Order
 from bot.games.empires.state import State, View
 
@@ -106,6 +120,18 @@ class SpaceEmpires(Game[State, View, Order]):
 
     def places(self, view: View) -> list[str]:
         return list(view.board.map.names)
+
+    def strength(self, view: View) -> dict[int, int]:
+        return {seat: ending.worth(view.board, seat) for seat in view.board.factions}
+
+    def odds(self, view: View, draft: Sequence[Order], text: str) -> list[str]:
+        return odds.of_question(view, draft, text) if text.strip() else odds.of_draft(view, draft, fully=True)
+
+    def remarks(self, view: View, draft: Sequence[Order]) -> list[str]:
+        return odds.of_draft(view, draft, fully=False)
+
+    def decide(self, view: View, rng: Random) -> list[str]:
+        return player.decide(view, rng)
 
     def faults(self, state: State) -> list[str]:
         return invariants.faults(state)
