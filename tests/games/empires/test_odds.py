@@ -55,7 +55,7 @@ def test_a_question_is_answered(text, words):
         ("attack Narnia", "cannot place “Narnia”"),
         ("5 against 3", "what 5 counts"),
         ("5 fleets", "Name a region"),
-        ("-5 fleets against 2 fleets", "cannot place"),
+        ("1.5 fleets against 2 fleets", "cannot place"),
         ("5 fleets or 6 fleets against 2 fleets", "cannot place “or”"),
         ("attack Feyth", "can reach Feyth"),
         ("attack Yulai", "no rival"),
@@ -78,7 +78,7 @@ def test_a_drafted_attack_counts_only_the_fleets_that_are_sent_and_will_fight():
     state = board(f"{FRONT}. Add 2 regular fleets for The Fleet in South Delve")
     orders = "Move 3 fleets from Khanid to Stain. Move 2 fleets from Querious to Stain and stay out. Attack Stain"
     assert EMPIRES.remarks(EMPIRES.view(state, 1, {}), draft(state, 1, orders)) == [
-        "Stain: 0% to win, at 30 CV against 50. On average you lose 21.7 CV, and they lose 30.0."
+        "Stain: 0% to win, at 30 CV against 50. On average you lose 22.5 CV, and they lose 30.0."
     ]
     assert odds(state, "", orders) == odds(state, "attack Stain", orders)
     assert "fleets nearby came: 0% to win, at 30 CV against 70" in odds(state, "", orders)

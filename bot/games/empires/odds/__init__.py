@@ -118,7 +118,7 @@ def _parties(view: View, question: Question, region: str) -> tuple[int, int]:
         raise Refusal("Name one attacker and one defender, as in “The Empire against The Fleet in Stain”.")
     owner = board.owner(region)
     present = [] if question.target else [seat for seat in board.present(region) if seat != attacker]
-    victims = [seat for seat in seats[-1:] or present or [owner] if seat is not None and seat != attacker]
+    victims = [seat for seat in seats[-1:] or present or ([owner] if owner else []) if seat != attacker]
     if not victims:
         raise Refusal(f"I see no rival to attack in {region}. {USAGE}")
     if len(victims) > 1:

@@ -29,7 +29,7 @@ class Question:
 
 
 def read_question(view: View, text: str) -> Question:
-    question, words = Question(), scan(normalise(text).text, grammar(view.board.settings.map).vocabulary)
+    question, words = Question(), scan(normalise(text).text, grammar(view.board.map).vocabulary)
     count: int | None = None
     marker, defending = None, False
     for before, word in zip([None, *words], words, strict=False):

@@ -8,6 +8,8 @@ from bot.games.empires.pieces import CONSTRUCTIONS, FLEETS, MOBILE, Construction
 from bot.games.empires.player.council import Council, mobile
 
 _MOST_OBJECTIVES = 24
+_PATIENCE = 25
+"""After so many turns it reckons less and less with fleets that are only near, or a balance of power would last."""
 _SURE = 1.1
 """5.1: more than this times the enemy's CV wins whoever has Advantage."""
 _REGULAR, _CAPITAL = (FLEETS[kind].combat_value for kind in MOBILE)
@@ -31,9 +33,10 @@ def wage_war(council: Council) -> None:
     board, campaign = council.board, _Campaign(council)
     objectives = sorted(_objectives(council, list(campaign.free)), key=lambda each: -each.priority)[:_MOST_OBJECTIVES]
     unmet = [objective for objective in objectives if not campaign.pursue(objective)]
-    abroad = [each for each in unmet or objectives if board.owner(each.region) != council.seat] or unmet
+    spare = sum(force.combat_value for force in campaign.free.values())
+    abroad = [each for each in objectives if board.owner(each.region) != council.seat] or unmet
     if abroad:
-        campaign.rally(max(abroad, key=lambda each: each.value / (4 + each.distance)))
+        campaign.rally(max(abroad, key=lambda each: (each.need <= spare, each.value / (4 + each.distance))))
     for region in dict.fromkeys((*board.forces_of(council.seat), *(move.destination for move in council.plan.moves))):
         _attack(council, region)
 
@@ -41,6 +44,7 @@ def wage_war(council: Council) -> None:
 def _objectives(council: Council, stations: list[str]) -> list[Objective]:
     board, found = council.board, []
     over_half = 2 * len(council.regions) >= len(board.map.names) - 4
+    caution = max(0.2, min(1, 2 - board.turn / _PATIENCE))
     lacks_a_home = not any(board.owner(home) == council.seat for home in council.rival_homes)
     for region, distance in council.distances(stations).items():
         holding, garrison = board.holdings.get(region), council.garrison(region)
@@ -52,12 +56,12 @@ def _objectives(council: Council, stations: list[str]) -> list[Objective]:
         if holding and holding.owner == council.seat:
             menace = council.menace(region, 2) if value > 8 else menace if value > 3 else garrison
             fixed = board.force(council.seat, region).defense * FLEETS[Fleet.DEFENSE].combat_value
-            need = int(_SURE * menace) + 1 - fixed
+            need = int(_SURE * (garrison + (menace - garrison) * caution)) + 1 - fixed
             if not menace or need <= 0 or distance > 3:
                 continue
         elif holding or garrison or value > 8 or board.settings.claims == "fleet":
             growth = _YARD * min(distance, 2) * council.finished(region, Construction.TOWER)
-            need = int(_SURE * (garrison + (menace - garrison) * council.rng.uniform(0.3, 1) + growth)) + 1
+            need = int(_SURE * (garrison + (menace - garrison) * caution * council.rng.uniform(0.3, 1) + growth)) + 1
             if not holding and garrison == menace and value > 8:
                 need = max(1, garrison)  # a prize is worth an even fight
         else:

@@ -34,7 +34,8 @@ def run_economy(council: Council) -> None:
             council.give(Construct(TDA, region))
     if not last_turns:
         _develop(council, safe)
-    saving = council.plan.cash < CONSTRUCTIONS[TOWER].cost and bool(free)
+    can_grow = bool(free) or any(not board.holdings[region].has(TOWER) for region in safe)
+    saving = council.plan.cash < CONSTRUCTIONS[TOWER].cost and can_grow and not last_turns
     _arm(council, sites, keep=council.plan.cash if saving else 0)
     if council.plan.cash >= CONSTRUCTIONS[CSAA].cost:  # cornered, with nothing safe to spend on
         for region in (region for region in sites if not council.garrison(region)):
@@ -66,8 +67,7 @@ def _claimable(council: Council) -> list[str]:
 
 def _contests_the_core(council: Council) -> bool:
     """A claim that fails is refunded, but its cash lies idle for the turn, so in a crowd it is not made every time."""
-    core = council.board.map.core
-    return (core is not None and council.plan.holds(core)) or council.rng.random() < min(0.9, 1.5 / len(council.rivals))
+    return council.plan.holds(council.board.map.core) or council.rng.random() < min(0.9, 1.5 / len(council.rivals))
 
 
 def _fortify(council: Council, sites: list[str]) -> None:
@@ -82,12 +82,12 @@ def _fortify(council: Council, sites: list[str]) -> None:
 
 
 def _army_budget(council: Council) -> int:
-    """A fifth of the cash, and up to half while the strongest rival's fleets outweigh ours."""
+    """A fifth of the cash, and up to half while the rivals' fleets on average outweigh ours."""
     ours, *theirs = (
         sum(mobile(force).combat_value for force in council.board.forces_of(seat).values())
         for seat in (council.seat, *council.rivals)
     )
-    return max(council.plan.cash // 5, min(council.plan.cash // 2, (max(theirs) - ours) // 2))
+    return max(council.plan.cash // 5, min(council.plan.cash // 2, (sum(theirs) // len(theirs) - ours) // 2))
 
 
 def _arm(council: Council, sites: list[str], keep: int) -> None:
@@ -101,7 +101,7 @@ def _develop(council: Council, safe: list[str]) -> None:
     """One more CSAA while the income could keep it busy, and then towers."""
     board, seat = council.board, council.seat
     income = cash_income(board, seat).total + TECHNETIUM_PRICE * technetium_income(board, seat).total
-    wanted = (income - 40) // (FLEETS[Fleet.CAPITAL].cost + 10) - sum(
+    wanted = (income - 15) // (FLEETS[Fleet.CAPITAL].cost + 10) - sum(
         board.holdings[it].has(CSAA) for it in council.regions
     )
     sites = [
