@@ -151,7 +151,7 @@ def grammar(seat: int) -> Grammar:
         countable=frozenset({WAY, DISTANCE, SHOTS}),
         place=SHIP,
         patterns=_PATTERNS,
-        forget="turns|stays|staying|it|them|me|x|{every|each} {turn|round}|standing {order|orders}",
+        forget="once|turns|stays|staying|it|them|me|x|{every|each} {turn|round}|standing {order|orders}",
         words=(*_WORDS, (Role.HEDGE, Hedge.TIME, "{every|each} {turn|round}")),
         strict=True,
         relies=_same_ship,
