@@ -137,7 +137,8 @@ class _Parser:
             cancelling = False
             given = self.reader.phrases(segment)
             more = sentence.segments[at + 1 : at + 6]
-            if more and not before and not story and self._is_fronted(segment, given):
+            a_list = any(heading.shapes for heading in over) and not any(later.verb for later in more)  # "Ban: A, B"
+            if more and not (before or story or a_list) and self._is_fronted(segment, given):
                 fronted.append((segment, Heading(given, [])))
                 continue
             if before and self._merged(segment, given, before):
