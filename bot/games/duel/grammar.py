@@ -24,7 +24,6 @@ def _count(text: str) -> int:
 
 
 _PATTERNS = (
-    Pattern(r"x[0-9](?= *(?:$|[\n,.;]))", lambda text: [*CELLS.senses(text), Sense(TIMES, int(text[1]))]),
     CELLS,
     # "Ahead" is a verb, except in "3 ahead".
     Pattern(
@@ -40,7 +39,7 @@ _NOUNS = (
     *FACINGS,
     Noun(WAY, -1, "left|l|port|anticlockwise|anti clockwise|counterclockwise|counter clockwise|ccw"),
     Noun(WAY, 1, "right|r|starboard|clockwise|cw"),
-    Noun(WAY, 3, "around|about|back|backward|backwards"),
+    Noun(WAY, 3, "around|round|about|back|backward|backwards"),
     Noun(DISTANCE, None, _HEXES),
     Noun(DISTANCE, ALL, f"{{{{full|top|max|maximum|flank}} speed|full|flat out|all the way}} {{{_AHEAD}|}}"),
     Noun(DISTANCE, ALL, "as far as {possible|i can|it can|you can}|{max|maximum} distance"),
@@ -83,7 +82,7 @@ _SHAPES = (
     ),
     Shape(
         "turn",
-        "turn|rotate|pivot|spin|bank|veer|steer|swing|yaw|come|hard|hard a",
+        "turn|rotate|pivot|spin|bank|veer|swerve|steer|swing|yaw|come|hard|hard a",
         (_SHIP, Slot(WAY, (WAY,), (None, "to"), core=True, leads=True), _FACING, _TIMES),
         meanings.turn,
         "Turn left",

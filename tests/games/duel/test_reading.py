@@ -136,7 +136,9 @@ turn left and fire = Turn left; !
 turn left, turn left, move 4 = Turn left; !
 turn lfet lots, move 4, fire = !
 turn, move 4 = !
-swerve left, move 4 = !
+swivel left, move 4 = !
+swerve, move 4 = !
+turn round, move 4 = !
 move 9, fire, end turn = !
 once he moves, fire = !
 """
