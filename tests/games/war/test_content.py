@@ -9,9 +9,10 @@ import openpyxl
 import pytest
 
 from bot.engine.content.materials import Upload
-from bot.engine.content.problems import Problems
+from bot.engine.content.problems import Misfit, Problems
 from bot.engine.errors import Refusal
 from bot.games.war.content.armies import ARMY, read_army
+from bot.games.war.content.cards import card_lines
 from bot.games.war.content.units import UNITS
 from bot.games.war.content.warmaps import WARMAP
 from bot.games.war.kinds import Ratio
@@ -97,6 +98,8 @@ def test_every_kind_by_its_plural_and_by_its_usual_name():
         ("Tanks: 20-30", "Tanks"),
         ("Tanks: 2 million", "Tanks"),
         ("20 tanks 30 fighters", "tanks"),
+        ("Total tanks: 40", "The nearest is Tank."),
+        ("Military police: 2000", "no kind of unit"),
         ("Infantry: 7", "already in row 1"),
         ("2 MG Bunkers", "contingents build them"),
     ],
@@ -242,3 +245,21 @@ def test_the_examples_in_the_docs_can_be_read():
     assert dict(ARMY.read(text(examples["army"])).troops)["Cargo"] == 12
     assert WARMAP.read(text(examples["warmap"])).map.start(2) == ((1, 2), (4, 3))
     assert UNITS.read(text(examples["units"]))["Pikeman"].double == ("Chariot",)
+
+
+def test_another_kind_of_file_is_told_from_a_faulty_army_list():
+    with pytest.raises(Misfit):
+        ARMY.read(text(AREAS))
+    with pytest.raises(Problems) as caught:
+        ARMY.read(text("Tanks: -5"))
+    assert not isinstance(caught.value, Misfit)
+
+
+def test_a_card_tells_every_field_of_a_kind():
+    table = UNITS.standard("standard")
+    assert "Attacks: infantry (1 shot each) and vehicles (1 shot per 20)." in card_lines(table["Infantry"])
+    assert "Carry: 1,000 infantry and 20 vehicles ride in each (rule 7.1)." in card_lines(table["Cargo"])
+    for kind in table.kinds:
+        card = " ".join(card_lines(kind)).lower()
+        fields = (*kind.double, *kind.half, *kind.cannot_attack, *kind.cover, *kind.exposed, *kind.abilities)
+        assert all(word.lower() in card for word in (*fields, kind.lookalikes))

@@ -1,6 +1,7 @@
 """The pictures show what the board holds, legibly."""
 
 import io
+from functools import cache
 from itertools import combinations
 
 import msgspec
@@ -174,6 +175,12 @@ def test_each_sort_of_place_can_be_shown(focus, alt):
     assert len(picture.alt) <= 1024 and opened(picture).width >= 800
 
 
+def test_a_place_may_be_typed_loosely():
+    view = View(opening(), 1)
+    assert all("around area 14" in draw(view, (), typed).alt for typed in ("14", "aldren", "battle in 14"))
+    assert draw(view, (), "tanks").alt.startswith("Tank (vehicles)")
+
+
 def test_an_unknown_place_is_refused():
     with pytest.raises(Refusal, match="Atlantis"):
         draw(View(opening(), 1), (), "Atlantis")
@@ -193,6 +200,7 @@ def test_strength_is_short_and_never_overstated(number, text):
     assert signs.short(number) == text
 
 
+@cache
 def painted():
     """Twelve fields in a grid, with a sea down the east side and no city."""
     image = Image.new("RGB", (800, 600), "black")
@@ -238,3 +246,14 @@ def test_an_automatic_deployment_is_previewed_where_it_will_stand():
     spots = {place: ground.LARGE.centre(place) for place in battle.field.ground}
     marked = {place for place, (x, y) in spots.items() if changed(bare, preview, (x - 9, y, x + 9, y + 9))}
     assert marked == {unit.place for unit in board.battles[0].fighting(1)} != set()
+
+
+def test_a_badge_at_the_east_rim_stays_in_the_picture():
+    board = opening()
+    army = enlist(board, 1, 30)
+    board.owners |= dict.fromkeys((26, 30, 24), 1)
+    before = Overview(View(board, 1), ())
+    army.building = 1
+    after = Overview(View(board, 1), ())
+    left, top, right, bottom = ImageChops.difference(before.land.image, after.land.image).getbbox()
+    assert right < after.land.image.width and right - left >= 36 and bottom - top >= 36

@@ -7,8 +7,7 @@ from bot.engine.content import values
 from bot.engine.content.formats import XLSX, format_of
 from bot.engine.content.materials import Material, Upload
 from bot.engine.content.names import Names, folded
-from bot.engine.content.problems import Problems
-from bot.engine.content.sheets import MOST_ROWS
+from bot.engine.content.problems import Misfit, Problems
 from bot.engine.content.tables import MOST_KINDS, Column, has_header, read_sheets, read_table
 from bot.engine.content.text import read_text
 from bot.engine.errors import Refusal
@@ -24,9 +23,11 @@ _FIGURE = r"[-−+]?[0-9](?:[0-9.,'’]| (?=[0-9]{3}\b))*(?<![.,])(?: ?k\b)?"
 _COUNT_FIRST = re.compile(rf"(?P<count>{_FIGURE})(?: ?[x×] |[\s,;:|=–—-]+)(?P<kind>[^\W\d].*)", re.IGNORECASE)
 _KIND_FIRST = re.compile(rf"(?P<kind>.+?)(?: [x×] ?| - |[\s,;:|=–—(]+)(?P<count>{_FIGURE})\)?", re.IGNORECASE)
 _DECORATION = re.compile(r"\[/?(?:\*|[a-z]+(?:=[^\]]*)?)\]|[*_`\"]|^\s*(?:[-•>·]\s|-(?=[^\W\d])|•|[0-9]{1,2}[.)]\s)")
-_ASIDE = re.compile(r"#|//|(?:grand |sub)?totals?\b", re.IGNORECASE)
+_TOTAL_OR_TITLE = re.compile(
+    r"(?:grand |sub)?totals?\b.*|[^\d:]*\b(?:army|forces|military) of [^\d:]+(?:19|20)[0-9]{2}\)?", re.IGNORECASE
+)
 _OWN_TABLE = re.compile(r"\W*unit table\s*:", re.IGNORECASE)
-_TITLE = re.compile(r"\D*\b(?:army|armed forces|military|order of battle)\b\D*[12][0-9]{3}\)?", re.IGNORECASE)
+_LONGEST = 30_000
 _LONGEST_LINE = 1000
 
 Entry = tuple[str, str, int]
@@ -39,6 +40,8 @@ def read_army(upload: Upload, table: UnitTable | None = None) -> ArmyList:
     A list with a line `Unit table: …` is for some other, so its kinds are only checked when a war is set up.
     """
     problems, lines = Problems(), _lines(upload)
+    if sum(len(line) for _, line in lines) > _LONGEST:
+        raise Misfit(f"An army list is at most {_LONGEST:,} characters long.")
     units = table or UNITS.standard("standard")
     names = kind_names((kind.name, kind.plural) for kind in units.kinds)
     unchecked = table is None and any(_OWN_TABLE.match(line) for _, line in lines)
@@ -57,6 +60,8 @@ def read_army(upload: Upload, table: UnitTable | None = None) -> ArmyList:
         entries = [(row.where(), row[kind], row[count]) for row in rows]
     else:
         entries = list(_entries(lines, names, kind_of, problems))
+    if not entries and not any(names.get(word) or word.lower() == "count" for word in _first_words(lines)):
+        problems = Misfit(*problems.found)
     first: dict[str, int] = {}
     for place, (where, name, _) in enumerate(entries):
         if (earlier := first.setdefault(folded(name), place)) != place:
@@ -76,10 +81,11 @@ def _lines(upload: Upload) -> list[tuple[str, str]]:
     if format_of(upload) == XLSX:
         rows = [row for sheet in read_sheets(upload) for row in sheet.rows.items()]
         return [(f"Row {number}", "\t".join(cells)) for number, cells in rows]
-    lines = [(f"Row {number}", line) for number, line in enumerate(read_text(upload).split("\n"), 1) if line.strip()]
-    if len(lines) > MOST_ROWS:
-        raise Problems(f"The list is longer than the limit of {MOST_ROWS:,} rows.")
-    return lines
+    return [(f"Row {number}", line) for number, line in enumerate(read_text(upload).split("\n"), 1) if line.strip()]
+
+
+def _first_words(lines: list[tuple[str, str]]) -> list[str]:
+    return [word for _, line in lines[:30] for word in re.findall(r"\w+", line[:200])]
 
 
 def _with_whole_numbers(upload: Upload, lines: list[tuple[str, str]]) -> Upload:
@@ -95,14 +101,14 @@ def _with_whole_numbers(upload: Upload, lines: list[tuple[str, str]]) -> Upload:
 def _entries(
     lines: list[tuple[str, str]], names: Names[str], kind_of: Callable[[str], str], problems: Problems
 ) -> Iterator[Entry]:
-    for place, (where, typed) in enumerate(lines):
+    for where, typed in lines:
         if len(typed) > _LONGEST_LINE:
             problems.add(f"It is longer than the limit of {_LONGEST_LINE:,} characters.", where)
             continue
         line = re.sub(" +", " ", _DECORATION.sub("", typed)).strip(" \t,;|.")
-        if _ASIDE.match(line) or _OWN_TABLE.match(line) or _is_heading(line, names):
+        if line.startswith(("#", "//")) or _OWN_TABLE.match(line) or _is_heading(line, names):
             continue
-        if place == 0 and len(lines) > 1 and _TITLE.fullmatch(line):
+        if _TOTAL_OR_TITLE.fullmatch(line) and not any(map(names.get, re.findall(r"\w+", line))):
             continue
         for part in _parts(line, names):
             with problems.at(where):

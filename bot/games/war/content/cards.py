@@ -4,6 +4,15 @@ from bot.engine.prose import listed
 from bot.games.war.kinds import Ability, Class, Domain, Kind, Ratio
 from bot.games.war.maps.terrain import Terrain
 
+_EFFECTS = {
+    Ability.CARRY: ("{load} ride in each", "7.1"),
+    Ability.STEALTH: ("hidden from all but radar until it fires", "7.2"),
+    Ability.REFUEL: ("its side's aircraft move and fire farther", "7.3"),
+    Ability.RADAR: ("covers its side's aircraft, and sees through stealth", "7.4"),
+    Ability.AMBUSH: ("fires double from cover if it has not moved", "7.5"),
+    Ability.SABOTAGE: ("blows up adjacent defenses and vehicles", "7.6"),
+    Ability.MISSILE: ("hits even those who retreat", "7.7"),
+}
 _NOW_AND_THEN = (Ability.STEALTH, Ability.AMBUSH, Ability.SABOTAGE, Ability.MISSILE)
 
 
@@ -11,7 +20,6 @@ def card_facts(kind: Kind) -> list[tuple[str, str]]:
     """All but its move, range and worth, each with a label."""
     attacks = [f"{target} ({_shots(ratio)})" for target, ratio in zip(Class, kind.ratios, strict=True) if ratio]
     afloat = kind.domain is Domain.SEA and len(kind.cannot_enter) == len(Terrain) - 1
-    loads = ((kind.carries_infantry, "infantry"), (kind.carries_vehicles, "vehicles"))
     facts = (
         ("Attacks", listed(attacks) or "nothing"),
         ("Cannot attack", listed(kind.cannot_attack)),
@@ -20,8 +28,7 @@ def card_facts(kind: Kind) -> list[tuple[str, str]]:
         ("Cover", listed(kind.cover)),
         ("Exposed", listed(kind.exposed)),
         ("Cannot enter", "land" if afloat else listed(kind.cannot_enter)),
-        ("Abilities", listed(_ability(kind, ability) for ability in kind.abilities)),
-        ("Carries", listed(f"{count:,} {what}" for count, what in loads if count)),
+        *((ability.title(), _ability(kind, ability)) for ability in kind.abilities),
         ("Supplies", f"{kind.supply_count} spare {kind.supplies} forces when encircled" if kind.supplies else ""),
         ("Built", f"{kind.built} by building defenses" if kind.built else ""),
         ("Look-alikes", kind.lookalikes),
@@ -41,4 +48,8 @@ def _shots(ratio: Ratio) -> str:
 
 
 def _ability(kind: Kind, ability: Ability) -> str:
-    return f"{ability} (once in {kind.every} rounds)" if ability in _NOW_AND_THEN and kind.every > 1 else ability
+    loads = ((kind.carries_infantry, "infantry"), (kind.carries_vehicles, "vehicles"))
+    effect, rule = _EFFECTS[ability]
+    effect = effect.format(load=listed(f"{count:,} {what}" for count, what in loads if count))
+    often = f", once in {kind.every} rounds" if ability in _NOW_AND_THEN and kind.every > 1 else ""
+    return f"{effect}{often} (rule {rule})"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from bot.engine.content.names import Names
 from bot.engine.content.painted.drawing import encode
 from bot.engine.errors import Refusal
 from bot.engine.pictures import Picture
@@ -66,9 +67,9 @@ def _subjects(view: View) -> dict[str, Subject]:
 
 
 def _subject(view: View, focus: str) -> Subject:
-    subjects = _subjects(view)
+    subjects = Names.of("place to show", known := _subjects(view))
     # A battle that has no Battle Map, or none any longer, is shown by its area.
-    for name in (focus, re.sub(r"^(?:Battle in )?(?=[0-9]+$)", "Area ", focus)):
-        if name in subjects:
-            return subjects[name]
+    area = re.sub(r"(?i)^(?:battle in )?(?=[0-9]+$)", "Area ", focus.strip())
+    if name := subjects.get(focus) or subjects.get(area):
+        return known[name]
     raise Refusal(f"There is no {quoted(focus)} to show. Name an area, a battle, a unit or a kind.")

@@ -77,7 +77,10 @@ class Overview:
         ]
         marks += [(*condition, ORANGE) for condition in counters.conditions(self.board, contingent)]
         self.key |= {meaning: signs.badge(shape, 42, colour) for shape, meaning, colour in marks[:most]}
-        return signs.badged(counter, [signs.badge(shape, self.land.px(37), ink) for shape, _, ink in marks[:most]])
+        at_rim = self.land.middles[contingent.area][0] + counter.width * 0.75 > self.land.image.width
+        return signs.badged(
+            counter, [signs.badge(shape, self.land.px(37), ink) for shape, _, ink in marks[:most]], at_rim
+        )
 
     def _arrow(self, origin: int, destination: int, colour: int, dotted: bool, width: int) -> None:
         if origin != destination:

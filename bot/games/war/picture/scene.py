@@ -135,6 +135,9 @@ class Scene:
         if not own and unit.seat == self.seat and not unit.surrendered:
             own = [order for order in self._draft if getattr(order, "unit", 0) is None]
         marks = [(*_ERRANDS[order.__class__], WHITE) for order in own if order.__class__ in _ERRANDS]
+        if unit.seat == self.battle.defender.seat:  # for which onward is westward
+            turned = {signs.ONWARD: signs.AWAY, signs.AWAY: signs.ONWARD}
+            marks = [(turned.get(shape, shape), meaning, colour) for shape, meaning, colour in marks]
         marks += [(*condition, ORANGE) for condition in units.conditions(self.battle, unit)]
         marks = marks[: 4 if self.large else 1]
         self.key |= {meaning: signs.badge(shape, 42, colour) for shape, meaning, colour in marks}

@@ -92,11 +92,11 @@ def spread(sprites: Sequence[Sprite], width: int) -> Sprite:
     return row(sprites, (width - sum(sprite.width for sprite in sprites)) // max(1, len(sprites) - 1))
 
 
-def badged(counter: Sprite, badges: Sequence[Sprite]) -> Sprite:
-    """Badges hang on its sides, the right one first, and take up no room."""
+def badged(counter: Sprite, badges: Sequence[Sprite], leftward: bool = False) -> Sprite:
+    """Badges hang on its sides, by default the right one first, and take up no room."""
     parts = [(counter, 0, 0)]
     for place, each in enumerate(badges[:4]):
-        left = counter.width - each.width // 3 if place < 2 else -2 * each.width // 3
+        left = counter.width - each.width // 3 if (place < 2) != leftward else -2 * each.width // 3
         parts.append((each, left, counter.height - each.height if place % 2 else 0))
     return counter._replace(ink=None, parts=tuple(parts))
 
