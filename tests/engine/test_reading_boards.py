@@ -102,6 +102,9 @@ def read(text, draft=()):
     [
         ("move t2 to d5, turn right about D5 and fire", "Move T2 to D5; Turn T2 right around D5; Fire with T2", 0),
         ("Fire: T1, T2, T3", "Fire with T1; Fire with T2; Fire with T3", 0),
+        ("T2: move to D5 and fire", "Move T2 to D5; Fire with T2", 0),
+        ("T2, fire", "Fire with T2", 0),
+        ("T2: move T3 to D5", "Move T3 to D5", 1),
         ("T2 turns left", "Turn T2 left", 0),
         ("Turn 3: fire", "Fire with T1", 0),
         ("Take that, you pirate! Fire.", "Fire with T1", 0),

@@ -232,7 +232,9 @@ class _Parser:
         """ "In Paradis, build…"."""
         names = all(phrase.senses and phrase.senses[0].kind not in self.grammar.countable for phrase in given)
         plain = not any(word.role in (Role.UNKNOWN, Role.HEDGE) or word.value == "copula" for word in segment.words)
-        return bool(given) and names and plain and not segment.verb
+        if not (given and names and plain) or segment.verb:
+            return False
+        return not (self.grammar.strict and self.reader.without_verb(segment, list(given), None, []))  # "T2 to G4, …"
 
     def _settle_fronted(self, fronted: list[tuple[Segment, Heading]], parts: list[Part]) -> None:
         first = parts[0] if parts and parts[0].segment.join == "and" and not parts[0].fault else None

@@ -35,6 +35,10 @@ def borrow_from_heading(part: Part, heading: Heading, grammar: Grammar) -> None:
         for phrase in offered
         if phrase.marker is None and phrase.kind not in (grammar.place, NUMBER, *grammar.countable)
     ]
+    actors = {kind for slot in part.shape.slots if slot.leads for kind in slot.kinds} if grammar.strict else set()
+    if len(names) == 1 and names[0].kind in actors and not heading.shapes:  # "T1: move to D5"
+        offered = [replace(phrase, leads=True) if phrase is names[0] else phrase for phrase in offered]
+        names = []
     if names and part.segment.verb and not heading.shapes:
         part.fault = Unreadable("It is addressed to someone else, so I cannot take it as your order.")
     elif whole := fit(part.shape, [*offered, *part.slots.values()], grammar):
