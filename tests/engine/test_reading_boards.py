@@ -105,6 +105,8 @@ def read(text, draft=()):
         ("T2: move to D5 and fire", "Move T2 to D5; Fire with T2", 0),
         ("T2, fire", "Fire with T2", 0),
         ("T2: move T3 to D5", "Move T3 to D5", 1),
+        ("turn sharpish please mate, fire", "", 2),
+        ("move fire", "", 2),
         ("T2 turns left", "Turn T2 left", 0),
         ("Turn 3: fire", "Fire with T1", 0),
         ("Take that, you pirate! Fire.", "Fire with T1", 0),

@@ -151,7 +151,8 @@ class _Parser:
                 for part in read:
                     part.story = True
                     part.fault = part.fault or Unreadable("I cannot tell whether this is an order. Send it alone.")
-            if self.grammar.strict and named(segment.words):
+            commands = segment.verb is not None and segment.lead is segment.verb and segment.verb.value.form == "base"
+            if self.grammar.strict and (commands or named(segment.words)):
                 for part in read:
                     part.story = False
                 if not read and not (segment.hedge and segment.hedge.value in _NOT_MEANT):

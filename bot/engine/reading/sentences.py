@@ -161,7 +161,7 @@ def segments(words: Sequence[Word], grammar: Grammar) -> list[Segment]:
         ):
             current.words.append(replace(word, role=Role.ARTICLE, value="each"))
         elif word.role is Role.VERB:
-            _add_verb(found, word)
+            _add_verb(found, word, grammar.strict)
         elif word.is_a(Role.COMMAND, "ready") and _is_whole(current, grammar) and at == len(words) - 1:
             found.append(Segment(",", [word]))
         else:
@@ -193,7 +193,7 @@ def _names_a_destination(word: Word, following: Sequence[Word], segment: Segment
     )
 
 
-def _add_verb(found: list[Segment], verb: Word) -> None:
+def _add_verb(found: list[Segment], verb: Word, strict: bool) -> None:
     current = found[-1]
     if verb.value.form == "participle" and not any(word.is_a(Role.FILLER, "wish") for word in current.words):
         current.words.append(replace(verb, role=Role.UNKNOWN))  # it tells of the past
@@ -215,12 +215,19 @@ def _add_verb(found: list[Segment], verb: Word) -> None:
         found.append(Segment(RUN_ON, current.words[keep:]))
         del current.words[keep:]
         current = found[-1]
+    elif current.verb and strict and _stands_apart(current.verb, verb):  # "move fire" is two orders, one unfinished
+        current = Segment(",")
+        found.append(current)
     elif current.verb:
         current.words.remove(current.verb)  # "go attack", "let a tower be built"
     if current.words and current.words[-1].is_a(Role.MARKER, "to"):
         current.words[-1] = replace(current.words[-1], role=Role.FILLER, value="aim")
     current.words.append(verb)
     current.verb = verb
+
+
+def _stands_apart(first: Word, second: Word) -> bool:
+    return first.text.lower() not in ("go", "going") and not set(first.value.shapes) & set(second.value.shapes)
 
 
 def _only_lets(first: Word, second: Word) -> bool:

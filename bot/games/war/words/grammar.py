@@ -222,10 +222,7 @@ _NOUNS = (
     Noun(_CITY, None, "city"),
     Noun(_FIELD, None, "field|battlefield"),
 )
-_WORDS = (
-    (Role.NUMBER, ALL, "everyone|everybody"),
-    (Role.FILLER, "wish", "{am|are|is|'m|'re} going to"),
-)
+_WORDS = ((Role.NUMBER, ALL, "everyone|everybody"),)
 # Elsewhere these hedge an order. Here they are orders.
 _FORGET = "leave|leaving|stay|stays|staying|hold|holds|holding|to hold|to raise|to reinforce"
 
