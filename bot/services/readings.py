@@ -58,6 +58,7 @@ class Reading(msgspec.Struct, frozen=True, tag=True):
 class Refused(msgspec.Struct, frozen=True, tag=True):
     found: list[str]
     count: int
+    preface: str = ""
 
 
 def find_material(kind: str) -> Material[Any]:
@@ -114,7 +115,7 @@ def _recognised(upload: Upload) -> tuple[Material[Any], Any]:
 
     material = min(near, key=unlikeness)
     problems = near[material]
-    problems.found = [f"As {material.key}, the kind that it is most like: {problems.found[0]}", *problems.found[1:]]
+    problems.preface = f"The file is most like {material.key} ({material.title}), so I read it as that.\n"
     raise problems
 
 
@@ -133,7 +134,8 @@ def _serve() -> None:
     try:
         answer = understand(msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Request))
     except Refusal as refusal:
-        answer = Refused(_as_problems(refusal).found, _as_problems(refusal).count)
+        problems = _as_problems(refusal)
+        answer = Refused(problems.found, problems.count, problems.preface)
     except MemoryError:
         answer = Refused([TOO_MUCH], 1)
     sys.stdout.buffer.write(msgspec.msgpack.encode(answer))

@@ -54,7 +54,7 @@ class Uploads:
         if isinstance(answer, Reading):
             return answer
         problems = Problems(*answer.found)
-        problems.count = answer.count
+        problems.count, problems.preface = answer.count, answer.preface
         raise problems
 
     async def _run(self, request: Request) -> bytes:

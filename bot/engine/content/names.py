@@ -51,7 +51,8 @@ class Names(Generic[T]):
         if folded(text) in self._values:
             return self._values[folded(text)]
         unknown = f"There is no {self.noun} {quoted(text)}."
-        if near := process.extractOne(folded(text)[:60], list(self._values), scorer=fuzz.WRatio, score_cutoff=60):
+        scorer = fuzz.WRatio if len(text) > 2 else fuzz.ratio  # a letter or two are part of almost any name
+        if near := process.extractOne(folded(text)[:60], list(self._values), scorer=scorer, score_cutoff=60):
             raise Refusal(f"{unknown} The nearest is {self._spelling(self._values[near[0]])}.")
         known = dict.fromkeys(self._spelling(value) for _, value in self._proper[: 4 * _FEW])
         more = len(self._proper) > 4 * _FEW or len(known) > _FEW

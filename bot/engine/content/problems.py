@@ -15,6 +15,7 @@ class Problems(Refusal):
         super().__init__()
         self.found = list(found)
         self.count = len(found)
+        self.preface = ""
 
     def add(self, what: str, where: str = "") -> None:
         """`what` is a sentence, and `where` goes before it: "Row 3", "Khanid"."""
@@ -44,8 +45,8 @@ class Problems(Refusal):
 
     def __str__(self) -> str:
         if self.count == 1:
-            return self.found[0]
-        lines = [f"{self.count} problems:", *(f"- {line}" for line in self.found[:MOST_SHOWN])]
+            return self.preface + self.found[0]
+        lines = [f"{self.preface}{self.count} problems:", *(f"- {line}" for line in self.found[:MOST_SHOWN])]
         if self.count > MOST_SHOWN:
             lines.append(f"…and {self.count - MOST_SHOWN} more.")
         return "\n".join(lines)
