@@ -1,0 +1,168 @@
+"""Turn Based and Turn Spaced behind the game contract. The work is done in the modules beside this one."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from bot.drawing.palette import SIDE_COLOURS
+from bot.engine.contract import Choice, Game, Phase, Picture, Shortcut, Side, Statblock
+from bot.engine.dice import Dice
+from bot.engine.events import Event
+from bot.engine.options import SHIPPED, Options, Supplies, seats_option
+from bot.engine.receipts import Receipt
+from bot.games.squares import choices, edits, ending, grammar, invariants, player, resolve, setup, statblock
+from bot.games.squares import focus as focusing
+from bot.games.squares.orders import Automatic, Order
+from bot.games.squares.state import NAMES, SEATS, Stage, State, View
+
+_QUICK_START = Shortcut("Quick start", "Quick start. Done")
+_AUTOMATIC = Shortcut("Deploy automatically", "Deploy automatically. Done")
+
+
+class SquareGame(Game[State, View, Order]):
+    variant: setup.Variant
+    seats = seats_option(2, 2)
+    state_type = State
+    order_type = Order
+    state_version = 1
+    rules_version = 1
+    brisk = True
+
+    def check_options(self, options: Options, supplies: Supplies = SHIPPED) -> None:
+        self.variant.check(options, supplies)
+
+    def setup(self, options: Options, seats: int, dice: Dice, supplies: Supplies = SHIPPED) -> State:
+        self.variant.check(options, supplies)
+        return self.variant.first_state(options, dice, supplies)
+
+    def sides(self, state: State) -> dict[int, Side]:
+        return {seat: Side(name, SIDE_COLOURS[name], name) for seat, name in NAMES.items()}
+
+    def phase(self, state: State) -> Phase:
+        playing, awaited = tuple(seat for seat in SEATS if not state.player(seat).withdrawn), state.awaited
+        if state.outcome:
+            return Phase("Game over", (), playing, True, state.outcome)
+        if state.stage is Stage.PLAY:
+            return Phase(f"Turn {state.turn}: {NAMES[state.active]}", awaited, playing, True, finish="End turn")
+        if state.stage is Stage.PICK:
+            return Phase(f"Pick your {state.noun}s", awaited, playing, True, shortcuts=(_QUICK_START,))
+        title = "Choose an edge" if state.stage is Stage.EDGE else f"Deploy your {state.noun}s"
+        return Phase(title, awaited, playing, True, shortcuts=(_AUTOMATIC,))
+
+    def view(self, state: State, seat: int | None, drafts: Mapping[int, Sequence[Order]]) -> View:
+        return View(state, seat)
+
+    def read(self, view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
+        return grammar.read(view, draft, text)
+
+    def sentence(self, order: Order) -> str:
+        return str(order)
+
+    def budget(self, view: View, draft: Sequence[Order]) -> str:
+        return statblock.budget(view, draft)
+
+    def warnings(self, view: View, draft: Sequence[Order]) -> list[str]:
+        return statblock.warnings(view, draft)
+
+    def remarks(self, view: View, draft: Sequence[Order]) -> list[str]:
+        return statblock.remarks(view, draft)
+
+    def choices(self, view: View, draft: Sequence[Order]) -> list[Choice]:
+        return choices.choices(view, draft)
+
+    def default_orders(self, view: View) -> list[Order]:
+        stage = view.state.stage
+        return [] if stage is Stage.PLAY else [Automatic(squad=stage is Stage.PICK, line_up=True)]
+
+    def resolve(self, state: State, orders: Mapping[int, Sequence[Order]], dice: Dice) -> tuple[State, list[Event]]:
+        return resolve.resolve(state, orders)
+
+    def edit(self, state: State, text: str) -> tuple[State, Receipt[str]]:
+        return edits.edit(state, text)
+
+    def withdraw(self, state: State, seat: int) -> tuple[State, list[Event]]:
+        return ending.withdraw(state, seat)
+
+    def reinstate(self, state: State, earlier: State, seat: int) -> tuple[State, list[Event]]:
+        return ending.reinstate(state, seat)
+
+    def ranking(self, state: State) -> tuple[tuple[int, ...], ...]:
+        return ending.ranking(state)
+
+    def statblocks(self, view: View, players: Mapping[int, str]) -> list[Statblock]:
+        return statblock.statblocks(view.state, players)
+
+    def picture(self, view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
+        from bot.games.squares.picture import draw  # here, so that start-up does not load Pillow
+
+        return draw(view, draft, focus)
+
+    def places(self, view: View) -> list[str]:
+        return focusing.places(view)
+
+    def focus_on_orders(self, view: View, orders: Sequence[Order]) -> str | None:
+        return focusing.on_orders(view, orders)
+
+    def focus_on_menu(self, view: View, draft: Sequence[Order], path: tuple[str, ...]) -> str | None:
+        return focusing.on_menu(view, path)
+
+    def strength(self, view: View) -> dict[int, int]:
+        return {seat: ending.strength(view.state, seat) for seat in SEATS}
+
+    def odds(self, view: View, draft: Sequence[Order], text: str) -> list[str]:
+        return statblock.odds(view, draft, text)
+
+    def decide(self, view: View, rng: Random) -> list[str]:
+        return list(map(str, player.decide(view, rng)))
+
+    def faults(self, state: State) -> list[str]:
+        return invariants.faults(state)
+
+
+class TurnBased(SquareGame):
+    key = "turnbased"
+    title = "Turn Based"
+    variant = setup.BASED
+    own_options = variant.options
+    rulebook = "rulebooks/turn-based.md"
+    demo = "turnbased/demo.txt"
+    examples = (
+        "Move T1 to D5",
+        "Attack H8 with T1",
+        "Move T1 forward 3",
+        "Pick 2 Tanks, 1 Scout and 2 Archers",
+        "Deploy Tank at C2 facing south",
+        "Deploy automatically",
+    )
+    edit_examples = (
+        "Add a Tank for Blue at A8 facing south",
+        "Move T1 to A9",
+        "Set T1's health to 3",
+        "Set Blue's count to 2",
+        "Remove T1",
+    )
+
+
+class TurnSpaced(SquareGame):
+    key = "turnspaced"
+    title = "Turn Spaced"
+    variant = setup.SPACED
+    own_options = variant.options
+    rulebook = "rulebooks/turn-spaced.md"
+    demo = "turnspaced/demo.txt"
+    examples = (
+        "Move T1 forward 3",
+        "Turn T1 right around D5",
+        "Attack H8 with T1's left guns",
+        "Move T1's formation forward 2",
+        "Attack H8 with T1's formation",
+        "Pick 2 Triremes, 2 Vipers and 2 Wasps",
+        "Deploy automatically",
+    )
+    edit_examples = (
+        "Add a Viper for Blue at A8 facing south",
+        "Move T1 to A9",
+        "Turn T1 to face west",
+        "Set T1's health to 3",
+        "Set Blue's count to 2",
+        "Remove T1",
+    )

@@ -1,0 +1,184 @@
+"""The sentences of both games, and the reading of a message."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from bot.engine.reading.grammar import NUMBER, Grammar, Shape, Slot
+from bot.engine.reading.reader import Reader
+from bot.engine.receipts import Receipt, Refused
+from bot.games.squares import meanings, plan, preparations
+from bot.games.squares.naming import relies
+from bot.games.squares.orders import Order
+from bot.games.squares.state import SEATS, Stage, State, View
+from bot.games.squares.words import (
+    AUTOMATIC,
+    CELL,
+    DIRECTION,
+    FILLERS,
+    FORGET,
+    FORMATION,
+    GUNS,
+    KIND,
+    LABEL,
+    OUTSIDE,
+    POINT,
+    SAME,
+    SEAT,
+    STEP,
+    WITHOUT,
+    WORDS,
+    nouns,
+    patterns,
+)
+
+CELLS = (CELL, OUTSIDE)
+NAMES = (LABEL, KIND, *CELLS)
+_UNITS = (*NAMES, SAME)
+_ONCE = "A unit moves once a turn, so name only the cell where it ends."
+_FORMATION = (
+    Slot("formation", (FORMATION,), (None, "with", "in"), leads=True, private=True),
+    Slot("without", (WITHOUT,), leads=True, private=True),
+)
+_MOVE = (
+    Slot("unit", _UNITS, (None, "with"), leads=True, second="Give each unit an order of its own."),
+    Slot("to", (*CELLS, POINT), ("to", "on", None), core=True, second=_ONCE),
+    Slot("from", (*CELLS, LABEL), ("from", None), leads=True, private=True),
+    Slot("at", CELLS, ("in", "on"), private=True),
+    Slot("steps", (STEP,), gathers=True, lists=True, second=_ONCE),
+    Slot("direction", (DIRECTION,), (None, "to")),
+    Slot("distance", (NUMBER,), (None, "by")),
+    *_FORMATION,
+)
+_ATTACK = (
+    Slot("subject", _UNITS, core=True, leads=True, subject=True),
+    Slot("named", _UNITS, core=True, foreign=True),
+    Slot("with", _UNITS, ("with", "from", "by"), second="Give each unit an order of its own."),
+    Slot("at", _UNITS, ("in", "on", "against", "to"), core=True, foreign=True),
+    Slot("whose", (SEAT,), (None, "in", "on", "against")),
+    Slot("also", (LABEL, *CELLS), (None, "in", "on", "from"), private=True),
+    Slot("guns", (GUNS,), (None, "with", "from"), leads=True, private=True),
+    *_FORMATION,
+)
+_HOW = (Slot("how", (AUTOMATIC,), (None, "for", "in"), core=True, leads=True), Slot("rest", (KIND, NUMBER)))
+_PICK = "pick|choose|take|select|recruit|buy|bring|add|get"
+_DEPLOY = "deploy|place|put|position|set up|line up|drop|station"
+_STEPS = "cells|squares|spaces|steps|step|tiles|studs"
+
+_PLAY = (
+    Shape(
+        "move",
+        "move|go|walk|run|march|send|fly|drive|ride|sail|shift|slide|strafe|push|mv|head",
+        _MOVE,
+        meanings.move,
+        "Move T1 to D5",
+        spare=_STEPS,
+        verbless=lambda slots: "unit" in slots and ("steps" in slots or "to" in slots),
+    ),
+    Shape("advance", "advance", _MOVE, meanings.move, "Advance T1 2", spare=_STEPS),
+    Shape("retreat", "retreat|reverse", _MOVE, meanings.move, "Retreat T1 2", spare=_STEPS),
+    Shape(
+        "attack",
+        "attack|hit|strike|target|engage|blast|kill|destroy|atk|finish off",
+        _ATTACK,
+        meanings.attack,
+        "Attack H8 with T1",
+    ),
+    Shape("fire", "fire|shoot|open fire", _ATTACK, meanings.attack, "Fire T1 at H8", bare=True),
+    Shape(
+        "turn",
+        "turn|rotate|pivot|spin|wheel|face|swing",
+        (
+            Slot("unit", _UNITS, leads=True),
+            Slot("direction", (DIRECTION,), (None, "to", "facing"), core=True),
+            Slot("pivot", CELLS, ("around", "on"), private=True),
+            Slot("at", (*CELLS, LABEL), ("in", None), private=True),
+            *_FORMATION,
+        ),
+        meanings.turn,
+        "Turn T1 left",
+        spare="{by|} 90 {degrees|deg|°|}|on the spot|in place",
+    ),
+)
+_SET_UP = (
+    Shape(
+        "pick",
+        _PICK,
+        (Slot("kinds", (KIND,), core=True, gathers=True, lists=True),),
+        preparations.pick,
+        "Pick 2 Tanks and 1 Scout",
+        verbless=lambda slots: "kinds" in slots and slots["kinds"].count is not None,
+    ),
+    Shape(
+        "edge",
+        f"{_PICK}|deploy",
+        (Slot("edge", (DIRECTION,), (None, "on", "in", "from", "to"), core=True),),
+        preparations.edge,
+        "Take the north edge",
+        spare="edge|side",
+        verbless=lambda slots: "edge" in slots,
+    ),
+    Shape(
+        "deploy",
+        _DEPLOY,
+        (
+            Slot("unit", (LABEL, KIND), leads=True),
+            Slot("cell", CELLS, ("in", "on", "to", None), core=True, private=True),
+            Slot("facing", (DIRECTION,), ("facing", None)),
+            Slot("label", (LABEL,), private=True),
+        ),
+        preparations.deploy,
+        "Deploy T1 at C2 facing south",
+        verbless=lambda slots: "unit" in slots and "cell" in slots,
+    ),
+    Shape(
+        "deploy automatically",
+        _DEPLOY,
+        _HOW,
+        preparations.automatic,
+        "Deploy automatically",
+        spare="squad|everything",
+        verbless=lambda slots: list(slots) == ["how"],
+    ),
+    Shape(
+        "pick automatically",
+        _PICK,
+        (_HOW[0], Slot("rest", (NUMBER,))),
+        preparations.automatic,
+        "Pick automatically",
+        spare="squad|everything",
+    ),
+    Shape("quick start", "quick start|quickstart", (), preparations.automatic, "Quick start", bare=True),
+)
+
+
+def kind_names(state: State) -> tuple[str, ...]:
+    return tuple({kind.name.casefold(): kind.name for seat in SEATS for kind in state.roster(seat).kinds}.values())
+
+
+@lru_cache(maxsize=32)
+def grammar(kinds: tuple[str, ...], stage: Stage) -> Grammar:
+    """Every stage knows every sentence, so that one out of season is refused with the reason. Its own come first."""
+    first = _SET_UP[list(Stage).index(stage)]
+    own = _PLAY if stage is Stage.PLAY else (first, *_SET_UP[3:])
+    shapes = [*own, *(replace(shape, verbless=None) for shape in (*_SET_UP, *_PLAY) if shape not in own)]
+    return Grammar(
+        list(nouns(kinds)),
+        shapes,
+        frozenset({KIND}),
+        place=CELL,
+        fillers=FILLERS,
+        patterns=patterns(picking=stage is Stage.PICK),
+        forget=FORGET,
+        words=WORDS,
+        strict=True,
+        relies=relies,
+    )
+
+
+def read(view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
+    state, seat = view
+    if seat not in state.awaited:
+        return Receipt(list(draft), refused=[Refused(text, plan.why_not_awaited(state))] if text.strip() else [])
+    empty = plan.Plan(plan.opened(state, seat), plan.after)
+    return Reader[Order](grammar(kind_names(state), state.stage), empty.copy, turn=state.turn).read(draft, text)

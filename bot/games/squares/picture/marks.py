@@ -1,0 +1,142 @@
+"""What is drawn over the board: tinted cells, moves, shots, and the lines above and below it."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import pairwise
+from math import dist
+
+from PIL import Image
+
+from bot.boards.squares import Cell
+from bot.drawing import shapes, type
+from bot.drawing.emblems import EMBLEMS
+from bot.drawing.geometry import Box
+from bot.drawing.palette import ORANGE, SPACE, WHITE, mix, rgb
+from bot.drawing.sprites import Sprite, chip, coloured, icon, piled, row, words
+from bot.games.squares.board import POINT, WALL, name_of
+from bot.games.squares.picture.looks import (
+    CELL,
+    FOOTER,
+    GOLD,
+    HEADER,
+    HEIGHT,
+    MARGIN,
+    SIDES,
+    WIDTH,
+    Look,
+    cell_box,
+    darker,
+    middle,
+)
+from bot.games.squares.picture.terrain import centre
+from bot.games.squares.state import COUNT_TO_WIN, NAMES, SEATS, Hit, State
+
+_DISC, _BURST = shapes.disc(50), shapes.star(9, 50, 33)
+
+
+@cache
+def _veil(part: float) -> Image.Image:
+    return Image.new("L", (CELL - 4, CELL - 4), round(255 * part))
+
+
+def tint(image: Image.Image, cells: Iterable[Cell], colour: int, part: float) -> None:
+    for cell in cells:
+        image.paste(rgb(colour), cell_box(cell).grown(-2)[:2], _veil(part))
+
+
+def name_cells(image: Image.Image, cells: Iterable[Cell], ink: int) -> None:
+    for cell in cells:
+        centre(image, words(name_of(cell), 38, ink), middle(cell))
+
+
+def frame(image: Image.Image, box: Box, colour: int, width: int = 7) -> None:
+    left, top, right, bottom = box
+    for strip in ((left, top, right, top + width), (left, bottom - width, right, bottom)):
+        image.paste(rgb(colour), strip)
+    for strip in ((left, top, left + width, bottom), (right - width, top, right, bottom)):
+        image.paste(rgb(colour), strip)
+
+
+def _dots(image: Image.Image, start: Cell, end: Cell, size: int, colour: int) -> None:
+    (x, y), (far_x, far_y) = middle(start), middle(end)
+    count = max(1, round(dist((x, y), (far_x, far_y)) / (1.45 * size)))
+    dot = piled(icon(_DISC, size + 6, SPACE), icon(_DISC, size, colour))
+    for at in range(count + 1):
+        centre(image, dot, (x + (far_x - x) * at // count, y + (far_y - y) * at // count))
+
+
+def trails(image: Image.Image, paths: Sequence[Sequence[Cell]], colour: int) -> None:
+    """Lines from where units stood. They go under the units."""
+    legs = [leg for path in paths for leg in pairwise(path)]
+    for ink, half in ((SPACE, 11), (colour, 7)):
+        for start, end in legs:
+            if start[0] == end[0] or start[1] == end[1]:
+                image.paste(rgb(ink), Box.around([middle(start), middle(end)], margin=half))
+            elif ink == colour:  # a pivot
+                _dots(image, start, end, 12, colour)
+        for path in paths:
+            centre(image, icon(_DISC, 2 * half + 24, ink), middle(path[0]))
+
+
+def tracer(image: Image.Image, hit: Hit) -> None:
+    _dots(image, hit.origin, hit.target, 16, GOLD)
+
+
+def bursts(image: Image.Image, hits: Sequence[Hit], state: State) -> None:
+    """The damage that each cell took, beside the unit that is left, or in place of the one that was destroyed."""
+    for cell in dict.fromkeys(hit.target for hit in hits):
+        damage, (x, y) = sum(hit.damage for hit in hits if hit.target == cell), middle(cell)
+        if state.unit_at(cell):
+            centre(image, badge(damage), (x + CELL // 2 + 4, y - CELL // 2 + 2))
+        else:
+            cross = shapes.bar((30, 30), (70, 70), 13) + shapes.bar((70, 30), (30, 70), 13)
+            centre(image, piled(icon(_BURST, 112, SPACE), icon(_BURST, 100, ORANGE), icon(cross, 84, SPACE)), (x, y))
+
+
+def badge(damage: int) -> Sprite:
+    return piled(icon(_BURST, 74, SPACE), icon(_BURST, 66, GOLD), words(str(damage), 36, SPACE))
+
+
+def heading(image: Image.Image, title: str, state: State | None = None) -> None:
+    """The title, and each side's count."""
+    room = WIDTH - 2 * MARGIN
+    if state:
+        counts = row([words("Point", 40, GOLD), *(_count(state, seat) for seat in SEATS)], 20)
+        counts.stamp(image, WIDTH - MARGIN - counts.width, (HEADER + 16 - counts.height) // 2)
+        room -= counts.width + 30
+    coloured(type.fitted(title, 64, room), WHITE).stamp(image, MARGIN, 28)
+
+
+def _count(state: State, seat: int) -> Sprite:
+    count, colour = state.player(seat).count, SIDES[seat]
+    pips = (icon(_DISC, 38, GOLD if at < count else darker(colour, 0.5)) for at in range(COUNT_TO_WIN))
+    return chip(row([icon(EMBLEMS[NAMES[seat]], 42, WHITE), *pips], 10), 68, colour)
+
+
+def swatch(colour: int) -> Sprite:
+    return coloured(shapes.plate(44, 44, 6), colour)
+
+
+def spark() -> Sprite:
+    return icon(_BURST, 48, GOLD)
+
+
+def sample(look: Look, mark: str) -> Sprite:
+    """A wall, a pit or the point, at the size of a legend."""
+    if mark == POINT:
+        return swatch(GOLD if look.spaced else look.point)
+    if mark == WALL:
+        return icon(shapes.star(5, 50, 42), 46, look.wall) if look.spaced else swatch(look.wall)
+    if look.spaced:
+        return icon(shapes.ring(50, 30), 46, look.pit)
+    return piled(swatch(look.grounds[0]), coloured(shapes.plate(34, 34, 4), look.pit))
+
+
+def dash(colour: int) -> Sprite:
+    return row([icon(_DISC, 30, colour), coloured(shapes.plate(36, 12, 2), colour)], -4)
+
+
+def legend(image: Image.Image, entries: Sequence[tuple[Sprite, str]], look: Look) -> None:
+    ink = mix(look.frame, WHITE, 0.85)
+    line = row([row([sign, words(text, 34, ink, bold=False)], 12) for sign, text in entries], 36)
+    centre(image, line, (WIDTH // 2, HEIGHT - FOOTER // 2 - 8))

@@ -1,0 +1,129 @@
+"""The empty board, with its rulers. It is drawn once for each map."""
+
+from functools import lru_cache
+from random import Random
+
+from PIL import Image, ImageDraw
+
+from bot.boards.names import column_name
+from bot.boards.squares import WAYS, Cell, step
+from bot.drawing import shapes
+from bot.drawing.canvas import starfield
+from bot.drawing.geometry import Box
+from bot.drawing.geometry import step as towards
+from bot.drawing.palette import GREY, WHITE, mix, rgb
+from bot.drawing.sprites import Sprite, coloured, icon, piled, words
+from bot.games.squares.board import PIT, POINT, SIZE, WALL, WHOLE, Board, area
+from bot.games.squares.picture.looks import (
+    CELL,
+    GOLD,
+    HEIGHT,
+    MARGIN,
+    WIDTH,
+    Look,
+    box_of,
+    cell_box,
+    darker,
+    lighter,
+    middle,
+)
+
+
+def centre(image: Image.Image, sprite: Sprite, at: tuple[int, int]) -> None:
+    sprite.stamp(image, at[0] - sprite.width // 2, at[1] - sprite.height // 2)
+
+
+def stud(colour: int, size: int = 44) -> Sprite:
+    """The knob on a brick, lit from the top left."""
+    shadow, top = (icon(shapes.disc(50), size, shade) for shade in (darker(colour, 0.12), lighter(colour, 0.12)))
+    return Sprite(size + 4, size + 4, parts=((shadow, 4, 4), (top, 0, 0)))
+
+
+def tile(look: Look, mark: str, seed: int = 0) -> Sprite:
+    """A wall, a pit or a cell of the point."""
+    if mark == POINT:
+        plate = coloured(shapes.plate(CELL, CELL, 1), look.point)
+        return piled(plate, icon(shapes.star(4, 50, 14), 40, GOLD) if look.spaced else stud(look.point))
+    if look.spaced:
+        return _asteroid(look, seed) if mark == WALL else _rift(look)
+    if mark == PIT:
+        rim, hole = (
+            coloured(shapes.plate(CELL, CELL, 1), darker(look.grounds[0], 0.6)),
+            shapes.plate(CELL - 6, CELL - 18, 8),
+        )
+        return Sprite(CELL, CELL, parts=((rim, 0, 0), (coloured(hole, look.pit), 3, 16)))
+    side, top = coloured(shapes.plate(CELL, CELL, 5), darker(look.wall, 0.5)), shapes.plate(CELL - 4, CELL - 14, 5)
+    knobs = tuple((stud(look.wall, 26), x, y) for x in (12, 52) for y in (8, 44))
+    return Sprite(CELL, CELL, parts=((side, 0, 0), (coloured(top, look.wall), 2, 2), *knobs))
+
+
+def _asteroid(look: Look, seed: int) -> Sprite:
+    chance = Random(seed % 8)
+    rock = (
+        shapes.Part(
+            tuple(towards((50, 50), 36 * at + 20 * chance.random(), 41 + 9 * chance.random()) for at in range(10))
+        ),
+    )
+    craters = shapes.turned(
+        shapes.disc(11, (36, 40)) + shapes.disc(7, (62, 62)) + shapes.disc(5, (62, 33)), 45 * seed % 360
+    )
+    lit = Sprite(CELL, CELL, parts=((icon(rock, CELL - 12, look.wall), 3, 2),))
+    return piled(icon(rock, CELL, darker(look.wall, 0.5)), lit, icon(craters, CELL - 12, darker(look.wall)))
+
+
+def _rift(look: Look) -> Sprite:
+    rings = ((88, darker(look.pit, 0.5)), (72, look.pit), (56, lighter(look.pit, 0.45)), (48, darker(look.frame)))
+    return piled(*(icon(shapes.disc(50), size, colour) for size, colour in rings))
+
+
+@lru_cache(maxsize=3)  # 11 MB each, and 40 ms to draw again
+def backdrop(board: Board, look: Look) -> Image.Image:
+    """It is shared: copy it before drawing on it."""
+    image = Image.new("RGB", (WIDTH, HEIGHT), rgb(look.frame))
+    for x, y in WHOLE.cells:
+        ground = look.grounds[(x + y) % 2]
+        image.paste(rgb(ground), cell_box((x, y)))
+        if not look.spaced:
+            centre(image, stud(ground), middle((x, y)))
+    whole = box_of(WHOLE)
+    if look.spaced:
+        image.paste(rgb(WHITE), (0, 0), starfield(image.size, whole))
+        pen, line = ImageDraw.Draw(image), rgb(lighter(look.grounds[0], 0.12))
+        for at in range(0, SIZE * CELL + 1, CELL):
+            pen.line((whole.left + at, whole.top, whole.left + at, whole.bottom), line, 2)
+            pen.line((whole.left, whole.top + at, whole.right, whole.top + at), line, 2)
+    for x, y in WHOLE.cells:
+        if (mark := board.rows[y][x]) in (WALL, PIT, POINT):
+            centre(image, tile(look, mark, 3 * x + 5 * y), middle((x, y)))
+    outline(image, board.ground.point, GOLD if look.spaced else darker(look.point), 6)
+    _rulers(image, whole)
+    return image
+
+
+def outline(image: Image.Image, cells: int, colour: int, width: int) -> None:
+    """A line round an area, inside its cells."""
+    for cell in WHOLE.cells:
+        if area([cell]) & cells:
+            for way in WAYS:
+                if not area([step(cell, way)]) & cells:
+                    image.paste(rgb(colour), _strip(cell, way, width))
+
+
+def _strip(cell: Cell, way: int, width: int) -> Box:
+    left, top, right, bottom = cell_box(cell)
+    return (
+        Box(left, top, right, top + width),
+        Box(right - width, top, right, bottom),
+        Box(left, bottom - width, right, bottom),
+        Box(left, top, left + width, bottom),
+    )[way]
+
+
+def _rulers(image: Image.Image, whole: Box) -> None:
+    ink = mix(GREY, WHITE, 0.7)
+    for at in range(SIZE):
+        x, y = middle((at, at))
+        for edge in (whole.top - MARGIN // 2, whole.bottom + MARGIN // 2):
+            centre(image, words(column_name(at), 46, ink), (x, edge))
+        for edge in (whole.left - MARGIN // 2, whole.right + MARGIN // 2):
+            centre(image, words(str(at + 1), 42, ink), (edge, y))

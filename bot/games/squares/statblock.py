@@ -1,0 +1,106 @@
+"""What a player reads: the statblocks, and the lines around a draft."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.drawing.palette import SIDE_COLOURS
+from bot.engine.contract import Statblock
+from bot.engine.errors import Refusal
+from bot.engine.prose import counted, listed
+from bot.games.squares import fire, grammar
+from bot.games.squares.board import span
+from bot.games.squares.muster import Muster
+from bot.games.squares.orders import Order
+from bot.games.squares.plan import drafted
+from bot.games.squares.state import COUNT_TO_WIN, NAMES, SEATS, Stage, State, View, rival
+from bot.games.squares.turn import FIRING, Play
+
+
+def statblocks(state: State, players: Mapping[int, str]) -> list[Statblock]:
+    titles = {seat: f"{NAMES[seat]} ({players[seat]})" if seat in players else NAMES[seat] for seat in SEATS}
+    return [Statblock(seat, titles[seat], SIDE_COLOURS[NAMES[seat]], tuple(_lines(state, seat))) for seat in SEATS]
+
+
+def _lines(state: State, seat: int) -> list[tuple[str, str]]:
+    settings, player = state.settings, state.player(seat)
+    lines = [
+        (str(unit), f"{span(unit.block)}, facing {unit.facing.word}, health {unit.health}/{unit.kind.health}")
+        for unit in state.units_of(seat)
+    ]
+    if state.stage is Stage.PLAY:
+        if seat in state.awaited:
+            lines.append(("Actions left", _actions(Play.begin(state))))
+        return [*lines, ("Point", f"{player.count} of {COUNT_TO_WIN}")]
+    flipped = ", by the bot's flip" * ("first" in settings.flipped)
+    lines.append(("Goes", ("first" if seat == settings.first else "second") + flipped))
+    if state.stage is Stage.PICK:
+        most = counted(settings.units, state.noun)
+        return [*lines, ("To pick", f"{most if settings.spaced else 'up to ' + most}, for {settings.budget} points")]
+    lines.append(("Squad", listed(f"{it.label} {it.kind.name}" for it in player.recruits)))
+    return lines if player.edge is None else [*lines, ("Edge", player.edge.word)]
+
+
+def _actions(play: Play) -> str:
+    return f"{counted(play.moves, 'move')} and {counted(play.attacks, 'attack')}"
+
+
+def budget(view: View, draft: Sequence[Order]) -> str:
+    account = drafted(view, draft)
+    if isinstance(account, Play):
+        return _actions(account)
+    if account is None or account.state.stage is Stage.EDGE:
+        return "nothing to spend"
+    if account.state.stage is Stage.PICK:
+        return f"{counted(account.points, 'point')}, for {counted(account.places, account.state.noun)}"
+    return f"{listed(recruit.label for recruit in account.waiting) or 'nothing'} to deploy"
+
+
+def warnings(view: View, draft: Sequence[Order]) -> list[str]:
+    account = drafted(view, draft)
+    if isinstance(account, Play):
+        state, enemy = account.state, rival(account.state.active)
+        losing = state.player(enemy).count == COUNT_TO_WIN - 1 and state.units_of(enemy)
+        last_chance = f"{NAMES[enemy]} wins at the start of the next turn, unless you contest or clear the point."
+        return [*account.cautions, *([last_chance] if losing else [])]
+    if account and account.picks and (spare := len(account.squad())) < account.state.settings.units:
+        room = account.points >= account.state.roster(account.seat).cheapest
+        return [f"Your squad has only {counted(spare, 'unit')}, and you can afford more."] * room
+    return []
+
+
+def remarks(view: View, draft: Sequence[Order]) -> list[str]:
+    account = drafted(view, draft)
+    if isinstance(account, Muster):
+        rest = account.squad()[len(account.picks) :] if draft and account.state.stage is Stage.PICK else ()
+        return [f"As it stands, the bot adds: {listed(kind.name for kind in rest)}."] if rest else []
+    if account is None:
+        return []
+    lines = list(map(_told, account.shots))
+    if joint := account.joint:
+        units = [
+            unit for unit in account.state.units if account.joins(unit, joint.doing) and account.can(unit, joint.doing)
+        ]
+        if free := [unit.label for unit in units if joint.doing != FIRING or fire.shots(account.state, unit)]:
+            lines.append(f"{listed(free)} may join the formation's action with your next orders, at no cost.")
+    return lines
+
+
+def _told(shot: fire.Shot) -> str:
+    return f"{shot.unit.label} on {shot.target.placed}: {shot.arithmetic}{'' if shot.health_left else ', destroyed'}."
+
+
+def odds(view: View, draft: Sequence[Order], text: str) -> list[str]:
+    """Anyone may ask about any shot on the board, whoever's turn it is and whatever actions are left."""
+    account = drafted(view, draft)
+    state = account.state if isinstance(account, Play) else view.state
+    if state.stage is not Stage.PLAY:
+        raise Refusal("No shot can be fired until both squads are deployed.")
+    reasons = []
+    for seat in sorted(SEATS, key=lambda seat: seat != (view.seat or state.active)):
+        supposed = View(state.supposing_turn_of(seat), seat)
+        receipt = grammar.read(supposed, [], text)
+        play = drafted(supposed, receipt.draft)
+        if isinstance(play, Play) and play.shots and not receipt.refused:
+            return ["No dice are rolled, so this is certain.", *map(_told, play.shots)]
+        reasons += [reason for _, reason in receipt.refused[:1]]
+    reasons.sort(key=lambda reason: "not yours" in reason or "your own" in reason)
+    raise Refusal(reasons[0] if reasons else "Name a shot, such as “Attack H8 with T1”. A move may come before it.")
