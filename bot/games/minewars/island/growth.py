@@ -1,6 +1,7 @@
 """3.1 to 3.3: regions grow outward from their cities. `trade.py` then evens them out."""
 
 from collections.abc import Sequence
+from functools import cache
 from heapq import heappop, heappush
 
 from bot.boards.hexes import Field
@@ -19,11 +20,14 @@ def grow_regions(field: Field, kinds: Sequence[str], cities: Sequence[int]) -> l
     seen: dict[int, set[int]] = {number: set() for number in numbers}
     rivals = {number: [places[city] for city in cities if city != cities[number - 1]] for number in numbers}
 
+    @cache
+    def gap(number: int, cluster: int) -> int:
+        return min(places[cities[number - 1]].distance(places[part]) for part in cluster_at[cluster])
+
     def rank(number: int, cell: int) -> tuple[int, int, int]:
         """3.2: a cluster first, nearest its city; otherwise the land that is farthest from the nearest other city."""
-        home = places[cities[number - 1]]
         if cell in cluster_at:
-            return 0, min(home.distance(places[part]) for part in cluster_at[cell]), cell
+            return 0, gap(number, cluster_at[cell][0]), cell
         return 1, -min(map(places[cell].distance, rivals[number])), cell
 
     def take(number: int, cell: int) -> None:

@@ -20,6 +20,8 @@ FAIR = 1.10
 """The richest region over the poorest, at most."""
 _ROUNDS = 16
 _PRUNINGS = 4
+_EFFORT = 1_500_000
+"""How many tiles may be looked at in all. Only a hand-made island that cannot be made even comes near it."""
 _TENSION = 1.0
 """What one side of a hex costs as a border, where a step further from the city costs about 1."""
 _DETOUR = 120
@@ -42,7 +44,7 @@ def trade(field: Field, kinds: Sequence[str], cities: Sequence[int], regions: Se
     market = _Market(field, kinds, cities, regions)
     best = market.round(0)
     for number in range(1, _ROUNDS):
-        if not best.flaw:
+        if not best.flaw or market.effort > _EFFORT:
             break
         best = min(best, market.round(number), key=lambda division: division.flaw)
     return best
@@ -69,6 +71,7 @@ class _Market:
         self._breadth = sqrt((len(self._tiles) + len(self._kept)) / len(cities))
         self._prices = dict.fromkeys(self._cities, 0.0)
         self._strictness = 0.0
+        self.effort = 0
         self._bends = [Noise(Chance(f"borders {axis}"), 0.55 * self._breadth) for axis in "qr"]
         self._bent = cache(self._bend)
 
@@ -76,7 +79,7 @@ class _Market:
         """Trades until no trade pays. Shape counts for most at first, and evenness for more each round."""
         self._strictness = (0.3 + 0.12 * number) * self._breadth / self._mean
         waiting = deque(self._border())
-        while waiting:
+        while waiting and self.effort <= _EFFORT:
             waiting.extend(self._offer(waiting.popleft()))
         tendrils = self._prune()
         for region, resources in self._resources.items():
@@ -90,7 +93,7 @@ class _Market:
         for _ in range(_PRUNINGS):
             touched = list(tendrils)
             for cell in filter(self._is_tendril, tendrils):
-                if lot := self._with_all_beyond(cell):
+                if self.effort <= _EFFORT and (lot := self._with_all_beyond(cell)):
                     rivals = self._rivals(cell)
                     self._hand_over(lot, max(rivals, key=rivals.count))
                     touched += (near for part in lot for near in self._around[part])
@@ -109,8 +112,9 @@ class _Market:
         home = flood(self._around, [self._cities[own]], lambda other: other != cell and is_own_land(other))
         land = flood(self._around, [cell], lambda other: other not in home and is_own_land(other))
         beside = (near for part in land for near in self._around[part] if regions[near] == own)
-        clusters = dict.fromkeys(self._cluster_at[near] for near in beside if near in self._cluster_at)
-        hanging = [part for cells, rim in clusters if not any(near in home for near in rim) for part in cells]
+        clusters = {cluster.cells[0]: cluster for near in beside if (cluster := self._cluster_at.get(near))}
+        self.effort += len(home) + len(land)
+        hanging = [part for cells, rim in clusters.values() if not any(near in home for near in rim) for part in cells]
         return [*land, *hanging] if 4 * len(land) < len(home) else []
 
     def _hand_over(self, lot: Sequence[int], buyer: int) -> None:
@@ -141,7 +145,9 @@ class _Market:
             return ()
         cluster = self._cluster_at.get(cell)
         lot = cluster.cells if cluster else (cell,)
-        beside = [near for part in lot for near in self._around[part] if near not in lot]
+        outside = (near for part in lot for near in self._around[part] if near not in self._cluster_at)
+        beside = list(outside) if cluster else self._around[cell]
+        self.effort += len(lot) + len(beside)
         buyers = dict.fromkeys(regions[near] for near in beside if self._walkable[near] and regions[near] != seller)
         if not buyers:
             return ()
@@ -195,6 +201,7 @@ class _Market:
             onward = [near for near in self._around[step] if near not in reached and remains(near)]
             reached.update(onward)
             queue += onward
+        self.effort += len(queue)
         return reached.issuperset(others)
 
     def _is_tendril(self, cell: int) -> bool:

@@ -9,6 +9,7 @@ from openpyxl import Workbook
 from bot.boards.hexes import Hex
 from bot.engine.content.materials import Upload
 from bot.engine.errors import Refusal
+from bot.games.minewars.island import trade
 from bot.games.minewars.island.generator import generate
 from bot.games.minewars.island.handmade import write_island
 from bot.games.minewars.island.items import stocked
@@ -185,3 +186,12 @@ def test_the_example_in_the_docs_is_playable():
     chart = read(re.search("```text\n(.*?)```", page, re.DOTALL)[1])
     assert (len(chart.island.cities), chart.items) == (3, "")
     assert Inspection(as_json(chart)).ratio <= 1.1
+
+
+@pytest.mark.parametrize("effort", [0, 300, 3000])
+def test_regions_are_sound_wherever_trade_runs_out_of_effort(monkeypatch, effort):
+    terrain = write_island(generate(1, 13, 8)).partition("regions:")[0]
+    monkeypatch.setattr(trade, "_EFFORT", effort)
+    faults = Inspection(as_json(stocked(read(terrain), 0))).faults(13, 8)
+    assert set(faults) <= {"3.4 fair", "3.4 compact", "3.4 no tendrils"}
+    assert effort or faults
