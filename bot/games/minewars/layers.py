@@ -46,7 +46,7 @@ def shown(cells: str, layer: int, blank: str) -> str:
 def _steps(field: Field) -> list[tuple[int, int]]:
     """Each way to a neighbour: how many bits it shifts, and the cells that can go that way."""
     columns, rows = field
-    ways = [(0, -1, (0, 1)), (0, 1, (0, 1))]
+    ways: list[tuple[int, int, tuple[int, ...]]] = [(0, -1, (0, 1)), (0, 1, (0, 1))]
     for across in (-1, 1):
         ways += [(across, 0, (0, 1)), (across, -1, (0,)), (across, 1, (1,))]
     steps = []

@@ -1,0 +1,1 @@
+"""MineWars, by IyesGames: minesweeper for territory, in live rounds under fog."""

@@ -1,0 +1,132 @@
+"""MineWars behind the game contract. The work is done in the modules beside this one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+
+from bot.drawing.palette import SIDE_COLOURS
+from bot.engine.contract import Choice, LiveGame, Phase, Picture, Side, Statblock
+from bot.engine.dice import Dice
+from bot.engine.errors import Refusal
+from bot.engine.events import Event
+from bot.engine.options import SHIPPED, Options, Supplies
+from bot.engine.receipts import Receipt
+from bot.games.minewars import actions, bans, choices, edit_reader, ending, invariants, reader, rounds, setup, statblock
+from bot.games.minewars.orders import Order, tiles_of
+from bot.games.minewars.player import decide
+from bot.games.minewars.state import COLOURS, State, name_of
+from bot.games.minewars.view import View, view_of
+
+
+class MineWars(LiveGame[State, View, Order]):
+    key = "minewars"
+    title = "MineWars"
+    seats = setup.SEATS
+    own_options = setup.OPTIONS
+    rulebook = "rulebooks/minewars.md"
+    demo = "minewars/demo.txt"
+    examples = (
+        "Capture K12, K13 and L12",
+        "Flag J9",
+        "Deploy a mine at K11",
+        "Strike M7 and M8",
+        "Reveal M9",
+        "Harvest K10",
+        "Build a watch tower at K9",
+        "Ban Oakmere and Tarn",
+    )
+    edit_examples = ("Set Blue's purse to 1000", "Set K12 to destroyed", "Put a decoy at K12", "Give Oakmere to Blue")
+    state_type = State
+    order_type = Order
+    state_version = 1
+    rules_version = 1
+    fog = True
+    slow_setup = True
+
+    def check_options(self, options: Options, supplies: Supplies = SHIPPED) -> None:
+        setup.check_options(options, supplies)
+
+    def setup(self, options: Options, seats: int, dice: Dice, supplies: Supplies = SHIPPED) -> State:
+        return setup.first_state(options, seats, dice, supplies)
+
+    def sides(self, state: State) -> dict[int, Side]:
+        return {seat: Side(COLOURS[seat], SIDE_COLOURS[COLOURS[seat]], COLOURS[seat]) for seat in state.players}
+
+    def phase(self, state: State) -> Phase:
+        playing, stages = state.playing, state.settings.bans
+        if state.outcome:
+            return Phase("Game over", (), playing, True, state.outcome)
+        if not state.round:
+            title = "Ban stage" if stages == 1 else f"Ban stage {state.ballot} of {stages}"
+            return Phase(title, playing, playing, True, optional=True, pace=setup.BAN_TIME)
+        awaited = tuple(seat for seat in playing if not state.stunned(seat))
+        return Phase(f"Round {state.round}", awaited, playing, True, live=True, finish="Done")
+
+    def view(self, state: State, seat: int | None, drafts: Mapping[int, Sequence[Order]]) -> View:
+        return view_of(state, seat)
+
+    def read(self, view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
+        return reader.read(view, draft, text)
+
+    def read_live(self, view: View, text: str, act: Callable[[Order], View]) -> Receipt[Order]:
+        return reader.read(view, [], text, act)
+
+    def apply(self, state: State, seat: int, order: Order) -> tuple[State, list[Event]]:
+        return actions.apply(state, seat, order)
+
+    def sentence(self, order: Order) -> str:
+        return str(order)
+
+    def budget(self, view: View, draft: Sequence[Order]) -> str:
+        return statblock.budget(view, draft)
+
+    def warnings(self, view: View, draft: Sequence[Order]) -> list[str]:
+        return []
+
+    def choices(self, view: View, draft: Sequence[Order]) -> list[Choice]:
+        return choices.choices(view, draft)
+
+    def resolve(self, state: State, orders: Mapping[int, Sequence[Order]], dice: Dice) -> tuple[State, list[Event]]:
+        return rounds.close(state) if state.round else bans.resolve(state, orders, dice)
+
+    def edit(self, state: State, text: str) -> tuple[State, Receipt[str]]:
+        return edit_reader.edit(state, text)
+
+    def withdraw(self, state: State, seat: int) -> tuple[State, list[Event]]:
+        return ending.withdraw(state, seat)
+
+    def reinstate(self, state: State, earlier: State, seat: int) -> tuple[State, list[Event]]:
+        return ending.reinstate(state, earlier, seat)
+
+    def ranking(self, state: State) -> tuple[tuple[int, ...], ...]:
+        return ending.ranking(state)
+
+    def statblocks(self, view: View, players: Mapping[int, str]) -> list[Statblock]:
+        return statblock.statblocks(view, players)
+
+    def picture(self, view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
+        from bot.games.minewars.picture import draw  # here, so that start-up does not load Pillow
+
+        return draw(view, " ".join(reader.focused_tiles(view.island, focus or reader.WHOLE_ISLAND)) or None)
+
+    def places(self, view: View) -> list[str]:
+        return list(reader.places(view.island))
+
+    def focus_on_orders(self, view: View, orders: Sequence[Order]) -> str | None:
+        return " ".join(tile for order in orders for tile in tiles_of(order)) or reader.WHOLE_ISLAND
+
+    def focus_on_menu(self, view: View, draft: Sequence[Order], path: tuple[str, ...]) -> str | None:
+        if view.me is None or view.me.last is None:
+            return reader.WHOLE_ISLAND
+        return name_of(view.island, view.me.last)
+
+    def strength(self, view: View) -> dict[int, int]:
+        return dict(view.cities)
+
+    def odds(self, view: View, draft: Sequence[Order], text: str) -> list[str]:
+        raise Refusal("No die is rolled in a round of MineWars. Working out where the mines lie is the game itself.")
+
+    def decide(self, view: View, rng: Random) -> list[str]:
+        return decide(view, rng)
+
+    def faults(self, state: State) -> list[str]:
+        return invariants.faults(state)

@@ -1,0 +1,84 @@
+"""The options, and the first state."""
+
+from msgspec.structs import replace
+
+from bot.engine.dice import Dice
+from bot.engine.errors import Refusal
+from bot.engine.options import Content, Number, Options, Pace, Supplies, seats_option
+from bot.engine.prose import counted
+from bot.games.minewars import bans
+from bot.games.minewars.board import Board
+from bot.games.minewars.island.geography import geography
+from bot.games.minewars.island.items import stocked
+from bot.games.minewars.island.material import ISLANDS
+from bot.games.minewars.island.sizes import CITIES, RADII, check_size, default_size, most_cities
+from bot.games.minewars.island.terrain import Chart
+from bot.games.minewars.money import Prices
+from bot.games.minewars.state import NEUTRAL, Player, Settings, State
+
+SEATS = seats_option(2, 6)
+BAN_TIME = Pace("ban_time", "How long each ban lasts; left out, as long as a round")
+MAP = Content("map", "A hand-made island; left out, a new one is generated", ISLANDS)
+OPTIONS = (
+    Number("radius", "The island's size; left out, it suits the players", RADII[0], RADII[-1]),
+    Number("cities", "How many cities; left out, it suits the players", CITIES[0], CITIES[-1]),
+    Number("bans", "How many cities are voted out before the start", 0, CITIES[-1] - SEATS.least, default=1),
+    BAN_TIME,
+    Number("rounds", "After this many, the most cities wins", 1, 1000, default=60),
+    MAP,
+)
+_SEEDS = 1 << 53
+
+
+def _number(options: Options, name: str) -> int:
+    return int(options.get(name) or 0)
+
+
+def _size(options: Options, seats: int, least_cities: int = 0) -> tuple[int, int]:
+    """2.6. Whichever of the two is left out gives way to the other."""
+    usual_radius, usual = default_size(seats)
+    radius, cities = _number(options, "radius"), _number(options, "cities")
+    cities = cities or max(least_cities, min(usual, most_cities(radius or usual_radius)))
+    return radius or next(size for size in RADII if size >= usual_radius and most_cities(size) >= cities), cities
+
+
+def check_options(options: Options, supplies: Supplies) -> None:
+    seats, banned = _number(options, "seats"), _number(options, "bans")
+    if chart := supplies.chosen(MAP, options):
+        if options.get("radius") or options.get("cities"):
+            raise Refusal("A hand-made island has its own size and cities. Leave out either map, or radius and cities.")
+        cities = len(chart.island.cities)
+    else:
+        radius, cities = _size(options, seats)
+        check_size(radius, cities)
+    if seats + banned > cities:
+        ways = [f"bans={cities - seats}"] if seats <= cities else []
+        ways += [f"seats={cities - banned}"] if cities - banned >= SEATS.least else []
+        ways = ways or [f"seats={min(seats, cities)} bans=0"]
+        if not chart and (needed := seats + banned) in CITIES:
+            fits = not options.get("radius") or most_cities(radius) >= needed
+            larger = next(size for size in RADII if most_cities(size) >= needed)
+            ways.append(f"cities={needed}" if fits else f"cities={needed} radius={larger}")
+        raise Refusal(
+            f"{seats} seats and {counted(banned, 'ban')} need {seats + banned} cities, and the island has {cities}. "
+            f"It would fit with {', or with '.join(ways)}."
+        )
+
+
+def first_state(options: Options, seats: int, dice: Dice, supplies: Supplies) -> State:
+    from bot.games.minewars.island.generator import generate  # here, since only the process that sets up needs it
+
+    if not (chart := supplies.chosen(MAP, options)):
+        size = _size(options, seats, least_cities=seats + _number(options, "bans"))
+        chart = Chart(generate(dice.roll("island", _SEEDS), *size).island, "")
+    # The items have a roll of their own, so that nothing about them follows from the terrain.
+    chart = stocked(chart, dice.roll("items", _SEEDS))
+    island = chart.island
+    settings = Settings(_number(options, "bans"), _number(options, "rounds"), sum(geography(island).resources.values()))
+    state = State(settings, island, island.kinds, NEUTRAL * len(island.kinds), chart.items, {})
+    state = replace(state, players=dict.fromkeys(range(1, seats + 1), Player(Prices(state).start)))
+    if settings.bans:
+        return state
+    board = Board(state)
+    bans.start(board, (), dice)
+    return board.state()

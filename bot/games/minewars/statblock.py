@@ -1,0 +1,95 @@
+"""The statblocks, and what is left to spend. Of other seats they tell only what 7.1 does, until the game ends."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from bot.drawing.palette import SIDE_COLOURS
+from bot.engine.contract import Statblock
+from bot.engine.prose import counted, listed
+from bot.games.minewars import money
+from bot.games.minewars.bans import VOTES
+from bot.games.minewars.island.geography import geography
+from bot.games.minewars.island.terrain import DECOY, MINE
+from bot.games.minewars.money import COINS_A_RESOURCE, Prices, coins
+from bot.games.minewars.orders import Order
+from bot.games.minewars.plan import why_idle
+from bot.games.minewars.state import COLOURS, NEUTRAL, name_of
+from bot.games.minewars.view import UNKNOWN, View
+
+Line = tuple[str, str]
+
+
+def statblocks(view: View, players: Mapping[int, str]) -> list[Statblock]:
+    return [
+        Statblock(
+            seat,
+            f"{COLOURS[seat]} ({players[seat]})" if seat in players else COLOURS[seat],
+            SIDE_COLOURS[COLOURS[seat]],
+            tuple(_lines(view, seat)),
+        )
+        for seat in view.cities
+    ]
+
+
+def _lines(view: View, seat: int) -> Iterator[Line]:
+    if seat not in view.playing:
+        yield "Status", "out"
+        return
+    yield "Cities", str(view.cities[seat]) if view.round else "drawn after the bans"
+    if seat not in view.purses:
+        return
+    if view.round:
+        yield from _holdings(view, seat)
+    yield "Purse", f"{view.purses[seat]:,}"
+    if seat == view.seat and not view.outcome:
+        yield from _own(view)
+
+
+def _holdings(view: View, seat: int) -> Iterator[Line]:
+    yields = money.resources(view.island, view.kinds, view.owners, seat)
+    yield "Resources", ", ".join(f"{view.island.cities[number - 1].name} {count}" for number, count in yields.items())
+    yield "Income", f"{COINS_A_RESOURCE * sum(yields.values()):,}"
+    yield "Tiles", str(view.owners.count(str(seat)))
+    for label, item in (("Mines", MINE), ("Decoys", DECOY)):
+        cells = [cell for cell, there in enumerate(view.items) if there == item and view.owners[cell] == str(seat)]
+        yield from _cells(view, label, cells)
+    yield from _cells(view, "Watch towers", [cell for cell in view.towers if view.owners[cell] == str(seat)])
+
+
+def _own(view: View) -> Iterator[Line]:
+    assert view.me
+    if view.round:
+        yield from _cells(view, "Flags", view.me.flags)
+        yield from _cells(view, "Lately lost", list(view.me.lost))
+        sites = geography(view.island).cities
+        owners = [(city.name, view.owners[sites[city.number]]) for city in view.island.cities]
+        if known := [(name, owner) for name, owner in owners if owner not in (UNKNOWN, str(view.seat))]:
+            whose = (f"{name} ({'neutral' if owner == NEUTRAL else COLOURS[int(owner)]})" for name, owner in known)
+            yield "Bordering cities", ", ".join(whose)
+    if view.stunned:
+        yield "Stunned", f"until round {view.me.stunned_through + 1}"
+    prices = Prices(view)
+    yield "Base Unit", prices.unit
+    yield (
+        "Prices",
+        f"decoy {prices.item(DECOY):,}, mine {prices.item(MINE):,}, strike from {prices.strike(1):,}, "
+        f"reveal {prices.reveal:,}, watch tower {prices.tower:,}",
+    )
+
+
+def _cells(view: View, label: str, cells: Sequence[int]) -> Iterator[Line]:
+    if cells:
+        yield label, listed((name_of(view.island, cell) for cell in cells), most=12)
+
+
+def budget(view: View, draft: Sequence[Order]) -> str:
+    if (me := view.me) is None or why_idle(view):
+        return f"no orders until round {me.stunned_through + 1}" if me and view.stunned else "no orders"
+    if not view.round:
+        return counted(VOTES - len(draft), "vote")
+    left = [
+        counted(money.CAPTURES - me.captures, "capture"),
+        counted(money.DEPLOYS - me.deploys, "item"),
+        counted(money.STRIKES - me.strikes, "strike"),
+        counted(money.HARVESTS - me.harvests, "harvest"),
+    ]
+    return f"{coins(me.purse)}; {listed(left)} in this round"
