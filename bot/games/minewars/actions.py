@@ -132,7 +132,7 @@ def _strike(board: Board, seat: int, cells: Sequence[int]) -> None:
 def _reveal(board: Board, seat: int, cell: int) -> None:
     name, item = board.names([cell]), board.items[cell]
     board.pay(seat, -board.prices.reveal)
-    board.change(seat, revealed=dict(sorted((board.players[seat].revealed | {cell: item}).items())))
+    board.remember(cell, seat)
     if item == MINE:  # so that "reveal M9, then capture M9" is safe to send
         _flag(board, seat, cell)
     found = {MINE: "a mine, so it is flagged", DECOY: "a decoy", NO_ITEM: "no mine and no decoy"}[item]

@@ -104,6 +104,10 @@ class Board:
         for seat in self.players:  # Everyone is told, so everyone knows that nothing is left there.
             self.unmark(cell, seat)
 
+    def remember(self, cell: int, seat: int) -> None:
+        """Notes on the seat's own map what a tile holds now."""
+        self.change(seat, revealed=dict(sorted((self.players[seat].revealed | {cell: self.items[cell]}).items())))
+
     def unmark(self, cell: int, seat: int) -> None:
         player = self.players[seat]
         if cell in player.flags or cell in player.revealed:

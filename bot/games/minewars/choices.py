@@ -111,7 +111,7 @@ def describe(view: View, cell: int) -> str:
     if view.items[cell] in ITEM_NAMES:
         facts.append(f"your {ITEM_NAMES[view.items[cell]]}")
     if cell in view.me.revealed:
-        facts.append(f"revealed: {ITEM_NAMES.get(view.me.revealed[cell], 'empty')}")
+        facts.append(f"last seen: {ITEM_NAMES.get(view.me.revealed[cell], 'empty')}")
     facts += [word for word, cells in (("flagged", view.me.flags), ("tower", view.towers)) if cell in cells]
     if not view.owns(cell) and (digits := [digit for near in land.around[cell] if (digit := view.digit(near))]):
         facts.append(f"beside {', '.join(digits)}")

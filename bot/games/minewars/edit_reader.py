@@ -64,6 +64,8 @@ def _player(clause: Clause) -> int:
 def _set(clause: Clause, desk: Desk) -> Iterator[Edit]:
     place, value = _need(clause, "tile", "which tile"), _need(clause, "what", "what it becomes, or whose")
     what = clause.slots["what"]
+    if "old" in clause.slots and what.kind != THING:
+        raise Unreadable("An item can become only a mine, a decoy, a watch tower or empty.")
     if what.kind == _SEAT:
         yield SetOwner(place, value)
     elif clause.slots["tile"].kind == TOWN:
@@ -108,7 +110,7 @@ _SHAPES = (
     Shape(
         "set",
         "set|make|change|turn",
-        (_PLACE, Slot("what", (_KIND, _SEAT, THING), ("to", None), core=True)),
+        (_PLACE, Slot("what", (_KIND, _SEAT, THING), ("to", None), core=True), Slot("old", (THING,))),
         _set,
         "Set K12 to fertile",
         spare="kind|terrain|owner",

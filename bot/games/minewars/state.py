@@ -22,7 +22,7 @@ class Player(msgspec.Struct, frozen=True, omit_defaults=True):
     """The last round of a stun."""
     flags: tuple[int, ...] = ()
     revealed: dict[int, str] = {}
-    """What Reveal found, by cell. It is a memory, and does not follow what others do there unseen."""
+    """What Reveal found, or was left behind, by cell. It is a memory, and does not follow what others do there."""
     lost: dict[int, int] = {}
     """The round in which each tile was lost, for this round and the last."""
     last: int | None = None

@@ -101,6 +101,8 @@ def settle(board: Board) -> None:
             board.tell(seat, LAND_LOST, f"Cut off in a foreign region, {board.names(cut_off)} turned neutral.", "5.8")
             for cell in cut_off:
                 board.give(cell, NOBODY)
+                if board.items[cell] != NO_ITEM:  # It stays there, and can now stun its old owner.
+                    board.remember(cell, seat)
     for cells, rim in board.land.clusters:  # 5.6
         old, new = board.owner(cells[0]), holder(board, rim)
         if all(board.owner(cell) == new for cell in cells):

@@ -14,8 +14,8 @@ UNDERSTOOD = {
     THREE: (
         "Capture K12, K13 and L12", "capture k12 k13 l12", "cap K12,K13,L12", "Take K12 then K13 then L12",
         "Capture K12 & K13 & L12", "Capture:\n- K12\n- K13\n- L12", "capture K12\ncapture K13\ncapture L12",
-        "Capture tiles K12, K13, and L12.", "1. capture k12\n2. capture k13\n3. capture l12", "Capture: K12, K13, L12",
-        "take k12 + k13 + l12",
+        "Capture tiles K12, K13, and L12.", "1. capture k12\n2. capture k13\n3. capture l12",
+        "take k12 + k13 + l12", "Capture: K12, K13, L12",
     ),
     K12: (
         "capture k12", "CAPTURE K12!", "I capture K12", "I'll take K12 please", "let's grab k12", "claim K12",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.games.minewars import frontier
 from bot.games.minewars.island.geography import geography
 from bot.games.minewars.island.items import DECOY_SHARE, ITEM_SHARE
-from bot.games.minewars.island.terrain import CITY, FERTILE, LAND, WALKABLE
+from bot.games.minewars.island.terrain import CITY, FERTILE, LAND, NO_ITEM, WALKABLE
 from bot.games.minewars.state import NEUTRAL
 from bot.games.minewars.view import UNKNOWN, View
 
@@ -26,6 +26,8 @@ class Clue(NamedTuple):
 
 def prior(view: View, cell: int) -> float:
     """The chance of an item, with no digit to go by."""
+    if view.me and cell in view.me.revealed:
+        return 0.02 if view.me.revealed[cell] == NO_ITEM else 0.95
     by_a_city = any(view.kinds[near] == CITY for near in geography(view.island).around[cell])
     if view.owners[cell] not in (NEUTRAL, UNKNOWN):
         return 0.3 if by_a_city else 0.1

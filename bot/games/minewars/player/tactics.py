@@ -53,6 +53,7 @@ class Tactics:
         return (
             any(map(self._storm, campaigns))
             or self._defend()
+            or self._repel()
             or any(map(self._advance, campaigns[:1]))
             or self._sweep(campaigns)
         )
@@ -82,6 +83,15 @@ class Tactics:
             if ways and self._force(min(ways, key=survey.risk), [], gamble=0.9 if len(held) > 3 else 0.3):
                 return True
         return False
+
+    def _repel(self) -> bool:
+        """One capture that cuts off a raid on a city."""
+        survey = self.survey
+        if not (raiders := {cell for city in survey.homes for cell in survey.intruders(city)}):
+            return False
+        cuts = {cell: survey.cut_off_by(cell) for cell in survey.open if survey.hostile(cell)}
+        worth = {cell: len(lost) - 6 * survey.risk(cell) for cell, lost in cuts.items() if raiders.intersection(lost)}
+        return bool(worth) and self._force(max(worth, key=worth.__getitem__), [], gamble=0.1)
 
     def _advance(self, campaign: Campaign) -> bool:
         survey = self.survey
