@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from bot.games.war import forces, forecast, logistics
+from bot.games.war import forces, forecast, logistics, quick
 from bot.games.war.fire import Volley
 from bot.games.war.orders import (
     Attack,
@@ -125,7 +125,6 @@ def _round(plan: RoundPlan) -> Iterator[str]:
 
 def remarks(view: View, draft: Sequence[Order]) -> list[str]:
     plan, lines = plan_for(view, draft), []
-    board = plan.board
 
     def balance(volleys: Sequence[Volley]) -> str:
         dealt, taken = forecast.damage(volleys, plan.seat)
@@ -137,11 +136,9 @@ def remarks(view: View, draft: Sequence[Order]) -> list[str]:
             f"{plan.raised[one.army].name} gets {plan.table.text(plan.raised[one.army].force)}." for one in unnamed
         ]
         lines += [f"{plan.armies[army].name} draws {plan.table.text(drawn)}." for army, drawn in plan.drawn.items()]
-        for order in plan.given(Move):
-            guarded = order.to in board.defenses and board.hostile(plan.seat, board.defenses[order.to].seat)
-            if guarded or logistics.enemies_in(board, plan.seat, order.to):
-                volleys = forecast.attack(board, plan.armies[order.army], order.to)
-                lines.append(f"In a quick battle in {order.to}, {balance(volleys)}")
+        for contingent, area in forecast.attacks(plan):
+            volleys = quick.volleys(*forecast.meeting(plan.board, contingent, area), {})
+            lines.append(f"In a quick battle in {area}, {balance(volleys)}")
     elif isinstance(plan, EngagementPlan):
         for battle in plan.battles:
             volleys = forecast.quick_battle(view, draft, battle)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.boards.hexes import Hex
 from bot.engine.dice import Dice
-from bot.games.war.kinds import LITTLE_SQUAD, MOST_CROSSING, Ability, Class, Domain, Force, Kind, UnitTable
+from bot.games.war.kinds import LITTLE_SQUAD, MOST_CROSSING, Ability, Class, Domain, Force, Kind
 from bot.games.war.maps.terrain import Terrain
 
 
@@ -40,7 +40,7 @@ class Body:
     seat: int
     label: str
     force: Force
-    terrain: Terrain
+    terrain: Terrain | None
     place: Hex | None = None
     """None in a quick battle, where everything is in range."""
     unit: int | None = None
@@ -184,11 +184,7 @@ def volley(firer: Body, kind: Kind, firers: int, target: Body, at: Kind, radar: 
     return Volley(firer, kind, firers, target, at, shots, min(shots, least_roll(kind, firers)), factors)
 
 
-def duel(
-    table: UnitTable, kind: str, count: int, at: str, present: int, terrain: Terrain, entrenched: bool = False
-) -> Volley:
-    """One group's fire at another, away from any battle."""
-    firing, victim = table[kind], table[at]
-    firer = Body(0, "the attacker", {firing.name: count}, terrain)
-    target = Body(0, "the defender", {victim.name: present}, terrain, entrenched=entrenched)
-    return volley(firer, firing, min(count, MOST_CROSSING) if crosses(firing, victim) else count, target, victim)
+def broadside(firer: Body, kind: Kind, target: Body, at: Kind) -> Volley:
+    """With as many of the group as may fire at that target."""
+    count = firer.force[kind.name]
+    return volley(firer, kind, min(count, MOST_CROSSING) if crosses(kind, at) else count, target, at)

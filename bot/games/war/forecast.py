@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.engine.errors import Illegal
+from msgspec import structs
+
 from bot.games.war import logistics, quick, rounds
 from bot.games.war.fire import Volley
-from bot.games.war.orders import Order, Target
-from bot.games.war.plans import RoundPlan
+from bot.games.war.orders import Move, Order, Target
+from bot.games.war.plans import RoundPlan, TurnPlan
 from bot.games.war.state import Battle, Contingent, Party, State, View
 from bot.games.war.step import Step
 
@@ -16,19 +17,28 @@ def quick_battle(view: View, draft: Sequence[Order], battle: Battle) -> list[Vol
     return quick.volleys(view.board, battle, {view.seat or 0: targets})
 
 
-def attack(state: State, contingent: Contingent, area: int) -> list[Volley]:
-    """A quick battle, if the contingent moved into the area and whoever is there stayed."""
-    logistics.check_area(state, area)
-    enemies, defenses = logistics.enemies_in(state, contingent.seat, area), state.defenses.get(area)
+def attacks(plan: TurnPlan) -> list[tuple[Contingent, int]]:
+    """Each contingent that is ordered into an enemy or its defenses, less what it leaves behind, and the area."""
+    board, found = plan.board, []
+    for order in plan.given(Move):
+        guarded = order.to in board.defenses and board.hostile(plan.seat, board.defenses[order.to].seat)
+        if guarded or logistics.enemies_in(board, plan.seat, order.to):
+            found.append(
+                (structs.replace(plan.armies[order.army], force=plan.force(order.army), building=None), order.to)
+            )
+    return found
+
+
+def meeting(board: State, contingent: Contingent, area: int) -> tuple[State, Battle]:
+    """The battle of one of `attacks`, if the enemy stays where it is."""
+    enemies = logistics.enemies_in(board, contingent.seat, area)
     if enemies:
-        defender = Party(enemies[0].seat, enemies[0].number, None, logistics.is_cut_off(state, enemies[0].seat, area))
-    elif defenses and state.hostile(contingent.seat, defenses.seat):
-        defender = Party(defenses.seat, None)
+        defender = Party(enemies[0].seat, enemies[0].number, None, logistics.is_cut_off(board, enemies[0].seat, area))
     else:
-        raise Illegal(f"There is no enemy of {state.name(contingent.seat)} in {area}, so there would be no battle.")
-    cut_off = logistics.is_cut_off(state, contingent.seat, area)
+        defender = Party(board.defenses[area].seat, None)
+    cut_off = logistics.is_cut_off(board, contingent.seat, area)
     attacker = Party(contingent.seat, contingent.number, contingent.area, cut_off)
-    return quick.volleys(state, Battle(area, attacker, defender), {})
+    return structs.replace(board, contingents=[contingent, *enemies]), Battle(area, attacker, defender)
 
 
 def round_of(view: View, draft: Sequence[Order], battle: Battle) -> list[Volley]:
@@ -41,8 +51,7 @@ def round_of(view: View, draft: Sequence[Order], battle: Battle) -> list[Volley]
 
 
 def damage(volleys: Sequence[Volley], seat: int) -> tuple[float, float]:
-    """The fighting strength that a side is expected to destroy, and to lose. Where several volleys share a target,
-    the sum of their means is capped at its number."""
+    """About how much fighting strength a side destroys, and loses. `chances` is exact, but too slow for a receipt."""
     kills: dict[tuple[int, str], tuple[Volley, float]] = {}
     for volley in volleys:
         key = (id(volley.target), volley.at.name)

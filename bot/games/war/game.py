@@ -1,6 +1,7 @@
 """Strategic Rules of War behind the game contract. The work is done in the modules beside this one."""
 
 from collections.abc import Mapping, Sequence
+from random import Random
 
 from bot.drawing.palette import SIDE_COLOURS
 from bot.engine.contract import Choice, Game, Phase, Picture, Side, Statblock
@@ -8,7 +9,7 @@ from bot.engine.dice import Dice
 from bot.engine.events import Event
 from bot.engine.options import SHIPPED, Options, Supplies
 from bot.engine.receipts import Receipt
-from bot.games.war import advice, choices, ending, focus, invariants, phases, resolve, setup, statblock
+from bot.games.war import advice, choices, ending, focus, invariants, odds, phases, player, resolve, setup, statblock
 from bot.games.war.orders import Order
 from bot.games.war.plans import plan_for
 from bot.games.war.state import State, View
@@ -94,6 +95,12 @@ class RulesOfWar(Game[State, View, Order]):
 
     def strength(self, view: View) -> dict[int, int]:
         return {seat: view.board.strength(seat) for seat in sorted(view.board.nations)}
+
+    def odds(self, view: View, draft: Sequence[Order], text: str) -> list[str]:
+        return odds.odds(view, draft, text)
+
+    def decide(self, view: View, rng: Random) -> list[str]:
+        return player.decide(view, rng)
 
     def statblocks(self, view: View, players: Mapping[int, str]) -> list[Statblock]:
         return statblock.statblocks(view.board, players, view.seat)

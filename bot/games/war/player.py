@@ -1,9 +1,11 @@
 """The smart computer player. It marches on cities, keeps its armies supplied, and fights as suits the odds."""
 
+from functools import lru_cache
 from random import Random
 
 from bot.games.war import forces, forecast, logistics
 from bot.games.war.kinds import Class, Force
+from bot.games.war.maps.warmap import WarMap
 from bot.games.war.orders import Auto, Fight, Leave, LineUp, Move, Order, Raise, Retreat, Supply
 from bot.games.war.plans import EngagementPlan, TurnPlan, plan_for
 from bot.games.war.state import Battle, Contingent, View
@@ -42,6 +44,23 @@ def _engage(plan: EngagementPlan, battle: Battle) -> list[Order]:
     return [Fight(battle.area, on_map=stronger), Auto(battle.area)]
 
 
+@lru_cache(maxsize=512)
+def _distances(war_map: WarMap, goal: int, ships: bool, afloat: bool) -> dict[int, int]:
+    """The moves to the goal from each area, for a force that has ships or not, and can put to sea or not."""
+
+    def fits(area: int) -> bool:
+        return afloat if war_map.is_sea(area) else not ships or war_map.is_coast(area)
+
+    steps = {goal: 0} if fits(goal) else {}
+    queue = list(steps)
+    for here in queue:
+        for there in war_map.area(here).neighbours:
+            if there not in steps and fits(there):
+                steps[there] = steps[here] + 1
+                queue.append(there)
+    return steps
+
+
 class _Campaign:
     """One War Map turn."""
 
@@ -53,7 +72,6 @@ class _Campaign:
         self.caution = max(0.0, 1.2 - 0.3 * rng.random() - self.board.turn / PATIENCE)
         """The worst odds at which it attacks. They fall as a war drags on, so that two careful sides still fight."""
         self.sought: list[int] = []
-        self._charts: dict[tuple[int, bool, bool], dict[int, int]] = {}
 
     def orders(self) -> list[Order]:
         plan = self.plan
@@ -82,22 +100,8 @@ class _Campaign:
                 self._try(Raise(plan.next_number(), city))
 
     def _chart(self, goal: int, force: Force) -> dict[int, int]:
-        """The moves to the goal from each area, for a force like this one."""
-        board = self.board
-        key = (goal, bool(forces.of_class(self.table, force, Class.SHIPS)), not forces.stranded(self.table, force))
-        if key not in self._charts:
-
-            def fits(area: int) -> bool:
-                return key[2] if board.map.is_sea(area) else not key[1] or board.map.is_coast(area)
-
-            steps = self._charts[key] = {goal: 0} if fits(goal) else {}
-            queue = list(steps)
-            for here in queue:
-                for there in board.neighbours(here):
-                    if there not in steps and fits(there):
-                        steps[there] = steps[here] + 1
-                        queue.append(there)
-        return self._charts[key]
+        ships = bool(forces.of_class(self.table, force, Class.SHIPS))
+        return _distances(self.board.map, goal, ships, ships and not forces.stranded(self.table, force))
 
     def _odds(self, contingent: Contingent, area: int) -> float:
         """Its strength against whoever is there."""

@@ -4,16 +4,30 @@ from bot.boards.hexes import Hex
 from bot.games.war import forces, paths
 from bot.games.war.kinds import Ability, UnitTable
 from bot.games.war.maps.terrain import Terrain
-from bot.games.war.orders import Advance, Entrench, HoldAndFire, UnitAction
+from bot.games.war.orders import Advance, Entrench, FallBack, HoldAndFire, UnitAction
 from bot.games.war.paths import Path
 from bot.games.war.state import Battle, Stance, Unit
 
+HOPELESS = 5
+"""An automatic side evacuates when the enemy is over this many times as strong."""
 PATIENCE = 5
 """For how many rounds an automatic defender waits for the attacker to come."""
 
 
+def is_lost(table: UnitTable, battle: Battle, seat: int) -> bool:
+    """Whether a side is hopelessly outmatched, or is the weaker and can harm nothing that is left."""
+    ours, theirs = battle.fighting(seat), battle.fighting(battle.foe(seat).seat)
+    strength, against = (sum(table.worth(unit.force) for unit in units) for units in (ours, theirs))
+    if strength >= against or battle.round == 1:
+        return False
+    kinds, targets = ([table.by_name[name] for unit in units for name in unit.force] for units in (ours, theirs))
+    return strength * HOPELESS < against or not any(kind.ratio(target) for kind in kinds for target in targets)
+
+
 def automatic(table: UnitTable, battle: Battle, unit: Unit) -> UnitAction:
     """An attacker advances. A defender digs in while no enemy is near, waits, and in the end goes to find them."""
+    if is_lost(table, battle, unit.seat):
+        return FallBack(unit.number)
     if unit.seat == battle.attacker.seat or battle.round > PATIENCE:
         return Advance(unit.number)
     gap = min((unit.place.distance(enemy.place) for enemy in battle.fighting(battle.attacker.seat)), default=0)
