@@ -139,6 +139,9 @@ turn, move 4 = !
 swivel left, move 4 = !
 swerve, move 4 = !
 turn round, move 4 = !
+turn sharpish please mate, move 4 = !
+turn fire = !
+move fire = !
 move 9, fire, end turn = !
 once he moves, fire = !
 """
