@@ -70,6 +70,7 @@ STYLES = {
     "JPEG lines": Style(line=2, smooth=True, jpeg=75, numbers=24),
     "poor JPEG fills": Style(jpeg=30),
     "poor JPEG lines": Style(line=3, jpeg=30),
+    "JPEG marker lines": Style(line=9, smooth=True, jpeg=75),
     "specks": Style(line=2, specks=1500),
     "numbers": Style(line=2, numbers=30, smooth=True),
     "large numbers": Style(line=4, numbers=90),

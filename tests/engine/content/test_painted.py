@@ -41,6 +41,14 @@ def test_every_style_is_read_without_a_mistake(style):
     assert not mistakes(score(truth, read_painted(truth.upload)))
 
 
+@pytest.mark.parametrize(
+    ("style", "shape"), [("ruled squares", (2, 9, (640, 480))), ("white numbers", (1, 30, (1400, 900)))]
+)
+def test_neither_a_strip_of_jpeg_blocks_nor_a_bold_4_is_an_area(style, shape):
+    truth = paint(STYLES[style], *shape)
+    assert not mistakes(score(truth, read_painted(truth.upload)))
+
+
 @pytest.mark.parametrize("width", [0, 1, 4, 10])
 def test_areas_that_meet_at_a_slanting_corner_do_not_touch(width):
     wedges = [

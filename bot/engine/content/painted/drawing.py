@@ -1,7 +1,6 @@
 """Drawing on a painted map. This loads Pillow, but not scipy."""
 
 import io
-import itertools
 import math
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -97,7 +96,7 @@ def _link(painting: Painting, one: Pixel, other: Pixel) -> tuple[Point, Point]:
     links = []
     for start, (own, goal) in ((one, ends), (other, ends[::-1])):
         for degrees in range(0, 360, 15):
-            reach = next(far for far in itertools.count(0, 6) if area_at(step(start, degrees, far)) != own)
+            reach = next((far for far in range(0, painting.width, 6) if area_at(step(start, degrees, far)) != own), 0)
             if area_at(step(start, degrees, reach)) == goal:
                 links.append((start, step(start, degrees, reach + 30)))
     return min(links, key=lambda link: math.dist(*link), default=(one, other))

@@ -86,7 +86,7 @@ def _for_working(image: Image.Image) -> Image.Image:
 
 def _areas(patches: Raster, pixels: Raster) -> tuple[Raster, Raster, Touching]:
     """The patches that are areas, the same grown to fill the picture, and their borders."""
-    _check_count(int(patches.max()), leeway=4)
+    _check_count(int(patches.max()), leeway=10)
     areas, nearest = rasters.grown(patches)
     touching = find_borders(areas, nearest)
     sizes = rasters.sizes(areas)

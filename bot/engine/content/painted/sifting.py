@@ -10,10 +10,11 @@ from bot.engine.content.painted.patches import is_dark, is_white
 from bot.engine.content.painted.rasters import Raster
 
 _ALIKE = 16
+_BLOCK = 12
 
 
 def lettering(sizes: Raster, colours: Raster, radii: Raster, touching: Touching, on_edge: set[int]) -> list[int]:
-    """The hole in a 0, a stroke of a bold 1, and the plate that a number is written on."""
+    """The hole in a 0, a stroke of a bold 1, the plate that a number is on, and scraps left by JPEG."""
     ranked = np.sort(sizes[1:])
     typical = np.median(ranked[ranked >= ranked[-min(3, len(ranked))] / 30])
     small = {area for area in range(1, len(sizes)) if sizes[area] < typical / 5}
@@ -28,12 +29,23 @@ def lettering(sizes: Raster, colours: Raster, radii: Raster, touching: Touching,
         hosts = [other for other in near if other not in small]
         enclosed = len(hosts) == 1 and area not in on_edge
         pocket = any(alike(area, host) and sizes[area] < min(sizes[host], typical) / 25 for host in hosts)
-        ink = is_dark(colours[area]) or is_white(colours[area]) or radii[area] < 8 * unit
-        stroke = ink and sizes[area] > 11 * radii[area] ** 2
+        ink, length = (
+            is_dark(colours[area]) or is_white(colours[area]),
+            sizes[area] / radii[area] ** 2,
+        )  # a square's is 4
+        stroke = (ink and length > 6) or (radii[area] < 8 * unit and length > 11)
         if pocket or (enclosed and (stroke or (alike(area, hosts[0]) and sizes[area] < sizes[hosts[0]] / 16))):
             found.append(area)
-        elif enclosed and (is_dark(colours[area]) or is_white(colours[area])):
+        elif enclosed and ink:
             enclaves.append(area)
+    # Along a straight line, JPEG leaves a strip of its blocks a shade off the area that they belong to.
+    for area in range(1, len(sizes)):
+        if radii[area] < _BLOCK and sizes[area] > 20 * radii[area] ** 2:
+            found += [area for other in touching[area] if alike(area, other) and radii[other] > 2 * radii[area]][:1]
+        # It also breaks a wide line into pieces, which lie between areas.
+        widest = _BLOCK + 8 * unit if is_dark(colours[area]) else _BLOCK * is_white(colours[area])
+        if radii[area] < min(widest, radii.max() / 2) and len(touching[area]) > 1:
+            found.append(area)
     if len(enclaves) >= max(3, (len(sizes) - len(small)) / 2):
         found += enclaves
     return found
