@@ -60,7 +60,6 @@ def stacked(view: View, draft: Sequence[Order], region: str, room: tuple[int, in
     scales = [scale for scale in (*_SCALES[:7], *_SMALL_SCALES) if scale.name + 2 <= height]
     number = region.rpartition(" ")[2]
     tries = [(scale, region) for scale in scales if scale.name >= 28 or not number.isdigit()]
-    tries *= region != f"Sector {number}"  # a painted area that was never named
     tries += [(scale, number) for scale in scales if number.isdigit()]
     tries += [(scale, _cut(region, scale.name, width)) for scale in scales[-1:]]
     for scale, name in tries:
