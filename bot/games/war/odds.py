@@ -28,6 +28,8 @@ def odds(view: View, draft: Sequence[Order], text: str) -> list[str]:
     words = " ".join(text.casefold().split()).rstrip(".?!")
     plain, entrenched = re.subn(r",? (?:entrenched|dug in),?", "", words)
     if (imagined := _IMAGINED.fullmatch(plain)) and "unit" not in imagined[4].split():
+        if entrenched and not words.startswith(plain[: imagined.start(3)]):
+            raise Refusal("Only the second group, the defender, can be entrenched.")
         return _imagine(view, imagined, bool(entrenched))
     asked = draft
     if words:

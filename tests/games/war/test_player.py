@@ -1,0 +1,60 @@
+"""The smart player, and a sample of the random wars."""
+
+from collections import Counter
+from random import Random
+from typing import get_args
+
+import pytest
+
+from bot.engine.dice import Dice, practice_key
+from bot.engine.players import random_player, sit, smart_player
+from bot.games.registry import GAMES
+from bot.games.war import player
+from bot.games.war.orders import Fight, Move, Order, Raise, Retreat, Supply
+from tests.games.war import random_wars
+from tests.games.war.wars import BLUE, RED, War
+
+STRONG, WEAK = {"Infantry": 9000, "Tank": 90}, {"Infantry": 900}
+
+
+def decided(war, seat=BLUE):
+    return player.orders(war.view(seat), Random(1))
+
+
+def test_random_wars_keep_the_ledger_and_the_limits():
+    seen = sum(map(random_wars.fight, range(8)), Counter())
+    assert len([order for order in get_args(Order) if seen[order.__name__]]) > 24
+
+
+def test_it_beats_the_random_player_with_no_refused_order():
+    game, rng = GAMES["war"], Random(1)
+    state = game.setup({}, 2, Dice(b""))
+    for opening in range(200):
+        if state.outcome is None:
+            sitting = sit(game, state, {BLUE: random_player, RED: smart_player}, rng)
+            assert sitting.misread == []
+            state, _ = game.resolve(state, sitting.drafts, Dice(practice_key(1, opening)))
+    assert state.outcome.winners == (RED,)
+
+
+def test_it_takes_an_open_city_and_garrisons_a_threatened_one():
+    assert Move(1, 8) in decided(War().army(BLUE, 7, STRONG))
+    assert Raise(2, 1) in decided(War().army(BLUE, 7, STRONG).army(RED, 2))
+
+
+def test_it_supplies_a_worn_army_or_takes_it_home():
+    assert Supply(1) in decided(War().army(BLUE, 1, WEAK, full=STRONG))
+    war = War().army(BLUE, 7, WEAK, full=STRONG).army(BLUE, 1, STRONG).army(BLUE, 5, STRONG)
+    assert Move(1, 6) in decided(war)
+
+
+def test_it_does_not_attack_at_bad_odds():
+    war = War().army(BLUE, 3, WEAK).army(RED, 4, STRONG).army(RED, 7, STRONG)
+    war.state.nations[BLUE].reserve = {}
+    assert [type(order) for order in decided(war)] == [Retreat]
+
+
+@pytest.mark.parametrize(("seat", "on_map"), [(BLUE, True), (RED, False)])
+def test_the_stronger_side_wants_a_battle_map_and_the_weaker_the_dice(seat, on_map):
+    war = War("ask").army(BLUE, 2, STRONG).army(RED, 3, WEAK).play([Move(1, 3)])
+    assert Fight(3, on_map) in decided(war, seat)
