@@ -103,8 +103,11 @@ def unsupplied(state: State, contingent: Contingent, cut_off: bool) -> tuple[Dom
 def refuge(state: State, contingent: Contingent, party: Party) -> int | None:
     """4.4: where it came from, or else an adjacent free allied area: a city if there is one, and away from enemies."""
     seat = contingent.seat
-    if party.origin and not state.standing_in(party.origin) and not is_hostile(state, seat, party.origin):
-        return party.origin
+    origin = party.origin
+    # It may go back to sea even if its Cargo has been sunk, but ships that a GM gave it cannot go inland.
+    fits = origin and (state.map.is_sea(origin) or not obstacle(state, contingent.force, origin))
+    if origin and fits and not state.standing_in(origin) and not is_hostile(state, seat, origin):
+        return origin
     kept = [other.origin for battle in state.battles for other in battle.parties]
     free = [
         area
