@@ -67,6 +67,12 @@ class GameRow(Base):
     deadline: Mapped[datetime | None]
     due_at: Mapped[datetime | None]
     """When the clock must next look at the game."""
+    computers_at: Mapped[datetime | None]
+    """From when a computer has orders to give."""
+    had_computer: Mapped[bool] = mapped_column(default=False)
+    """Whether a computer has ever had one of its seats, even as a stand-in."""
+    guided: Mapped[bool] = mapped_column(default=False)
+    """Whether it is a lesson, whose panels say what to try next."""
     outcome: Mapped[bytes | None]
     created_at: Mapped[datetime]
     version: Mapped[int] = mapped_column()
@@ -85,6 +91,8 @@ class SeatRow(Base):
     former_users: Mapped[list[int]] = mapped_column(JSON, default=list)
     """Nobody may step out of a seat to look at another's secrets, and then step back in."""
     player: Mapped[str]
+    computer: Mapped[str | None]
+    """Set while a computer plays it: whether as its own seat, or as a stand-in."""
     missed: Mapped[int] = mapped_column(default=0)
     """Turns missed in a row."""
     offered_until: Mapped[datetime | None]
@@ -133,6 +141,8 @@ class DraftRow(Base):
     offers_draw: Mapped[bool]
     played: Mapped[bool] = mapped_column(default=False)
     """Whether anyone has touched it in this phase. Standing orders fill a draft by themselves."""
+    computer_messages: Mapped[int] = mapped_column(default=0)
+    """How many a computer has sent for the seat in this phase."""
     dropped: Mapped[list[list[str]]] = mapped_column(JSON)
     """The orders that a change of the state made illegal, each with the reason."""
 

@@ -45,6 +45,9 @@ def upgrade() -> None:
         sa.Column("phase_id", sa.Integer),
         sa.Column("deadline", sa.DateTime),
         sa.Column("due_at", sa.DateTime),
+        sa.Column("computers_at", sa.DateTime),
+        sa.Column("had_computer", sa.Boolean, nullable=False),
+        sa.Column("guided", sa.Boolean, nullable=False),
         sa.Column("outcome", sa.LargeBinary),
         sa.Column("created_at", sa.DateTime, nullable=False),
         sa.Column("version", sa.Integer, nullable=False),
@@ -59,6 +62,7 @@ def upgrade() -> None:
         sa.Column("user_id", sa.BigInteger, index=True),
         sa.Column("former_users", sa.JSON, nullable=False),
         sa.Column("player", sa.String, nullable=False),
+        sa.Column("computer", sa.String),
         sa.Column("missed", sa.Integer, nullable=False),
         sa.Column("offered_until", sa.DateTime),
         sa.Column("away_used", sa.Integer, nullable=False),
@@ -94,6 +98,7 @@ def upgrade() -> None:
         sa.Column("ready", sa.Boolean, nullable=False),
         sa.Column("offers_draw", sa.Boolean, nullable=False),
         sa.Column("played", sa.Boolean, nullable=False),
+        sa.Column("computer_messages", sa.Integer, nullable=False),
         sa.Column("dropped", sa.JSON, nullable=False),
     )
     op.create_table(
