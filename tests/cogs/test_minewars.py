@@ -47,7 +47,7 @@ def whole_round(state, seat, rng):
 
 @pytest.mark.parametrize("options", ["", "ban_time=15s"])
 async def test_three_players_go_from_the_bans_to_a_winner(server, options):
-    players = await server.start_game(3, f"seats=3 radius=7 seed=5 {options}", game="minewars", deadline="1h")
+    players = await server.start_game(3, f"seats=3 radius=7 seed=10 {options}", game="minewars", deadline="1h")
     blue, red, gold = players
     server.no_rate_limit()
     panel = await blue.open_panel()
@@ -71,7 +71,7 @@ async def test_three_players_go_from_the_bans_to_a_winner(server, options):
             player = players[seat - 1]
             if orders := whole_round((await server.game()).state, seat, rng):
                 reply = await player.order(orders)
-                assert reply.private and "✗" not in reply.text and reply.message.attachments
+                assert reply.private and "❌" not in reply.text and reply.message.attachments
             if (now := await server.game()).phase_id == game.phase_id and seat in now.awaited:
                 await player.slash("minewars done")
     assert "is the last player on the island" in gold.sees() and "Purse" in text_of(*server.public()[-2:])
@@ -107,7 +107,7 @@ async def test_each_subcommand_gives_its_order(server):
         ("tower", {"tile": "M6"}, "Your watch tower at M6"),
     ):
         reply = await blue.slash(f"minewars {name}", **options)
-        assert reply.private and told in reply.text and "✗" not in reply.text
+        assert reply.private and told in reply.text and "❌" not in reply.text
 
 
 async def test_autocomplete_finishes_the_last_tile_and_never_swaps_a_whole_name(server):
@@ -132,7 +132,8 @@ async def test_a_mine_is_told_to_all_without_a_name_and_the_stunned_are_not_wait
     assert "L7 was mined!" in (await blue.order("capture L7")).text
     news = text_of(server.public()[-1])
     assert "A mine exploded at L7." in news and "Blue" not in news
-    assert (await blue.order("flag K7")).refuses("stunned")
+    refused = await blue.order("flag K7")
+    assert refused.refuses("stunned") and "❌" in refused.text
     await red.order("done")
     await red.order("done")
     assert (await server.game()).phase.title == "Round 3"
@@ -186,8 +187,8 @@ async def test_what_a_seat_may_not_know_changes_no_byte_of_what_it_is_shown(serv
     await person.slash("map")
     before = await everything_shown_to(person, server)
 
-    assert "✗" not in (await red.order("Flag S4. Capture T4. Deploy a mine at T5. Reveal T7")).text
-    assert "✗" not in (await gold.order("Capture E12")).text
+    assert "❌" not in (await red.order("Flag S4. Capture T4. Deploy a mine at T5. Reveal T7")).text
+    assert "❌" not in (await gold.order("Capture E12")).text
     await rewrite(server, lambda state: disguise(state, seat))
     assert await everything_shown_to(person, server) == before
 

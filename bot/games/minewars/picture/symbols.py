@@ -17,7 +17,9 @@ SMALLEST_DIGIT = 22
 
 def put_symbols(ground: Ground, cell: int, size: int, down: float = 0) -> None:
     tile, half = ground.scene.tile(cell), ground.grid.half
-    if Mark.BLAST in tile.marks:
+    if Mark.BLAST in tile.marks and tile.digit and size >= SMALLEST_DIGIT:  # aside, so that the digit can be read
+        ground.put(art.mark(Mark.BLAST, round(half * 0.66)), cell, _BADGES[Mark.LOST], down=-0.05)
+    elif Mark.BLAST in tile.marks:
         ground.put(art.mark(Mark.BLAST, round(half * (1.8 - 1.4 * down))), cell, down=down)
     if middle := _middle(tile, size):
         ground.put(middle, cell, down=down)
