@@ -169,6 +169,8 @@ _BAN = Shape(
 )
 _WORDS = (
     (Role.MARKER, "as", "as"),
+    # No order takes it. Alone, "next" would read as "then", and "to K12" as the tile itself.
+    (Role.MARKER, "beside", "next to|beside|near|{adjacent|close|up} to"),
     # Nothing here can be repeated by itself.
     (Role.HEDGE, Hedge.TIME, "{every|each} {turn|round}|standing {order|orders}"),
     (Role.COMMAND, "ready", "{end|finish} {my|the|this|} round|pass"),

@@ -71,6 +71,7 @@ NOT_OBEYED = (
     "deploy a mine or a decoy at K11", "strike M7 or M8", "strike M7 and Z99", "strike M7 and M8x", "strike Tarn",
     "strike M7 and maybe M8", "strike M7 except M8", "strike that", "upgrade K11", "unflag all", "flag not J9",
     "harvest 2 tiles", "repeat last turn", "cancel", "cancel all", "undo", "Ban Tarn", "capture N10",
+    "deploy a mine next to K11", "strike next to M7", "capture the one close to K12", "capture up to K12",
     "capture K12 twice", "the mine at K11", "Red has a mine at K11", "capture K12 (or L12)",
 )  # fmt: skip
 
