@@ -1,7 +1,7 @@
 """Reads a whole message into wishes, draft commands, refusals and ignored text, before any rule is looked at."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from bot.engine.errors import Unreadable
@@ -123,6 +123,7 @@ class _Parser:
             parts = self.message.sentences.pop()
         before = self.last if parts else None
         fronted: list[tuple[Segment, Heading]] = []
+        subjects: list[tuple[Segment, Phrase]] = []
         story = cancelling = False
         for at, segment in enumerate(sentence.segments):
             if segment.reason:
@@ -138,6 +139,9 @@ class _Parser:
             given = self.reader.phrases(segment)
             more = sentence.segments[at + 1 : at + 6]
             a_list = any(heading.shapes for heading in over) and not any(later.verb for later in more)  # "Ban: A, B"
+            if more and not (before or story) and self._is_a_joint_subject(segment, given, more):
+                subjects.append((segment, given[0]))
+                continue
             if more and not (before or story or a_list) and self._is_fronted(segment, given):
                 fronted.append((segment, Heading(given, [])))
                 continue
@@ -151,8 +155,7 @@ class _Parser:
                 for part in read:
                     part.story = True
                     part.fault = part.fault or Unreadable("I cannot tell whether this is an order. Send it alone.")
-            commands = segment.verb is not None and segment.lead is segment.verb and segment.verb.value.form == "base"
-            if self.grammar.strict and (commands or named(segment.words)):
+            if self.grammar.strict and (named(segment.words) or self._could_be_leant_on(segment)):
                 for part in read:
                     part.story = False
                 if not read and not (segment.hedge and segment.hedge.value in _NOT_MEANT):
@@ -165,7 +168,8 @@ class _Parser:
                 for heading in reversed(headings):
                     borrow_from_heading(part, heading, self.grammar)
             story = bool(segment.having(Role.UNKNOWN)) if not read else read[0].story
-            parts += read
+            parts += [*(self._for_subject(*subject, read) for subject in subjects), *read]
+            subjects = []
             before = read[-1] if read and not story else None
         self._settle_fronted(fronted, parts)
         self.message.sentences.append(parts)
@@ -228,6 +232,36 @@ class _Parser:
         if cancelling and segment.verb is None and (segment.substantial or segment.having(Role.RANGE)):
             return True  # "cancel 2 and 3"
         return segment.command is not None and (segment.command.value != "last" or cancelling)
+
+    def _could_be_leant_on(self, segment: Segment) -> bool:
+        """Where later orders rely on earlier ones, even "turn sharpish" must not be passed over."""
+        verb = segment.verb
+        return bool(self.grammar.relies and verb and segment.lead is verb and verb.value.form == "base")
+
+    def _is_a_joint_subject(self, segment: Segment, given: Sequence[Phrase], more: Sequence[Segment]) -> bool:
+        """The T2 of "T2 and R1 attack H8"."""
+        if not self.grammar.strict or segment.verb or len(given) != 1 or given[0].marker or not given[0].senses:
+            return False
+        if segment.having(Role.UNKNOWN) or segment.having(Role.HEDGE):
+            return False
+        for later in more:
+            first = next(iter(later.having(Role.NOUN)), None)
+            if first is None or first.value[0].kind != given[0].kind or later.having(Role.COMMAND):
+                return False
+            if later.verb:
+                return later.join == "and" and first.start < later.verb.start
+            if len(later.having(Role.NOUN)) > 1:
+                return False
+        return False
+
+    def _for_subject(self, segment: Segment, subject: Phrase, read: Sequence[Part]) -> Part:
+        leading = [name for part in read for name, it in part.slots.items() if it.leads and it.kind == subject.kind]
+        if len(read) != 1 or len(leading) != 1:
+            return self.reader.stray(segment, None)
+        its = read[0].segment
+        segment.hedge, segment.replaces, segment.standing = its.hedge, its.replaces, its.standing
+        slots = read[0].slots | {leading[0]: replace(subject, leads=True)}
+        return Part(segment, read[0].shape, slots, segment.start, segment.end, fault=read[0].fault)
 
     def _is_fronted(self, segment: Segment, given: Sequence[Phrase]) -> bool:
         """ "In Paradis, build…"."""

@@ -50,6 +50,7 @@ COMMON: list[tuple[Role, Any, str]] = [
     (Role.MARKER, "for", "for|in {exchange|return} for"),
     (Role.MARKER, "through", "via|across"),
     (Role.MARKER, "by", "by"),
+    (Role.MARKER, "beside", "next to"),  # or it would be "then to"
     (Role.NOUN, (Sense(THERE, None),), "there|here|{that|this|the same|same} {region|system|place|area}"),
     (Role.NOUN, (Sense(IT, None),), "it|them"),
     (Role.NOUN, (Sense(ME, None),), "me|us|myself|ourselves"),
