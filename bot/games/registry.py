@@ -1,25 +1,17 @@
 """The games that the bot can run. This is the only module outside a game's package and cog that names it."""
 
-from importlib import import_module
-from pathlib import Path
-
 from bot.engine.contract import AnyGame
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed, quoted
+from bot.games.duel.game import HexDuel
 from bot.games.empires.game import SpaceEmpires
+from bot.games.minewars.game import MineWars
+from bot.games.squares.game import TurnBased, TurnSpaced
+from bot.games.war.game import RulesOfWar
 
-_OTHERS = {
-    "squares": ("TurnBased", "TurnSpaced"),
-    "duel": ("HexDuel",),
-    "minewars": ("MineWars",),
-    "war": ("RulesOfWar",),
+GAMES: dict[str, AnyGame] = {
+    game.key: game for game in (SpaceEmpires(), TurnBased(), TurnSpaced(), HexDuel(), MineWars(), RulesOfWar())
 }
-GAMES: dict[str, AnyGame] = {game.key: game for game in (SpaceEmpires(),)}
-for _package, _classes in _OTHERS.items():
-    if (Path(__file__).parent / _package / "game.py").exists():
-        for _name in _classes:
-            _game = getattr(import_module(f"bot.games.{_package}.game"), _name)()
-            GAMES[_game.key] = _game
 
 
 def find(name: str) -> AnyGame:
