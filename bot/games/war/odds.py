@@ -34,20 +34,30 @@ def odds(view: View, draft: Sequence[Order], text: str) -> list[str]:
     asked = draft
     if words:
         draft, asked = _with_orders(view, draft, text)
-    board, lines = view.board, []
-    if board.stage is Stage.TURN and view.seat:
-        for contingent, area in forecast.attacks(TurnPlan(view, draft)):
-            if Move(contingent.number, area) in asked:
-                state, battle = forecast.meeting(board, contingent, area)
-                lines += _quick(state, battle, quick.volleys(state, battle, {}), view.seat)
-    for battle in (board.battles_of(view.seat) if view.seat else []) or board.battles:
-        if board.stage is Stage.ENGAGEMENT:
-            lines += _quick(board, battle, forecast.quick_battle(view, draft, battle), view.seat)
-        elif board.stage is Stage.ROUND:
-            lines += _round(board, battle, forecast.round_of(view, draft, battle), view.seat)
-    if not lines:
+    if not (fights := _fights(view, draft, asked)):
         raise Refusal(f"There is no fight to give odds on. {HINT}")
+    lines = []
+    for state, battle, volleys in fights:
+        sides = [chances.prospect(volleys, party.seat, state.forces_of(battle, party)) for party in battle.parties]
+        if battle.round:
+            lines.append(f"Round {battle.round} in {battle.area}, if units with no known order follow standing orders:")
+        else:
+            lines.append(_verdict(state, battle, sides))
+        lines += [*_tolls(state, battle, sides), *_rolls(volleys, view.seat, MOST_VOLLEYS // len(fights))]
     return lines
+
+
+def _fights(view: View, draft: Sequence[Order], asked: Sequence[Order]) -> list[tuple[State, Battle, list[Volley]]]:
+    """The attacks that were asked about, or the viewer's open battles. Whoever is in none gets them all."""
+    board = view.board
+    battles = (board.battles_of(view.seat) if view.seat else []) or board.battles
+    if board.stage is Stage.ENGAGEMENT:
+        return [(board, battle, forecast.quick_battle(view, draft, battle)) for battle in battles]
+    if board.stage is Stage.ROUND:
+        return [(board, battle, forecast.round_of(view, draft, battle)) for battle in battles]
+    attacks = forecast.attacks(TurnPlan(view, draft)) if board.stage is Stage.TURN and view.seat else []
+    meetings = [forecast.meeting(board, one, area) for one, area in attacks if Move(one.number, area) in asked]
+    return [(state, battle, quick.volleys(state, battle, {})) for state, battle in meetings]
 
 
 def _with_orders(view: View, draft: Sequence[Order], text: str) -> tuple[Sequence[Order], Sequence[Order]]:
@@ -61,21 +71,11 @@ def _with_orders(view: View, draft: Sequence[Order], text: str) -> tuple[Sequenc
     raise Refusal(receipt.refused[0].reason if receipt.refused else f"{quoted(text)} is no fight. {HINT}")
 
 
-def _quick(state: State, battle: Battle, volleys: list[Volley], viewer: int | None) -> list[str]:
-    sides = [chances.prospect(volleys, party.seat, state.forces_of(battle, party)) for party in battle.parties]
+def _verdict(state: State, battle: Battle, sides: list[chances.Prospect]) -> str:
     wins = (chances.victory(*sides), chances.victory(*sides[::-1]))
     shares = [f"{state.name(party.seat)} wins {win:.1%}" for party, win in zip(battle.parties, wins, strict=True)]
     shares += [f"neither is left {neither:.1%}"] if (neither := sides[0].wiped_out * sides[1].wiped_out) > 5e-4 else []
-    heading = f"A quick battle in {battle.area} ({state.terrain(battle.area)}): {listed(shares)} of the time."
-    return [heading, *_tolls(state, battle, sides), *_rolls(volleys, viewer)]
-
-
-def _round(state: State, battle: Battle, volleys: list[Volley], viewer: int | None) -> list[str]:
-    heading = f"Round {battle.round} in {battle.area}, if units with no known order follow their standing orders:"
-    if not volleys:
-        return [f"{heading} nobody fires."]
-    sides = [chances.prospect(volleys, party.seat, state.forces_of(battle, party)) for party in battle.parties]
-    return [heading, *_tolls(state, battle, sides), *_rolls(volleys, viewer)]
+    return f"A quick battle in {battle.area} ({state.terrain(battle.area)}): {listed(shares)} of the time."
 
 
 def _tolls(state: State, battle: Battle, sides: list[chances.Prospect]) -> list[str]:
@@ -87,11 +87,11 @@ def _tolls(state: State, battle: Battle, sides: list[chances.Prospect]) -> list[
     return lines
 
 
-def _rolls(volleys: list[Volley], viewer: int | None) -> list[str]:
+def _rolls(volleys: list[Volley], viewer: int | None, most: int) -> list[str]:
     """The viewer's own first, and the heaviest of those."""
     ranked = sorted(volleys, key=lambda one: (one.firer.seat != viewer, -one.expected * one.at.worth))
-    rest = [f"There are {len(ranked) - MOST_VOLLEYS} more volleys."] if len(ranked) > MOST_VOLLEYS + 1 else []
-    return [*(f"{volley.text}." for volley in (ranked[:MOST_VOLLEYS] if rest else ranked)), *rest]
+    rest = [f"There are {len(ranked) - most} more volleys."] if len(ranked) > most + 1 else []
+    return [*(f"{volley.text}." for volley in (ranked[:most] if rest else ranked)), *rest]
 
 
 def _imagine(view: View, words: re.Match[str], entrenched: bool) -> list[str]:

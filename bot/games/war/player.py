@@ -13,6 +13,7 @@ from bot.games.war.state import Battle, Contingent, View
 WORN = 0.55
 """Below this share of its full strength, a contingent goes home if the reserve can refill it."""
 WORTH_SUPPLYING = 0.2
+REMNANT = 0.012
 DEFENDERS_EDGE = 1.25
 """What trenches and the first shot are worth on a Battle Map."""
 PATIENCE = 40
@@ -71,6 +72,9 @@ class _Campaign:
         self.prizes = [city for city in self.board.map.cities if city not in self.board.allied_cities(self.seat)]
         self.caution = max(0.0, 1.2 - 0.3 * rng.random() - self.board.turn / PATIENCE)
         """The worst odds at which it attacks. They fall as a war drags on, so that two careful sides still fight."""
+        masses = [self.board.map.distances([city], by_sea=False) for city in self.board.cities_of(self.seat)]
+        homeland = max(masses, key=len, default={})
+        self.overseas = [city for city in self.prizes if city not in homeland]
         self.sought: list[int] = []
 
     def orders(self) -> list[Order]:
@@ -91,17 +95,32 @@ class _Campaign:
         return legal
 
     def _raise(self) -> None:
-        """In a city that is about to be taken, or once the reserve is more than the armies could need."""
+        """In a city that is about to be taken, when the reserve makes a large army, or to get across the sea."""
         plan, worth = self.plan, self.table.worth
         for city in sorted(plan.sites(), key=lambda city: self.danger.get(city, FAR)):
-            spare = worth(logistics.standard_force(self.board, plan.reserve, city))
+            spare = logistics.standard_force(self.board, plan.reserve, city)
             largest = max((worth(one.force) for one in plan.armies.values()), default=0)
-            if self.danger.get(city, FAR) <= 1 or spare > 0.7 * largest:
+            sizeable = worth(spare) > 0.7 * largest and not (plan.armies and self._is_remnant(spare))
+            if (sizeable and self._reaches(spare, city, self.prizes)) or self.danger.get(city, FAR) <= 1:
                 self._try(Raise(plan.next_number(), city))
+                continue
+            fielded = (*plan.armies.values(), *plan.raised.values())
+            if self.overseas and not any(self._reaches(one.force, one.area, self.overseas) for one in fielded):
+                fleet = logistics.fleet(self.board, plan.reserve)
+                if fleet and self._reaches(fleet, city, self.overseas):
+                    self._try(Raise(plan.next_number(), city, self.table.troops(fleet)))
+
+    def _reaches(self, force: Force, area: int, goals: list[int]) -> bool:
+        return any(area in self._chart(goal, force) for goal in goals)
+
+    def _is_remnant(self, force: Force) -> bool:
+        """Whether its weapons have become a tiny part of an army like ours."""
+        armed = sum(count * kind.worth for kind, count in self.table.groups(force) if kind.armed)
+        return armed <= REMNANT * self.table.worth(self.plan.nation.army_list)
 
     def _chart(self, goal: int, force: Force) -> dict[int, int]:
         ships = bool(forces.of_class(self.table, force, Class.SHIPS))
-        return _distances(self.board.map, goal, ships, ships and not forces.stranded(self.table, force))
+        return _distances(self.board.map, goal, ships, not forces.stranded(self.table, force))
 
     def _odds(self, contingent: Contingent, area: int) -> float:
         """Its strength against whoever is there."""
@@ -117,10 +136,10 @@ class _Campaign:
         board, force, worth = self.board, contingent.force, self.table.worth
         costs: dict[int, float] = {}
         for city in self.prizes:
-            costs[city] = (0 if city in board.owners else 1) + 4 * (self._odds(contingent, city) < self.caution)
+            costs[city] = (city not in board.owners) - 3 * (city in self.overseas) + 4 * (self._odds(contingent, city) < self.caution)
         for area in self.foes:
-            if self._odds(contingent, area) > 1.3 * self.caution:
-                costs[area] = min(costs.get(area, FAR), 1.5 if self.caution else -4)
+            if self._odds(contingent, area) > 1.3 * self.caution and not self._is_remnant(self.foes[area].force):
+                costs[area] = min(costs.get(area, FAR), 1.5 if self.caution else -1)
         cities = board.cities_of(self.seat)
         for city in cities if self.caution else ():
             # A city that an enemy could soon reach is held, if this contingent can be there first.
@@ -142,9 +161,14 @@ class _Campaign:
     def _march(self, contingent: Contingent) -> None:
         board, army, force = self.board, contingent.number, contingent.force
         costs, ships = self._costs(contingent), forces.of_class(self.table, force, Class.SHIPS)
-        if ships and not any(contingent.area in self._chart(city, force) for city in self.prizes):
-            # Nothing is left to take on the coast, so it docks its ships and goes inland.
-            if self._try(Leave(army, self.table.troops(ships))):
+        overseas = self._reaches(force, contingent.area, self.overseas)
+        if not self._reaches(force, contingent.area, self.prizes):
+            # What is left lies inland or overseas. It docks its ships, or else makes way for an expedition.
+            parting = ships or force
+        else:
+            parting = force if self._is_remnant(force) and len(self.plan.armies) > 1 and not overseas else {}
+        if parting and not any(area in self.foes for area in board.neighbours(contingent.area)):
+            if self._try(Leave(army, self.table.troops(parting))):
                 return
             costs = dict.fromkeys(board.allied_cities(self.seat), 0)
         if (goal := self._goal(contingent, costs)) is None:
