@@ -136,7 +136,11 @@ class _Campaign:
         board, force, worth = self.board, contingent.force, self.table.worth
         costs: dict[int, float] = {}
         for city in self.prizes:
-            costs[city] = (city not in board.owners) - 3 * (city in self.overseas) + 4 * (self._odds(contingent, city) < self.caution)
+            costs[city] = (
+                (city not in board.owners)
+                - 3 * (city in self.overseas)
+                + 4 * (self._odds(contingent, city) < self.caution)
+            )
         for area in self.foes:
             if self._odds(contingent, area) > 1.3 * self.caution and not self._is_remnant(self.foes[area].force):
                 costs[area] = min(costs.get(area, FAR), 1.5 if self.caution else -1)

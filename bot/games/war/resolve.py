@@ -47,7 +47,8 @@ def _plans(step: Step, orders: Orders, kind: type[PlanT]) -> dict[int, PlanT]:
     for seat, plan in plans.items():
         for order in plan.given(Auto):
             plan.battle(order.area).party(seat).auto = True
-            step.tell(battle_topic(order.area), f"{step.state.name(seat)} fights on automatically.", "5.5")
+            text, early = f"{step.state.name(seat)} fights on automatically.", step.state.stage is Stage.ENGAGEMENT
+            step.tell(battle_topic(order.area), text, "5.5", detail=early)  # it may yet be a quick battle
     return plans
 
 
