@@ -117,6 +117,10 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
     def view(self, state: StateT, seat: int | None, drafts: Mapping[int, Sequence[OrderT]]) -> ViewT:
         """What a seat, or with None the public, may know of the state and of everyone's drafts."""
 
+    def hindsight(self, state: StateT) -> ViewT:
+        """A past state, as everyone may see it once the game is over."""
+        return self.view(state, None, {})
+
     @abstractmethod
     def read(self, view: ViewT, draft: Sequence[OrderT], text: str) -> Receipt[OrderT]: ...
 

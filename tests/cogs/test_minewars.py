@@ -127,16 +127,18 @@ async def test_an_outsider_gives_no_order_and_sees_the_public_map(server):
     assert await picture.read() == GAME.picture(GAME.view(before, None, {}), focus="L5").png
 
 
-async def test_a_mine_is_told_to_all_without_a_name_and_the_stunned_are_not_waited_for(server):
+async def test_a_mine_is_told_to_all_without_a_name_and_the_status_does_not_show_who_is_stunned(server):
     blue, red = await begun(server, "Put a mine at L7")
+    status = (await red.slash("game status")).text
     assert "L7 was mined!" in (await blue.order("capture L7")).text
     news = text_of(server.public()[-1])
     assert "A mine exploded at L7." in news and "Blue" not in news
     refused = await blue.order("flag K7")
     assert refused.refuses("stunned") and "❌" in refused.text
+    assert (await red.slash("game status")).text == status
     await red.order("done")
-    await red.order("done")
-    assert (await server.game()).phase.title == "Round 3"
+    await blue.order("done")
+    assert (await server.game()).phase.title == "Round 2"
 
 
 async def test_a_player_is_told_what_happened_to_their_land_since_they_last_looked(server):

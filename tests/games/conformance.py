@@ -59,6 +59,7 @@ def shown_to(game, state, seat, drafts, probes=(), *, picture=False):
     """Everything that a seat, or the public, can get out of the game, by what it is."""
     view, draft = game.view(state, seat, drafts), drafts.get(seat, [])
     shown = {"view": repr(view), "statblocks": game.statblocks(view, {}), "places": game.places(view)}
+    shown["phase"] = game.phase(state)
     shown["strength"] = game.strength(view)
     if seat is not None:
         shown["budget"] = game.budget(view, draft)

@@ -58,11 +58,14 @@ class MineWars(LiveGame[State, View, Order]):
         if not state.round:
             title = "Ban stage" if stages == 1 else f"Ban stage {state.ballot} of {stages}"
             return Phase(title, playing, playing, True, optional=True, pace=setup.BAN_TIME)
-        awaited = tuple(seat for seat in playing if not state.stunned(seat))
-        return Phase(f"Round {state.round}", awaited, playing, True, live=True, finish="Done")
+        # The stunned are awaited too: leaving them out would show who set off a mine, and so where they live.
+        return Phase(f"Round {state.round}", playing, playing, True, live=True, finish="Done")
 
     def view(self, state: State, seat: int | None, drafts: Mapping[int, Sequence[Order]]) -> View:
         return view_of(state, seat)
+
+    def hindsight(self, state: State) -> View:
+        return view_of(state, None, revealed=True)
 
     def read(self, view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
         return reader.read(view, draft, text)

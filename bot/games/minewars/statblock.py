@@ -83,7 +83,7 @@ def _cells(view: View, label: str, cells: Sequence[int]) -> Iterator[Line]:
 
 def budget(view: View, draft: Sequence[Order]) -> str:
     if (me := view.me) is None or why_idle(view):
-        return f"no orders until round {me.stunned_through + 1}" if me and view.stunned else "no orders"
+        return f"no orders until round {me.stunned_through + 1}, so say Done" if me and view.stunned else "no orders"
     if not view.round:
         return counted(VOTES - len(draft), "vote")
     left = [

@@ -13,7 +13,7 @@ NEUTRAL = "0"
 
 
 class Player(msgspec.Struct, frozen=True, omit_defaults=True):
-    """All of it is private, but for `out` and the stun, which show in who is awaited."""
+    """All of it is private, but for `out`."""
 
     purse: int
     out: int | None = None

@@ -56,10 +56,10 @@ class View(msgspec.Struct, frozen=True):
         return f"{self.digits[cell]}{'*' * self.stars[cell]}"
 
 
-def view_of(state: State, seat: int | None) -> View:
+def view_of(state: State, seat: int | None, revealed: bool = False) -> View:
     field, mark = state.island.field, str(seat or "")
     own = layers.where(state.owners, mark)
-    if state.outcome:  # 7.3
+    if state.outcome or revealed:  # 7.3
         sight = owners_known = items_known = layers.where(UNKNOWN * len(state.kinds), UNKNOWN)
     else:
         sight, items_known = _sight(state, mark, own), own

@@ -36,6 +36,7 @@ def disguise(state, seat):
             flags = tuple(cell for cell in foreign[::7] if cell not in player.flags)
             board.change(other, purse=player.purse + 777, flags=flags, revealed={foreign[1]: MINE}, **changes)
             board.change(other, captures=(player.captures + 1) % 7, lost={foreign[2]: state.round})
+            board.change(other, stunned_through=0 if state.stunned(other) else state.round)
     return board.state()
 
 
