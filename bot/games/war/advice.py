@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from bot.games.war import forces, forecast, logistics, quick
+from bot.engine.prose import listed
+from bot.games.war import forces, forecast, lineup, logistics, quick
 from bot.games.war.fire import Volley
 from bot.games.war.orders import (
     Attack,
@@ -25,7 +26,7 @@ from bot.games.war.orders import (
 )
 from bot.games.war.plans import EngagementPlan, FieldingPlan, RoundPlan, TurnPlan, plan_for
 from bot.games.war.plans.fielding import edge
-from bot.games.war.state import View
+from bot.games.war.state import View, army_name
 
 MOST_REMARKS = 12
 
@@ -131,6 +132,8 @@ def remarks(view: View, draft: Sequence[Order]) -> list[str]:
         return f"expect to destroy about {dealt:,.0f} of fighting strength, and to lose {taken:,.0f}."
 
     if isinstance(plan, TurnPlan):
+        if plan.given(LineUp) and (rest := lineup.line_up(plan)):
+            lines.append(f"The line-up adds {listed(f'{army_name(one.army)} in {one.area}' for one in rest)}.")
         unnamed = [order for order in plan.given(Raise) if not order.troops]
         lines += [
             f"{plan.raised[one.army].name} gets {plan.table.text(plan.raised[one.army].force)}." for one in unnamed

@@ -7,7 +7,7 @@ from bot.engine.contract import Statblock
 from bot.engine.prose import counted, listed
 from bot.games.war import forces, logistics
 from bot.games.war.kinds import Force, minus
-from bot.games.war.state import BUILDING_TURNS, Battle, Contingent, Stance, State, Unit
+from bot.games.war.state import BUILDING_TURNS, Battle, Contingent, Stage, Stance, State, Unit
 
 Words = Callable[[Force], str]
 
@@ -34,7 +34,10 @@ def _nation(board: State, seat: int, words: Words) -> Iterator[tuple[str, str]]:
     yield "Armistice", "offered" if nation.offers_armistice else ""
     for contingent in board.armies(seat):
         state = "; ".join(_condition(board, contingent))
-        yield f"{contingent.name} in {contingent.area}", words(contingent.force) + (f" ({state})" if state else "")
+        # Its enemy needs every kind, to choose targets.
+        engaged = board.stage is Stage.ENGAGEMENT and board.battle_in(contingent.area)
+        force = table.text(contingent.force) if engaged else words(contingent.force)
+        yield f"{contingent.name} in {contingent.area}", force + (f" ({state})" if state else "")
     works = [(area, board.defenses[area]) for area in sorted(board.defenses) if board.defenses[area].seat == seat]
     yield "Defenses", "; ".join(f"{table.text(defenses.force)} in {area}" for area, defenses in works)
     for battle in board.battles_of(seat):

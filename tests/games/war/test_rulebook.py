@@ -32,3 +32,10 @@ def test_the_statblock_has_each_contingents_state_and_the_ledger():
     lines = dict(GAME.statblocks(war.play(red=[Move(1, 7)], dice=[1, 1, 1]).view(), {})[0].lines)
     assert [lines[label] for label in ("In the field", "Taken prisoner", "Dead")] == ["none", "30 Tanks", "none"]
     assert ("230 Tanks" in lines["Army list"], "200 Tanks" in lines["Reserve"]) == (True, True)
+
+
+def test_a_contingent_in_battle_shows_its_enemy_every_kind():
+    force = dict.fromkeys(("Infantry", "APC", "Tank", "SAM", "Fighter"), 9)
+    war = War("ask").army(BLUE, 2).army(RED, 3, force)
+    assert dict(GAME.statblocks(war.view(), {})[1].lines)["1st Army in 3"] == "9 infantry, 27 vehicles and 9 aircraft"
+    assert "9 SAMs" in dict(GAME.statblocks(war.play([Move(1, 3)]).view(), {})[1].lines)["1st Army in 3"]

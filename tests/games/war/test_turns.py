@@ -5,10 +5,24 @@ import pytest
 from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
 from bot.engine.options import SHIPPED
-from bot.games.war import ending, invariants, resolve, setup
+from bot.engine.prose import listed
+from bot.games.war import advice, ending, invariants, resolve, setup
 from bot.games.war.kinds import Domain
-from bot.games.war.orders import Armistice, Build, Fight, Hold, Leave, Move, Raise, Retreat, Submit, Supply, Target
-from bot.games.war.state import Stage
+from bot.games.war.orders import (
+    Armistice,
+    Build,
+    Fight,
+    Hold,
+    Leave,
+    LineUp,
+    Move,
+    Raise,
+    Retreat,
+    Submit,
+    Supply,
+    Target,
+)
+from bot.games.war.state import Stage, View
 from tests.games.war.wars import BLUE, BUNKERS, GREEN, RED, RESERVE, War, troops
 
 ATTACKER_WINS, DEFENDER_WINS = [1, 3, 2], [1, 4, 6]
@@ -248,3 +262,10 @@ def test_the_ledger_and_the_limits_are_really_checked():
     war = War().army(BLUE, 1, {"Tank": 101})
     war.state.nations[RED].dead = {"Tank": 1}
     assert len(invariants.faults(war.state)) == 2
+
+
+def test_a_draft_says_where_the_line_up_will_stand():
+    state = setup.first_state({}, 2, SHIPPED)
+    (remark,) = advice.remarks(View(state, BLUE), [LineUp()])
+    deployed, _ = resolve.resolve(state, {}, Dice(b""))
+    assert remark == f"The line-up adds {listed(f'{one.name} in {one.area}' for one in deployed.armies(BLUE))}."
