@@ -1,12 +1,13 @@
 """The smart computer player. It marches on cities, keeps its armies supplied, and fights as suits the odds."""
 
+from collections import Counter
 from functools import lru_cache
 from random import Random
 
 from bot.games.war import forces, forecast, logistics
 from bot.games.war.kinds import Class, Force
 from bot.games.war.maps.warmap import WarMap
-from bot.games.war.orders import Auto, Fight, Leave, LineUp, Move, Order, Raise, Retreat, Supply
+from bot.games.war.orders import Armistice, Auto, Fight, Leave, LineUp, Move, Order, Raise, Retreat, Supply
 from bot.games.war.plans import EngagementPlan, TurnPlan, plan_for
 from bot.games.war.state import Battle, Contingent, View
 
@@ -14,6 +15,7 @@ WORN = 0.55
 """Below this share of its full strength, a contingent goes home if the reserve can refill it."""
 WORTH_SUPPLYING = 0.2
 REMNANT = 0.012
+BEHIND = 0.8
 DEFENDERS_EDGE = 1.25
 """What trenches and the first shot are worth on a Battle Map."""
 PATIENCE = 40
@@ -27,11 +29,23 @@ def decide(view: View, rng: Random) -> list[str]:
 def orders(view: View, rng: Random) -> list[Order]:
     plan = plan_for(view)
     if isinstance(plan, TurnPlan):
-        return [LineUp()] if plan.deploying else _Campaign(plan, rng).orders()
+        return [LineUp()] if plan.deploying else [*_diplomacy(plan), *_Campaign(plan, rng).orders()]
     if isinstance(plan, EngagementPlan) and plan.board.settings.battles == "ask":
         return [order for battle in plan.battles for order in _engage(plan, battle)]
     # Automatic fire picks the best targets, and automatic tactics use the ground.
     return [] if isinstance(plan, EngagementPlan) else [Auto(battle.area) for battle in plan.battles]
+
+
+def _diplomacy(plan: TurnPlan) -> list[Order]:
+    """It accepts an armistice when its side is clearly behind, and takes that back once it is ahead."""
+    board, sides = plan.board, Counter[int]()
+    for seat in board.playing:
+        sides[board.nations[seat].alliance] += board.strength(seat)
+    ours, strongest = sides.pop(plan.nation.alliance), max(sides.values(), default=0)
+    if plan.nation.offers_armistice:
+        return [Armistice(offered=False)] if ours > strongest else []
+    asked = any(board.nations[seat].offers_armistice for seat in board.playing)
+    return [Armistice()] if asked and ours < BEHIND * strongest else []
 
 
 def _engage(plan: EngagementPlan, battle: Battle) -> list[Order]:

@@ -10,7 +10,7 @@ from bot.engine.dice import Dice, practice_key
 from bot.engine.players import random_player, sit, smart_player
 from bot.games.registry import GAMES
 from bot.games.war import player
-from bot.games.war.orders import Fight, Move, Order, Raise, Retreat, Supply
+from bot.games.war.orders import Armistice, Fight, Move, Order, Raise, Retreat, Supply
 from tests.games.war import random_wars
 from tests.games.war.wars import BLUE, RED, War
 
@@ -58,3 +58,10 @@ def test_it_does_not_attack_at_bad_odds():
 def test_the_stronger_side_wants_a_battle_map_and_the_weaker_the_dice(seat, on_map):
     war = War("ask").army(BLUE, 2, STRONG).army(RED, 3, WEAK).play([Move(1, 3)])
     assert Fight(3, on_map) in decided(war, seat)
+
+
+def test_it_accepts_an_armistice_only_while_it_is_behind():
+    war = War().play(red=[Armistice()])
+    assert Armistice() not in decided(war)
+    assert Armistice() in decided(war.army(RED, 4, STRONG))
+    assert Armistice(False) in decided(War().play([Armistice()]).army(BLUE, 1, STRONG))
