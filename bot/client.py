@@ -29,9 +29,11 @@ COGS = (
     "controls",
     "game",
     "orders",
+    "suggestions",
     "mentions",
     "inbox",
     "board",
+    "odds",
     "history",
     "gm",
     "settings",
@@ -90,6 +92,7 @@ class WarroomBot(Host):
             async with self.warroom.store.database.writing():  # So that the clock stops between transactions.
                 await self.remove_cog("Clock")
             await _finish_answering()
+            await self.warroom.computers.close()
             await self.courier.close()
             workers.close()
         await super().close()

@@ -34,6 +34,7 @@ class Clock(Cog):
         """No deadline passes while players cannot reach the bot."""
         self.bot.courier.tick()
         if self._ticking:
+            self.warroom.computers.tick()
             await self.warroom.turns.tick()
 
 

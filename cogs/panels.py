@@ -33,6 +33,10 @@ class Panel:
     async def removal(self, page: int) -> list[Message]:
         return await self._with_draft(drafts.removal_rows(self._game, self._seat, page), None)
 
+    async def suggestion(self, sentences: Sequence[str], rows: Rows) -> list[Message]:
+        self._above += drafts.suggestion_card(self._game, sentences)
+        return await self._with_draft(rows, None)
+
     async def receipt(self, answer: Answer) -> list[Message]:
         game = self._game
         self._above += drafts.receipt_card(answer)

@@ -16,6 +16,7 @@ HELP = """\
 /undo [TURNS]               go back to just before a resolution, or to a live round's start
 /orders SEAT[: ORDERS]      as the GM, see or change a seat's orders
 /replace SEAT: PLAYER       give a side to another player
+/computer SEAT[: off]       a computer stands in, until that seat's next order
 /remove SEAT                withdraw a side; /addback SEAT brings it back
 /deadline SCHEDULE          such as 48h, or PACE=LENGTH; also /extend LENGTH, /pause and /resume
 /clock [early=on|off] [grace=LENGTH] [away=LENGTH]
@@ -40,6 +41,7 @@ class Desk:
             "/undo": self._undo,
             "/orders": self._orders,
             "/replace": self._replace,
+            "/computer": self._computer,
             "/remove": self._remove,
             "/addback": self._add_back,
             "/deadline": self._deadline,
@@ -79,6 +81,12 @@ class Desk:
         if not 0 < len(player.strip()) <= 32:
             raise Refusal("Name the seat and its new player, in at most 32 characters, as in /replace 2: Ann.")
         await self._warroom.seats.replace(game, GM, name, None, player.strip(), reason)
+
+    async def _computer(self, game: int, rest: str, reason: str) -> None:
+        name, _, off = (part.strip() for part in rest.partition(":"))
+        if not name or off.lower() not in ("", "off"):
+            raise Refusal("Name the seat, as in /computer 2, or /computer 2: off.")
+        await (self._warroom.hiring.stand_down if off else self._warroom.hiring.stand_in)(game, GM, name, reason)
 
     async def _remove(self, game: int, rest: str, reason: str) -> None:
         await self._warroom.seats.remove(game, GM, rest, reason)

@@ -19,7 +19,7 @@ from bot.services.snapshot import Snapshot, Status
 from bot.services.warroom import Warroom
 
 HELP = """\
-/new GAME [OPTION=VALUE…]   start a game with every seat taken
+/new GAME [OPTION=VALUE…]   start a game with every seat taken; computers=N gives the last N to computers
 SEAT: ORDERS                give orders, as a side's name or its number; "done" says Ready
 gm: EDITS                   change the board
 /resolve                    resolve now; the last Ready does it too
@@ -27,7 +27,9 @@ gm: EDITS                   change the board
 /map FILE.png [SEAT]        write the map, with that seat's draft on it
 /open ID                    return to a stored game
 /resign SEAT                offer that seat to a substitute; /claim SEAT then wins a game of two
-/away SEAT: LENGTH          put off the deadline, from that seat's allowance
+/away SEAT: LENGTH          put off the deadline, from that seat's allowance; /away SEAT: computer gets a stand-in
+/suggest SEAT               what the computer would order in that seat
+/odds [SEAT:] [WORDS]       the chances of a fight, or of that seat's drafted attacks
 /draw SEAT                  offer or accept a draw
 /why [SEAT:] [TURN] [WORDS] the rule, dice and arithmetic of the events with those words; add “page 2” for more
 /history [SEAT:] [TURN]     a past turn's report
@@ -69,6 +71,8 @@ class Table:
             "/claim": self._claim,
             "/away": self._away,
             "/draw": self._draw,
+            "/suggest": self._suggest,
+            "/odds": self._odds,
             **desk.Desk(warroom, lambda: self.game).commands,
             "/delete": self._delete,
             "/why": lambda rest: archive.why(warroom, self.game, *self._reader(rest)),
@@ -85,6 +89,7 @@ class Table:
         self._sender = None
         try:
             if self._game:
+                await self.warroom.computers.attend(self._game.id)
                 await self.warroom.turns.attend(self._game.id)  # The table's clock moves when somebody speaks.
             reply = await (self._command(word.lower(), rest) if word.startswith("/") else self._message(entry))
         except Refusal as refusal:
@@ -93,6 +98,7 @@ class Table:
             reason = f"Something went wrong. The log has the details, under error {log_fault(error, 'at the table')}."
             reply = Reply(refused=[Refused(shortened(entry, 200), reason)])
         if self._game:
+            await self.warroom.computers.attend(self._game.id)
             self._game = await self.warroom.snapshot(self._game.id)
             reply.unseen = await self.warroom.orders.catch_up(self._game, self._sender)
             reply.posts = await self._collect_posts(self._game)
@@ -177,8 +183,21 @@ class Table:
 
     async def _away(self, rest: str) -> Reply:
         name, _, length = rest.partition(":")
-        await self.warroom.timing.away(self.game.id, self._speak_as(name), length)
+        if length.strip().lower() == "computer":
+            await self.warroom.hiring.stand_in(self.game.id, self._speak_as(name))
+        else:
+            await self.warroom.timing.away(self.game.id, self._speak_as(name), length)
         return Reply()
+
+    async def _suggest(self, rest: str) -> Reply:
+        sentences = await self.warroom.advice.suggest(self.game.id, self._speak_as(rest))
+        return Reply(
+            "\n".join(["The computer suggests:", *sentences]) if sentences else "The computer suggests nothing."
+        )
+
+    async def _odds(self, rest: str) -> Reply:
+        seat, text = self._reader(rest)
+        return Reply("\n".join(await self.warroom.advice.odds(self.game, Caller(seat=seat), text)))
 
     async def _delete(self, rest: str) -> Reply:
         if rest != str(self.game.id):

@@ -11,8 +11,8 @@ from bot.engine.options import SEED, read_options
 from bot.engine.prose import counted, listed
 from bot.games import registry
 from bot.services.caller import Caller
-from bot.services.lobby import Lobby, game_row, require_lobby, seat_player
-from bot.services.snapshot import Challenge, Snapshot, Status
+from bot.services.lobby import Lobby, game_row, require_lobby, seat_computer, seat_player
+from bot.services.snapshot import Challenge, Computer, Snapshot, Status
 from bot.services.store import Change, Store
 from models.tables import GameRow, SeatRow
 
@@ -45,7 +45,7 @@ class Challenges:
         async with self._store.transaction(caller) as session:
             change = await self._store.load(session, game_id, caller)
             old, game, players = change.game, change.snapshot(), _last_players(change.seats)
-            if caller.user is None or caller.user not in players or not (game.server and game.channel):
+            if caller.user is None or caller.user not in dict(players) or not (game.server and game.channel):
                 raise Refusal("A rematch is only for the players of that game. Start your own with /game new.")
             if game.status is not Status.FINISHED:
                 raise Refusal("That game is not over, so there is no rematch yet.")
@@ -58,7 +58,7 @@ class Challenges:
             row.options = {**row.options, **old.options, "seats": len(players), SEED.name: None}
             row.gm_id, row.co_gms, row.resolves_early = old.gm_id, old.co_gms, old.resolves_early
             row.grace_minutes, row.away_minutes = old.grace_minutes, old.away_minutes
-            first, *rest = players.items()
+            first, *rest = players
             challenge = Challenge(caller.user, [*rest, first], game.id)
             return await self._post(session, caller, game.server, game.channel, row, challenge), True
 
@@ -94,6 +94,10 @@ class Challenges:
         row.challenge = msgspec.json.encode(challenge)
         change = await self._lobby.place(session, caller, server, channel, row)
         seat_player(change, challenge.seat_for(caller.user) or 1, caller.user, caller.name)
+        for seat, (user, _) in enumerate(challenge.players, 1):
+            if user is None:
+                seat_computer(change, seat)
+        change.seats.sort(key=lambda row: row.number)
         return change.snapshot()
 
     async def _rematch_of(self, session: AsyncSession, game: Snapshot) -> Snapshot | None:
@@ -110,7 +114,13 @@ def _invited(change: Change) -> tuple[Snapshot, Challenge, int]:
     return game, game.challenge, seat
 
 
-def _last_players(seats: list[SeatRow]) -> dict[int, str]:
-    """By user, in the order of the seats. Whoever resigned counts, unless a substitute came."""
-    users = ((seat.user_id or next(reversed(seat.former_users), None), seat.player) for seat in seats)
-    return {user: name for user, name in users if user}
+def _last_players(seats: list[SeatRow]) -> list[tuple[int | None, str]]:
+    """Users and names, in the order of the seats. Whoever resigned counts, unless a substitute came."""
+    players: list[tuple[int | None, str]] = []
+    for seat in seats:
+        user = seat.user_id or next(reversed(seat.former_users), None)
+        if seat.computer == Computer.SEAT:
+            players.append((None, "Computer"))
+        elif user and user not in dict(players):
+            players.append((user, seat.player))
+    return players

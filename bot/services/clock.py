@@ -61,7 +61,7 @@ def allow_for_outage(change: Change, since: datetime) -> None:
 async def _time_is_up(change: Change, game: Snapshot, scripted: Sequence[int]) -> None:
     phase, played = game.phase, {seat for seat, draft in change.drafts.items() if draft.played}
     acted = played if phase.live else {seat for seat, draft in game.drafts.items() if draft.orders}
-    waited_for = [] if phase.optional else [seat for seat in game.awaited if seat in game.manned]
+    waited_for = [] if phase.optional else [seat for seat in game.awaited if seat in game.people]
     silent = [seat for seat in waited_for if seat not in acted]
     # A phase that is only a part of a turn can pass while a player sleeps, so it is nobody's missed turn.
     counts = not phase.optional and (phase.pace is None or phase.pace.share >= 1)
@@ -71,7 +71,9 @@ async def _time_is_up(change: Change, game: Snapshot, scripted: Sequence[int]) -
         lines = (
             f"Nobody has played for {IDLE_DEADLINES} turns. Any player's order resumes it, and so does /gm resume.",
         )
-        change.post(Post("notice", "The game has paused itself", lines, pings=tuple(game.manned), users=game.gms))
+        away = [held.user for held in game.seats.values() if held.computer and held.user]
+        users = (*game.gms, *away)
+        change.post(Post("notice", "The game has paused itself", lines, pings=tuple(game.manned), users=users))
         return
     # Who has given live orders is a secret, so there the last call goes by who has not said Done.
     if (called := waited_for if phase.live else silent) and game.clock_rules.grace and not change.current_phase.graced:
@@ -87,7 +89,7 @@ async def _time_is_up(change: Change, game: Snapshot, scripted: Sequence[int]) -
     await resolve(change, "deadline", [late], scripted)
     after = change.snapshot()
     for seat in missed if after.outcome is None else ():
-        if after.seats[seat].missed >= vacancies.MISSES_ALLOWED and seat in after.manned:
+        if after.seats[seat].missed >= vacancies.MISSES_ALLOWED and seat in after.people:
             vacancies.offer(change, seat, f"has missed {vacancies.MISSES_ALLOWED} turns")
 
 
@@ -104,7 +106,7 @@ def _last_call(change: Change, game: Snapshot, seats: Sequence[int]) -> None:
 
 async def _remind(change: Change, game: Snapshot) -> None:
     change.game.remind_at = None
-    users = {seat: user for seat in game.awaited if (user := game.seats[seat].user)}
+    users = {seat: user for seat in game.awaited if seat in game.people and (user := game.seats[seat].user)}
     muted = set(
         await change.session.scalars(select(UserRow.id).where(UserRow.id.in_(users.values()), ~UserRow.reminders))
     )

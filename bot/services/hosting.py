@@ -77,4 +77,5 @@ class Hosting:
             await session.execute(delete(GameRow).where(GameRow.id == game_id))
             await session.commit()
             self._store.due.pop(game_id, None)
+            self._store.computers_at.pop(game_id, None)
             return game

@@ -14,6 +14,7 @@ from bot.games import registry
 from bot.services import limits
 from bot.services.archive.position import Position
 from bot.services.caller import GM, Caller
+from bot.services.computers import seating
 from bot.services.phases import open_phase
 from bot.services.schedule import DEFAULT, read_schedule
 from bot.services.setting_up import SetUp, check_for_lobby, new_key, set_up
@@ -34,14 +35,17 @@ class Lobby:
     async def start_at_once(
         self, kind: str, options: str = "", schedule: str = "manual", position: Position | None = None
     ) -> Snapshot:
-        """A game with no channel and every seat taken, for the table."""
+        """A game with no channel and every seat taken, for the table. Any computers have the last seats."""
+        options, computers = seating.split_options(registry.find(kind), options)
         row = game_row(kind, options, schedule, position)
         seats = int(row.options["seats"] or 0)
         made = await _made(row.kind, row.options, seats, row.imported)
         async with self._store.transaction(GM) as session:
             change = await self._new(session, GM, row)
-            for number in range(1, seats + 1):
+            for number in range(1, seats - computers + 1):
                 seat_player(change, number, None, f"Player {number}")
+            for _ in range(computers):
+                seat_computer(change)
             game = await _start(change, made)
             await self._store.commit(change)
         return await self._turns.follow_up(game)
@@ -98,22 +102,25 @@ class Lobby:
             change.seats = [seat for seat in change.seats if seat.number != number]
             return change.snapshot()
 
-    async def start(self, game_id: int, caller: Caller) -> Snapshot:
+    async def start(self, game_id: int, caller: Caller, computers: int | None = 0) -> Snapshot:
+        """`computers` take some of the empty seats, or with None all of them."""
         game = require_lobby(await self._store.snapshot(game_id))
         game.require_gm(caller)
-        return await self.begin(game, caller)
+        return await self.begin(game, caller, game.free_seats if computers is None else computers)
 
-    async def begin(self, seen: Snapshot, caller: Caller) -> Snapshot:
+    async def begin(self, seen: Snapshot, caller: Caller, computers: int = 0) -> Snapshot:
         """Starts a lobby as it was `seen`. The board is made first, so that no transaction waits for it."""
-        _require_players(seen)
-        seats = int(seen.options["seats"] or 0) if seen.imported else len(seen.seats)
+        _require_players(seen, computers)
+        seats = int(seen.options["seats"] or 0) if seen.imported else len(seen.seats) + computers
         made = await _made(seen.rules.key, seen.options, seats, seen.imported)
         async with self._store.changing(seen.id, caller) as change:
             game = require_lobby(change.snapshot())
             if (len(game.seats), game.options) != (len(seen.seats), seen.options):
                 raise Refusal("The lobby changed while the game was being set up. Start it again.")
+            for _ in range(computers):
+                seat_computer(change, _free_side(change.snapshot(), None) if game.imported else None)
             if game.imported:
-                _fill_imported(change, game)
+                _fill_imported(change, change.snapshot())
             for number, seat in enumerate(change.seats, 1):  # Closes the gaps of those who left.
                 seat.number = number
                 await change.session.flush()
@@ -175,13 +182,17 @@ def _open_lobby(change: Change, advice: str = "") -> Snapshot:
     return game
 
 
-def _require_players(game: Snapshot) -> None:
-    if empty := [name for seat, name in game.imported_sides.items() if seat not in game.seats]:
+def _require_players(game: Snapshot, computers: int) -> None:
+    if computers > game.free_seats:
+        raise Refusal(f"{counted(computers, 'computer')} will not fit in {counted(game.free_seats, 'empty seat')}.")
+    if (computers or game.seats) and all(held.computer for held in game.seats.values()):
+        raise Refusal("A game needs at least one person in it. Join with /game join.")
+    if empty := [name for seat, name in game.imported_sides.items() if seat not in game.seats][computers:]:
         raise Refusal(f"Nobody has taken {listed(empty)} yet, and an imported game needs a player for every side.")
     if game.challenge and len(game.seats) < len(game.challenge.players):
         raise Refusal("This game starts by itself, when everyone has accepted its challenge.")
-    if not game.imported and len(game.seats) < game.rules.seats.least:
-        least, seated = counted(game.rules.seats.least, "player"), len(game.seats)
+    if not game.imported and len(game.seats) + computers < game.rules.seats.least:
+        least, seated = counted(game.rules.seats.least, "player"), len(game.seats) + computers
         raise Refusal(f"{game.rules.title} needs at least {least}, and has {seated}. Join with /game join.")
 
 
@@ -194,6 +205,11 @@ def seat_player(change: Change, number: int, user: int | None, player: str) -> N
         SeatRow(game_id=change.game.id, number=number, user_id=user, player=player, missed=0, standing=[])
     )
     change.session.add(change.seats[-1])
+
+
+def seat_computer(change: Change, number: int | None = None) -> None:
+    seat_player(change, number or max((seat.number for seat in change.seats), default=0) + 1, None, "")
+    seating.take_over(change, change.seats[-1])
 
 
 def _free_side(game: Snapshot, wanted: int | None) -> int:

@@ -11,18 +11,22 @@ from sqlalchemy import update
 from bot.engine.errors import Refusal
 from bot.engine.events import Event
 from bot.engine.receipts import Receipt, Refused
-from bot.services import deadlines, draws, limits, live, news, standing, vacancies
+from bot.services import draws, limits, live, news, standing, vacancies
 from bot.services.caller import Caller
+from bot.services.computers import endings
 from bot.services.drafts import store_draft, without
 from bot.services.errors import OutOfTurn
 from bot.services.overrides import look, require_impartial
 from bot.services.posts import Button, Post
-from bot.services.snapshot import Pause, Snapshot
+from bot.services.snapshot import Computer, Pause, Snapshot
 from bot.services.store import Change, Store
 from bot.services.turns import Turns
 from models.tables import RequestRow
 
 _Words = tuple[list[str], list[str], list[Refused], list[str], list[str]]
+_TAKEN_BACK = (
+    "You have your seat back. Check your draft: it may hold the computer's orders, and “cancel all” clears it."
+)
 _KEPT = msgspec.json.Decoder(tuple[int, int, int, _Words, msgspec.Raw, list[Event]])
 
 
@@ -111,7 +115,8 @@ class Orders:
         try:
             return game.mover(caller)
         except OutOfTurn:
-            await self._note_presence(game, caller)
+            if not game.seats[game.player(caller)].computer:  # Only an order takes a seat back, and not a look.
+                await self._note_presence(game, caller)
             raise
 
     async def catch_up(self, game: Snapshot, seat: int | None) -> list[Event]:
@@ -158,7 +163,8 @@ class Orders:
 
     async def offer_draw(self, game_id: int, caller: Caller, offer: bool = True) -> Snapshot:
         async with self._store.changing(game_id, caller) as change:
-            await draws.offer(change, change.snapshot().player(caller), offer)
+            seat = change.snapshot().person(caller)
+            await (endings.offer_draw(change, seat) if offer else draws.offer(change, seat, False))
             return change.conclude()
 
     @asynccontextmanager
@@ -166,17 +172,20 @@ class Orders:
         try:
             async with self._store.changing(game_id, caller) as change:
                 game = change.snapshot()
+                game.person(caller)
                 yield change, game, game.mover(caller)
-        except OutOfTurn:
+        except OutOfTurn as refusal:
             await self._note_presence(game, caller)
+            if game.seats[game.player(caller)].computer:
+                raise OutOfTurn(f"{refusal.reason} You have your seat back from the computer.") from None
             raise
 
     async def _note_presence(self, game: Snapshot, caller: Caller) -> None:
         held = game.seats[game.player(caller)]
-        if held.offered_until or game.paused is Pause.IDLE:
+        if held.offered_until or held.computer or game.paused is Pause.IDLE:
             async with self._store.changing(game.id, caller) as change:
                 game = change.snapshot()
-                _turn_up(change, game, game.player(caller))
+                vacancies.turn_up(change, game.player(caller))
                 change.conclude()
 
     async def _answer(
@@ -215,14 +224,10 @@ def _in_words(game: Snapshot, receipt: Receipt[Any]) -> _Words:
 
 def _record(change: Change, game: Snapshot, seat: int, receipt: Receipt[Any], text: str) -> None:
     """Any word from a player, even a refused one, shows that they are there."""
+    if game.seat_of(change.caller) == seat:
+        if game.seats[seat].computer is Computer.STAND_IN:
+            receipt.notes.append(_TAKEN_BACK if receipt.draft else "You have your seat back from the computer.")
+        vacancies.turn_up(change, seat)
+        game = change.snapshot() if game.seats[seat].computer else game
     store_draft(change, game, seat, receipt, text)
     change.draft(seat).played = True
-    if game.seat_of(change.caller) == seat:
-        _turn_up(change, game, seat)
-
-
-def _turn_up(change: Change, game: Snapshot, seat: int) -> None:
-    vacancies.keep_seat(change, seat)
-    if game.paused is Pause.IDLE:
-        deadlines.resume(change)
-        change.post(deadlines.deadline_post(change, f"{game.sides[seat].name} is playing, so the game goes on"))

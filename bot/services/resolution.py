@@ -7,6 +7,7 @@ import msgspec
 
 from bot.engine.dice import Dice
 from bot.services import draws, standing
+from bot.services.computers.endings import end_if_deserted
 from bot.services.phases import open_phase
 from bot.services.snapshot import Snapshot
 from bot.services.store import Change
@@ -53,3 +54,4 @@ async def resolve(change: Change, cause: str, why: Sequence[str], scripted: Sequ
     for seat in offers:
         draws.record(change, seat)
     standing.fill_drafts(change)
+    await end_if_deserted(change, game)

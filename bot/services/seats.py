@@ -8,6 +8,7 @@ from sqlalchemy import select
 from bot.engine.errors import Refusal
 from bot.services import vacancies
 from bot.services.caller import Caller
+from bot.services.computers.endings import only_computers
 from bot.services.news import tell_secrets
 from bot.services.phases import draw_if_agreed, last_phase, replace_state
 from bot.services.posts import Button, Post, public
@@ -32,12 +33,12 @@ class Seats:
         """The player leaves at once. Their side stays as it is while it is on offer, unless that `concedes`."""
         async with self._store.changing(game_id, caller) as change:
             game = change.snapshot()
-            seat = game.player(caller)
-            if concedes(game):
+            seat = game.person(caller)
+            if concedes(game, seat):
                 await vacancies.withdraw(change, seat, f"{game.sides[seat].name} ({caller.name}) has resigned")
             else:
                 _vacate(change.seat(seat))
-                change.seat(seat).standing = []
+                change.seat(seat).standing, change.seat(seat).computer = [], None
                 change.draft(seat).ready = change.draft(seat).offers_draw = False
                 vacancies.offer(change, seat, "has resigned")
                 await draw_if_agreed(change)
@@ -69,7 +70,7 @@ class Seats:
         async with self._store.changing(game_id, caller) as change:
             game = change.snapshot()
             seat = game.player(caller)
-            if game.manned != [seat]:
+            if game.people != [seat] or game.manned != [seat]:
                 raise Refusal("You can claim the win only when every other seat is on offer to a substitute.")
             change.announce(f"{game.sides[seat].name} claims the win")
             for other in game.offered:
@@ -82,7 +83,7 @@ class Seats:
     ) -> Snapshot:
         async with self._store.changing(game_id, caller) as change:
             game = change.as_gm()
-            seat = _playing(game, name)
+            seat = playing_seat(game, name)
             await _seat(change, seat, user, player)
             title = f"{caller.name} gave {game.sides[seat].name} to {player}, in place of {game.seats[seat].player}"
             change.override("replace", reason, _welcome(title, seat), seat=seat, player=player)
@@ -92,7 +93,7 @@ class Seats:
         """Withdraws a side at once, or takes a player out of a lobby."""
         async with self._store.changing(game_id, caller) as change:
             game = change.as_gm(lobby_too=True)
-            seat = game.seat_named(name) if game.status is Status.LOBBY else _playing(game, name)
+            seat = game.seat_named(name) if game.status is Status.LOBBY else playing_seat(game, name)
             post = Post("notice", f"{caller.name} removed {game.seats[seat].player} from the game")
             change.override("remove", reason, post, seat=seat)
             if game.status is Status.LOBBY:
@@ -138,12 +139,12 @@ class Seats:
 _ORDERS = (Button("Give orders", "orders"),)
 
 
-def concedes(game: Snapshot) -> bool:
-    """Whether resigning ends the game. Nobody waits two days for a substitute in an evening's duel."""
-    return game.rules.brisk and len(game.phase.playing) == 2
+def concedes(game: Snapshot, seat: int) -> bool:
+    """Whether resigning ends the game. Nobody waits days for a substitute in a duel, or against computers."""
+    return (game.rules.brisk and len(game.phase.playing) == 2) or only_computers(game, leaving=seat)
 
 
-def _playing(game: Snapshot, name: str) -> int:
+def playing_seat(game: Snapshot, name: str) -> int:
     seat = game.seat_named(name)
     if seat not in game.phase.playing:
         raise Refusal(
@@ -167,6 +168,7 @@ async def _seat(change: Change, seat: int, user: int | None, player: str) -> Non
     await change.session.flush()
     row = change.seat(seat)
     row.user_id, row.player, row.offered_until, row.missed = user, player, None, 0
+    row.computer = None
     change.draft(seat).ready = change.draft(seat).offers_draw = False
 
 

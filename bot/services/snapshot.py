@@ -37,6 +37,11 @@ class Pause(StrEnum):
     FAULT = "fault"
 
 
+class Computer(StrEnum):
+    SEAT = "seat"
+    STAND_IN = "stand-in"
+
+
 class ClockRules(NamedTuple):
     resolves_early: bool
     grace: timedelta
@@ -45,23 +50,30 @@ class ClockRules(NamedTuple):
 
 class Seat(NamedTuple):
     user: int | None
-    player: str
+    person: str
+    """The name of whoever holds it, which for a computer's own seat says that it is one."""
     offered_until: datetime | None = None
     missed: int = 0
     standing: Sequence[str] = ()
     has_news: bool = False
+    computer: Computer | None = None
+
+    @property
+    def player(self) -> str:
+        """Who is playing it, as everyone is told."""
+        return f"Computer, for {self.person}" if self.computer is Computer.STAND_IN else self.person
 
 
 class Challenge(msgspec.Struct, frozen=True):
     """A lobby whose seats are spoken for. It starts when all of them are taken."""
 
     by: int
-    players: list[tuple[int, str]]
-    """Each seat's user and name, in order."""
+    players: list[tuple[int | None, str]]
+    """Each seat's user and name, in order. A computer has no user."""
     rematch_of: int | None = None
 
     def seat_for(self, user: int | None) -> int | None:
-        return next((seat for seat, (invited, _) in enumerate(self.players, 1) if invited == user), None)
+        return next((seat for seat, (invited, _) in enumerate(self.players, 1) if user and invited == user), None)
 
 
 class Draft(NamedTuple):
@@ -96,6 +108,7 @@ class Snapshot:
         self.imported_sides = msgspec.json.decode(game.position, type=Position).sides if game.position else {}
         """In an imported lobby, the sides that need a player."""
         self.imported = game.imported
+        self.guided = bool(game.guided)
         self.challenge = msgspec.json.decode(game.challenge, type=Challenge) if game.challenge else None
         self.schedule = read_schedule(game.schedule)
         self.deadline = game.deadline
@@ -103,7 +116,13 @@ class Snapshot:
         self.phase_id = game.phase_id
         self.seats = {
             seat.number: Seat(
-                seat.user_id, seat.player, seat.offered_until, seat.missed, seat.standing, bool(seat.unseen)
+                seat.user_id,
+                seat.player,
+                seat.offered_until,
+                seat.missed,
+                seat.standing,
+                bool(seat.unseen),
+                Computer(seat.computer) if seat.computer else None,
             )
             for seat in seats
         }
@@ -154,6 +173,16 @@ class Snapshot:
         return [seat for seat in self.phase.playing if not self.seats[seat].offered_until]
 
     @property
+    def people(self) -> list[int]:
+        """The manned seats that no computer is playing."""
+        return [seat for seat in self.manned if not self.seats[seat].computer]
+
+    @property
+    def free_seats(self) -> int:
+        """In a lobby."""
+        return (len(self.imported_sides) or int(self.options["seats"] or 0)) - len(self.seats)
+
+    @property
     def deciding(self) -> Sequence[int]:
         """Whose word a turn or a draw waits for. A seat on offer holds nobody up, unless one player is left alone."""
         return self.manned if len(self.manned) > 1 else self.phase.playing
@@ -162,6 +191,8 @@ class Snapshot:
     def resolves_now(self) -> bool:
         """Whether there is nothing left to wait for, the deadline aside."""
         if self.status is not Status.RUNNING or self.paused or self.awaited:
+            return False
+        if self.phase.awaited and self.manned and not self.people:  # Computers alone would flood the channel.
             return False
         return self.clock_rules.resolves_early or self.deadline is None or not self.phase.awaited
 
@@ -235,7 +266,7 @@ class Snapshot:
     def seat_named(self, name: str) -> int:
         """A seat, by its number, its side's name or its player's name."""
         wanted = _bare(name)
-        players = {seat: held.player for seat, held in self.seats.items()}
+        players = {seat: held.person for seat, held in self.seats.items()}
         sides = {seat: side.name for seat, side in self.sides.items()} if self._document else players
         for names in (
             {seat: str(seat) for seat in self.seats},
@@ -266,6 +297,13 @@ class Snapshot:
             raise Refusal("You are not playing in this game. You can follow it with /map, /statblock and /game status.")
         if seat not in self.phase.playing:
             raise Refusal(f"{self.sides[seat].name} is out of this game, and can give no more orders.")
+        return seat
+
+    def person(self, caller: Caller) -> int:
+        """The caller's seat, unless it is a computer's own, which at the table anyone could name."""
+        seat = self.player(caller)
+        if self.seats[seat].computer is Computer.SEAT:
+            raise Refusal(f"{self.sides[seat].name} is played by a computer.")
         return seat
 
     def mover(self, caller: Caller) -> int:

@@ -15,10 +15,11 @@ from bot.engine.errors import Refusal
 from bot.games import registry
 from bot.services import limits
 from bot.services.caller import Caller
+from bot.services.computers import timing
 from bot.services.errors import Repeated
 from bot.services.journal import chained
 from bot.services.posts import Post
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Computer, Snapshot, Status
 from models.database import Database
 from models.tables import DraftRow, GameRow, JournalRow, MemoRow, OutboxRow, PhaseRow, RequestRow, SeatRow, ServerRow
 
@@ -95,6 +96,13 @@ class Change:
         )
 
     def post(self, post: Post) -> None:
+        if self.game.had_computer:
+            # A computer reads nothing. One that stands in spares its player all but the end, and what needs a press.
+            own = {seat.number for seat in self.seats if seat.computer == Computer.SEAT}
+            if post.private_to in own:
+                return
+            quiet = own if post.buttons else {seat.number for seat in self.seats if seat.computer}
+            post = msgspec.structs.replace(post, pings=tuple(seat for seat in post.pings if seat not in quiet))
         document, nonce = msgspec.json.encode(post), secrets.token_hex(9)
         self.session.add(OutboxRow(game_id=self.game.id, post=document, nonce=nonce, parts_sent=0, created_at=self.now))
         self.posted = True
@@ -114,6 +122,8 @@ class Change:
         times = (self.now if game.resolves_now else None, self.game.deadline, self.game.remind_at, *offers)
         ticking = game.status is Status.RUNNING and not game.paused
         self.game.due_at = min(filter(None, times), default=None) if ticking else None
+        if self.game.had_computer:
+            self.game.computers_at = timing.due(game, self.phase.opened_at) if self.phase else None
         return game
 
 
@@ -125,6 +135,13 @@ class Store:
         """A copy of each game's `due_at`, so that a tick of the clock needs no query."""
         self.on_post: Callable[[int], None] | None = None
         """Told a game's id once new posts of it are on disk."""
+        self.computers_at: dict[int, datetime] = {}
+        """A copy, like `due`."""
+        self.on_computers: Callable[[int], None] | None = None
+        """Told a game's id when its computers have orders to give, now or later."""
+
+    def computers_due(self, game_id: int) -> bool:
+        return game_id in self.computers_at and self.computers_at[game_id] <= self.clock()
 
     async def snapshot(self, game_id: int) -> Snapshot:
         async with self.database.reading() as session:
@@ -158,6 +175,11 @@ class Store:
             self.due.pop(change.game.id, None)
         if change.posted and self.on_post:
             self.on_post(change.game.id)
+        self.computers_at.pop(change.game.id, None)
+        if change.game.computers_at:
+            self.computers_at[change.game.id] = change.game.computers_at
+            if self.on_computers:
+                self.on_computers(change.game.id)
 
     async def load(self, session: AsyncSession, game_id: int, caller: Caller) -> Change:
         rows = (await session.execute(_GAME, {"game": game_id})).all() if 0 < game_id < 1 << 63 else []

@@ -1,6 +1,7 @@
 """Resolving a phase: when the GM says so, when everyone is ready, or when time is up."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from sqlalchemy.exc import SQLAlchemyError
@@ -8,6 +9,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.engine.errors import Refusal
 from bot.services import clock, deadlines, limits
 from bot.services.caller import GM, Caller
+from bot.services.computers.timing import owing
 from bot.services.errors import log_fault
 from bot.services.posts import Post
 from bot.services.resolution import resolve
@@ -27,9 +29,16 @@ class Turns:
         self._last_pulse: datetime | None = None
         self._resting: dict[int, datetime] = {}
         """The games that could not be written to, and when to try each again."""
+        self.let_computers_finish: Callable[[int], Awaitable[None]] | None = None
 
     async def resolve(self, game_id: int, caller: Caller = GM, dice: Sequence[int] = (), reason: str = "") -> Snapshot:
         """The GM's word. The values in `dice` come up before any that follow from the key."""
+        seen = await self._store.snapshot(game_id)
+        if self.let_computers_finish and owing(seen):
+            seen.require_gm(caller)
+            seen.require_open(caller)
+            caller = replace(caller, phase=seen.phase_id)
+            await self.let_computers_finish(game_id)
         try:
             async with self._store.changing(game_id, caller) as change:
                 game, reason = change.as_gm(), limits.checked_reason(reason)
@@ -85,6 +94,8 @@ class Turns:
         now = self._store.clock()
         if game_id not in self._store.due or now < max(self._store.due[game_id], self._resting.get(game_id, now)):
             return
+        if self._store.computers_due(game_id):  # They are deciding, and will call again.
+            return
         self._resting.pop(game_id, None)
         try:
             for _ in range(_MOST_AT_ONCE):  # One thing can lead to another, as with a phase that awaits nobody.
@@ -93,7 +104,7 @@ class Turns:
                         return
                     await clock.attend(change, dice)
                     change.conclude()
-                if change.game.due_at is None or change.game.due_at > change.now:
+                if change.game.due_at is None or change.game.due_at > change.now or self._store.computers_due(game_id):
                     return
                 dice = ()
         except SQLAlchemyError as error:  # The database is at fault, not the game, and may recover.

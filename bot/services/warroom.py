@@ -21,6 +21,9 @@ from sqlalchemy import delete, select
 from bot.engine.errors import Refusal
 from bot.services.archive.service import Archive
 from bot.services.challenges import Challenges
+from bot.services.computers.advice import Advice
+from bot.services.computers.driver import Computers
+from bot.services.computers.hiring import Hiring
 from bot.services.directory import Directory
 from bot.services.history import History
 from bot.services.hosting import Hosting
@@ -55,6 +58,9 @@ class Warroom:
         self.orders = Orders(store, self.turns)
         self.overrides = Overrides(store, self.turns)
         self.seats = Seats(store, self.turns)
+        self.computers = Computers(store, self.turns)
+        self.hiring = Hiring(store)
+        self.advice = Advice(store, self.computers)
         self.timing = Timing(store, self.turns)
         self.hosting = Hosting(store)
         self.archive = Archive(store, self.lobby)
@@ -75,9 +81,12 @@ class Warroom:
             await session.execute(delete(RequestRow).where(RequestRow.at < clock() - _REQUESTS_KEPT))
             times = await session.execute(select(GameRow.id, GameRow.due_at).where(GameRow.due_at.is_not(None)))
             store.due = {game_id: due for game_id, due in times if due}
+            owed = select(GameRow.id, GameRow.computers_at).where(GameRow.computers_at.is_not(None))
+            store.computers_at = {game_id: due for game_id, due in await session.execute(owed) if due}
         return cls(store)
 
     async def close(self) -> None:
+        await self.computers.close()
         await self.store.database.close()
 
     async def __aenter__(self) -> Self:

@@ -7,6 +7,7 @@ from cogs import permissions
 from cogs.game.group import GamesCog
 from cogs.host import Press, control
 from cogs.replies import answer, answer_in_public, wait, wait_in_place
+from cogs.solo import start_in_public
 from cogs.ui import games
 from cogs.ui.messages import Message, said
 from cogs.ui.text import escape
@@ -35,6 +36,9 @@ class Challenge(GamesCog):
         interaction = press.interaction
         permissions.require(interaction)
         lobby, is_new = await self.warroom.challenges.offer_rematch(press.address.game, press.caller)
+        if is_new and not lobby.free_seats:  # Computers need no asking.
+            await start_in_public(self.warroom, interaction, lobby, press.caller)
+            return
         if is_new:
             await answer_in_public(interaction, games.overview(lobby), beside=True)
             return

@@ -1,5 +1,7 @@
 """/game: making, finding and starting games."""
 
+from dataclasses import replace
+
 import discord
 from discord import app_commands
 
@@ -7,7 +9,7 @@ from bot.engine.errors import Refusal
 from bot.games import registry
 from bot.services.snapshot import Snapshot, Status
 from bot.services.timing import next_deadlines
-from cogs import permissions
+from cogs import permissions, solo
 from cogs.game.group import FIRST_GAME, GAME_CHOICES, GamesCog
 from cogs.host import Press, control
 from cogs.panels import Panel
@@ -22,6 +24,7 @@ class Lobby(GamesCog):
     @app_commands.describe(
         game="Which game",
         opponent="Challenge this person to a game of two, instead of opening a lobby",
+        computers="Play against this many computers; it starts at once, unless the options give more seats",
         options="Such as “seats=4 seed=7”; /help lists each game's",
         deadline="When turns end, such as 48h, daily 20:00 Europe/Berlin or manual; 24h unless set",
     )
@@ -31,6 +34,7 @@ class Lobby(GamesCog):
         interaction: discord.Interaction,
         game: str = FIRST_GAME,
         opponent: discord.Member | None = None,
+        computers: app_commands.Range[int, 0, 20] = 0,
         options: str = "",
         deadline: str = "",
     ) -> None:
@@ -39,6 +43,7 @@ class Lobby(GamesCog):
             raise Refusal("A game needs a channel in a server.")
         permissions.require(interaction)
         caller = self.bot.caller(interaction)
+        options, computers = solo.read_computers(game, options, computers, challenge=opponent is not None)
         if opponent is None:
             lobby = await self.warroom.lobby.open(caller, server, channel, game, options, deadline)
         elif opponent.bot:
@@ -48,7 +53,12 @@ class Lobby(GamesCog):
         else:
             rival = opponent.id, opponent.display_name
             lobby = await self.warroom.challenges.issue(caller, channel, rival, game, options, deadline)
-        await answer_in_public(interaction, games.overview(lobby, next_deadlines(lobby, self.bot.clock())))
+        if computers:
+            lobby = await self.warroom.hiring.sit_down(lobby.id, replace(caller, request=None), computers)
+        if computers and not lobby.free_seats:
+            await solo.start_in_public(self.warroom, interaction, lobby, caller)
+        else:
+            await answer_in_public(interaction, games.overview(lobby, next_deadlines(lobby, self.bot.clock())))
 
     @new.autocomplete("options")
     async def complete_options(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -75,12 +85,15 @@ class Lobby(GamesCog):
         )
 
     @GamesCog.group.command(description="Begin the game with those who have joined (GM)")
-    async def start(self, interaction: discord.Interaction) -> None:
+    @app_commands.describe(computers="Computers take this many of the empty seats")
+    async def start(self, interaction: discord.Interaction, computers: app_commands.Range[int, 0, 20] = 0) -> None:
         game = await self.bot.game_of(interaction)
         permissions.require(interaction)
         if game.rules.slow_setup:
             await wait(interaction)
-        await self._started(interaction, await self.warroom.lobby.start(game.id, self.bot.caller(interaction)))
+        await self._started(
+            interaction, await self.warroom.lobby.start(game.id, self.bot.caller(interaction), computers)
+        )
 
     @GamesCog.group.command(name="list", description="The lobbies and running games of this server")
     async def list_games(self, interaction: discord.Interaction) -> None:
@@ -111,6 +124,12 @@ class Lobby(GamesCog):
         permissions.require(press.interaction)
         await wait_in_place(press.interaction)
         await self._started(press.interaction, await self.warroom.lobby.start(press.address.game, press.caller))
+
+    @control("start-filled")
+    async def press_start_with_computers(self, press: Press) -> None:
+        permissions.require(press.interaction)
+        await wait_in_place(press.interaction)
+        await self._started(press.interaction, await self.warroom.lobby.start(press.address.game, press.caller, None))
 
     @control("close")
     async def press_close(self, press: Press) -> None:

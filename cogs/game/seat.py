@@ -3,6 +3,7 @@
 import discord
 from discord import app_commands
 
+from bot.engine.errors import Refusal
 from bot.services import draws
 from bot.services.caller import Caller
 from bot.services.seats import concedes
@@ -21,7 +22,7 @@ class Seat(GamesCog):
         game = await self.bot.game_of(interaction)
         seat = game.player(self.bot.caller(interaction))
         confirm = button("Resign", Address("resign", game.id, game.phase_id), DANGER)
-        then = "You lose at once." if concedes(game) else "It is offered to a substitute, then withdrawn."
+        then = "You lose at once." if concedes(game, seat) else "It is offered to a substitute, then withdrawn."
         question = f"Resign as {escape(game.sides[seat].name)}? {then}"
         await answer(interaction, said(question, [[confirm]]))
 
@@ -37,11 +38,22 @@ class Seat(GamesCog):
         lapse = draws.lapse(game, game.player(Caller(interaction.user.id)))
         await answer(interaction, said(f"Your offer stands until {escape(lapse)} ends."))
 
-    @GamesCog.group.command(description="Put off this turn's deadline, from your allowance of away time")
-    @app_commands.describe(length="Such as 12h or 2 days")
-    async def away(self, interaction: discord.Interaction, length: str) -> None:
+    @GamesCog.group.command(description="Put off this turn's deadline, or let a computer play until you are back")
+    @app_commands.describe(
+        length="Such as 12h or 2 days, from your allowance of away time",
+        computer="A computer plays for you until your next order; the game becomes unrated",
+    )
+    async def away(self, interaction: discord.Interaction, length: str = "", computer: bool = False) -> None:
         await wait(interaction)
         game = await self.bot.game_of(interaction)
+        if bool(length) == computer:
+            raise Refusal(
+                "Give either a length, such as 12h, to put off the deadline, or computer:True for a stand-in."
+            )
+        if computer:
+            await self.warroom.hiring.stand_in(game.id, self.bot.caller(interaction))
+            await answer(interaction, said("A computer plays for you now. Any order of yours takes the seat back."))
+            return
         game = await self.warroom.timing.away(game.id, self.bot.caller(interaction), length)
         await answer(interaction, said(clock_line(game)))
 
@@ -57,6 +69,22 @@ class Seat(GamesCog):
         seat = int(press.address.argument)
         game = await self.warroom.seats.take(press.address.game, press.caller, seat)
         await answer(press.interaction, await Panel(self.warroom, game, seat).top())
+
+    @control("stand-in")
+    async def press_stand_in(self, press: Press) -> None:
+        await wait(press.interaction)
+        if int(press.address.argument) not in (await self.warroom.snapshot(press.address.game)).offered:
+            raise Refusal("That seat is no longer on offer.")
+        await self.warroom.hiring.stand_in(press.address.game, press.caller, press.address.argument)
+        await answer(press.interaction, said("A computer plays that side now."))
+
+    @control("back")
+    async def press_return(self, press: Press) -> None:
+        await wait(press.interaction)
+        game = await self.warroom.hiring.stand_down(press.address.game, press.caller, press.address.argument)
+        seat = int(press.address.argument)
+        own = game.seat_of(press.caller) == seat
+        await answer(press.interaction, await Panel(self.warroom, game, seat).top() if own else said("Done."))
 
     @control("claim")
     async def press_claim(self, press: Press) -> None:

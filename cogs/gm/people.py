@@ -21,6 +21,16 @@ class People(GmCog):
         await self.warroom.seats.replace(game.id, caller, side, *person(player), reason)
         await answer(interaction, said(f"{player.mention} has the seat now."))
 
+    @GmCog.group.command(description="Let a computer play a side until its player gives an order")
+    @app_commands.describe(side="Which side", off="Wait for its player again")
+    @app_commands.autocomplete(side=GmCog.complete_side)
+    @with_reason
+    async def computer(self, interaction: discord.Interaction, side: str, off: bool = False, reason: str = "") -> None:
+        game, caller = await self.begin(interaction)
+        game.require_gm(caller)
+        await (self.warroom.hiring.stand_down if off else self.warroom.hiring.stand_in)(game.id, caller, side, reason)
+        await answer(interaction, said("Its player has it back." if off else "A computer plays that side now."))
+
     @GmCog.group.command(description="Withdraw a side now, or take a player out of the lobby")
     @app_commands.describe(side="Which side, or in a lobby which player")
     @app_commands.autocomplete(side=GmCog.complete_side)

@@ -54,19 +54,22 @@ def resolved_card(answer: Answer) -> list[discord.Embed]:
 
 
 def resolved_rows(game: Snapshot) -> Rows:
-    """Live rounds follow each other too fast for a player to go looking for each one's post."""
-    goes_on = game.phase.live and not game.outcome
-    return [[button("Next round", Address("orders", game.id), PRIMARY)]] if goes_on else []
+    """Live rounds, and turns against computers, follow too fast for a player to go looking for each one's post."""
+    if game.outcome or not (game.phase.live or len(game.people) == 1 < len(game.manned)):
+        return []
+    return [[button("Next round" if game.phase.live else "Next turn", Address("orders", game.id), PRIMARY)]]
 
 
 def top_rows(game: Snapshot, seat: int, top: Menu) -> Rows:
     draft, phase = game.drafts[seat], game.phase
+    ready = draft.ready and not game.seats[seat].computer
     finish = button(phase.finish, _at(game, "ready"), SUCCESS)
-    buttons = [button("Not done" if phase.live else "Not ready", _at(game, "unready")) if draft.ready else finish]
+    buttons = [button("Not done" if phase.live else "Not ready", _at(game, "unready")) if ready else finish]
     if phase.live:
         buttons.append(button("Refresh", _at(game, "orders")))
     else:
         buttons += [button("Edit", _at(game, "edit")), button("Preview", _at(game, "orders"))]
+    buttons.append(button("Suggest", _at(game, "suggest")))
     if draft.orders:
         buttons.append(button("Remove", _at(game, "remove"), DANGER))
     menu = _menu(game, top)
@@ -75,6 +78,20 @@ def top_rows(game: Snapshot, seat: int, top: Menu) -> Rows:
     likeliest = top.first_submenu() if phase.live else None
     opened = _menu(game, likeliest, slot="likeliest") if likeliest else []
     return [*menu, *(opened if len(menu) + len(opened) + len(last) <= ROWS else ()), *last][:ROWS]
+
+
+def suggestion_card(game: Snapshot, sentences: Sequence[str]) -> list[discord.Embed]:
+    if not sentences:
+        return card("The computer suggests", [f"No {'more ' * game.phase.live}orders: it would only finish."])
+    caution = "Nothing is done until you send it." if game.phase.live else "Your own draft, below, is as it was."
+    return card("The computer suggests", [*(f"• {escape(sentence)}" for sentence in sentences), "", caution])
+
+
+def suggestion_rows(game: Snapshot, seat: int, sentences: Sequence[str]) -> Rows:
+    use = "Send it" if game.phase.live else "Replace my draft" if game.drafts[seat].orders else "Use as my draft"
+    which = tag(*sentences)
+    offers = [button(use, _at(game, "suggested", which), PRIMARY), button("Edit it first", _at(game, "amend", which))]
+    return [[*(offers if sentences else ()), button("Back", _at(game, "draft"))]]
 
 
 def menu_rows(game: Snapshot, menu: Menu, page: int = 0) -> Rows:
@@ -116,6 +133,8 @@ def draft_card(game: Snapshot, seat: int) -> list[discord.Embed]:
 
 def _readiness(game: Snapshot, seat: int) -> str:
     phase, finish = game.phase, escape(game.phase.finish)
+    if game.seats[seat].computer:
+        return f"**A computer is playing for you.** Any order, or **{finish}**, takes your seat back."
     if game.drafts[seat].ready:
         others = escape(listed(game.sides[other].name for other in game.awaited))
         if phase.live:

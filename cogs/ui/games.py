@@ -65,7 +65,7 @@ def _lobby(game: Snapshot, deadlines: Sequence[datetime]) -> list[Message]:
 
 def _challenge(game: Snapshot, challenge: Challenge) -> list[Message]:
     by = escape(dict(challenge.players)[challenge.by])
-    waiting = [user for seat, (user, _) in enumerate(challenge.players, 1) if seat not in game.seats]
+    waiting = [user for seat, (user, _) in enumerate(challenge.players, 1) if user and seat not in game.seats]
     players = [
         f"`{seat}` {escape(name)}: {'✅ in' if seat in game.seats else '⏳ to answer'}"
         for seat, (_, name) in enumerate(challenge.players, 1)
@@ -103,6 +103,7 @@ def _lobby_buttons(game: Snapshot) -> list[discord.ui.Item[Any]]:
     return [
         button("Leave", Address("leave", game.id)),
         button("Start", Address("start", game.id), PRIMARY),
+        *([button("Start with computers", Address("start-filled", game.id))] if game.free_seats else []),
         button("Close lobby", Address("close", game.id), DANGER),
     ]
 
@@ -119,7 +120,7 @@ def _status(game: Snapshot) -> list[Message]:
     offers = [
         button(f"Take over {game.sides[seat].name}", Address("take", game.id, None, str(seat))) for seat in game.offered
     ]
-    if offers and len(game.manned) == 1:
+    if offers and len(game.manned) == 1 and game.people:
         offers.append(button("Claim the win", Address("claim", game.id)))
     rows = [*turn_buttons(game.id, game.phase_id, game.phase.finish, game.phase.shortcuts), *in_rows(offers)][:ROWS]
     return packed(card(f"{game.rules.title}: {escape(game.phase.title)}", lines), rows)
@@ -136,6 +137,8 @@ def _standing(game: Snapshot, seat: int) -> str:
     if held.offered_until:
         return f"🪑 on offer to a substitute{'' if game.paused else f' until {moment(held.offered_until)}'}"
     ready = "⏳ not ready" if seat in game.awaited else "✅ ready"
+    if held.computer and seat in game.awaited:
+        ready = "🤖 moves after the people" if game.phase.live else "🤖 thinking"
     if seat not in game.phase.awaited:
         ready = "waiting"
     if held.missed and not game.rules.fog:  # Under fog, the count would tell when a player has been active.

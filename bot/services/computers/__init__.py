@@ -1,0 +1,1 @@
+"""Computer players in real games: their seats, their timing and their moves."""

@@ -1,0 +1,141 @@
+"""Has each computer decide in a worker, from its seat's view alone, and sends what it decides.
+
+Nothing is kept but what the database has, so a restart, an undo or an edit only leaves a seat not ready, as ever.
+"""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot.services import workers
+from bot.services.caller import Caller
+from bot.services.computers import moves, thinking, timing
+from bot.services.errors import log_fault
+from bot.services.snapshot import Snapshot
+from bot.services.store import Change, Store
+from bot.services.turns import RETRY_AFTER, Turns
+
+T = TypeVar("T")
+
+THINKING_SECONDS = 20.0
+"""Only for a fault: a decision has a budget of work, which takes about a second at most."""
+_PATIENCE = 6
+"""How many times that long a job may take in all, with its wait for a worker."""
+_AT_ONCE = 4
+_MOST_STALE = 3
+_COMPUTER = Caller(name="The computer")
+
+
+class Computers:
+    def __init__(self, store: Store, turns: Turns) -> None:
+        self._store = store
+        self._turns = turns
+        self._tasks: dict[int, asyncio.Task[None]] = {}
+        self._hurried: set[int] = set()
+        self._places = asyncio.Semaphore(_AT_ONCE)
+        """The queue is kept here and not in the pool, so that waiting in it is never taken for a hang."""
+        self._closing = False
+        store.on_computers, turns.let_computers_finish = self.wake, self._finish
+
+    def tick(self) -> None:
+        for game_id in list(self._store.computers_at):
+            self.wake(game_id)
+
+    def wake(self, game_id: int) -> None:
+        if self._due(game_id) and game_id not in self._tasks:
+            self._tasks[game_id] = asyncio.create_task(self._work(game_id))
+
+    async def attend(self, game_id: int) -> None:
+        """Waits until the game's computers have done all that is due."""
+        self.wake(game_id)
+        if game_id in self._tasks:
+            await asyncio.wait([self._tasks[game_id]])
+
+    async def close(self) -> None:
+        """Whatever is being decided is decided again by the next run."""
+        self._closing = True
+        if self._tasks:
+            async with self._store.database.writing():  # So that they stop between transactions.
+                for task in self._tasks.values():
+                    task.cancel()
+            await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+
+    async def in_worker(self, job: Callable[..., T], game: Snapshot, *arguments: Any) -> T:
+        """One of the jobs in `thinking`."""
+        async with self._places, asyncio.timeout(THINKING_SECONDS * _PATIENCE):
+            return await workers.run(job, type(game.rules), *arguments, THINKING_SECONDS)
+
+    async def _finish(self, game_id: int) -> None:
+        """The GM is closing the phase, so the computers act now, and leave the closing to the GM."""
+        self._hurried.add(game_id)
+        try:
+            await self.attend(game_id)
+        finally:
+            self._hurried.discard(game_id)
+
+    def _due(self, game_id: int) -> bool:
+        return not self._closing and (game_id in self._hurried or self._store.computers_due(game_id))
+
+    async def _work(self, game_id: int) -> None:
+        stale = 0
+        try:
+            while self._due(game_id):
+                async with self._store.database.reading() as session:
+                    seen = await self._store.load(session, game_id, _COMPUTER)
+                if not (seats := timing.owing(seen.snapshot())):
+                    return
+                stale = 0 if await self._act(seen, _next_of(seen, seats), stale < _MOST_STALE) else stale + 1
+                if game_id not in self._hurried:
+                    await self._turns.attend(game_id)
+        except Exception as error:
+            if game_id in self._store.computers_at:  # Or else it has just been deleted.
+                log_fault(error, f"playing the computers of game {game_id}")
+                self._store.computers_at[game_id] = self._store.clock() + RETRY_AFTER
+        finally:
+            del self._tasks[game_id]
+
+    async def _act(self, seen: Change, seat: int, exacting: bool) -> bool:
+        """False if the answer was stale. Unless `exacting`, only another phase makes it so."""
+        game, fault = seen.snapshot(), ""
+        try:
+            if not moves.keeps_draft(seen, game, seat):
+                message = moves.messages_sent(seen, seat) if game.phase.live else 0  # A redraft keeps its mind.
+                chance = thinking.seed(seen.current_phase.dice_key, "computer", seat, message)
+                sentences = await self.in_worker(thinking.decide, game, game.view(seat), chance)
+                async with self._store.changing(game.id, _COMPUTER) as change:
+                    if not _still_owes(change, game, seat) or (exacting and _has_moved_on(seen, change)):
+                        return False
+                    await moves.send(change, seat, sentences)
+                    change.conclude()
+                return True
+        except SQLAlchemyError:
+            raise
+        except Exception as error:
+            if game.id not in self._store.computers_at and game.id not in self._hurried:
+                return False
+            fault = log_fault(error, f"deciding for seat {seat} of game {game.id}")
+        async with self._store.changing(game.id, _COMPUTER) as change:
+            if _still_owes(change, game, seat):
+                moves.hold(change, seat, fault)
+                change.conclude()
+        return True
+
+
+def _next_of(seen: Change, seats: list[int]) -> int:
+    """A message each, round and round, and another seat begins each phase."""
+    opening = seen.current_phase.opening
+    return min(seats, key=lambda seat: (moves.messages_sent(seen, seat), (seat - opening) % len(seen.seats)))
+
+
+def _still_owes(change: Change, before: Snapshot, seat: int) -> bool:
+    return change.game.phase_id == before.phase_id and seat in timing.owing(change.snapshot())
+
+
+def _has_moved_on(seen: Change, now: Change) -> bool:
+    """Whether the board, or orders that are open to all, have changed."""
+    if seen.current_phase.state != now.current_phase.state:
+        return True
+    before, after = seen.snapshot(), now.snapshot()
+    return not before.phase.secret and any(before.drafts[at].orders != after.drafts[at].orders for at in before.seats)

@@ -1,0 +1,67 @@
+"""The use cases that bring a computer into a game, or send a stand-in away."""
+
+from msgspec.structs import replace
+
+from bot.engine.errors import Refusal
+from bot.engine.prose import counted
+from bot.services import vacancies
+from bot.services.caller import Caller
+from bot.services.computers import seating
+from bot.services.lobby import require_lobby, seat_computer, seat_player
+from bot.services.posts import Post
+from bot.services.seats import playing_seat
+from bot.services.snapshot import Computer, Snapshot
+from bot.services.store import Store
+
+
+class Hiring:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def sit_down(self, game_id: int, caller: Caller, computers: int, *, guided: bool = False) -> Snapshot:
+        """Seats the maker of a new lobby, and computers after them."""
+        async with self._store.changing(game_id, caller) as change:
+            game = require_lobby(change.snapshot())
+            game.require_gm(caller)
+            if computers + 1 > game.free_seats:
+                raise Refusal(f"This lobby has no room for you and {counted(computers, 'computer')}.")
+            seat_player(change, max(game.seats, default=0) + 1, caller.user, caller.name)
+            for _ in range(computers):
+                seat_computer(change)
+            change.game.guided = guided
+            return change.snapshot()
+
+    async def stand_in(self, game_id: int, caller: Caller, name: str = "", reason: str = "") -> Snapshot:
+        """A player asks for it in their own seat. Only a GM can order it for another, which they `name`."""
+        async with self._store.changing(game_id, caller) as change:
+            game = change.snapshot()
+            game.require_open(caller)
+            seat = playing_seat(game, name) if name else game.player(caller)
+            if game.seat_of(caller) == seat:
+                change.post(seating.stand_in(change, seat))
+            else:
+                game.require_gm(caller)
+                post = seating.stand_in(change, seat)
+                post = replace(post, lines=(f"{caller.name} ordered it.", *post.lines))
+                change.override("computer", reason, post, seat=seat)
+            return change.conclude()
+
+    async def stand_down(self, game_id: int, caller: Caller, name: str, reason: str = "") -> Snapshot:
+        """The player is back, or a GM says that the game waits for them again."""
+        async with self._store.changing(game_id, caller) as change:
+            game = change.snapshot()
+            game.require_open(caller)
+            seat = playing_seat(game, name)
+            held, side, own = game.seats[seat], game.sides[seat].name, game.seat_of(caller) == seat
+            if held.computer is Computer.SEAT:
+                raise Refusal(f"{side} has no other player. The GM can give it one with /gm replace.")
+            if not held.computer:
+                raise Refusal(f"No computer is standing in for {side}.")
+            if own:
+                vacancies.turn_up(change, seat)
+            else:
+                game.require_gm(caller)
+                seating.stand_down(change, seat)
+                post = Post("notice", f"{caller.name} gave {side} back to {held.person}", pings=(seat,))
+                change.override("computer off", reason, post, seat=seat)
+            return change.conclude()

@@ -1,0 +1,49 @@
+"""What a worker does for a computer player. Workers import this module, so it must not import the database."""
+
+import hashlib
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from random import Random
+from typing import Any
+
+from bot.engine.contract import AnyGame
+
+
+def seed(dice_key: bytes, purpose: str, seat: int, message: int = 0) -> bytes:
+    """It repeats when the key does, and is as hard to foresee. Being a hash, it tells nothing of the key or a roll."""
+    return hashlib.sha256(f"warroom {purpose} {seat} {message} {dice_key.hex()}".encode()).digest()
+
+
+def decide(kind: type[AnyGame], view: Any, chance: bytes, seconds: float) -> list[str]:
+    with _at_most(seconds):
+        return _rules(kind).decide(view, Random(chance))
+
+
+def odds(kind: type[AnyGame], view: Any, draft: Sequence[Any], text: str, seconds: float) -> list[str]:
+    with _at_most(seconds):
+        return _rules(kind).odds(view, draft, text)
+
+
+@cache
+def _rules(kind: type[AnyGame]) -> AnyGame:
+    return kind()
+
+
+@contextmanager
+def _at_most(seconds: float) -> Iterator[None]:
+    """Frees the worker from a job that hangs, with a traceback that shows where. Windows has no such alarm."""
+
+    def give_up(*_: object) -> None:
+        raise TimeoutError(f"No answer after {seconds:g} seconds")
+
+    if not hasattr(signal, "setitimer"):
+        yield
+        return
+    signal.signal(signal.SIGALRM, give_up)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)

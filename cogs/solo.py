@@ -1,0 +1,42 @@
+"""Games that need nobody else, and so start as soon as they are made."""
+
+from dataclasses import replace
+
+import discord
+
+from bot.engine.errors import Refusal
+from bot.engine.prose import counted
+from bot.games import registry
+from bot.services.caller import Caller
+from bot.services.computers.seating import split_options
+from bot.services.lobby import game_row
+from bot.services.snapshot import Snapshot
+from bot.services.warroom import Warroom
+from cogs.replies import answer, answer_in_public
+from cogs.ui import games
+from cogs.ui.messages import said
+
+
+def read_computers(kind: str, options: str, computers: int, *, challenge: bool) -> tuple[str, int]:
+    """The options without the computers, and their number, which leaves a seat for whoever asks."""
+    rules = registry.find(kind)
+    options, computers = split_options(rules, options, computers)
+    if computers and challenge:
+        raise Refusal("A challenge has two seats. For friends and computers, leave out opponent and set seats=N.")
+    if computers and computers >= (seats := int(game_row(kind, options, "", None).options["seats"] or 0)):
+        raise Refusal(f"{counted(seats, 'seat')} can hold you and at most {counted(seats - 1, 'computer')}.")
+    return options, computers
+
+
+async def start_in_public(
+    warroom: Warroom, interaction: discord.Interaction, lobby: Snapshot, caller: Caller
+) -> Snapshot:
+    """Answers first, since a board can take seconds to make. If that fails, the lobby is left for another try."""
+    await answer_in_public(interaction, said(f"Setting up **{lobby.rules.title}**…"), beside=True)
+    try:
+        lobby = await warroom.lobby.begin(lobby, replace(caller, request=None, phase=None))
+    except Exception:
+        await answer(interaction, games.overview(lobby))
+        raise
+    await answer(interaction, games.begun(lobby))
+    return lobby
