@@ -29,6 +29,7 @@ DENIALS = (
     "for another",
     "only for the players",
     "no rematch yet",
+    "No computer is standing in",
 )
 SIDE, ENEMY = {"side": "The Empire"}, {"faction": "The Alliance"}
 
@@ -38,6 +39,7 @@ COMMANDS = {
     **dict.fromkeys(("map", "statblock", "why", "game status", "game history", "game export"), (HERE, {})),
     **dict.fromkeys(("orders", "ready", "game resign", "game draw"), (PLAYERS, {})),
     **dict.fromkeys(("game start", "game leave"), (NOBODY, {})),
+    "odds": (HERE, {"fight": "2 fleets against 1 fleet"}),
     "game join": ((GM, OUTSIDER), {}),
     "game away": (PLAYERS, {"length": "1h"}),
     "order": (PLAYERS, {"text": "Sell 1 technetium"}),
@@ -51,7 +53,7 @@ COMMANDS = {
     "empires trade": (PLAYERS, {**ENEMY, "amount": 1, "goods": "cash", "receive": 1}),
     "empires passage": (PLAYERS, {**ENEMY, "change": "grant"}),
     **{f"gm {name}": ((GM,), {}) for name in ("resolve", "dryrun", "undo", "pause", "resume", "export", "delete")},
-    **dict.fromkeys(("gm orders", "gm remove"), ((GM,), SIDE)),
+    **dict.fromkeys(("gm orders", "gm remove", "gm computer"), ((GM,), SIDE)),
     "gm addback": ((GM,), {"side": "The Federation"}),
     "gm replace": ((GM,), {**SIDE, "player": OUTSIDER}),
     "gm cogm": ((GM,), {"user": OUTSIDER}),
@@ -78,6 +80,10 @@ CONTROLS = {
     "receipt": ((PLAYER,), "{message}", None),
     "which": (PLAYERS, "{own_message}", "1"),
     "inbox": ((PLAYER,), "1", None),
+    **dict.fromkeys(("suggest", "suggested", "amend"), (PLAYERS, "", None)),
+    "amended": (PLAYERS, "", "Sell 1 technetium"),
+    "stand-in": ((GM,), "5", None),
+    **dict.fromkeys(("back", "start-filled"), (NOBODY, "1", None)),
     "take": ((GM, OUTSIDER), "5", None),
     "undo": ((GM,), "1", None),
     "delete": ((GM,), "", None),

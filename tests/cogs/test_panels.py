@@ -63,7 +63,7 @@ async def diggers(server, monkeypatch):
 async def test_a_live_panel_acts_at_once_and_outlasts_its_round(server, diggers):
     blue, red = diggers
     before, panel = len(server.public()), await blue.open_panel()
-    assert labels_of(panel.message) == ["Done", "Refresh"]
+    assert labels_of(panel.message) == ["Done", "Refresh", "Suggest"]
     panel = await blue.pick(panel.message, "4")
     assert "You dug up plot 4." in panel.text and pictures(panel) == ["Picture of plot 4"] and panel.private
     assert len(server.public()) == before

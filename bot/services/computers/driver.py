@@ -5,6 +5,7 @@ Nothing is kept but what the database has, so a restart, an undo or an edit only
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from sqlalchemy.exc import SQLAlchemyError
@@ -65,7 +66,7 @@ class Computers:
     async def in_worker(self, job: Callable[..., T], game: Snapshot, *arguments: Any) -> T:
         """One of the jobs in `thinking`."""
         async with self._places, asyncio.timeout(THINKING_SECONDS * _PATIENCE):
-            return await workers.run(job, type(game.rules), *arguments, THINKING_SECONDS)
+            return await workers.run(partial(job, type(game.rules), *arguments, THINKING_SECONDS))
 
     async def _finish(self, game_id: int) -> None:
         """The GM is closing the phase, so the computers act now, and leave the closing to the GM."""
