@@ -6,6 +6,7 @@ from typing import Any
 import discord
 from discord import app_commands
 from discord.app_commands import Choice, Range
+from discord.ext import commands
 
 from bot.engine.errors import Refusal
 from bot.games.squares import completions, focus
@@ -44,63 +45,56 @@ def offer(names: Names) -> Callable[[discord.Interaction[Host], str], Coroutine[
     return complete
 
 
-async def _show(cog: GameCog, interaction: discord.Interaction, wanted: str) -> None:
-    await wait(interaction)
-    game = await cog.own_game(interaction)
-    picture = await game.picture(game.seat_of(Caller(interaction.user.id)), wanted)
-    await answer(interaction, [Message(picture=picture)])
+class SquaresCog(GameCog, commands.GroupCog):
+    """Each game's cog names the group, and adds the orders of a turn."""
 
+    @app_commands.command(description="Take a ready-made squad, and leave the rest of the set-up to the bot")
+    async def quickstart(self, interaction: discord.Interaction) -> None:
+        await self.submit(interaction, "Quick start. Done")
 
-def group_for(key: str, title: str) -> app_commands.Group:
-    """A game's group, with the shared subcommands. Its cog adds the rest."""
-    group = app_commands.Group(name=key, description=f"Orders for {title}")
-
-    def cog(interaction: discord.Interaction[Host]) -> GameCog:
-        return interaction.client.game_cogs[key]
-
-    @group.command(description="Take a ready-made squad, and leave the rest of the set-up to the bot")
-    async def quickstart(interaction: discord.Interaction[Host]) -> None:
-        await cog(interaction).submit(interaction, "Quick start. Done")
-
-    @group.command(description="Add to your squad")
+    @app_commands.command(description="Add to your squad")
     @app_commands.describe(kind="One of the roster", count="How many; 1 unless set")
     @app_commands.autocomplete(kind=offer(completions.kinds))
-    async def pick(interaction: discord.Interaction[Host], kind: str, count: Range[int, 1, 8] = 1) -> None:
-        await cog(interaction).submit(interaction, f"Pick {count} {kind}")
+    async def pick(self, interaction: discord.Interaction, kind: str, count: Range[int, 1, 8] = 1) -> None:
+        await self.submit(interaction, f"Pick {count} {kind}")
 
-    @group.command(description="Choose the edge to deploy on, if you go second")
+    @app_commands.command(description="Choose the edge to deploy on, if you go second")
     @app_commands.describe(edge="Your opponent gets the one opposite")
     @app_commands.choices(edge=_WAYS)
-    async def edge(interaction: discord.Interaction[Host], edge: str) -> None:
-        await cog(interaction).submit(interaction, f"Take the {edge} edge")
+    async def edge(self, interaction: discord.Interaction, edge: str) -> None:
+        await self.submit(interaction, f"Take the {edge} edge")
 
-    @group.command(description="Place one of your squad, or with no options let the bot place the rest")
+    @app_commands.command(description="Place one of your squad, or with no options let the bot place the rest")
     @app_commands.describe(unit="Which one", at="The cell for its front", facing="Towards the enemy unless set")
     @app_commands.choices(facing=_WAYS)
     @app_commands.autocomplete(unit=offer(completions.recruits), at=offer(completions.berths))
-    async def deploy(interaction: discord.Interaction[Host], unit: str = "", at: str = "", facing: str = "") -> None:
+    async def deploy(self, interaction: discord.Interaction, unit: str = "", at: str = "", facing: str = "") -> None:
         words = name_in(unit) + f" at {at}" * bool(at) + f" facing {facing}" * bool(facing)
-        await cog(interaction).submit(interaction, f"Deploy {words or 'automatically'}")
+        await self.submit(interaction, f"Deploy {words or 'automatically'}")
 
-    @group.command(description="End your turn")
-    async def end(interaction: discord.Interaction[Host]) -> None:
-        await cog(interaction).submit(interaction, "End turn")
+    @app_commands.command(description="End your turn")
+    async def end(self, interaction: discord.Interaction) -> None:
+        await self.submit(interaction, "End turn")
 
-    @group.command(description="See a card, with stats and range")
+    @app_commands.command(description="See a card, with stats and range")
     @app_commands.describe(unit="A label, a cell or a kind. Left out, the whole roster")
     @app_commands.autocomplete(unit=offer(completions.cards))
-    async def unit(interaction: discord.Interaction[Host], unit: str = "") -> None:
-        await _show(cog(interaction), interaction, f"{focus.CARD} {unit}" if unit else focus.ROSTER)
+    async def unit(self, interaction: discord.Interaction, unit: str = "") -> None:
+        await self._show(interaction, f"{focus.CARD} {unit}" if unit else focus.ROSTER)
 
-    @group.command(description="See everything that you can pick")
+    @app_commands.command(description="See everything that you can pick")
     @app_commands.describe(page="For a roster of more than ten")
-    async def roster(interaction: discord.Interaction[Host], page: Range[int, 1, 20] = 1) -> None:
-        await _show(cog(interaction), interaction, f"{focus.ROSTER} {page}")
+    async def roster(self, interaction: discord.Interaction, page: Range[int, 1, 20] = 1) -> None:
+        await self._show(interaction, f"{focus.ROSTER} {page}")
 
-    @group.command(description="See where one of either side can go, and what it can hit")
+    @app_commands.command(description="See where one of either side can go, and what it can hit")
     @app_commands.describe(unit="A label or a cell")
     @app_commands.autocomplete(unit=offer(completions.on_board))
-    async def reach(interaction: discord.Interaction[Host], unit: str) -> None:
-        await _show(cog(interaction), interaction, unit)
+    async def reach(self, interaction: discord.Interaction, unit: str) -> None:
+        await self._show(interaction, unit)
 
-    return group
+    async def _show(self, interaction: discord.Interaction, wanted: str) -> None:
+        await wait(interaction)
+        game = await self.own_game(interaction)
+        picture = await game.picture(game.seat_of(Caller(interaction.user.id)), wanted)
+        await answer(interaction, [Message(picture=picture)])

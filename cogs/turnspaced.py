@@ -5,9 +5,8 @@ from discord import app_commands
 
 from bot.games.squares import completions
 from bot.games.squares.completions import name_in
-from cogs.game_cog import GameCog
 from cogs.host import Host
-from cogs.squares import choices, group_for, offer
+from cogs.squares import SquaresCog, choices, offer
 
 _FLEET, _FORMATION = "One of your fleets", "Whether its whole formation does so"
 
@@ -16,17 +15,16 @@ def _who(unit: str, formation: bool) -> str:
     return name_in(unit) + "'s formation" * formation
 
 
-class TurnSpaced(GameCog):
+class TurnSpaced(SquaresCog, group_name="turnspaced", group_description="Orders for Turn Spaced"):
     key = "turnspaced"
-    group = group_for(key, "Turn Spaced")
 
-    @group.command(description="Move a fleet straight out of one side")
+    @app_commands.command(description="Move a fleet straight out of one side")
     @app_commands.describe(unit=_FLEET, to="The cell where its label ends", formation=_FORMATION)
     @app_commands.autocomplete(unit=offer(completions.units), to=offer(completions.destinations))
     async def move(self, interaction: discord.Interaction, unit: str, to: str, formation: bool = False) -> None:
         await self.submit(interaction, f"Move {_who(unit, formation)} to {to}")
 
-    @group.command(description="Turn a fleet")
+    @app_commands.command(description="Turn a fleet")
     @app_commands.describe(
         unit=_FLEET, way="Which way", pivot="The cell that a large fleet turns on", formation=_FORMATION
     )
@@ -37,7 +35,7 @@ class TurnSpaced(GameCog):
     ) -> None:
         await self.submit(interaction, f"Turn {_who(unit, formation)} {way}" + f" on {pivot}" * bool(pivot))
 
-    @group.command(description="Fire at an enemy fleet")
+    @app_commands.command(description="Fire at an enemy fleet")
     @app_commands.describe(
         unit=_FLEET, target="An enemy's label or cell", guns="The most damaging side unless set", formation=_FORMATION
     )

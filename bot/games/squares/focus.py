@@ -35,13 +35,13 @@ def pages(state: State, seat: int | None) -> list[str]:
 
 def cards(view: View) -> list[str]:
     """What has a card: the units on the board, then the kinds."""
-    state, seat = view
+    state, seat = view.state, view.seat
     kinds = (kind.name for each in (seat or 1, *SEATS) for kind in state.roster(each).kinds)
     return [*map(str, state.units), *dict.fromkeys(kinds)]
 
 
 def places(view: View) -> list[str]:
-    return [*map(str, view.state.units), *pages(*view)]
+    return [*map(str, view.state.units), *pages(view.state, view.seat)]
 
 
 def find(state: State, seat: int | None, focus: str | None) -> Unit | Card | Page | None:

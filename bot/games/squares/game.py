@@ -44,12 +44,12 @@ class SquareGame(Game[State, View, Order]):
         if state.stage is Stage.PLAY:
             return Phase(f"Turn {state.turn}: {NAMES[state.active]}", awaited, playing, True, finish="End turn")
         if state.stage is Stage.PICK:
-            return Phase(f"Pick your {state.noun}s", awaited, playing, True, shortcuts=(_QUICK_START,))
-        title = "Choose an edge" if state.stage is Stage.EDGE else f"Deploy your {state.noun}s"
+            return Phase("Picking", awaited, playing, True, shortcuts=(_QUICK_START,))
+        title = "Choice of edge" if state.stage is Stage.EDGE else "Deployment"
         return Phase(title, awaited, playing, True, shortcuts=(_AUTOMATIC,))
 
     def view(self, state: State, seat: int | None, drafts: Mapping[int, Sequence[Order]]) -> View:
-        return View(state, seat)
+        return View(state, seat, tuple(drafts.get(seat, ())) if seat else ())
 
     def read(self, view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
         return grammar.read(view, draft, text)
@@ -89,7 +89,7 @@ class SquareGame(Game[State, View, Order]):
         return ending.ranking(state)
 
     def statblocks(self, view: View, players: Mapping[int, str]) -> list[Statblock]:
-        return statblock.statblocks(view.state, players)
+        return statblock.statblocks(view, players)
 
     def picture(self, view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
         from bot.games.squares.picture import draw  # here, so that start-up does not load Pillow

@@ -35,17 +35,17 @@ from bot.games.squares.words import (
 CELLS = (CELL, OUTSIDE)
 NAMES = (LABEL, KIND, *CELLS)
 _UNITS = (*NAMES, SAME)
-_ONCE = "A unit moves once a turn, so name only the cell where it ends."
 _FORMATION = (
     Slot("formation", (FORMATION,), (None, "with", "in"), leads=True, private=True),
     Slot("without", (WITHOUT,), leads=True, private=True),
 )
 _MOVE = (
     Slot("unit", _UNITS, (None, "with"), leads=True, second="Give each unit an order of its own."),
-    Slot("to", (*CELLS, POINT), ("to", "on", None), core=True, second=_ONCE),
+    # One slot for a cell or for steps, so that “T1 forward 2 and S1 to M6” lends neither to the other.
+    Slot("to", (*CELLS, POINT, STEP), ("to", "on", None), core=True, gathers=True, lists=True),
     Slot("from", (*CELLS, LABEL), ("from", None), leads=True, private=True),
     Slot("at", CELLS, ("in", "on"), private=True),
-    Slot("steps", (STEP,), gathers=True, lists=True, second=_ONCE),
+    Slot("steps", (STEP,), private=True),
     Slot("direction", (DIRECTION,), (None, "to")),
     Slot("distance", (NUMBER,), (None, "by")),
     *_FORMATION,
@@ -73,7 +73,7 @@ _PLAY = (
         meanings.move,
         "Move T1 to D5",
         spare=_STEPS,
-        verbless=lambda slots: "unit" in slots and ("steps" in slots or "to" in slots),
+        verbless=lambda slots: "unit" in slots and "to" in slots,
     ),
     Shape("advance", "advance", _MOVE, meanings.move, "Advance T1 2", spare=_STEPS),
     Shape("retreat", "retreat|reverse", _MOVE, meanings.move, "Retreat T1 2", spare=_STEPS),
@@ -177,7 +177,7 @@ def grammar(kinds: tuple[str, ...], stage: Stage) -> Grammar:
 
 
 def read(view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
-    state, seat = view
+    state, seat = view.state, view.seat
     if seat not in state.awaited:
         return Receipt(list(draft), refused=[Refused(text, plan.why_not_awaited(state))] if text.strip() else [])
     empty = plan.Plan(plan.opened(state, seat), plan.after)

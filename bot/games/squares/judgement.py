@@ -1,6 +1,7 @@
 """How good a position is for the player who has just moved, in points of a squad's budget."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bot.boards.squares import WAYS, step
 from bot.games.squares import movement
@@ -30,6 +31,15 @@ def worth_of(unit: Unit, damage: int) -> float:
     return kind.cost * (wound + _FOR_THE_KILL * (damage >= unit.health))
 
 
+class Sizing(NamedTuple):
+    unit: Unit
+    place: float
+    dealt: list[int]
+    """The damage that it can do to each enemy."""
+    taken: list[int]
+    """The damage that each enemy could do to it next turn."""
+
+
 class Judge:
     def __init__(self, state: State) -> None:
         self.state, self.ground = state, state.settings.board.ground
@@ -39,7 +49,7 @@ class Judge:
         self._caution = _CAUTION * max(0.2, 1 - state.quiet / 12)
         self._threats = [self._threat(enemy) for enemy in self.enemies]
         self._away: dict[Unit, float] = {}
-        self._seen: dict[int, tuple[Unit, float, list[int], list[int]]] = {}
+        self._seen: dict[int, Sizing] = {}
 
     def _threat(self, enemy: Unit) -> dict[tuple[int, int], Area]:
         """Where it could fire next turn, after any move, by the shot's direction and its attack."""
@@ -53,8 +63,8 @@ class Judge:
                     threat[key] = threat.get(key, 0) | cells
         return threat
 
-    def _sized_up(self, unit: Unit) -> tuple[Unit, float, list[int], list[int]]:
-        """A unit's place, the damage that it can do to each enemy, and the damage that each could do to it."""
+    def _sized_up(self, unit: Unit) -> Sizing:
+        """Remembered by identity, which is far quicker than by value. The entry keeps its unit alive."""
         if id(unit) not in self._seen:
             cells, fields = unit.body, fields_of_fire(self.ground, unit)
             armor = [unit.towards(way.opposite).armor for way in WAYS]
@@ -76,7 +86,7 @@ class Judge:
                 for it in self.enemies
                 if (body := it.body)
             ]
-            self._seen[id(unit)] = unit, self._place(unit), dealt, taken
+            self._seen[id(unit)] = Sizing(unit, self._place(unit), dealt, taken)
         return self._seen[id(unit)]
 
     def _place(self, unit: Unit) -> float:
@@ -89,16 +99,21 @@ class Judge:
             far += 2 * (steps.get(step(unit.cell, unit.facing), FAR) > far > 2)
         return -_A_STEP * min(far, 30)
 
+    def bite(self, unit: Unit) -> float:
+        """The worth of its best shot."""
+        return max(map(worth_of, self.enemies, self._sized_up(unit).dealt), default=0)
+
     def alone(self, unit: Unit) -> float:
-        _, place, dealt, taken = self._sized_up(unit)
-        best = max(map(worth_of, self.enemies, dealt), default=0)
-        return place + self._scale * (best - self._caution * worth_of(unit, sum(sorted(taken)[-ACTIONS:])))
+        _, place, _, taken = self._sized_up(unit)
+        return place + self._scale * (self.bite(unit) - self._caution * worth_of(unit, sum(sorted(taken)[-ACTIONS:])))
 
     def guess(self, moved: Sequence[Unit]) -> float:
         """The position after these moves and the best attacks, without playing them out."""
         ends = {unit.label: unit for unit in moved}
         after = [self._sized_up(ends.get(unit.label, unit)) for unit in self.own]
-        dealt = [list(map(max, self._sized_up(unit)[2], end[2])) for unit, end in zip(self.own, after, strict=True)]
+        dealt = [
+            list(map(max, self._sized_up(unit).dealt, end.dealt)) for unit, end in zip(self.own, after, strict=True)
+        ]
         return self._scale * _best_attacks(self.enemies, dealt) + self._standing(after)
 
     def verdict(self) -> float:
@@ -108,7 +123,7 @@ class Judge:
         material = sum(worth_of(it, it.health) for it in self.own) - sum(worth_of(it, it.health) for it in self.enemies)
         return self._scale * material + self._standing([self._sized_up(unit) for unit in self.own])
 
-    def _standing(self, own: Sequence[tuple[Unit, float, list[int], list[int]]]) -> float:
+    def _standing(self, own: Sequence[Sizing]) -> float:
         units = [unit for unit, *_ in own]
         reply = _best_attacks(units, [list(row) for row in zip(*(taken for *_, taken in own), strict=True)])
         return sum(place for _, place, *_ in own) - self._scale * self._caution * reply + self._point(units)

@@ -1,8 +1,12 @@
 """Kinds of unit, and their stats (2.3, 3.1)."""
 
+from collections import Counter
+from collections.abc import Iterable
 from enum import IntEnum
 
 from msgspec import Struct
+
+from bot.engine.prose import listed
 
 LETTERS = "QRSTUVWXYZ"
 """What a label can start with: no column of the board does."""
@@ -81,6 +85,10 @@ def plural(name: str) -> str:
 
 def so_many(count: int, name: str) -> str:
     return f"{count} {name if count == 1 else plural(name)}"
+
+
+def tally(kinds: Iterable[Kind]) -> str:
+    return listed(so_many(count, name) for name, count in Counter(kind.name for kind in kinds).items())
 
 
 def summary(kind: Kind) -> str:

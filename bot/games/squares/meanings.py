@@ -30,6 +30,8 @@ def _play(plan: Plan[Account]) -> Play:
 def _together(clause: Clause) -> bool:
     """ "Move T1's formation forward 2 and attack H8" goes on speaking of the formation."""
     if "formation" in clause.slots:
+        if clause.slots["formation"].marker == "in" and clause.earlier and clause.earlier.shape == clause.shape:
+            raise Ambiguous("Name a formation by one of its members, in an order of its own: “T1's formation”.")
         return True
     if "without" in clause.slots:
         raise Unreadable("Only members of a formation can sit out, as in: Move T1's formation forward 2 without V1")
@@ -62,7 +64,10 @@ def _way(unit: Unit, direction: object) -> Way:
 
 
 def move(clause: Clause, plan: Plan[Account]) -> Iterator[Action]:
-    play, goal = _play(plan), next(iter(said(clause, "to")), None)
+    play, goals = _play(plan), [it for it in (*said(clause, "to"), *clause.items[1:]) if it.kind != STEP]
+    if len(goals) > 1 or (goals and len(clause.items) > 1):
+        raise Ambiguous("A unit moves once a turn, so name only the cell where it ends.")
+    goal = goals[0] if goals else None
     units = _leaders(clause, play, said(clause, "unit", "from", "at"))
     if goal and goal.kind == CELL:
         units.sort(key=lambda unit: steps_between(unit.cell, goal.value))
@@ -81,7 +86,7 @@ def move(clause: Clause, plan: Plan[Account]) -> Iterator[Action]:
 
 def _ends(clause: Clause, play: Play, unit: Unit, goal: Filled | None) -> list[Cell]:
     """Where the words could take a unit. Whatever else they say of the way must agree."""
-    legs = [item.value for item in clause.items if item.kind == STEP]
+    legs = [item.value for item in (*clause.items, *said(clause, "steps")) if item.kind == STEP]
     direction = clause.value("direction") or (None if legs or goal else _IMPLIED.get(clause.shape))
     if "distance" in clause.slots:
         if legs or not direction:

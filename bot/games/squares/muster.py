@@ -6,7 +6,7 @@ from itertools import cycle
 
 import msgspec
 
-from bot.boards.squares import Way, along
+from bot.boards.squares import Way, along, step
 from bot.engine.errors import Illegal
 from bot.engine.prose import counted, listed, quoted
 from bot.games.squares.board import FAR, SIZE, WHOLE, ZONE_DEPTH, Area, area, depth, name_of, span, zone
@@ -137,10 +137,13 @@ class Muster:
         free = (room or self._room(unit.kind, facing)) & ~closed_to(self.state, unit)
         cells = WHOLE.cells if room else (cell for cell in WHOLE.cells if depth(cell, self.edge) < 4)
         found = [there for cell in cells if (there := unit.at(cell)).body and not there.body & ~free]
-        steps, inward = self.state.settings.board.ground.steps_to_point, self.edge.opposite
-        return sorted(
-            found, key=lambda it: (steps.get(it.cell, FAR), -along(it.cell, inward), along(it.cell, inward.turned(1)))
-        )
+        return sorted(found, key=self._drawbacks)
+
+    def _drawbacks(self, unit: Unit) -> tuple[int, ...]:
+        ground, inward = self.state.settings.board.ground, self.edge.opposite
+        stuck = unit.kind.is_fleet and bool(unit.at(step(unit.cell, unit.facing)).body & ground.closed)
+        steps = ground.steps_to_point.get(unit.cell, FAR)
+        return stuck, steps, -along(unit.cell, inward), along(unit.cell, inward.turned(1))
 
     def lined_up(self) -> "Muster":
         """1.1: the bot deploys whoever is left, the largest first, facing the enemy and as near the point as it can."""

@@ -33,7 +33,9 @@ def said(clause: Clause, *slots: str) -> list[Filled]:
         if it.kind == OUTSIDE:
             raise Illegal(f"There is no cell {it.value}. The board runs from A1 to {name_of((SIZE - 1, SIZE - 1))}.")
         if it.kind == KIND and (it.plural or it.count not in (None, 1) or it.article == "each"):
-            raise Ambiguous("Name one at a time, by its label, and give a distance with its direction: “T1 forward 2”.")
+            raise Ambiguous(
+                "Name one at a time, by its label, as in “Move T1 forward 2” or “Attack H8 with T1 and T2”."
+            )
     return found
 
 
@@ -59,6 +61,8 @@ def actors(clause: Clause, play: Play, names: Sequence[Filled]) -> list[Unit]:
         if play.last is None:
             raise Ambiguous(f"I cannot tell which {state.noun} you mean. Name it by its label.")
         units, clause.assumed = [play.own(play.last.unit)], True
+    if len({it.value for it in names if it.kind == LABEL}) > 1:
+        raise Ambiguous(f"That names several of your {state.noun}s. Give each an order of its own.")
     for it in names:
         if it.kind == LABEL:
             play.own(it.value)

@@ -38,7 +38,7 @@ class Step(NamedTuple):
 
 
 def decide(view: View, rng: Random) -> list[Order]:
-    state, seat = view
+    state, seat = view.state, view.seat
     if seat not in state.awaited:
         return []
     if state.stage is Stage.PLAY:
@@ -80,9 +80,10 @@ def _best_steps(play: Play, judge: Judge, unit: Unit, rng: Random) -> list[Step]
     options += [(Turn(unit.label, towards, pivot), after) for towards, pivot, after in movement.turns(state, unit)]
     steps = [Step(order, (after,), rng.random() * _WHIM) for order, after in options]
     steps.sort(key=lambda step: -judge.alone(step.units[0]) - step.whim)
-    # However it looks alone, a step onto the point or towards it may be what saves or wins the game.
+    # However it looks alone, a step to the point may save the game, and a bold shot may be half of a kill.
     onward = sorted(steps, key=lambda step: judge.steps_away(step.units[0]))[:2]
-    return [*steps[:_STEPS_A_UNIT], *(step for step in onward if step not in steps[:_STEPS_A_UNIT])]
+    boldest = sorted(steps, key=lambda step: -judge.bite(step.units[0]))[:1]
+    return list(dict.fromkeys([*steps[:_STEPS_A_UNIT], *onward, *boldest]))
 
 
 def _formation_steps(state: State, rng: Random) -> list[Step]:

@@ -1,6 +1,5 @@
 """Closing a phase: the three of the set-up, and a turn."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
@@ -10,7 +9,7 @@ from bot.engine.errors import Illegal
 from bot.engine.events import Event
 from bot.engine.prose import listed
 from bot.games.squares import ending, plan
-from bot.games.squares.kinds import so_many
+from bot.games.squares.kinds import tally
 from bot.games.squares.muster import Muster
 from bot.games.squares.orders import Action, Order
 from bot.games.squares.state import NAMES, SEATS, Recruit, Stage, State, rival
@@ -57,8 +56,9 @@ def _pick(state: State, orders: Orders, events: list[Event]) -> State:
             state = state.with_player(
                 seat, recruits=(*state.player(seat).recruits, Recruit(state.new_label(kind), kind))
             )
-        picked = listed(so_many(count, name) for name, count in Counter(kind.name for kind in squad).items())
-        events.append(Event(NAMES[seat], f"Picked {picked}, for {sum(kind.cost for kind in squad)} points.", "1.1"))
+        events.append(
+            Event(NAMES[seat], f"Picked {tally(squad)}, for {sum(kind.cost for kind in squad)} points.", "1.1")
+        )
     return replace(state, stage=Stage.EDGE)
 
 

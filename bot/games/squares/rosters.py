@@ -15,6 +15,7 @@ from bot.engine.errors import Refusal
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted, listed, quoted
 from bot.engine.reading.scanner import scan
+from bot.engine.reading.vocabulary import literal
 from bot.engine.reading.words import Role
 from bot.games.squares.board import SIZE
 from bot.games.squares.grammar import grammar
@@ -115,7 +116,7 @@ def _read(
     vocabulary = grammar(tuple(kind.name for kind in kinds), Stage.PICK).vocabulary
     for row, kind in zip(rows, kinds, strict=True):
         for typed in (f"Pick 1 {kind.name} and", f"Pick 2 {plural(kind.name)} and"):
-            read = [word.value if word.role is Role.NOUN else () for word in scan(typed, vocabulary)[2:-1]]
+            read = [word.value if word.role is Role.NOUN else () for word in scan(literal(typed), vocabulary)[2:-1]]
             if [[sense[:2] for sense in senses] for senses in read] != [[(KIND, kind.name.casefold())]]:
                 problems.add(f"In an order, {quoted(kind.name)} could be read as something else.", row.where(NAME))
     if not problems.count and not any(stats.move for kind in kinds for stats in kind.sides):

@@ -8,19 +8,21 @@ from bot.engine.errors import Refusal
 from bot.engine.prose import counted, listed
 from bot.games.squares import fire, grammar
 from bot.games.squares.board import span
+from bot.games.squares.kinds import tally
 from bot.games.squares.muster import Muster
 from bot.games.squares.orders import Order
 from bot.games.squares.plan import drafted
-from bot.games.squares.state import COUNT_TO_WIN, NAMES, SEATS, Stage, State, View, rival
+from bot.games.squares.state import COUNT_TO_WIN, NAMES, SEATS, Stage, View, rival
 from bot.games.squares.turn import FIRING, Play
 
 
-def statblocks(state: State, players: Mapping[int, str]) -> list[Statblock]:
+def statblocks(view: View, players: Mapping[int, str]) -> list[Statblock]:
     titles = {seat: f"{NAMES[seat]} ({players[seat]})" if seat in players else NAMES[seat] for seat in SEATS}
-    return [Statblock(seat, titles[seat], SIDE_COLOURS[NAMES[seat]], tuple(_lines(state, seat))) for seat in SEATS]
+    return [Statblock(seat, titles[seat], SIDE_COLOURS[NAMES[seat]], tuple(_lines(view, seat))) for seat in SEATS]
 
 
-def _lines(state: State, seat: int) -> list[tuple[str, str]]:
+def _lines(view: View, seat: int) -> list[tuple[str, str]]:
+    state = view.state
     settings, player = state.settings, state.player(seat)
     lines = [
         (str(unit), f"{span(unit.block)}, facing {unit.facing.word}, health {unit.health}/{unit.kind.health}")
@@ -28,25 +30,22 @@ def _lines(state: State, seat: int) -> list[tuple[str, str]]:
     ]
     if state.stage is Stage.PLAY:
         if seat in state.awaited:
-            lines.append(("Actions left", _actions(Play.begin(state))))
+            lines.append(("Actions left", budget(View(state, seat), view.draft if view.seat == seat else ())))
         return [*lines, ("Point", f"{player.count} of {COUNT_TO_WIN}")]
-    flipped = ", by the bot's flip" * ("first" in settings.flipped)
-    lines.append(("Goes", ("first" if seat == settings.first else "second") + flipped))
+    flip = dict.fromkeys(settings.flipped, ", by the bot's flip")
+    lines.append(("Goes", ("first" if seat == settings.first else "second") + flip.get("first", "")))
     if state.stage is Stage.PICK:
+        lines.append(("Map", settings.board.name + flip.get("map", "")))
         most = counted(settings.units, state.noun)
         return [*lines, ("To pick", f"{most if settings.spaced else 'up to ' + most}, for {settings.budget} points")]
     lines.append(("Squad", listed(f"{it.label} {it.kind.name}" for it in player.recruits)))
     return lines if player.edge is None else [*lines, ("Edge", player.edge.word)]
 
 
-def _actions(play: Play) -> str:
-    return f"{counted(play.moves, 'move')} and {counted(play.attacks, 'attack')}"
-
-
 def budget(view: View, draft: Sequence[Order]) -> str:
     account = drafted(view, draft)
     if isinstance(account, Play):
-        return _actions(account)
+        return f"{counted(account.moves, 'move')} and {counted(account.attacks, 'attack')}"
     if account is None or account.state.stage is Stage.EDGE:
         return "nothing to spend"
     if account.state.stage is Stage.PICK:
@@ -71,7 +70,7 @@ def remarks(view: View, draft: Sequence[Order]) -> list[str]:
     account = drafted(view, draft)
     if isinstance(account, Muster):
         rest = account.squad()[len(account.picks) :] if draft and account.state.stage is Stage.PICK else ()
-        return [f"As it stands, the bot adds: {listed(kind.name for kind in rest)}."] if rest else []
+        return [f"Unless you pick more, the bot picks {tally(rest)} for you."] if rest else []
     if account is None:
         return []
     lines = list(map(_told, account.shots))

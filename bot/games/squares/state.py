@@ -11,6 +11,7 @@ from bot.boards.squares import Block, Cell, Way
 from bot.engine.contract import Outcome
 from bot.games.squares.board import Area, Board, area, name_of
 from bot.games.squares.kinds import Kind, Roster, Stats
+from bot.games.squares.orders import Order
 
 SEATS = (1, 2)
 NAMES = {1: "Blue", 2: "Red"}
@@ -188,3 +189,5 @@ class State(Struct, frozen=True):
 class View(NamedTuple):
     state: State
     seat: int | None
+    draft: tuple[Order, ...] = ()
+    """The seat's own."""

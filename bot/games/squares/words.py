@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 
 from bot.boards.squares import Way
-from bot.engine.reading.vocabulary import Noun, Pattern, spellings
+from bot.engine.reading.vocabulary import Noun, Pattern, literal, spellings
 from bot.engine.reading.words import Role, Sense
 from bot.games.squares.board import cell_called
 from bot.games.squares.kinds import LETTERS, Flank, plural
@@ -99,7 +99,7 @@ FILLERS = "cell|square|tile|space"
 
 def nouns(kinds: Sequence[str]) -> Iterator[Noun]:
     for name in kinds:
-        yield Noun(KIND, name.casefold(), name, plural(name), name=name)
+        yield Noun(KIND, name.casefold(), literal(name), literal(plural(name)), name=literal(name))
     yield Noun(KIND, ANY, "unit|fleet|ship|piece", "units|fleets|ships|pieces")
     yield Noun(SAME, None, "it|him|the same {one|target|unit|fleet}|same target")
     yield Noun(POINT, None, "point|control point|centre|center|middle")
@@ -117,4 +117,4 @@ def nouns(kinds: Sequence[str]) -> Iterator[Noun]:
 
 def words_of(name: str) -> tuple[str, ...]:
     """A kind's name as the order reader cuts it."""
-    return next(spellings(name))
+    return next(spellings(literal(name)))

@@ -27,7 +27,7 @@ from bot.games.squares.picture.looks import (
     look_of,
 )
 from bot.games.squares.picture.pieces import piece
-from bot.games.squares.picture.terrain import backdrop, centre, outline
+from bot.games.squares.picture.terrain import backdrop, outline
 from bot.games.squares.plan import Account, drafted
 from bot.games.squares.state import COUNT_TO_WIN, NAMES, SEATS, Stage, State, Unit, View
 from bot.games.squares.turn import Play
@@ -120,10 +120,11 @@ def _reach(image: Image.Image, state: State, unit: Unit, account: Account | None
 
 def _targets(image: Image.Image, state: State, unit: Unit) -> None:
     marks.frame(image, box_of(unit.block).grown(6), WHITE)
-    for shot in fire.shots(state, unit):
-        box = box_of(shot.target.block)
-        marks.frame(image, box.grown(6), GOLD)
-        centre(image, marks.badge(shot.damage), (box.right + 4, box.top + 2))
+    shots = fire.shots(state, unit)
+    for shot in shots:
+        marks.frame(image, box_of(shot.target.block).grown(6), GOLD)
+    for shot in shots:
+        marks.badge(image, shot.damage, shot.target, state)
 
 
 def _described(state: State) -> str:

@@ -7,7 +7,7 @@ from math import dist
 
 from PIL import Image
 
-from bot.boards.squares import Cell
+from bot.boards.squares import Block, Cell
 from bot.drawing import shapes, type
 from bot.drawing.emblems import EMBLEMS
 from bot.drawing.geometry import Box
@@ -29,9 +29,10 @@ from bot.games.squares.picture.looks import (
     middle,
 )
 from bot.games.squares.picture.terrain import centre
-from bot.games.squares.state import COUNT_TO_WIN, NAMES, SEATS, Hit, State
+from bot.games.squares.state import COUNT_TO_WIN, NAMES, SEATS, Hit, State, Unit
 
 _DISC, _BURST = shapes.disc(50), shapes.star(9, 50, 33)
+_CROSS = shapes.bar((30, 30), (70, 70), 13) + shapes.bar((70, 30), (30, 70), 13)
 
 
 @cache
@@ -83,18 +84,35 @@ def tracer(image: Image.Image, hit: Hit) -> None:
 
 
 def bursts(image: Image.Image, hits: Sequence[Hit], state: State) -> None:
-    """The damage that each cell took, beside the unit that is left, or in place of the one that was destroyed."""
-    for cell in dict.fromkeys(hit.target for hit in hits):
-        damage, (x, y) = sum(hit.damage for hit in hits if hit.target == cell), middle(cell)
-        if state.unit_at(cell):
-            centre(image, badge(damage), (x + CELL // 2 + 4, y - CELL // 2 + 2))
+    """The damage that each unit took, and a cross where one was destroyed."""
+    for cell in (hit.target for hit in hits if hit.destroyed):
+        if state.unit_at(cell):  # another has moved in
+            _at_a_corner(image, _wreck(66), Block.spanning(cell, cell), state)
         else:
-            cross = shapes.bar((30, 30), (70, 70), 13) + shapes.bar((70, 30), (30, 70), 13)
-            centre(image, piled(icon(_BURST, 112, SPACE), icon(_BURST, 100, ORANGE), icon(cross, 84, SPACE)), (x, y))
+            centre(image, _wreck(104), middle(cell))
+    for unit in state.units:
+        if taken := [hit.damage for hit in hits if hit.seat != unit.seat and unit.block.holds(hit.target)]:
+            badge(image, sum(taken), unit, state)
 
 
-def badge(damage: int) -> Sprite:
-    return piled(icon(_BURST, 74, SPACE), icon(_BURST, 66, GOLD), words(str(damage), 36, SPACE))
+def _wreck(size: int) -> Sprite:
+    return piled(icon(_BURST, size + 10, SPACE), icon(_BURST, size, ORANGE), icon(_CROSS, size * 4 // 5, SPACE))
+
+
+def badge(image: Image.Image, damage: int, unit: Unit, state: State) -> None:
+    star = piled(icon(_BURST, 68, SPACE), icon(_BURST, 62, GOLD), words(str(damage), 34, SPACE))
+    _at_a_corner(image, star, unit.block, state)
+
+
+def _at_a_corner(image: Image.Image, sprite: Sprite, block: Block, state: State) -> None:
+    """The corner with the fewest other units round it, so that it hides no label, and is plainly this block's."""
+
+    def crowd(corner: Cell) -> int:
+        around = Block.spanning(corner, (corner[0] - 1, corner[1] - 1))
+        return sum(2 * around.holds(it.cell) + (not around.gap(it.block)) for it in state.units if it.block != block)
+
+    x, y = min(((x, y) for y in (block.top, block.bottom + 1) for x in (block.right + 1, block.left)), key=crowd)
+    centre(image, sprite, cell_box((x, y))[:2])
 
 
 def heading(image: Image.Image, title: str, state: State | None = None) -> None:
