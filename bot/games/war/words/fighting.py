@@ -10,7 +10,7 @@ from bot.games.war.plans import Plan
 from bot.games.war.state import Stage
 from bot.games.war.words import parts
 from bot.games.war.words.movements import Meanings
-from bot.games.war.words.nouns import AREA, ENEMY, KIND, UNIT
+from bot.games.war.words.nouns import AREA, ENEMY, KIND, SOME, UNIT
 
 QUICK, ON_MAP, AUTO = "quick", "on a map", "auto"
 
@@ -30,6 +30,10 @@ def _one(among: Sequence[Filled], *kinds: str) -> Filled | None:
 
 def attack(clause: Clause, plan: Plan) -> Meanings:
     ours, theirs = parts.sides(clause)
+    if not ours and [said.kind for said in theirs] == [KIND, KIND] and theirs[0].marker is None:  # "Tanks vs Infantry"
+        ours, theirs = theirs[:1], theirs[1:]
+    if any(map(parts.is_hex, theirs)):  # "the unit at 0607"
+        theirs = [said for said in theirs if said.value != SOME]
     firers, victims = _one(ours, KIND), _one(theirs, KIND)
     if victims and victims.count not in (None, ALL):
         raise Illegal("Fire is aimed at a kind, and the dice say how many fall. Leave out their number.", "3.1")
@@ -47,6 +51,12 @@ def attack(clause: Clause, plan: Plan) -> Meanings:
         yield from _march(clause, plan, target)
     elif kind and at:
         yield from _targets(clause, plan, target, lambda area: o.Target(area, kind, at, count))
+    elif victims and at and victims.count == ALL and not ours:  # "everything targets Infantry"
+        areas = parts.battles(target, plan)
+        each = [o.Target(area, own.plural, at) for area in areas for own in plan.table.kinds]
+        if not (able := tuple(filter(plan.allows, each))):
+            raise Illegal(f"You have nothing left to aim that could attack {at} there.", "4.2")
+        yield able
     else:
         raise Unreadable("Name one of your kinds and the kind that it fires at, as in “Tanks target Infantry”.")
 
@@ -99,6 +109,6 @@ def capture(clause: Clause, plan: Plan) -> Meanings:
     theirs = parts.sides(clause)[1]
     target = _one(theirs, *(said.kind for said in theirs))
     if parts.is_about_units(clause, plan):
-        yield from _at_unit(clause, plan, target, o.Capture if clause.shape == "capture" else o.Free)
+        yield from _at_unit(clause, plan, target, o.Free if clause.shape == "free" else o.Capture)
     else:
         yield from _march(clause, plan, target)

@@ -1,17 +1,19 @@
 """The shapes of this game's sentences. Most verbs serve both maps, and what they name tells which is meant."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
-from bot.engine.reading.grammar import NUMBER, Clause, Grammar, Shape, Slot
+from bot.engine.reading.grammar import NUMBER, Clause, Filled, Grammar, Shape, Slot
 from bot.engine.reading.vocabulary import Noun
 from bot.engine.reading.words import ALL, IT, Role
 from bot.games.war import orders as o
 from bot.games.war.kinds import UnitTable
 from bot.games.war.maps.warmap import WarMap
 from bot.games.war.plans import Plan
+from bot.games.war.state import Stage
 from bot.games.war.words import fighting, movements, troops
-from bot.games.war.words.nouns import AREA, ARMY, ENEMY, HEX, KIND, PATTERNS, UNIT, nouns
+from bot.games.war.words.nouns import AREA, ARMY, ENEMY, HEX, KIND, PATTERNS, UNIT, look_alikes, nouns
 
 _HOW, _AUTO, _PEACE, _CITY, _FIELD = "how", "auto", "peace", "city", "field"
 _PLACES = (AREA, HEX, NUMBER)
@@ -30,8 +32,19 @@ _PARTIES = tuple(
     Slot(name, (*_ACTORS, AREA, HEX, ENEMY), _ANYHOW, core=True, leads=True, foreign=True, pronoun=True)
     for name in ("a", "b")
 )
-_KINDS = tuple(Slot(name, (KIND,), _ANYHOW, core=True, leads=True, foreign=True) for name in ("c", "d"))
+_KINDS = tuple(Slot(name, (KIND,), (*_ANYHOW, "to"), core=True, leads=True, foreign=True) for name in ("c", "d"))
 _ACTING = (_WHO, _ORIGIN)
+_BEARINGS = "{north|south|} {east|west|}|northeast|northwest|southeast|southwest"
+
+
+def _is_a_pairing(slots: dict[str, Filled]) -> bool:
+    """ "Tanks vs Infantry"."""
+    return slots.keys() == {"c", "d"} and slots["d"].marker is None and slots["c"].marker in ("against", "to", "on")
+
+
+def _is_a_placing(slots: dict[str, Filled]) -> bool:
+    """ "500 Infantry at 0205"."""
+    return slots.keys() == {"troops", "place"} and slots["place"].kind == HEX and slots["place"].marker != "to"
 
 
 def _peace(clause: Clause, plan: Plan) -> Iterator[o.Order]:
@@ -46,11 +59,12 @@ _SHAPES = (
         (_WHO, _TO, _ORIGIN),
         movements.move,
         "Move 1st Army to 15",
+        spare=_BEARINGS,
         verbless=lambda slots: "to" in slots and slots["to"].marker == "to" and "who" in slots,
     ),
     Shape(
         "raise",
-        "raise|muster|form up|create|recruit|mobilise|mobilize|deploy|place|put|set up|line up",
+        "raise|muster|form {up|}|assemble|station|create|recruit|mobilise|mobilize|deploy|place|put|set up|line up",
         (
             Slot("who", (ARMY,), leads=True),
             Slot("place", _PLACES, ("in", "on", "to"), core=True),
@@ -60,7 +74,8 @@ _SHAPES = (
         ),
         troops.raise_or_deploy,
         "Raise 3rd Army in 14 with 8000 Infantry, 60 Tanks and 20 Fighters",
-        spare="new|fresh|standard|full|consisting|made up|from {the|my|} reserve",
+        spare="new|fresh|standard|full|consisting|made up|the rest|from {the|my|} reserve",
+        verbless=_is_a_placing,
     ),
     Shape(
         "advance",
@@ -68,7 +83,7 @@ _SHAPES = (
         (_WHO, Slot("to", (*_PLACES, ENEMY), ("to", "on", "against", None)), _ORIGIN),
         movements.advance,
         "Advance unit 2 on 0507",
-        spare="forward|forwards|onward",
+        spare=f"forward|forwards|onward|{_BEARINGS}",
         bare=True,
     ),
     Shape(
@@ -77,6 +92,7 @@ _SHAPES = (
         (_WHO, _TO, _ORIGIN),
         movements.retreat,
         "Retreat 3rd Army to 9",
+        spare=_BEARINGS,
     ),
     Shape(
         "build",
@@ -89,7 +105,7 @@ _SHAPES = (
     ),
     Shape(
         "supply",
-        "supply|resupply|refill|reinforce|replenish|refit|top up",
+        "supply|resupply|refill|reinforce|replenish|refit|top up|pick up|draw",
         (Slot("who", _ACTORS, (None, "to"), core=True, leads=True, pronoun=True), _ORIGIN, _TROOPS),
         troops.supply,
         "Supply 3rd Army",
@@ -123,7 +139,7 @@ _SHAPES = (
     ),
     Shape(
         "hold fire",
-        "{hold|cease} {your|its|} fire|{do not|don't|dont} {fire|shoot}",
+        "{hold|cease} {your|its|} fire|{do not|don't|dont} {fire|shoot}|without {firing|shooting|attacking}",
         _ACTING,
         fighting.hold_fire,
         "Hold fire with unit 2",
@@ -135,6 +151,8 @@ _SHAPES = (
         (*_PARTIES, *_KINDS),
         fighting.attack,
         "Attack unit 14 with unit 2",
+        spare="other",
+        verbless=_is_a_pairing,
     ),
     Shape(
         "fight",
@@ -155,7 +173,14 @@ _SHAPES = (
     ),
     Shape("entrench", "entrench|dig in", _ACTING, movements.entrench, "Entrench unit 3", bare=True),
     Shape("evacuate", "evacuate", _ACTING, movements.evacuate, "Evacuate unit 3", bare=True),
-    Shape("surrender", "surrender", _ACTING, movements.surrender, "Surrender unit 3", bare=True),
+    Shape(
+        "surrender",
+        "surrender|{raise|raises|wave|waves} {the|a} white flag",
+        _ACTING,
+        movements.surrender,
+        "Surrender unit 3",
+        bare=True,
+    ),
     Shape(
         "split",
         "split {off|}|detach",
@@ -184,6 +209,15 @@ _SHAPES = (
         fighting.capture,
         "Capture unit 14 with unit 2",
         spare="{the|} prisoners",
+    ),
+    Shape(
+        "take prisoner",
+        "take",
+        _PARTIES,
+        fighting.capture,
+        "Take unit 14 prisoner with unit 2",
+        spare="{as|} {prisoner|prisoners|captive}",
+        needs_spare=True,
     ),
     Shape(
         "free", "free|rescue|liberate", _PARTIES, fighting.capture, "Free unit 3 with unit 2", spare="{the|} prisoners"
@@ -215,26 +249,38 @@ _SHAPES = (
 
 _NOUNS = (
     Noun(_HOW, fighting.QUICK, "quick {battle|battles|fight|}"),
-    Noun(_HOW, fighting.ON_MAP, "{battle|hex|} {map|maps}|battlemap|map {battle|battles}"),
+    Noun(_HOW, fighting.ON_MAP, "{battle|hex|} {map|maps}|battlemap|{map|full|hex} {battle|battles}"),
     Noun(_AUTO, fighting.AUTO, "{the rest|everything|everyone|all|all units|the others|} {automatically|auto}"),
     Noun(_AUTO, fighting.AUTO, "automatic|autopilot|ready made {line up|lineup|}"),
     Noun(_PEACE, None, "{offer of|} {an|a|} {armistice|truce|ceasefire|peace} {offer|}"),
     Noun(_CITY, None, "city"),
     Noun(_FIELD, None, "field|battlefield"),
 )
-_WORDS = ((Role.NUMBER, ALL, "everyone|everybody"),)
+_THOUSANDS = ("a|one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_WORDS = (
+    (Role.NUMBER, ALL, "{everyone|everybody|everything} {else|}"),
+    *((Role.NUMBER, 1000 * count, f"{{{word}}} thousand") for count, word in enumerate(_THOUSANDS, 1)),
+)
 # Elsewhere these hedge an order. Here they are orders.
-_FORGET = "leave|leaving|stay|stays|staying|hold|holds|holding|to hold|to raise|to reinforce"
+_FORGET = "leave|leaving|stay|stays|staying|hold|holds|holding|to hold|to raise|to reinforce|contingent|form"
+# The first shape's example is shown for whatever cannot be read, so it has to suit the phase.
+_EXAMPLES = {
+    Stage.DEPLOYMENT: "Raise 1st Army in 14 with 8000 Infantry and 60 Tanks",
+    Stage.ENGAGEMENT: "Fight a quick battle",
+    Stage.FIELDING: "Deploy 500 Infantry at 0205",
+    Stage.ROUND: "Move unit 2 to 0507",
+}
 
 
-@lru_cache(maxsize=16)
-def grammar(table: UnitTable, war_map: WarMap) -> Grammar:
+@lru_cache(maxsize=32)
+def grammar(table: UnitTable, war_map: WarMap, stage: Stage) -> Grammar:
+    first, *others = _SHAPES
     return Grammar(
         [*_NOUNS, *nouns(table, war_map)],
-        _SHAPES,
+        (replace(first, example=_EXAMPLES.get(stage, first.example)), *others),
         frozenset({KIND}),
         AREA,
-        patterns=PATTERNS,
+        patterns=(*look_alikes(table), *PATTERNS),
         forget=_FORGET,
         words=_WORDS,
         large_numbers=True,

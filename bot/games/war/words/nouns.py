@@ -44,15 +44,20 @@ _SLANG = {
     "Attack Submarine": "attack {sub|subs}|sub|subs|submarine|submarines",
     "Ballistic Submarine": "ballistic {sub|subs}|sub|subs|submarine|submarines",
 }
-_LIST = r"#?[0-9]{1,3}(?:(?:, ?| ?& ?|,? and )[0-9]{1,3})*"
+_RUN = r"[0-9]{1,3}(?:-[0-9]{1,3})?"
+_LIST = rf"#?{_RUN}(?:(?:, ?| ?& ?|,? and ){_RUN})*"
 
 
 def _numbered(kind: str) -> Callable[[str], list[Sense]]:
-    return lambda text: [Sense(kind, tuple(dict.fromkeys(map(int, re.findall("[0-9]+", text)))))]
+    def senses(text: str) -> list[Sense]:
+        runs = [range(int(first), int(last or first) + 1) for first, last in re.findall("([0-9]+)-?([0-9]*)", text)]
+        return [Sense(kind, tuple(dict.fromkeys(number for run in runs for number in run)))] if all(runs) else []
+
+    return senses
 
 
 PATTERNS = (
-    Pattern(r"[0-9]{1,2}(?:st|nd|rd|th)(?: ?(?:army|armies|contingent|corps))?", _numbered(ARMY)),
+    Pattern(r"[0-9]{1,2}(?:st|nd|rd|th)(?: ?(?:army|armies|contingent|corps|fleet|division))?", _numbered(ARMY)),
     Pattern(rf"(?:army|contingent) ?#?[0-9]{{1,2}}|(?:armies|contingents) {_LIST}", _numbered(ARMY)),
     # Elsewhere a bare "first" only orders the sentences.
     Pattern(rf"(?:{'|'.join(_ORDINALS)})(?= to )", lambda text: [Sense(ARMY, (_ORDINALS.index(text) + 1,))]),
@@ -65,6 +70,20 @@ PATTERNS = (
         lambda _: [Sense(ENEMY, None)],
     ),
 )
+
+
+def look_alikes(table: UnitTable) -> Iterator[Pattern]:
+    """ "20 T-90s" are Tanks. With no count before it, "Typhoon" is only a word."""
+    kinds: dict[str, list[Sense]] = {}
+    for kind in table.kinds:
+        for name in map(str.strip, re.split("[;,]", kind.lookalikes)):
+            if name.isascii() and name[:1].isalpha():
+                kinds.setdefault(name.lower(), []).append(Sense(KIND, kind.name))
+    own = {name.lower() for kind in table.kinds for name in (kind.name, kind.plural)}
+    names = sorted((name for name in kinds if not any(one.startswith(name) for one in own)), key=len, reverse=True)
+    if names:
+        regex = f"(?:(?<=[0-9] )|(?<=[0-9]k ))(?:{'|'.join(map(re.escape, names))})s?"
+        yield Pattern(regex, lambda text: kinds.get(text) or kinds.get(text[:-1], []))
 
 
 def nouns(table: UnitTable, war_map: WarMap) -> Iterator[Noun]:

@@ -11,6 +11,7 @@ from bot.engine.receipts import Receipt, Refused
 from bot.games.war.orders import Order
 from bot.games.war.plans import plan_for
 from bot.games.war.state import View, army_name
+from bot.games.war.words import rosters
 from bot.games.war.words.grammar import grammar
 from bot.games.war.words.nouns import AREA, ARMY, KIND, NATION, UNIT
 
@@ -22,14 +23,18 @@ def read(view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
     except Illegal as refusal:
         return Receipt(list(draft), refused=[Refused(text, refusal.reason)] if text.strip() else [])
     me = Sense(NATION, empty.nation.colour)
-    return Reader[Order](grammar(board.table, board.map), empty.copy, me, board.turn).read(draft, text)
+    language = grammar(board.table, board.map, board.stage)
+    text, asides = rosters.folded(text, language, [contingent.number for contingent in board.armies(empty.seat)])
+    receipt = Reader[Order](language, empty.copy, me, board.turn).read(draft, text)
+    receipt.ignored[:0] = asides
+    return receipt
 
 
 def find_place(view: View, text: str, places: Sequence[str]) -> str:
     """What a picture calls the thing that was typed, in any of the ways that an order could name it."""
     if known := next((place for place in places if place.casefold() == text.strip().casefold()), None):
         return known
-    words = scan(normalise(text).text, grammar(view.board.table, view.board.map).vocabulary)
+    words = scan(normalise(text).text, grammar(view.board.table, view.board.map, view.board.stage).vocabulary)
     nouns = [word.value for word in words if word.role is not Role.ARTICLE and word.role is not Role.FILLER]
     match nouns:
         case [(Sense(kind, (int(number),)),)] if kind in (ARMY, UNIT):
