@@ -22,6 +22,7 @@ from bot.services.warroom import Warroom
 from cogs import permissions
 from cogs.delivery import Delivery
 from cogs.host import Host
+from cogs.lanes import other_couriers
 from cogs.replies import explain
 
 # The clock comes last, since it may resolve a turn at once.
@@ -36,6 +37,8 @@ COGS = (
     "odds",
     "history",
     "gm",
+    "press",
+    "standings",
     "settings",
     "help",
     *registry.GAMES,
@@ -75,7 +78,7 @@ class WarroomBot(Host):
 
     async def setup_hook(self) -> None:
         self.warroom = await Warroom.open(self._database_url, self.clock)
-        self.courier = Courier(self.warroom.outbox, self.clock, Delivery(self))
+        self.courier = Courier(self.warroom.outbox, self.clock, Delivery(self), other_couriers(self))
         self._opened = True
         for name in COGS:
             await self.load_extension(f"cogs.{name}")

@@ -31,12 +31,15 @@ class Delivery:
         self._bot = bot
 
     async def split(self, letter: Letter) -> list[Part]:
+        return [partial(self._send, letter, message) for message in await self.messages(letter)]
+
+    async def messages(self, letter: Letter) -> list[Message]:
         if letter.gm:
             lines = [f"Game: <#{letter.channel}>", *map(escape, letter.post.lines)]
             messages = packed(card(escape(letter.post.title), lines, CAUTION))
         else:
             messages = post_messages(letter, self._bot.game_cogs[letter.kind].statblocks, await self._picture(letter))
-        return [partial(self._send, letter, message) for message in messages]
+        return messages
 
     async def has_arrived(self, letter: Letter, reference: str) -> bool:
         """Discord forgets a nonce within minutes, so this looks for the reference in the messages themselves."""

@@ -27,6 +27,7 @@ _AFTER_ORDERS = (
     "The turn resolves when all are ready or time is up. Your draft counts either way.",
     "`/map`, `/statblock` and `/rules` are there at any time.",
     "`/why` explains any event, `/game history` shows past turns, and `/game export` lets you check the dice.",
+    "`/press` writes to other players, `/game replay` animates the game so far, and `/standings` has the ratings.",
 )
 _LIVE = "**In a live round each order takes effect at once, for good.** Drafts are only for the other phases."
 _RUNNING = (

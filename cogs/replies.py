@@ -6,9 +6,11 @@ import discord
 from discord import app_commands
 
 from bot.engine.errors import Refusal
+from bot.services.caller import Caller
 from bot.services.errors import Repeated, log, log_fault
 from cogs import permissions
 from cogs.host import Host
+from cogs.ui import press
 from cogs.ui.messages import Message, said
 from cogs.ui.text import escape
 
@@ -34,7 +36,7 @@ async def answer(interaction: discord.Interaction, messages: Sequence[Message]) 
         await interaction.edit_original_response(**first.to_edit())
     else:
         await interaction.response.send_message(**first.to_send(), ephemeral=True)
-    for message in (*rest, *_about_waiting_posts(interaction)):
+    for message in (*rest, *_about_waiting_posts(interaction), *await _about_press(interaction)):
         await interaction.followup.send(**message.to_send(), ephemeral=True)
 
 
@@ -77,6 +79,14 @@ async def explain(interaction: discord.Interaction, error: BaseException, doing:
                 await interaction.followup.send(**message.to_send(), ephemeral=True)
     except discord.HTTPException as failure:
         log.warning("Could not answer while %s: %s", doing, failure)
+
+
+async def _about_press(interaction: discord.Interaction) -> list[Message]:
+    """A player whose DMs are closed has no other way to hear of it."""
+    bot, game = interaction.client, interaction.extras.get("game")
+    if game is None or not isinstance(bot, Host):
+        return []
+    return press.missed(game, await bot.warroom.inbox.news(game, Caller(interaction.user.id)))
 
 
 def _about_waiting_posts(interaction: discord.Interaction) -> list[Message]:

@@ -61,6 +61,8 @@ class GameRow(Base):
     remind_at: Mapped[datetime | None]
     parked: Mapped[str | None]
     """Why its posts cannot be delivered, if they cannot."""
+    press: Mapped[bool] = mapped_column(default=True)
+    """Whether its seats may write to each other."""
     journal_hash: Mapped[str] = mapped_column(default="")
     phase_id: Mapped[int | None]
     """The current phase. It is no foreign key, since phases already point here."""
@@ -171,6 +173,7 @@ class OutboxRow(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     game_id: Mapped[int] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), index=True)
     post: Mapped[bytes]
+    lane: Mapped[str] = mapped_column(default="posts")
     nonce: Mapped[str]
     parts_sent: Mapped[int]
     attempted_at: Mapped[datetime | None]

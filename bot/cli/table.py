@@ -6,7 +6,7 @@ from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.cli import archive, desk, expectations
+from bot.cli import archive, desk, expectations, social
 from bot.cli.replies import Reply, draft_text, receipt_of
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed, quoted, shortened
@@ -74,6 +74,7 @@ class Table:
             "/suggest": self._suggest,
             "/odds": self._odds,
             **desk.Desk(warroom, lambda: self.game).commands,
+            **social.Social(warroom, lambda: self.game, self._speak_as, write_map).commands,
             "/delete": self._delete,
             "/why": lambda rest: archive.why(warroom, self.game, *self._reader(rest)),
             "/history": lambda rest: archive.history(warroom, self.game, *self._reader(rest)),
@@ -223,7 +224,7 @@ class Table:
         return Reply("As expected.")
 
     async def _help(self, rest: str) -> Reply:
-        return Reply(f"{HELP}\n\nThe GM, who can end any line with “ -- a reason”:\n{desk.HELP}")
+        return Reply(f"{HELP}\n{social.HELP}\n\nThe GM, who can end any line with “ -- a reason”:\n{desk.HELP}")
 
     def _sit_at(self, game: Snapshot) -> None:
         self._game, self._dice, self._unread = game, [], []

@@ -86,7 +86,7 @@ async def _time_is_up(change: Change, game: Snapshot, scripted: Sequence[int]) -
         if seat in missed or seat in acted:
             change.seat(seat).missed = game.seats[seat].missed + 1 if seat in missed else 0
     late = f"Time ran out. Not ready: {_names(game, game.awaited)}." if game.awaited else "The deadline came."
-    await resolve(change, "deadline", [late], scripted)
+    await resolve(change, "deadline", [late], scripted, missed)
     after = change.snapshot()
     for seat in missed if after.outcome is None else ():
         if after.seats[seat].missed >= vacancies.MISSES_ALLOWED and seat in after.people:

@@ -33,7 +33,9 @@ class Platform(Protocol):
 
 
 class Courier:
-    def __init__(self, outbox: Outbox, clock: Clock, platform: Platform) -> None:
+    def __init__(self, outbox: Outbox, clock: Clock, platform: Platform, others: Sequence["Courier"] = ()) -> None:
+        """The `others` have the other lanes. They start, tick and stop with this one."""
+        self._others = others
         self._outbox = outbox
         self._clock = clock
         self._platform = platform
@@ -51,6 +53,8 @@ class Courier:
         """Picks up what an earlier run left undelivered."""
         for game_id in await self._outbox.games_with_posts():
             self.wake(game_id)
+        for other in self._others:
+            await other.resume()
 
     def wake(self, game_id: int) -> None:
         """A game has new posts. If its delivery is failing or parked, they wait."""
@@ -69,17 +73,24 @@ class Courier:
         for game_id in [game_id for game_id, time in self._retry_at.items() if time <= now]:
             del self._retry_at[game_id]
             self.wake(game_id)
+        for other in self._others:
+            other.tick()
 
     async def idle(self) -> None:
         """Waits until every post has been delivered, or has failed."""
         while self._tasks:
             await asyncio.wait(self._tasks.values())
+        for other in self._others:
+            await other.idle()
 
     async def close(self) -> None:
         """Lets messages that are on their way arrive. The next run looks for any that take too long."""
-        self._closing = True
-        if self._tasks:
-            _, stuck = await asyncio.wait(self._tasks.values(), timeout=_GRACE_SECONDS)
+        tasks: list[asyncio.Task[None]] = []
+        for courier in (self, *self._others):
+            courier._closing = True
+            tasks += courier._tasks.values()
+        if tasks:
+            _, stuck = await asyncio.wait(tasks, timeout=_GRACE_SECONDS)
             for task in stuck:
                 task.cancel()
             await asyncio.gather(*stuck, return_exceptions=True)
@@ -110,6 +121,8 @@ class Courier:
                 await self._deliver(letter)
             except Rejected as rejection:
                 await self._set_aside(letter, str(rejection))
+            for other in self._others if letter.post.kind == "end" else ():
+                other.wake(game_id)  # Its replay has waited for it.
             self._waits.pop(game_id, None)
             self.trouble.pop(game_id, None)
         self._second_chances.discard(game_id)

@@ -3,7 +3,7 @@
 from sqlalchemy import delete, select
 
 from bot.engine.errors import Refusal
-from bot.services import limits
+from bot.services import limits, ratings
 from bot.services.caller import Caller
 from bot.services.posts import Button, Post
 from bot.services.snapshot import Snapshot, Status
@@ -72,8 +72,14 @@ class Hosting:
     async def delete(self, game_id: int, caller: Caller) -> Snapshot:
         """Everything of the game goes, its journal and outbox too, so the caller must announce it."""
         async with self._store.transaction(caller) as session:
-            game = (await self._store.load(session, game_id, caller)).snapshot()
+            change = await self._store.load(session, game_id, caller)
+            game = change.snapshot()
             game.require_gm(caller)
+            if await ratings.take_back(session, change.game) and game.stake_of(caller) and not caller.manager:
+                raise Refusal(
+                    "You played in this rated game, and deleting it would take its ratings back. "
+                    "Ask a GM who did not play, or someone with Manage Server."
+                )
             await session.execute(delete(GameRow).where(GameRow.id == game_id))
             await session.commit()
             self._store.due.pop(game_id, None)

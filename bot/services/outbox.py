@@ -15,7 +15,7 @@ from bot.engine.errors import Refusal
 from bot.games import registry
 from bot.services import news
 from bot.services.caller import Caller
-from bot.services.posts import Button, Post
+from bot.services.posts import Button, Lane, Post
 from bot.services.store import Store
 from models.tables import GameRow, InboxRow, OutboxRow, PhaseRow, SeatRow
 
@@ -40,6 +40,7 @@ class Letter(NamedTuple):
     """When its next part was last tried, if it ever was. That part may have arrived."""
     parked: str | None = None
     """Why its channel would not take it."""
+    lane: Lane = Lane.POSTS
 
     @property
     def private(self) -> bool:
@@ -56,6 +57,8 @@ class Letter(NamedTuple):
 
 
 class Outbox:
+    lane = Lane.POSTS
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._database = store.database
@@ -65,7 +68,7 @@ class Outbox:
     async def drain(self, game_id: int) -> list[Post]:
         """Takes all of a game's posts, oldest first, for a caller whose delivery cannot fail."""
         async with self._database.writing() as session:
-            taken = delete(OutboxRow).where(OutboxRow.game_id == game_id).returning(OutboxRow.id, OutboxRow.post)
+            taken = delete(OutboxRow).filter_by(game_id=game_id, lane=self.lane).returning(OutboxRow.id, OutboxRow.post)
             return [_POSTS.decode(post) for _, post in sorted(await session.execute(taken))]
 
     async def picture(self, post: Post) -> Picture | None:
@@ -84,11 +87,11 @@ class Outbox:
         """Of the games that have a channel."""
         async with self._database.reading() as session:
             query = select(OutboxRow.game_id).join(GameRow).where(GameRow.channel_id.is_not(None)).distinct()
-            return list(await session.scalars(query))
+            return list(await session.scalars(query.where(OutboxRow.lane == self.lane)))
 
     async def oldest(self, game_id: int) -> Letter | None:
         async with self._database.reading() as session:
-            return await _next_letter(session, game_id)
+            return await _next_letter(session, game_id, self.lane)
 
     async def note_attempt(self, letter: Letter, part: int) -> bool:
         """Call it before sending a part. False if the letter has gone with its game, or has a new address."""
@@ -97,8 +100,8 @@ class Outbox:
                 return False
             progress = {"parts_sent": part, "attempted_at": self._store.clock(), "attempted_to": letter.address}
             await session.execute(update(OutboxRow).where(OutboxRow.id == letter.id).values(progress))
-            if not letter.private and not letter.parked:  # It may have been parked in the channel that it has left.
-                await _unpark(session, letter)
+            if self.lane is Lane.POSTS and not letter.private and not letter.parked:
+                await _unpark(session, letter)  # It may have been parked in the channel that it has left.
             return True
 
     async def note_delivered(self, letter: Letter) -> None:
@@ -163,24 +166,40 @@ class Outbox:
             return Letter(row.id, game_id, game.rules.key, _POSTS.decode(row.post), game.channel, {})
 
 
-async def _next_letter(session: AsyncSession, game_id: int) -> Letter | None:
+class ReplayOutbox(Outbox):
+    """A replay waits for its ending's own post, and nothing waits for a replay."""
+
+    lane = Lane.REPLAY
+
+    async def oldest(self, game_id: int) -> Letter | None:
+        async with self._database.reading() as session:
+            letter = await _next_letter(session, game_id, self.lane)
+            ahead = select(OutboxRow.id).where(OutboxRow.game_id == game_id, OutboxRow.lane == Lane.POSTS)
+            return None if letter and await session.scalar(ahead.where(OutboxRow.id < letter.id)) else letter
+
+    async def park(self, letter: Letter, reason: str) -> None:
+        """It is dropped instead, since /game replay can draw it again."""
+        await self.note_delivered(letter)
+
+
+async def _next_letter(session: AsyncSession, game_id: int, lane: Lane) -> Letter | None:
     query = select(OutboxRow, GameRow.kind, GameRow.channel_id, GameRow.parked).join(GameRow)
-    query = query.where(GameRow.id == game_id).order_by(OutboxRow.gm_id.is_(None), OutboxRow.id)
+    query = query.where(GameRow.id == game_id, OutboxRow.lane == lane).order_by(OutboxRow.gm_id.is_(None), OutboxRow.id)
     found = (await session.execute(query.limit(1))).first()
     if found is None:
         return None
     row, kind, channel, parked = found
     seats = await session.execute(select(SeatRow.number, SeatRow.user_id).where(SeatRow.game_id == game_id))
     users = {seat: user for seat, user in seats if user}
-    letter = Letter(row.id, game_id, kind, _POSTS.decode(row.post), channel, users, row.nonce, row.gm_id)
+    letter = Letter(row.id, game_id, kind, _POSTS.decode(row.post), channel, users, row.nonce, row.gm_id, lane=lane)
     if row.attempted_to != letter.address:  # The game has moved, or the seat has changed hands: it starts afresh.
         return letter
-    parked = None if letter.private else parked
+    parked = parked if lane is Lane.POSTS and not letter.private else None
     return letter._replace(parts_sent=row.parts_sent, attempted_at=row.attempted_at, parked=parked)
 
 
 async def _stands(session: AsyncSession, letter: Letter) -> bool:
-    now = await _next_letter(session, letter.game)
+    now = await _next_letter(session, letter.game, letter.lane)
     return now is not None and (now.id, now.address) == (letter.id, letter.address)
 
 

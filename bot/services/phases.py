@@ -11,9 +11,9 @@ from bot.engine.dice import commitment
 from bot.engine.events import Event
 from bot.engine.prose import listed
 from bot.games import registry
-from bot.services import deadlines, drafts
+from bot.services import deadlines, drafts, results
 from bot.services.news import tell_secrets
-from bot.services.posts import Button, Post, public
+from bot.services.posts import Button, Lane, Post, public
 from bot.services.setting_up import new_key
 from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Change
@@ -37,7 +37,7 @@ async def open_phase(
     keys = _revealed(change, before) if before and change.game.status == Status.RUNNING else []
     row = await _add_phase(change, state, phase.title, again.parent_id if again else change.game.phase_id)
     if phase.outcome:
-        post = _finish(change, phase.outcome, None)
+        post = await _finish(change, phase.outcome, None)
     else:
         change.game.status, change.game.outcome = Status.RUNNING, None
         deadlines.start_clock(change)
@@ -50,6 +50,8 @@ async def open_phase(
         post = replace(post, finish=phase.finish, shortcuts=phase.shortcuts)
     post = replace(post, report_title=f"{before.title} report" if before and not again else "", events=public(events))
     change.post(_illustrated(change, post, keys))
+    if phase.outcome:
+        _order_replay(change)
     tell_secrets(change, events)
 
 
@@ -69,8 +71,9 @@ async def end_game(change: Change, outcome: Outcome, state: Any) -> None:
     cut_short = change.current_phase
     cut_short.closed_at = change.now
     await _add_phase(change, state, "Game over", cut_short.id)
-    post = _finish(change, outcome, cut_short.dice_key.hex())
+    post = await _finish(change, outcome, cut_short.dice_key.hex())
     change.post(_illustrated(change, post, _revealed(change, cut_short)))
+    _order_replay(change)
     tell_secrets(change, ())
 
 
@@ -118,7 +121,7 @@ def _revealed(change: Change, phase: PhaseRow) -> list[str]:
     return [] if registry.find(change.game.kind).fog else [f"{phase.title} dice key: {phase.dice_key.hex()}"]
 
 
-def _finish(change: Change, outcome: Outcome, unused_key: str | None) -> Post:
+async def _finish(change: Change, outcome: Outcome, unused_key: str | None) -> Post:
     change.game.status, change.game.outcome, change.game.paused = Status.FINISHED, msgspec.json.encode(outcome), None
     deadlines.set_deadline(change, None)
     change.current_phase.closed_at = change.now
@@ -129,11 +132,17 @@ def _finish(change: Change, outcome: Outcome, unused_key: str | None) -> Post:
     for seats in outcome.ranking:
         lines.append(f"{place}. {listed(f'{game.sides[seat].name} ({game.seats[seat].player})' for seat in seats)}")
         place += len(seats)
+    lines += await results.record(change, outcome)
     if game.rules.fog:
         lines.append("/game export now holds every dice key.")
     verdict = f"victory for {winners}" if winners else "a draw"
     buttons = (Button("Rematch", "rematch"),)
     return Post("end", f"{game.rules.title}: {verdict}", tuple(lines), pings=tuple(game.seats), buttons=buttons)
+
+
+def _order_replay(change: Change) -> None:
+    if change.game.channel_id:
+        change.post(Post("notice", "Replay", phase=change.game.phase_id), Lane.REPLAY)
 
 
 def _illustrated(change: Change, post: Post, keys: Sequence[str]) -> Post:

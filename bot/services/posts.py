@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from enum import StrEnum
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +10,14 @@ from msgspec.structs import replace
 
 from bot.engine.contract import Shortcut, Statblock
 from bot.engine.events import Event, addressed_to
+
+
+class Lane(StrEnum):
+    """A game's posts keep their order within a lane, and no lane's trouble holds up the game's own."""
+
+    POSTS = "posts"
+    PRESS = "press"
+    REPLAY = "replay"
 
 
 class Button(Struct, frozen=True, array_like=True):
@@ -42,13 +51,16 @@ class Post(Struct, frozen=True, omit_defaults=True):
     shortcuts: tuple[Shortcut, ...] = ()
     brief: bool = False
     """Whether it has to be a single message."""
+    press: int | None = None
+    """The press message that it carries."""
 
     def with_reason(self, reason: str) -> "Post":
         return replace(self, lines=(*self.lines, f"Reason: {reason.strip()}")) if reason.strip() else self
 
     def text(self) -> str:
         """All but the map, the deadline and the pings."""
-        head, report = "\n".join([self.title, *self.lines]), events_text(self.events)
+        lines = [f"> {line}" for line in self.lines] if self.press else self.lines
+        head, report = "\n".join([self.title, *lines]), events_text(self.events)
         blocks = (
             [head, report] if self.kind == "notice" and not self.report_title else [self.report_title, report, head]
         )

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from bot.engine.dice import Dice
-from bot.services import draws, standing
+from bot.services import draws, results, standing
 from bot.services.computers.endings import end_if_deserted
 from bot.services.phases import open_phase
 from bot.services.snapshot import Snapshot
@@ -23,7 +23,9 @@ def orders_of(game: Snapshot) -> dict[int, Sequence[Any]]:
     return {seat: given for seat, given in orders.items() if given}
 
 
-async def resolve(change: Change, cause: str, why: Sequence[str], scripted: Sequence[int] = ()) -> None:
+async def resolve(
+    change: Change, cause: str, why: Sequence[str], scripted: Sequence[int] = (), missed: Sequence[int] = ()
+) -> None:
     game, phase = change.snapshot(), change.current_phase
     orders, dice = orders_of(game), Dice(phase.dice_key, scripted)
     state, events = game.rules.resolve(game.state, orders, dice)
@@ -31,6 +33,7 @@ async def resolve(change: Change, cause: str, why: Sequence[str], scripted: Sequ
         raise RuntimeError(f"The resolution broke {len(faults)} of the game's invariants")
     if any(draft.played for draft in change.drafts.values()):
         change.game.idle_turns = 0
+    results.note_attendance(change, game, missed)
     phase.events, phase.closed_at = msgspec.json.encode(events), change.now
     change.journal(
         "result",

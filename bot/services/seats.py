@@ -12,6 +12,7 @@ from bot.services.computers.endings import only_computers
 from bot.services.news import tell_secrets
 from bot.services.phases import draw_if_agreed, last_phase, replace_state
 from bot.services.posts import Button, Post, public
+from bot.services.press.inbox import change_hands
 from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Change, Store
 from bot.services.turns import Turns
@@ -166,6 +167,7 @@ async def _seat(change: Change, seat: int, user: int | None, player: str) -> Non
         if other.number == seat or (user and other.user_id == user):  # A player who is out may stand in.
             _vacate(other)
     await change.session.flush()
+    await change_hands(change, seat)
     row = change.seat(seat)
     row.user_id, row.player, row.offered_until, row.missed = user, player, None, 0
     row.computer = None

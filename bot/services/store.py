@@ -18,7 +18,7 @@ from bot.services.caller import Caller
 from bot.services.computers import timing
 from bot.services.errors import Repeated
 from bot.services.journal import chained
-from bot.services.posts import Post
+from bot.services.posts import Lane, Post
 from bot.services.snapshot import Computer, Snapshot, Status
 from models.database import Database
 from models.tables import DraftRow, GameRow, JournalRow, MemoRow, OutboxRow, PhaseRow, RequestRow, SeatRow, ServerRow
@@ -95,7 +95,7 @@ class Change:
             )
         )
 
-    def post(self, post: Post) -> None:
+    def post(self, post: Post, lane: Lane = Lane.POSTS) -> None:
         if self.game.had_computer:
             # A computer reads nothing. One that stands in spares its player all but the end, and what needs a press.
             own = {seat.number for seat in self.seats if seat.computer == Computer.SEAT}
@@ -104,8 +104,10 @@ class Change:
             quiet = own if post.buttons else {seat.number for seat in self.seats if seat.computer}
             post = msgspec.structs.replace(post, pings=tuple(seat for seat in post.pings if seat not in quiet))
         document, nonce = msgspec.json.encode(post), secrets.token_hex(9)
-        self.session.add(OutboxRow(game_id=self.game.id, post=document, nonce=nonce, parts_sent=0, created_at=self.now))
-        self.posted = True
+        self.session.add(
+            OutboxRow(game_id=self.game.id, post=document, lane=lane, nonce=nonce, parts_sent=0, created_at=self.now)
+        )
+        self.posted |= lane is Lane.POSTS
 
     def announce(self, title: str, lines: Sequence[str] = (), pings: Sequence[int] = ()) -> None:
         self.post(Post("notice", title, tuple(lines), pings=tuple(pings)))

@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted
-from bot.services import deadlines, drafts, vacancies
+from bot.services import deadlines, drafts, ratings, vacancies
 from bot.services.lobby import require_room
 from bot.services.phases import open_phase
-from bot.services.posts import Post
+from bot.services.posts import Lane, Post
 from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Change
-from models.tables import DraftRow, PhaseRow
+from models.tables import DraftRow, OutboxRow, PhaseRow
 
 
 async def way_back(change: Change, count: int) -> list[PhaseRow]:
@@ -64,7 +64,9 @@ async def undo(change: Change, phases: int, by: str, reason: str) -> None:
         else "Its orders are back in the drafts, nobody is Ready, and the dice are new.",
         "Orders for any later turn must be given again.",
     )
-    change.post(Post("notice", f"{by} took the game back to {target.title}", lines).with_reason(reason))
+    await change.session.execute(delete(OutboxRow).filter_by(game_id=game.id, lane=Lane.REPLAY))
+    rated = ["The ending's rating changes are taken back."] * await ratings.take_back(change.session, change.game)
+    change.post(Post("notice", f"{by} took the game back to {target.title}", (*lines, *rated)).with_reason(reason))
     await open_phase(change, state, lines=["This turn is being played again."], again=target)
     for old in await change.session.scalars(select(DraftRow).where(DraftRow.phase_id == target.id)):
         change.draft(old.seat).orders = old.orders

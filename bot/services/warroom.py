@@ -31,8 +31,12 @@ from bot.services.lobby import Lobby
 from bot.services.orders import Orders
 from bot.services.outbox import Outbox
 from bot.services.overrides import Overrides
+from bot.services.press.inbox import Inbox
+from bot.services.press.sending import Press
+from bot.services.replays import Replays
 from bot.services.seats import Seats
 from bot.services.snapshot import Snapshot
+from bot.services.standings import Standings
 from bot.services.store import Clock, Store
 from bot.services.timing import Timing
 from bot.services.turns import Turns
@@ -67,6 +71,10 @@ class Warroom:
         self.history = History(store)
         self.directory = Directory(store)
         self.outbox = Outbox(store)
+        self.replays = Replays(store)
+        self.press = Press(store)
+        self.inbox = Inbox(store)
+        self.standings = Standings(store)
 
     @classmethod
     async def open(cls, database_url: str | None = None, clock: Clock = system_clock) -> Self:

@@ -3,11 +3,12 @@
 from cogs.game.archive import Archive
 from cogs.game.challenge import Challenge
 from cogs.game.lobby import Lobby
+from cogs.game.replay import Replay
 from cogs.game.seat import Seat
 from cogs.host import Host
 
 
-class Games(Lobby, Challenge, Seat, Archive):
+class Games(Lobby, Challenge, Seat, Archive, Replay):
     pass
 
 

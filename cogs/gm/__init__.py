@@ -4,11 +4,12 @@ from cogs.gm.archive import Archive
 from cogs.gm.board import Board
 from cogs.gm.people import People
 from cogs.gm.place import Place
+from cogs.gm.press import PressSwitch
 from cogs.gm.timing import Timing
 from cogs.host import Host
 
 
-class GameMaster(Board, Timing, People, Place, Archive):
+class GameMaster(Board, Timing, People, Place, PressSwitch, Archive):
     pass
 
 

@@ -56,12 +56,13 @@ def button(label: str, address: Address, style: discord.ButtonStyle = PLAIN) -> 
     return discord.ui.Button(label=clipped(label, 80), custom_id=str(address), style=style)
 
 
-def select(prompt: str, address: Address, entries: Sequence[Entry]) -> discord.ui.Item[Any]:
+def select(prompt: str, address: Address, entries: Sequence[Entry], several: bool = False) -> discord.ui.Item[Any]:
     options = [
         discord.SelectOption(label=clipped(label, 100), value=value, description=clipped(detail, 100) or None)
         for label, value, detail in entries
     ]
-    return discord.ui.Select(placeholder=clipped(prompt, 150), custom_id=str(address), options=options)
+    most = len(options) if several else 1
+    return discord.ui.Select(placeholder=clipped(prompt, 150), custom_id=str(address), options=options, max_values=most)
 
 
 def paged(prompt: str, address: Address, entries: Sequence[Entry], pager: Address, page: int = 0) -> Rows:
@@ -70,15 +71,23 @@ def paged(prompt: str, address: Address, entries: Sequence[Entry], pager: Addres
     if pages < 2:
         return [[select(prompt, address, entries)]] if entries else []
     page = min(page, pages - 1)
-    turners = [
+    turning = turners(pager, page, pages)
+    menu = [select(f"{prompt} ({page + 1} of {pages})", address, entries[page * PAGE :][:PAGE])]
+    if pages <= _PAGES_TO_TURN:
+        return [menu, turning]
+    return [menu, [select("Go to page…", pager._replace(argument=f"{pager.argument}/"), _index(entries))], turning]
+
+
+def page_count(count: int, a_page: int) -> int:
+    return max(1, -(-count // a_page))
+
+
+def turners(pager: Address, page: int, pages: int) -> list[discord.ui.Item[Any]]:
+    return [
         button(label, pager._replace(argument=f"{pager.argument}/{to}"))
         for label, to in (("Previous page", page - 1), ("Next page", page + 1))
         if 0 <= to < pages
     ]
-    menu = [select(f"{prompt} ({page + 1} of {pages})", address, entries[page * PAGE :][:PAGE])]
-    if pages <= _PAGES_TO_TURN:
-        return [menu, turners]
-    return [menu, [select("Go to page…", pager._replace(argument=f"{pager.argument}/"), _index(entries))], turners]
 
 
 def _index(entries: Sequence[Entry]) -> list[Entry]:
@@ -104,7 +113,9 @@ def view_of(rows: Rows) -> discord.ui.View:
     return view
 
 
-def form(title: str, address: Address, label: str, text: str, example: str) -> discord.ui.Modal:
+def form(
+    title: str, address: Address, label: str, text: str, example: str, most: int = FORM_LENGTH
+) -> discord.ui.Modal:
     modal = discord.ui.Modal(title=clipped(title, 45), custom_id=str(address), timeout=None)
     box: discord.ui.TextInput[Any] = discord.ui.TextInput(
         custom_id="text",
@@ -112,7 +123,7 @@ def form(title: str, address: Address, label: str, text: str, example: str) -> d
         default=text or None,
         placeholder=clipped(example, 100),
         required=False,
-        max_length=FORM_LENGTH,
+        max_length=most,
     )
     modal.add_item(discord.ui.Label(text=label, component=box))
     modal.stop()

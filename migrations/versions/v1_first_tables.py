@@ -41,6 +41,7 @@ def upgrade() -> None:
         sa.Column("idle_turns", sa.Integer, nullable=False),
         sa.Column("remind_at", sa.DateTime),
         sa.Column("parked", sa.String),
+        sa.Column("press", sa.Boolean, nullable=False),
         sa.Column("journal_hash", sa.String, nullable=False),
         sa.Column("phase_id", sa.Integer),
         sa.Column("deadline", sa.DateTime),
@@ -117,6 +118,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer, primary_key=True),
         _game_id(index=True),
         sa.Column("post", sa.LargeBinary, nullable=False),
+        sa.Column("lane", sa.String, nullable=False),
         sa.Column("nonce", sa.String, nullable=False),
         sa.Column("parts_sent", sa.Integer, nullable=False),
         sa.Column("attempted_at", sa.DateTime),
@@ -150,6 +152,57 @@ def upgrade() -> None:
         sa.Column("post", sa.LargeBinary, nullable=False),
         sa.Column("created_at", sa.DateTime, nullable=False),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "press",
+        sa.Column("id", sa.Integer, primary_key=True),
+        _game_id(index=True),
+        sa.Column("sender", sa.Integer, nullable=False),
+        sa.Column("user_id", sa.BigInteger),
+        sa.Column("recipients", sa.JSON, nullable=False),
+        sa.Column("phase_title", sa.String, nullable=False),
+        sa.Column("text", sa.String, nullable=False),
+        sa.Column("sent_at", sa.DateTime, nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "press_copies",
+        sa.Column("press_id", sa.Integer, sa.ForeignKey("press.id", ondelete="CASCADE"), primary_key=True),
+        sa.Column("seat", sa.Integer, primary_key=True),
+        sa.Column("muted", sa.Boolean, nullable=False),
+        sa.Column("undelivered", sa.Boolean, nullable=False, index=True),
+    )
+    op.create_table(
+        "press_mutes",
+        _game_id(primary_key=True),
+        sa.Column("seat", sa.Integer, primary_key=True),
+        sa.Column("sender", sa.Integer, primary_key=True),
+    )
+    op.create_table(
+        "results",
+        sa.Column("id", sa.Integer, primary_key=True),
+        _game_id(),
+        sa.Column("ended_at", sa.DateTime, nullable=False),
+        sa.Column("unrated", sa.String),
+        sa.UniqueConstraint("game_id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "placings",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("result_id", sa.Integer, sa.ForeignKey("results.id", ondelete="CASCADE"), nullable=False, index=True),
+        sa.Column("user_id", sa.BigInteger, index=True),
+        sa.Column("name", sa.String, nullable=False),
+        sa.Column("place", sa.Integer, nullable=False),
+        sa.Column("verdict", sa.String, nullable=False),
+        sa.Column("substitute", sa.Boolean, nullable=False),
+        *(sa.Column(name, sa.Double) for name in ("mu_before", "sigma_before", "mu", "sigma")),
+    )
+    op.create_table(
+        "attendance",
+        sa.Column("phase_id", sa.Integer, sa.ForeignKey("phases.id", ondelete="CASCADE"), primary_key=True),
+        sa.Column("user_id", sa.BigInteger, primary_key=True, index=True),
+        sa.Column("missed", sa.Boolean, nullable=False),
     )
     op.create_table(
         "proposals",

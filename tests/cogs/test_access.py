@@ -40,6 +40,10 @@ COMMANDS = {
     **dict.fromkeys(("orders", "ready", "game resign", "game draw"), (PLAYERS, {})),
     **dict.fromkeys(("game start", "game leave"), (NOBODY, {})),
     "odds": (HERE, {"fight": "2 fleets against 1 fleet"}),
+    "standings": (ROLES, {}),
+    "game replay": (HERE, {}),
+    "press": (PLAYERS, {"to": "all", "text": "Hello"}),
+    "gm press": ((GM,), {"allowed": False}),
     "game join": ((GM, OUTSIDER), {}),
     "game away": (PLAYERS, {"length": "1h"}),
     "order": (PLAYERS, {"text": "Sell 1 technetium"}),
@@ -88,6 +92,12 @@ CONTROLS = {
     "undo": ((GM,), "1", None),
     "delete": ((GM,), "", None),
     **dict.fromkeys(("help-on", "rules-of"), (HERE, "", "empires")),
+    **dict.fromkeys(("standings", "results", "card"), (HERE, "", None)),
+    "press": (PLAYERS, "", None),
+    "read": (PLAYERS, "", "1"),
+    "written": (PLAYERS, "3", "Hello"),
+    "silence": (PLAYERS, "3", None),
+    "write": (PLAYERS, "6", None),  # The Federation is out, so no form opens.
     "shortcut": (PLAYERS, "", None),
     # Challenges and rematches are tried by everyone in test_challenges.py.
     **dict.fromkeys(("accept", "refuse", "withdraw", "rematch"), (NOBODY, "", None)),

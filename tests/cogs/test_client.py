@@ -28,6 +28,8 @@ async def test_the_commands_fit_discords_limits_and_are_synced_only_when_changed
         "gm",
         "why",
         "settings",
+        "press",
+        "standings",
     }
     assert {command["name"] for command in commands} == names
     for command in commands:

@@ -1,5 +1,6 @@
 """The production bot in a simulated server. This is the only module that knows simcord."""
 
+import asyncio
 import re
 from contextlib import asynccontextmanager
 from datetime import timedelta
@@ -174,6 +175,7 @@ class Server:
         self.channel = self.guild.create_text_channel("war")
         self.gm = self.person("gm")
         self.players = []
+        self._skip_replays()
 
     def person(self, name, manager=False, roles=(), bot=False):
         if manager:
@@ -226,6 +228,13 @@ class Server:
         game = await self.game(channel)
         return next(player for player in self.players if player.id == game.seats[game.awaited[0]].user)
 
+    def _skip_replays(self):
+        """Many tests end a game, and its replay takes a worker process and seconds."""
+        self.bot.warroom.replays.closing = lambda *_: asyncio.sleep(0)
+
+    def post_replays(self):
+        del self.bot.warroom.replays.closing
+
     def no_rate_limit(self):
         self.bot.rate_limit.count = lambda *_: None
 
@@ -235,6 +244,7 @@ class Server:
         self._skipped += down_for
         await self._env.restart_bot(self.bot)
         await old.warroom.close()
+        self._skip_replays()
 
     async def wait(self, **duration):
         """Moves the clock on, and lets it tick once."""

@@ -1,0 +1,92 @@
+"""Maps of any sizes, as one GIF: the only animation that every Discord client plays by itself."""
+
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from typing import NamedTuple
+
+from PIL import GifImagePlugin, Image, ImageChops
+
+from bot.drawing import shapes, type
+from bot.drawing.palette import GREY, ORANGE, SPACE, WHITE, mix, rgb
+from bot.drawing.sampling import spread
+from bot.drawing.sprites import coloured, words
+
+WIDTH = 800
+TALLEST = 960
+HEADER = 76
+HOLD_MS = 4000
+_MARGIN = 20
+_WHOLE_MS, _QUICKEST_MS, _SLOWEST_MS = 24_000, 450, 1200
+_CLEAR = 255
+"""The palette entry through which the frame before shows."""
+_UNCHANGED = [255] + [0] * 255
+
+
+class Frame(NamedTuple):
+    png: bytes
+    """From `shrunk`."""
+    title: str
+    number: int
+    """Its place in the whole game, from 1."""
+
+
+def shrunk(png: bytes) -> bytes:
+    image, file = Image.open(BytesIO(png)).convert("RGB"), BytesIO()
+    _fitted(image, TALLEST).save(file, "PNG", compress_level=1)
+    return file.getvalue()
+
+
+def animate(frames: Sequence[Frame], most_bytes: int) -> tuple[bytes, int]:
+    """The GIF, and how many of the frames fitted in it. The first and the last always stay."""
+    heights = sorted(Image.open(BytesIO(frame.png)).height for frame in frames)
+    height = heights[len(heights) * 3 // 4]  # A few tall frames shrink, rather than leave all the others in a void.
+    count = len(frames)
+    while True:
+        gif = b"".join(_encoded([frames[place] for place in spread(len(frames), count)], height))
+        if len(gif) <= most_bytes or count <= 2:
+            return gif, count
+        count = max(2, int(count * 0.92 * most_bytes / len(gif)))
+
+
+def _encoded(frames: Sequence[Frame], height: int) -> Iterator[bytes]:
+    """Frame by frame, each with its own palette and only its changes. Pillow's own writer would hold them all."""
+    pace = min(max(_WHOLE_MS // len(frames), _QUICKEST_MS), _SLOWEST_MS)
+    before: Image.Image | None = None
+    for frame in frames:
+        image = _composed(frame, frames[-1].number, height)
+        indexed = image.quantize(_CLEAR, Image.Quantize.FASTOCTREE)
+        palette = indexed.getpalette() or []
+        indexed.putpalette(palette[: 3 * _CLEAR] + [0] * (768 - len(palette[: 3 * _CLEAR])))
+        if before is None:
+            yield from GifImagePlugin.getheader(indexed.copy(), info={"loop": 0})[0]
+        else:
+            indexed.paste(_CLEAR, mask=ImageChops.difference(image, before).convert("L").point(_UNCHANGED))
+        duration = HOLD_MS if frame is frames[-1] else pace
+        pieces = GifImagePlugin.getdata(
+            indexed, duration=duration, transparency=_CLEAR, disposal=1, include_color_table=True
+        )
+        yield b"".join(pieces)
+        pieces.clear()  # Some versions of Pillow keep the list alive until a collection.
+        before = image
+    yield b";"
+
+
+def _composed(frame: Frame, last: int, height: int) -> Image.Image:
+    image = Image.new("RGB", (WIDTH, HEADER + height), rgb(SPACE))
+    board: Image.Image = Image.open(BytesIO(frame.png))
+    board = _fitted(board, height) if board.height > height else board
+    image.paste(board, ((WIDTH - board.width) // 2, HEADER + (height - board.height) // 2))
+    count = words(f"{frame.number} / {last}", type.SMALLEST, GREY)
+    count.stamp(image, WIDTH - _MARGIN - count.width, 17)
+    coloured(type.fitted(frame.title, 40, WIDTH - 3 * _MARGIN - count.width), WHITE).stamp(image, _MARGIN, 12)
+    track = WIDTH - 2 * _MARGIN
+    done = track * (frame.number - 1) // (last - 1) if last > 1 else track
+    for length, colour in ((track, mix(SPACE, GREY, 0.35)), (max(done, 10), ORANGE)):
+        coloured(shapes.plate(length, 10, 4), colour).stamp(image, _MARGIN, 59)
+    return image
+
+
+def _fitted(image: Image.Image, height: int) -> Image.Image:
+    scale = min(WIDTH / image.width, height / image.height)
+    size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
+    return image.resize(size, Image.Resampling.HAMMING)

@@ -1,0 +1,76 @@
+"""A replay's drawing, as jobs for a worker process: so this module needs neither Discord nor the database."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from bot.engine.content.painted import gallery
+from bot.engine.content.painted.painting import Painting
+from bot.engine.contract import AnyGame, Picture, Side
+from bot.engine.prose import counted, listed
+
+MOST_BYTES = 4 * 1024 * 1024
+"""Well under Discord's 10 MiB, so that a phone loads it without being asked."""
+
+
+class Still(NamedTuple):
+    number: int
+    """Its phase's place in the live history, from 1."""
+    title: str
+    state: bytes
+    version: int
+
+
+class Shot(NamedTuple):
+    number: int
+    title: str
+    png: bytes
+    strength: dict[int, int]
+
+
+class Replay(NamedTuple):
+    gif: bytes
+    alt: str
+    frames: int
+    phases: int
+    chart: Picture | None
+    """None if the reader knows no side's strength."""
+
+
+def shoot(
+    kind: type[AnyGame], stills: Sequence[Still], seat: int | None, over: bool, paintings: Sequence[Painting]
+) -> list[Shot]:
+    """Both the map and the figures come from the reader's view."""
+    from bot.drawing.animation import shrunk  # here, so that start-up does not load Pillow
+
+    rules, shots = kind(), []
+    for painting in paintings:
+        gallery.hang(painting)
+    for number, title, document, version in stills:
+        state = rules.decode_state(document, version)
+        view = rules.hindsight(state) if over else rules.view(state, seat, {})
+        shots.append(Shot(number, title, shrunk(rules.picture(view).png), rules.strength(view)))
+    return shots
+
+
+def cut(game: str, shots: Sequence[Shot], sides: Mapping[int, Side]) -> Replay:
+    from bot.drawing.animation import Frame, animate
+
+    gif, frames = animate([Frame(shot.png, shot.title, shot.number) for shot in shots], MOST_BYTES)
+    alt = f"An animation of this game of {game}, in {counted(frames, 'frame')}: {shots[0].title} to {shots[-1].title}."
+    return Replay(gif, alt, frames, shots[-1].number, _chart(game, shots, sides))
+
+
+def _chart(game: str, shots: Sequence[Shot], sides: Mapping[int, Side]) -> Picture | None:
+    from bot.drawing.chart import Line, chart
+
+    lines = [
+        Line(side.name, side.colour, side.colour_name, values)
+        for seat, side in sides.items()
+        if (values := {shot.number: shot.strength[seat] for shot in shots if seat in shot.strength})
+    ]
+    if not lines:
+        return None
+    courses = [(line.name, list(line.values.values())) for line in lines]
+    told = (f"{name} went from {each[0]:,} to {each[-1]:,} (at most {max(each):,})" for name, each in courses)
+    png = chart(f"{game}: strength by turn", lines, {shot.number: shot.title for shot in shots})
+    return Picture(png, f"A chart of strength by turn. {listed(told)}.")

@@ -1,0 +1,136 @@
+"""A seat's press, sent and received. It is open to whoever holds the seat now, and to nobody else."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, delete, func, select, update
+
+from bot.engine.errors import Refusal
+from bot.services.caller import Caller
+from bot.services.outbox import Letter, Outbox
+from bot.services.posts import Lane, Post
+from bot.services.press.sending import as_post
+from bot.services.snapshot import Snapshot, Status
+from bot.services.store import Change, Store
+from models.press import CopyRow, MuteRow, PressRow
+from models.tables import SeatRow
+
+A_PAGE = 5
+
+
+class Page(NamedTuple):
+    game: Snapshot
+    seat: int
+    messages: Sequence[tuple[Post, datetime]]
+    """The latest first."""
+    number: int
+    pages: int
+    muted: Sequence[int]
+    allowed: bool
+
+
+class Inbox(Outbox):
+    """It is also the outbox's lane for press, since a DM that fails ends up here."""
+
+    lane = Lane.PRESS
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._missed: set[int] | None = None
+        """The games that may have undelivered press, so that an answer in any other needs no query."""
+
+    async def page(self, game_id: int, caller: Caller, number: int = 0) -> Page:
+        async with self._database.reading() as session:
+            change = await self._store.load(session, game_id, caller)
+            game = change.snapshot()
+            seat = _reader(game, caller)
+            count = await session.scalar(select(func.count()).where(_seen_by(game_id, seat))) or 0
+            pages = max(1, -(-count // A_PAGE))
+            number = min(number, pages - 1)
+            query = select(PressRow).where(_seen_by(game_id, seat)).order_by(PressRow.id.desc())
+            rows = await session.scalars(query.offset(number * A_PAGE).limit(A_PAGE))
+            messages = [(as_post(game, row, seat), row.sent_at) for row in rows]
+            muted = sorted(await session.scalars(select(MuteRow.sender).filter_by(game_id=game_id, seat=seat)))
+            page = Page(game, seat, messages, number, pages, muted, change.game.press)
+        await self.news(game_id, caller)  # They have seen it for themselves.
+        return page
+
+    async def message(self, game_id: int, caller: Caller, press_id: int) -> Post:
+        async with self._database.reading() as session:
+            game = (await self._store.load(session, game_id, caller)).snapshot()
+            seat = _reader(game, caller)
+            row = await session.scalar(select(PressRow).where(_seen_by(game_id, seat), PressRow.id == press_id))
+            if row is None:
+                raise Refusal("That message is not in your inbox.")
+            return as_post(game, row, seat)
+
+    async def mute(self, game_id: int, caller: Caller, name: str, muted: bool) -> str:
+        """Returns the sender's side. Unmuting brings to light what they sent meanwhile."""
+        async with self._store.changing(game_id, caller) as change:
+            game, session = change.snapshot(), change.session
+            seat = _reader(game, caller)
+            if (sender := game.seat_named(name)) == seat:
+                raise Refusal("That is your own seat.")
+            await session.execute(delete(MuteRow).filter_by(game_id=game_id, seat=seat, sender=sender))
+            if muted:
+                session.add(MuteRow(game_id=game_id, seat=seat, sender=sender))
+            else:
+                await _reveal(change, seat, PressRow.sender == sender)
+            return game.sides[sender].name
+
+    async def keep(self, letter: Letter) -> None:
+        """The channel is told nothing, since who writes to whom is a secret. `news` tells the player instead."""
+        async with self._database.writing() as session:
+            copy = update(CopyRow).filter_by(press_id=letter.post.press, seat=letter.post.private_to)
+            await session.execute(copy.values(undelivered=True))
+        (await self._games_with_news()).add(letter.game)
+        await self.note_delivered(letter)
+
+    async def news(self, game_id: int, caller: Caller) -> int:
+        """How many messages have failed to reach the caller's seat by DM since this was last asked."""
+        if game_id not in await self._games_with_news():
+            return 0
+        async with self._database.reading() as session:
+            holder = select(SeatRow.number).filter_by(game_id=game_id, user_id=caller.user).scalar_subquery()
+            query = select(CopyRow.press_id, CopyRow.seat).join(PressRow).where(PressRow.game_id == game_id)
+            found = (await session.execute(query.where(CopyRow.undelivered, CopyRow.seat == holder))).all()
+        if found:
+            async with self._database.writing() as session:
+                told = CopyRow.press_id.in_([press for press, _ in found]), CopyRow.seat == found[0].seat
+                await session.execute(update(CopyRow).where(*told).values(undelivered=False))
+        return len(found)
+
+    async def _games_with_news(self) -> set[int]:
+        if self._missed is None:
+            async with self._database.reading() as session:
+                games = await session.scalars(select(PressRow.game_id).join(CopyRow).where(CopyRow.undelivered))
+                self._missed = set(games) if self._missed is None else self._missed
+        return self._missed
+
+
+async def change_hands(change: Change, seat: int) -> None:
+    """A substitute inherits the whole inbox, and no mute: neither their seat's, nor those against it."""
+    involved = (MuteRow.seat == seat) | (MuteRow.sender == seat)
+    await change.session.execute(delete(MuteRow).where(MuteRow.game_id == change.game.id, involved))
+    await _reveal(change, seat)
+
+
+async def _reveal(change: Change, seat: int, *conditions: ColumnElement[bool]) -> None:
+    sent = select(PressRow.id).where(PressRow.game_id == change.game.id, *conditions)
+    await change.session.execute(
+        update(CopyRow).where(CopyRow.seat == seat, CopyRow.press_id.in_(sent)).values(muted=False)
+    )
+
+
+def _reader(game: Snapshot, caller: Caller) -> int:
+    if game.status is not Status.FINISHED:
+        game.require_open(Caller())
+    if (seat := game.seat_of(caller)) is None:
+        raise Refusal("You are not playing in this game, and only its seats have press.")
+    return seat
+
+
+def _seen_by(game_id: int, seat: int) -> ColumnElement[bool]:
+    received = select(CopyRow.seat).where(CopyRow.press_id == PressRow.id, CopyRow.seat == seat, ~CopyRow.muted)
+    return (PressRow.game_id == game_id) & ((PressRow.sender == seat) | received.correlate(PressRow).exists())

@@ -1,0 +1,145 @@
+"""Who may write to whom, and how much."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+
+from bot.engine.errors import Refusal
+from bot.engine.prose import listed
+from bot.services import limits
+from bot.services.caller import Caller
+from bot.services.posts import Button, Lane, Post
+from bot.services.snapshot import Snapshot
+from bot.services.store import Change, Store
+from models.press import CopyRow, MuteRow, PressRow
+
+LENGTH = 1800
+"""Even if every character has to be escaped, a message fits one embed, and so stays inside its quotation."""
+LINES = 40
+RATES = {"a minute": (10, timedelta(minutes=1)), "a day": (200, timedelta(days=1))}
+ALL = "all"
+
+_SEPARATOR = re.compile(r",? and |[,;&+]|(?<=>)\s*(?=<)", re.IGNORECASE)
+# Control characters, and the marks that make text run backwards.
+_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class Sent(NamedTuple):
+    to: Sequence[str]
+    text: str
+    notes: Sequence[str]
+
+
+class Press:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.on_sent: Callable[[int], None] | None = None
+        """Told a game's id once new DMs of it are on disk."""
+
+    async def addressees(self, game_id: int, caller: Caller, to: str) -> list[int]:
+        """Refuses now what would be refused later, so that nobody writes a long letter in vain."""
+        async with self._store.database.reading() as session:
+            change = await self._store.load(session, game_id, caller)
+            return (await _route(change, change.snapshot(), to))[1]
+
+    async def send(self, game_id: int, caller: Caller, to: str, text: str) -> Sent:
+        """The answer is the same whether or not a recipient has muted the sender."""
+        text = _checked(text)
+        async with self._store.changing(game_id, caller) as change:
+            game, session = change.snapshot(), change.session
+            sender, seats, notes = await _route(change, game, to)
+            row = PressRow(game_id=game_id, sender=sender, user_id=caller.user, recipients=seats, text=text)
+            row.phase_title, row.sent_at = game.phase.title, change.now
+            session.add(row)
+            await session.flush()
+            deaf = set(await session.scalars(select(MuteRow.seat).filter_by(game_id=game_id, sender=sender)))
+            for seat in seats:
+                session.add(CopyRow(press_id=row.id, seat=seat, muted=seat in deaf))
+                if seat not in deaf:
+                    # The table has no DMs: there it waits with the seat's other private posts.
+                    change.post(as_post(game, row, seat), Lane.PRESS if game.channel else Lane.POSTS)
+        if self.on_sent:
+            self.on_sent(game_id)
+        return Sent([game.sides[seat].name for seat in seats], text, notes)
+
+    async def allow(self, game_id: int, caller: Caller, on: bool, reason: str = "") -> None:
+        async with self._store.changing(game_id, caller) as change:
+            change.as_gm(lobby_too=True)
+            word = "on" if on else "off"
+            if change.game.press == on:
+                raise Refusal(f"Press is {word} already.")
+            change.game.press = on
+            line = "Players can write to each other with /press." if on else "Inboxes can still be read."
+            change.override("press", reason, Post("notice", f"{caller.name} turned press {word}", (line,)), on=on)
+
+
+def as_post(game: Snapshot, row: PressRow, reader: int) -> Post:
+    """Its lines are the sender's own words, and nothing else is."""
+    sender, mine = game.sides[row.sender].name, row.sender == reader
+    others = [seat for seat in row.recipients if seat != reader]
+    to = listed([*["you"] * (not mine), *(game.sides[seat].name for seat in others)])
+    everyone = ",".join(map(str, others if mine else [row.sender, *others]))
+    buttons = [Button("Write again", "write", everyone)] if mine else [Button("Reply", "write", str(row.sender))]
+    buttons += [Button("Reply to all", "write", everyone)] if others and not mine else []
+    buttons += [] if mine else [Button(f"Mute {sender}", "silence", str(row.sender))]
+    return Post(
+        "notice",
+        f"Press from {'you' if mine else sender} to {to}",
+        tuple(row.text.split("\n")),
+        private_to=reader,
+        footer=f"{game.rules.title}, {row.phase_title}",
+        buttons=(*buttons, Button("Inbox", "press")),
+        press=row.id,
+    )
+
+
+async def _route(change: Change, game: Snapshot, to: str) -> tuple[int, list[int], list[str]]:
+    """The sender, the seats that will get it, and notes on those that will not."""
+    game.require_open(Caller())  # Press belongs to no phase, so it is never late.
+    sender = game.seat_of(change.caller)
+    if sender is None:
+        raise Refusal("You are not playing in this game, and only its seats can send press.")
+    if sender not in game.phase.playing:
+        raise Refusal(f"{game.sides[sender].name} is out of this game, and can send no more press.")
+    if not change.game.press:
+        raise Refusal("The GM has turned press off in this game. You can still read your inbox.")
+    named = _named(game, sender, limits.checked_text(to))
+    out = [seat for seat in named if seat not in game.phase.playing]
+    computers = [seat for seat in named if change.seat(seat).computer and not change.seat(seat).user_id]
+    notes = [f"{game.sides[seat].name} is out of the game." for seat in out]
+    notes += [f"{game.sides[seat].name} is a computer, and does not read press." for seat in computers]
+    if not (seats := [seat for seat in named if seat not in (*out, *computers)]):
+        raise Refusal(f"{' '.join(notes)} Nothing was sent.")
+    for span, (most, window) in RATES.items() if change.caller.user else ():
+        recent = select(func.count()).select_from(PressRow).filter_by(game_id=game.id, sender=sender)
+        if (await change.session.scalar(recent.where(PressRow.sent_at > change.now - window)) or 0) >= most:
+            raise Refusal(f"A seat can send {most} press messages {span}, and you have. Nothing was sent.")
+    return sender, seats, notes
+
+
+def _named(game: Snapshot, sender: int, to: str) -> list[int]:
+    others = [seat for seat in game.phase.playing if seat != sender]
+    if to.strip().casefold() in (ALL, "everyone", "@everyone") or (not to.strip() and len(others) == 1):
+        return others
+    if not (names := [name for name in _SEPARATOR.split(to) if name.strip()]):
+        raise Refusal(f"Say whom it is for: {listed([*(game.sides[seat].name for seat in others), ALL], 'or')}.")
+    try:
+        seats = {game.seat_named(to)}  # A player's name may have a comma in it.
+    except Refusal:
+        seats = {game.seat_named(name) for name in names}
+    if seats == {sender}:
+        raise Refusal("That is your own seat. Name another, or all.")
+    return sorted(seats - {sender})
+
+
+def _checked(text: str) -> str:
+    if len(text) > LENGTH:
+        raise Refusal(f"That is {len(text):,} characters, and a press message holds {LENGTH:,}. Send it in parts.")
+    lines = [" ".join(_UNSEEN.sub("", line).split()) for line in limits.checked_text(text).splitlines()]
+    lines = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip().split("\n")
+    if not any(lines):
+        raise Refusal("The message is empty, so nothing was sent.")
+    return "\n".join([*lines[: LINES - 1], " ".join(filter(None, lines[LINES - 1 :]))]).rstrip()

@@ -1,0 +1,128 @@
+"""What a game leaves for its server's standings: who placed where, and who made each deadline."""
+
+from collections.abc import Sequence
+
+import msgspec
+from sqlalchemy import insert, select
+
+from bot.engine.contract import Outcome
+from bot.engine.prose import listed
+from bot.services import ratings
+from bot.services.snapshot import Snapshot
+from bot.services.store import Change
+from models.standings import AttendanceRow, PlacingRow, ResultRow
+from models.tables import JournalRow
+
+_MEDDLING = {"edit": "edited it", "undo": "undid a turn of it"}
+_DECIDING = {"end": "decided it", "remove": "removed a side", "add back": "brought a side back"}
+
+
+class _Entry(msgspec.Struct):
+    what: str = ""
+    players: list[str] = []
+
+
+def note_attendance(change: Change, game: Snapshot, missed: Sequence[int]) -> None:
+    """As a phase resolves. A seat that neither played nor `missed` it was not waited for, and that is not counted."""
+    phase = game.phase
+    if game.server is None or game.deadline is None or phase.optional or (phase.pace and phase.pace.share < 1):
+        return
+    for seat in phase.awaited:
+        user, draft = game.seats[seat].user, change.drafts.get(seat)
+        made = draft is not None and (draft.played or draft.ready or bool(game.drafts[seat].orders))
+        if user and not change.seat(seat).computer and (made or seat in missed):
+            change.session.add(AttendanceRow(phase_id=game.phase_id, user_id=user, missed=seat in missed))
+
+
+async def record(change: Change, outcome: Outcome) -> list[str]:
+    """As a game ends. Returns what its post says of ratings."""
+    if change.game.server_id is None:
+        return []
+    placings = await _placings(change, outcome)
+    starters = [placing for placing in placings if not placing.substitute]
+    unrated = await _why_unrated(change, starters)
+    if not unrated:
+        await ratings.rate_latest(change.session, change.game, starters)
+    # Not by a flush, which would hide the game's own changes from the check that moves its version on.
+    result = insert(ResultRow).values(game_id=change.game.id, ended_at=change.now, unrated=unrated)
+    result_id = (await change.session.execute(result.returning(ResultRow.id))).scalar_one()
+    for placing in placings:
+        placing.result_id = result_id
+    change.session.add_all(placings)
+    if unrated:
+        return [f"Unrated: {unrated}."]
+    lines = [f"Rated: {', '.join(map(_change_of, starters))}. See /standings."]
+    if left := [placing.name for placing in starters if placing.verdict == "left"]:
+        lines.append(f"{listed(left)} left before the end, which is rated as last place.")
+    if substitutes := [placing.name for placing in placings if placing.substitute]:
+        lines.append(f"{listed(substitutes)} stood in, and a substitute's rating is not at stake.")
+    return lines
+
+
+def _change_of(placing: PlacingRow) -> str:
+    assert placing.mu is not None and placing.mu_before is not None
+    after = ratings.points(placing.mu)
+    return f"{placing.name} {after} ({after - ratings.points(placing.mu_before):+})"
+
+
+async def _placings(change: Change, outcome: Outcome) -> list[PlacingRow]:
+    """Whoever began in a seat answers for it. If they left it they come last, or leaving would dodge a loss."""
+    start = await change.session.scalar(select(JournalRow.entry).filter_by(game_id=change.game.id, kind="start"))
+    names = msgspec.json.decode(start, type=_Entry).players if start else [seat.player for seat in change.seats]
+    holders = {seat.number: [*(seat.former_users or ()), *filter(None, [seat.user_id])] for seat in change.seats}
+    starters = {seat: users[0] for seat, users in holders.items() if users}
+    places, last = _places(outcome), len(change.seats) + 1
+    placings = []
+    for seat in change.seats:
+        place, starter = places.get(seat.number, last), starters.get(seat.number)
+        verdict = "won" if seat.number in outcome.winners else "drew" if place == 1 else "lost"
+        if starter:
+            # Only a player whose side is out can move to another seat, and that is not leaving.
+            moved_on = any(starter in users for other, users in holders.items() if other != seat.number)
+            stayed = (seat.user_id == starter and not seat.offered_until) or (moved_on and verdict == "lost")
+            how = {"place": place, "verdict": verdict} if stayed else {"place": last, "verdict": "left"}
+            name = seat.player if seat.user_id == starter else names[seat.number - 1]
+            placings.append(PlacingRow(user_id=starter, name=name, substitute=False, **how))
+        if seat.user_id and seat.user_id not in starters.values():
+            placings.append(
+                PlacingRow(user_id=seat.user_id, name=seat.player, substitute=True, place=place, verdict=verdict)
+            )
+    return sorted(placings, key=lambda placing: placing.place)
+
+
+def _places(outcome: Outcome) -> dict[int, int]:
+    """Allies and joint winners share first place, however the game ranks them among themselves."""
+    places = dict.fromkeys(outcome.winners, 1)
+    for seats in outcome.ranking:
+        places |= dict.fromkeys((seat for seat in seats if seat not in places), len(places) + 1)
+    return places
+
+
+async def _why_unrated(change: Change, starters: Sequence[PlacingRow]) -> str | None:
+    game = change.game
+    if game.imported:
+        return "it was imported"
+    if game.options.get("seed") is not None:
+        return "it was seeded, and so had practice dice"
+    if game.had_computer:
+        return "a computer played in it"
+    if deed := await _deed_of_playing_gm(change):
+        return f"a GM who played in it {deed}"
+    if len(starters) < 2 or all(placing.verdict == "left" for placing in starters):
+        return "nobody who began it was there to be rated against"
+    return None
+
+
+async def _deed_of_playing_gm(change: Change) -> str | None:
+    """An act that needed consent is journalled under the opponent who gave it, and only a playing GM needs that."""
+    players = [user for seat in change.seats for user in (*(seat.former_users or ()), seat.user_id) if user]
+    query = select(JournalRow.kind, JournalRow.entry).where(
+        JournalRow.game_id == change.game.id,
+        JournalRow.kind.in_((*_MEDDLING, "override")),
+        JournalRow.user_id.in_(players),
+        JournalRow.phase_id.is_not(None),
+    )
+    for kind, entry in await change.session.execute(query.order_by(JournalRow.id)):
+        if deed := _MEDDLING.get(kind) or _DECIDING.get(msgspec.json.decode(entry, type=_Entry).what):
+            return deed
+    return None

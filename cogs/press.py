@@ -1,0 +1,117 @@
+"""/press: writing to other seats, and the inbox."""
+
+import re
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.engine.errors import Refusal
+from bot.engine.prose import listed
+from bot.services.caller import Caller
+from bot.services.errors import Repeated
+from bot.services.press.sending import ALL, LENGTH
+from cogs.host import Cog, Host, Press, control
+from cogs.replies import answer, wait
+from cogs.ui import press as ui
+from cogs.ui.controls import Address, button, form
+from cogs.ui.menus import matching, suggestions
+from cogs.ui.messages import BAD, GOOD, card, packed, said
+from cogs.ui.text import escape
+
+
+class Correspondence(Cog):
+    @app_commands.command(description="Write to other players, or read your inbox")
+    @app_commands.describe(to="A side, several with commas, or all", text="Leave it out for a form with room for more")
+    async def press(self, interaction: discord.Interaction, to: str = "", text: str = "") -> None:
+        game = await self.bot.game_of(interaction)
+        if text:
+            await wait(interaction)
+            await self._send(interaction, game.id, to, text)
+        elif to:
+            await self._offer_form(interaction, game.id, to)
+        else:
+            await self._show_inbox(interaction, game.id)
+
+    @press.autocomplete("to")
+    async def complete_sides(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        try:
+            game = await self.bot.game_of(interaction)
+            own = game.seat_of(Caller(interaction.user.id))
+            names = [game.sides[seat].name for seat in game.phase.playing if seat != own]
+        except Refusal:
+            return []
+        *chosen, last = (part.strip() for part in typed.split(","))
+        offered = matching(last, [name for name in names if name not in chosen] if chosen else [*names, ALL])
+        return suggestions(", ".join([*chosen, name]) for name in offered)
+
+    @control("press")
+    async def press_inbox(self, press: Press) -> None:
+        await self._show_inbox(press.interaction, press.address.game, int(press.address.argument.strip("/") or 0))
+
+    @control("read")
+    async def pick_message(self, press: Press) -> None:
+        await _wait_beside(press.interaction)
+        post = await self.warroom.inbox.message(press.address.game, press.caller, int(press.value))
+        await answer(press.interaction, ui.letter(press.address.game, post))
+
+    @control("write")
+    async def press_write(self, press: Press) -> None:
+        data: dict[str, Any] = dict(press.interaction.data or {})
+        picked = data.get("values", ())
+        to = ALL if ALL in picked else ",".join(picked) or press.address.argument
+        await self._offer_form(press.interaction, press.address.game, to)
+
+    @control("written")
+    async def submit_form(self, press: Press) -> None:
+        await _wait_beside(press.interaction)
+        await self._send(press.interaction, press.address.game, press.address.argument, press.value)
+
+    @control("silence")
+    async def press_mute(self, press: Press) -> None:
+        """A minus before the seat unmutes it."""
+        await _wait_beside(press.interaction)
+        game, which = press.address.game, press.value or press.address.argument
+        muted, seat = not which.startswith("-"), which.removeprefix("-")
+        side = await self.warroom.inbox.mute(game, press.caller, seat, muted)
+        words = "is muted, and is not told so." if muted else "is unmuted. Anything sent meanwhile is in your inbox."
+        undo = [button(f"Unmute {side}", Address("silence", game, argument=f"-{seat}"))] if muted else []
+        await answer(press.interaction, said(f"{escape(side)} {words}", [[*undo, _to_inbox(game)]]))
+
+    async def _show_inbox(self, interaction: discord.Interaction, game: int, page: int = 0) -> None:
+        await _wait_beside(interaction)
+        await answer(interaction, ui.inbox(await self.warroom.inbox.page(game, self.bot.caller(interaction), page)))
+
+    async def _offer_form(self, interaction: discord.Interaction, game_id: int, to: str) -> None:
+        seats = await self.warroom.press.addressees(game_id, self.bot.caller(interaction), to)
+        sides = (await self.warroom.snapshot(game_id)).sides
+        names, address = listed(sides[seat].name for seat in seats), Address("written", game_id)
+        address = address._replace(argument=",".join(map(str, seats)))
+        await interaction.response.send_modal(form(f"To {names}", address, "Your message", "", f"To {names}", LENGTH))
+
+    async def _send(self, interaction: discord.Interaction, game: int, to: str, text: str) -> None:
+        try:
+            sent = await self.warroom.press.send(game, self.bot.caller(interaction), to, text)
+        except Repeated:
+            raise
+        except Refusal as refusal:  # Discord has thrown away what they typed, so they get it back.
+            lines = [escape(refusal.reason), "", *ui.quotation(re.split(r"\s*\n\s*", text.strip()))]
+            await answer(interaction, packed(card("Not sent", lines, BAD)))
+            return
+        lines = [*ui.quotation(sent.text.split("\n")), *(f"ℹ️ {escape(note)}" for note in sent.notes)]
+        await answer(interaction, packed(card(escape(f"Sent to {listed(sent.to)}"), lines, GOOD), [[_to_inbox(game)]]))
+
+
+def _to_inbox(game: int) -> discord.ui.Item[Any]:
+    return button("Inbox", Address("press", game))
+
+
+async def _wait_beside(interaction: discord.Interaction) -> None:
+    """Unlike `wait`, it never lets the answer replace a delivered letter."""
+    if interaction.message and not interaction.message.flags.ephemeral:
+        await interaction.response.defer(ephemeral=True, thinking=True)
+    await wait(interaction)
+
+
+async def setup(bot: Host) -> None:
+    await bot.add_cog(Correspondence(bot))
