@@ -15,7 +15,7 @@ def test_a_small_war_is_posted_in_full():
 
 def test_a_long_post_keeps_the_units_of_a_battle():
     board = opening(3)
-    for area in (15, 16, 17, 18):
+    for area in (7, 9, 10, 12, 14, 15, 16, 17, 18, 19):
         enlist(board, 1, area)
     join_battle(board, 13)
     blue, red, green = labels(board)
