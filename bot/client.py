@@ -39,6 +39,7 @@ COGS = (
     "gm",
     "press",
     "standings",
+    "library",
     "settings",
     "help",
     *registry.GAMES,

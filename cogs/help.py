@@ -9,7 +9,7 @@ from bot.games import registry
 from cogs.game.group import FIRST_GAME, GAME_CHOICES
 from cogs.host import Cog, Host, Press, control
 from cogs.replies import answer, wait
-from cogs.ui import rulebook
+from cogs.ui import library, rulebook
 from cogs.ui.controls import Address, Entry, Rows, button, paged, select
 from cogs.ui.games import option_lines
 from cogs.ui.menus import suggestions
@@ -18,6 +18,7 @@ from cogs.ui.messages import Message, card, packed
 _STARTING = (
     "`/game new` opens a lobby in this channel, with you as its GM. Players press **Join**; the GM presses **Start**.",
     "`/game new opponent:@someone` challenges one person instead, and the game starts when they press **Accept**.",
+    library.HELP,
     "`/game status` shows who is ready, and `/game list` the server's games. `/game resign` and `/game draw` end one.",
 )
 _AFTER_ORDERS = (

@@ -1,16 +1,19 @@
 """Answering an interaction. Every answer is private unless it says otherwise."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 
 import discord
 from discord import app_commands
 
+from bot.engine.content.materials import Upload
+from bot.engine.content.problems import Problems
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
 from bot.services.errors import Repeated, log, log_fault
 from cogs import permissions
 from cogs.host import Host
-from cogs.ui import press
+from cogs.ui import press, problems
 from cogs.ui.messages import Message, said
 from cogs.ui.text import escape
 
@@ -43,9 +46,12 @@ async def answer(interaction: discord.Interaction, messages: Sequence[Message]) 
 async def answer_in_public(
     interaction: discord.Interaction, messages: Sequence[Message], *, beside: bool = False
 ) -> None:
-    """Replaces the pressed message, unless it goes `beside` it. It cannot follow `wait`, which makes it private."""
+    """Replaces the pressed message, unless it goes `beside` it. After `wait`, which is private, it is a new one."""
     first, *rest = messages
-    if interaction.message and not beside:
+    if interaction.response.is_done():
+        await interaction.edit_original_response(**said("Done.")[0].to_edit())
+        rest = [first, *rest]
+    elif interaction.message and not beside:
         await interaction.response.edit_message(**first.to_edit())
     else:
         await interaction.response.send_message(**first.to_send())
@@ -70,7 +76,8 @@ def explanation(error: BaseException, doing: str) -> str:
 async def explain(interaction: discord.Interaction, error: BaseException, doing: str) -> None:
     if isinstance(getattr(error, "original", error), Repeated) and not interaction.response.is_done():
         return  # Its first delivery was answered.
-    messages = said(explanation(error, doing))
+    cause = getattr(error, "original", error)
+    messages = problems.refusal(cause) if isinstance(cause, Problems) else said(explanation(error, doing))
     try:
         if interaction.response.type in (None, discord.InteractionResponseType.deferred_channel_message):
             await answer(interaction, messages)
@@ -87,6 +94,17 @@ async def _about_press(interaction: discord.Interaction) -> list[Message]:
     if game is None or not isinstance(bot, Host):
         return []
     return press.missed(game, await bot.warroom.inbox.news(game, Caller(interaction.user.id)))
+
+
+@asynccontextmanager
+async def handing_back(interaction: discord.Interaction, typed: str) -> AsyncIterator[None]:
+    """A form forgets what was typed in it, so that comes back with its problems. It follows `wait`."""
+    try:
+        yield
+    except Problems as found:
+        messages = problems.refusal(found)
+        messages[-1].files = [*messages[-1].files, Upload("what-you-typed.txt", typed.encode(errors="replace"))]
+        await answer(interaction, messages)
 
 
 def _about_waiting_posts(interaction: discord.Interaction) -> list[Message]:

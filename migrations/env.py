@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from models import press, standings  # noqa: F401
+from models import library, press, standings  # noqa: F401
 from models.tables import GameRow
 
 context.configure(

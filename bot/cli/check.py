@@ -5,10 +5,9 @@ import json
 import sys
 from pathlib import Path
 
-from bot.engine.content.formats import MOST_BYTES
-from bot.engine.content.materials import Upload
 from bot.engine.content.problems import Problems
 from bot.engine.errors import Refusal
+from bot.services.library.files import upload_from
 from bot.services.readings import MATERIALS
 from bot.services.uploads import Uploads
 
@@ -20,7 +19,7 @@ def check_file(
 ) -> int:
     """The exit status."""
     given = [path for path in (file, corrections) if path]
-    uploads = [_upload(path) for path in given]
+    uploads = [upload_from(path) for path in given]
     for out in (image, sheet):
         if out and out.exists() and any(out.samefile(path) for path in given):
             raise Refusal(f"{out} is a file that I am reading. Choose another name to write to.")
@@ -48,14 +47,6 @@ def check_file(
     for remark in remarks:
         print(remark, file=sys.stderr if as_json else sys.stdout)
     return 0
-
-
-def _upload(path: Path) -> Upload:
-    try:
-        with path.open("rb") as file:
-            return Upload(path.name.encode(errors="replace").decode(), file.read(MOST_BYTES + 1))
-    except OSError as error:
-        raise Refusal(f"I cannot read {path}: {error.strerror}.") from None
 
 
 def _write(path: Path, data: bytes) -> None:

@@ -83,6 +83,12 @@ def play(
         play_script(script, db, as_json)
 
 
+def _requoted(argument: str) -> str:
+    """The shell has taken the quotation marks from `map="My Maps/World.png"`."""
+    name, equals, value = argument.partition("=")
+    return f'{name}="{value}"' if equals and not any(mark in value for mark in '="“”') else argument
+
+
 @app.command()
 def simulate(
     game: Annotated[str, typer.Argument(help="The game to play, such as empires.")],
@@ -97,7 +103,7 @@ def simulate(
     from bot.cli.simulate import Series
 
     with _refusals():
-        totals = Series.read(game, " ".join(options or ()), players, seed, max_phases).play(games)
+        totals = Series.read(game, " ".join(map(_requoted, options or ())), players, seed, max_phases).play(games)
     print(totals.as_json() if as_json else totals.as_text())
 
 

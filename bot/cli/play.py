@@ -19,18 +19,20 @@ _LULL = 0.1  # seconds
 def play_script(script: Path | None, database_url: str | None, as_json: bool) -> None:
     """A file is read whole before any of it is played, so that one that cannot be read changes nothing."""
     if script and script != Path("-"):
-        _play(entries(read_file(script)), database_url, as_json, echo=True)
+        _play(entries(read_file(script)), database_url, as_json, echo=True, folder=script.parent)
     elif sys.stdin.isatty():
         _play(_continued(_typed()), database_url, as_json, echo=False)
     else:
         _play(_continued(decode(piece, "standard input") for piece in _piped()), database_url, as_json, echo=True)
 
 
-def _play(script: Iterable[str], database_url: str | None, as_json: bool, *, echo: bool) -> None:
+def _play(
+    script: Iterable[str], database_url: str | None, as_json: bool, *, echo: bool, folder: Path | None = None
+) -> None:
     # The loop runs only while an entry is answered, so that Ctrl-C at the prompt is heard at once.
     with asyncio.Runner() as runner:
         stack = AsyncExitStack()
-        table = runner.run(stack.enter_async_context(open_table(database_url)))
+        table = runner.run(stack.enter_async_context(open_table(database_url, folder)))
         try:
             for entry in script:
                 reply = runner.run(table.answer(entry))

@@ -43,18 +43,19 @@ _FILE_AND_SEAT = re.compile(r'"?(.+?\.png)"?(?:\s+(.+))?', re.IGNORECASE)
 
 
 @asynccontextmanager
-async def open_table(database_url: str | None = None) -> AsyncIterator["Table"]:
-    """Without a URL, the database is a temporary one."""
+async def open_table(database_url: str | None = None, folder: Path | None = None) -> AsyncIterator["Table"]:
+    """Without a URL, the database is a temporary one. Files are looked for in `folder` first."""
     with ExitStack() as stack:
         if database_url is None:
             database_url = f"sqlite:///{stack.enter_context(TemporaryDirectory(prefix='warroom-'))}/table.db"
         async with await Warroom.open(database_url) as warroom:
-            yield Table(warroom)
+            yield Table(warroom, folder)
 
 
 class Table:
-    def __init__(self, warroom: Warroom) -> None:
+    def __init__(self, warroom: Warroom, folder: Path | None = None) -> None:
         self.warroom = warroom
+        self._folder = folder
         self._game: Snapshot | None = None
         self._sender: int | None = None
         self._last = Reply()
@@ -135,7 +136,7 @@ class Table:
         if not rest:
             raise Refusal(f"Name the game, as in /new {next(iter(GAMES))} seats=2.")
         kind, options = [*rest.split(maxsplit=1), ""][:2]
-        self._sit_at(await self.warroom.lobby.start_at_once(kind, options))
+        self._sit_at(await self.warroom.lobby.start_at_once(kind, options, folder=self._folder))
         return Reply(f"Game {self.game.id}.")
 
     async def _import(self, rest: str) -> Reply:

@@ -14,6 +14,12 @@ Options = Mapping[str, Value]
 T = TypeVar("T")
 
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
+_PAIR = re.compile(
+    r"""(?P<name>[^\s=:,;]+|[=:]) (?: \s* [=:] \s*
+        (?: ["“”] (?P<quoted>[^"“”]*) ["“”] | (?P<bare>(?: [^\s,;] | ,(?=[0-9]) )*) )
+    )?""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -87,7 +93,7 @@ class Content(Generic[T]):
 
     @property
     def allowed(self) -> str:
-        return listed(self.material.shipped, "or")
+        return listed([*self.material.shipped, f"your own {self.material.title}"], "or")
 
     def read(self, text: str) -> str | None:
         return text.lower() if text.lower() in self.material.shipped else None
@@ -107,6 +113,8 @@ class Supplies:
                 content: T = self.brought[key]
                 return content
         name = options.get(option.name) or option.default
+        if name and name not in option.material.shipped:
+            raise Refusal(f"The {option.material.title} {quoted(str(name))} is not at hand.")
         return option.material.standard(str(name)) if name else None
 
 
@@ -121,18 +129,25 @@ def seats_option(least: int, most: int) -> Number:
     return Number("seats", "How many can play", least, most, default=most)
 
 
-def read_options(known: Sequence[Option], text: str) -> dict[str, Value]:
-    """Reads `seats=4 orders=open`, and fills in the defaults."""
+def read_options(known: Sequence[Option], text: str, *, any_content: bool = False) -> dict[str, Value]:
+    """Reads `seats=4 orders=open`, and fills in the defaults.
+
+    With `any_content`, the name of content that is not shipped is kept as typed, for the caller to look up.
+    """
     by_name = {option.name: option for option in known}
     given: dict[str, Value] = {}
-    for pair in re.sub(r"\s*[=:]\s*", "=", re.sub(r",(?![0-9])|;", " ", text)).split():
-        name, equals, typed = pair.partition("=")
+    advice = ""
+    for pair in _PAIR.finditer(text):
+        name, typed = pair["name"], (pair["quoted"] or pair["bare"] or "").strip()
         option = by_name.get(name.lower())
         if option is None:
-            raise Refusal(f"There is no option {quoted(name)}. The options are {listed(by_name)}, written name=value.")
-        if not equals or not typed:
+            known_ones = f"The options are {listed(by_name)}, written name=value.{'' if typed else advice}"
+            raise Refusal(f"There is no option {quoted(name)}. {known_ones}")
+        if not typed:
             raise Refusal(f"Write {option.name}=…, with {option.allowed}.")
-        value = option.read(typed)
+        value, is_open = option.read(typed), any_content and isinstance(option, Content)
+        value = typed if value is None and is_open else value
+        advice = " Put a value that has spaces in quotation marks." if is_open else ""
         if value is None:
             raise Refusal(f"The option {option.name} must be {option.allowed}, not {quoted(typed)}.")
         if given.setdefault(option.name, value) != value:

@@ -1,5 +1,6 @@
 """Challenges and rematches: lobbies whose seats are spoken for, and which start when all have accepted."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
@@ -11,6 +12,9 @@ from bot.engine.options import SEED, read_options
 from bot.engine.prose import counted, listed
 from bot.games import registry
 from bot.services.caller import Caller
+from bot.services.library import approval, copies, paintings
+from bot.services.library.entries import Library
+from bot.services.library.supplies import Supply, gathered
 from bot.services.lobby import Lobby, game_row, require_lobby, seat_computer, seat_player
 from bot.services.snapshot import Challenge, Computer, Snapshot, Status
 from bot.services.store import Change, Store
@@ -18,7 +22,8 @@ from models.tables import GameRow, SeatRow
 
 
 class Challenges:
-    def __init__(self, store: Store, lobby: Lobby) -> None:
+    def __init__(self, store: Store, lobby: Lobby, library: Library) -> None:
+        self._library = library
         self._store = store
         self._lobby = lobby
 
@@ -33,12 +38,13 @@ class Challenges:
         if rules.seats.least > 2:
             raise Refusal(f"{rules.title} needs {rules.seats.least} players. Leave out opponent to open a lobby.")
         try:
-            row.options = read_options(rules.options, f"{options} seats=2")
+            row.options = read_options(rules.options, f"{options} seats=2", any_content=True)
         except Refusal:
             raise Refusal("A challenge has two seats. Leave out seats, or leave out opponent for a lobby.") from None
+        row.options, supplies = await self._library.chosen(caller, caller.server, rules, row.options)
         row.gm_id, challenge = caller.user, Challenge(caller.user, [(caller.user, caller.name), opponent])
         async with self._store.transaction(caller) as session:
-            return await self._post(session, caller, caller.server, channel, row, challenge)
+            return await self._post(session, caller, caller.server, channel, row, challenge, supplies)
 
     async def offer_rematch(self, game_id: int, caller: Caller) -> tuple[Snapshot, bool]:
         """A lobby like a finished game's, with the seats moved on by one; and False if it was on offer already."""
@@ -60,19 +66,26 @@ class Challenges:
             row.grace_minutes, row.away_minutes = old.grace_minutes, old.away_minutes
             first, *rest = players
             challenge = Challenge(caller.user, [*rest, first], game.id)
-            return await self._post(session, caller, game.server, game.channel, row, challenge), True
+            supplies = await copies.for_rematch(
+                session, game.id, {seat.number: _last_user(seat) for seat in change.seats}
+            )
+            return await self._post(session, caller, game.server, game.channel, row, challenge, supplies), True
 
-    async def accept(self, game_id: int, caller: Caller) -> Snapshot:
-        """If the start fails, the seat stays taken, and accepting again tries again."""
+    async def accept(self, game_id: int, caller: Caller, seen: int = 0) -> Snapshot:
+        """It approves what the opponent brings, up to the copy whose id is `seen`.
+
+        If the start fails, the seat stays taken, and accepting again tries again.
+        """
         async with self._store.changing(game_id, caller) as change:
             game, challenge, seat = _invited(change)
+            await approval.accept_opponents(change, seen)
             if seat not in game.seats:
                 seat_player(change, seat, caller.user, caller.name)
                 change.seats.sort(key=lambda row: row.number)
             elif waiting := [name for at, (_, name) in enumerate(challenge.players, 1) if at not in game.seats]:
                 raise Refusal(f"You are in already. The game starts once it is accepted by {listed(waiting)}.")
             game = change.snapshot()
-        if len(game.seats) < len(challenge.players):
+        if len(game.seats) < len(challenge.players) or approval.pending(game):
             return game
         return await self._lobby.begin(game, replace(caller, request=None))
 
@@ -85,14 +98,22 @@ class Challenges:
             if caller.user == challenge.by and not as_challenger:
                 raise Refusal("That is your own challenge. To take it back, press Withdraw.")
             change.game.status = Status.CANCELLED
+            await paintings.sweep(change.session)
             return change.snapshot()
 
     async def _post(
-        self, session: AsyncSession, caller: Caller, server: int, channel: int, row: GameRow, challenge: Challenge
+        self,
+        session: AsyncSession,
+        caller: Caller,
+        server: int,
+        channel: int,
+        row: GameRow,
+        challenge: Challenge,
+        supplies: Sequence[Supply],
     ) -> Snapshot:
-        registry.find(row.kind).check_options(row.options)
+        registry.find(row.kind).check_options(row.options, gathered(each for each in supplies if not each.user))
         row.challenge = msgspec.json.encode(challenge)
-        change = await self._lobby.place(session, caller, server, channel, row)
+        change = await self._lobby.place(session, caller, server, channel, row, supplies)
         seat_player(change, challenge.seat_for(caller.user) or 1, caller.user, caller.name)
         for seat, (user, _) in enumerate(challenge.players, 1):
             if user is None:
@@ -114,11 +135,15 @@ def _invited(change: Change) -> tuple[Snapshot, Challenge, int]:
     return game, game.challenge, seat
 
 
+def _last_user(seat: SeatRow) -> int | None:
+    return None if seat.computer == Computer.SEAT else seat.user_id or next(reversed(seat.former_users), None)
+
+
 def _last_players(seats: list[SeatRow]) -> list[tuple[int | None, str]]:
     """Users and names, in the order of the seats. Whoever resigned counts, unless a substitute came."""
     players: list[tuple[int | None, str]] = []
     for seat in seats:
-        user = seat.user_id or next(reversed(seat.former_users), None)
+        user = _last_user(seat)
         if seat.computer == Computer.SEAT:
             players.append((None, "Computer"))
         elif user and user not in dict(players):

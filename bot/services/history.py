@@ -1,6 +1,5 @@
 """Past turns, as one reader may see them: the report, the dice and the map."""
 
-import asyncio
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -16,6 +15,7 @@ from bot.engine.errors import Refusal
 from bot.engine.events import Event, addressed_to
 from bot.engine.prose import listed, quoted
 from bot.services.journal import MOVE
+from bot.services.library import paintings
 from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Store
 from models.tables import JournalRow, PhaseRow
@@ -114,8 +114,8 @@ class History:
 
     async def picture(self, game: Snapshot, seat: int | None, turn: Turn) -> Picture:
         """The map as the turn left it."""
-        view = game.rules.view(await self._state_after(game, turn.phase), seat, {})
-        return await asyncio.to_thread(game.rules.picture, view)
+        state = await self._state_after(game, turn.phase)
+        return await paintings.draw(self._store.database, game.rules, state, game.rules.view(state, seat, {}))
 
     async def _state_after(self, game: Snapshot, phase: int) -> Any:
         # An undo opens a phase with the same parent, so only the first child is what the turn itself led to.

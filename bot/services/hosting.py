@@ -5,6 +5,7 @@ from sqlalchemy import delete, select
 from bot.engine.errors import Refusal
 from bot.services import limits, ratings
 from bot.services.caller import Caller
+from bot.services.library import paintings
 from bot.services.posts import Button, Post
 from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Store
@@ -81,6 +82,7 @@ class Hosting:
                     "Ask a GM who did not play, or someone with Manage Server."
                 )
             await session.execute(delete(GameRow).where(GameRow.id == game_id))
+            await paintings.sweep(session)
             await session.commit()
             self._store.due.pop(game_id, None)
             self._store.computers_at.pop(game_id, None)

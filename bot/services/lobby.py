@@ -1,6 +1,8 @@
 """Creating a game, taking seats, and starting."""
 
+from collections.abc import Sequence
 from datetime import timedelta
+from pathlib import Path
 
 import msgspec
 from sqlalchemy import func, select, update
@@ -15,6 +17,10 @@ from bot.services import limits
 from bot.services.archive.position import Position
 from bot.services.caller import GM, Caller
 from bot.services.computers import seating
+from bot.services.library import approval, copies, paintings
+from bot.services.library.entries import Library
+from bot.services.library.files import from_files
+from bot.services.library.supplies import Supply, gathered
 from bot.services.phases import open_phase
 from bot.services.schedule import DEFAULT, read_schedule
 from bot.services.setting_up import SetUp, check_for_lobby, new_key, set_up
@@ -28,25 +34,37 @@ CHALLENGE_HOLDS_CHANNEL = timedelta(hours=1)
 
 
 class Lobby:
-    def __init__(self, store: Store, turns: Turns) -> None:
+    def __init__(self, store: Store, turns: Turns, library: Library) -> None:
+        self._library = library
         self._store = store
         self._turns = turns
 
     async def start_at_once(
-        self, kind: str, options: str = "", schedule: str = "manual", position: Position | None = None
+        self,
+        kind: str,
+        options: str = "",
+        schedule: str = "manual",
+        position: Position | None = None,
+        supplies: Sequence[Supply] = (),
+        folder: Path | None = None,
     ) -> Snapshot:
-        """A game with no channel and every seat taken, for the table. Any computers have the last seats."""
+        """A game with no channel and every seat taken, for the table. Any computers have the last seats.
+
+        An option may name a file, in `folder` or the working directory. `supplies` go with an imported `position`.
+        """
         options, computers = seating.split_options(registry.find(kind), options)
         row = game_row(kind, options, schedule, position)
+        if not position:
+            row.options, supplies = await from_files(self._library.uploads, registry.find(kind), row.options, folder)
         seats = int(row.options["seats"] or 0)
-        made = await _made(row.kind, row.options, seats, row.imported)
+        made = await _made(row.kind, row.options, seats, row.imported, supplies)
         async with self._store.transaction(GM) as session:
-            change = await self._new(session, GM, row)
+            change = await self._new(session, GM, row, supplies)
             for number in range(1, seats - computers + 1):
                 seat_player(change, number, None, f"Player {number}")
             for _ in range(computers):
                 seat_computer(change)
-            game = await _start(change, made)
+            game = await _start(change, made, supplies)
             await self._store.commit(change)
         return await self._turns.follow_up(game)
 
@@ -59,26 +77,38 @@ class Lobby:
         options: str = "",
         schedule: str = "",
         position: Position | None = None,
+        supplies: Sequence[Supply] = (),
     ) -> Snapshot:
         """Opens a lobby in a channel. The caller is its GM, and has no seat until they join."""
+        row = game_row(kind, options, schedule, position)
+        row.gm_id = caller.user
+        if not position:
+            row.options, supplies = await self._library.chosen(caller, server, registry.find(kind), row.options)
         async with self._store.transaction(caller) as session:
-            row = game_row(kind, options, schedule, position)
-            row.gm_id = caller.user
-            return (await self.place(session, caller, server, channel, row)).snapshot()
+            return (await self.place(session, caller, server, channel, row, supplies)).snapshot()
 
-    async def place(self, session: AsyncSession, caller: Caller, server: int, channel: int, row: GameRow) -> Change:
+    async def place(
+        self,
+        session: AsyncSession,
+        caller: Caller,
+        server: int,
+        channel: int,
+        row: GameRow,
+        supplies: Sequence[Supply] = (),
+    ) -> Change:
         """Puts a new lobby in a channel, inside the caller's transaction."""
         if not row.imported:
-            check_for_lobby(registry.find(row.kind), row.options)
+            check_for_lobby(registry.find(row.kind), row.options, gathered(each for each in supplies if not each.user))
         row.server_id, row.channel_id = server, channel
         lapsed = GameRow.challenge.is_not(None) & (GameRow.created_at <= self._store.clock() - CHALLENGE_HOLDS_CHANNEL)
         in_the_way = update(GameRow).where(GameRow.channel_id == channel, GameRow.status == Status.LOBBY, lapsed)
-        await session.execute(in_the_way.values(status=Status.CANCELLED))
+        if await session.scalar(in_the_way.values(status=Status.CANCELLED).returning(GameRow.id)):
+            await paintings.sweep(session)
         await require_room(session, server, channel)
         if await session.get(ServerRow, server) is None:
             session.add(ServerRow(id=server, first_seen=self._store.clock()))
             await session.flush()
-        return await self._new(session, caller, row)
+        return await self._new(session, caller, row, supplies)
 
     async def join(self, game_id: int, caller: Caller, side: int | None = None) -> Snapshot:
         """Only an imported game has sides to choose from before it starts."""
@@ -100,6 +130,7 @@ class Lobby:
                 raise Refusal("You have no seat in this game.")
             await change.session.delete(next(seat for seat in change.seats if seat.number == number))
             change.seats = [seat for seat in change.seats if seat.number != number]
+            await approval.take_back(change, [each for each in change.brought if each.user == caller.user])
             return change.snapshot()
 
     async def start(self, game_id: int, caller: Caller, computers: int | None = 0) -> Snapshot:
@@ -112,10 +143,11 @@ class Lobby:
         """Starts a lobby as it was `seen`. The board is made first, so that no transaction waits for it."""
         _require_players(seen, computers)
         seats = int(seen.options["seats"] or 0) if seen.imported else len(seen.seats) + computers
-        made = await _made(seen.rules.key, seen.options, seats, seen.imported)
+        plan, supplies = approval.plan(seen), await approval.starting_with(self._store, seen)
+        made = await _made(seen.rules.key, seen.options, seats, seen.imported, supplies)
         async with self._store.changing(seen.id, caller) as change:
             game = require_lobby(change.snapshot())
-            if (len(game.seats), game.options) != (len(seen.seats), seen.options):
+            if (len(game.seats), game.options, approval.plan(game)) != (len(seen.seats), seen.options, plan):
                 raise Refusal("The lobby changed while the game was being set up. Start it again.")
             for _ in range(computers):
                 seat_computer(change, _free_side(change.snapshot(), None) if game.imported else None)
@@ -124,7 +156,8 @@ class Lobby:
             for number, seat in enumerate(change.seats, 1):  # Closes the gaps of those who left.
                 seat.number = number
                 await change.session.flush()
-            game = await _start(change, made)
+            await approval.settle(change, plan)
+            game = await _start(change, made, supplies)
         return await self._turns.follow_up(game)
 
     async def cancel(self, game_id: int, caller: Caller) -> Snapshot:
@@ -132,13 +165,18 @@ class Lobby:
         async with self._store.changing(game_id, caller) as change:
             require_lobby(change.snapshot()).require_gm(caller)
             change.game.status = Status.CANCELLED
+            await paintings.sweep(change.session)
             return change.snapshot()
 
-    async def _new(self, session: AsyncSession, caller: Caller, row: GameRow) -> Change:
+    async def _new(self, session: AsyncSession, caller: Caller, row: GameRow, supplies: Sequence[Supply]) -> Change:
         row.created_at = self._store.clock()
         session.add(row)
         await session.flush()
-        return Change(session, caller, row.created_at, row)
+        change = Change(self._store.database, session, caller, row.created_at, row)
+        if supplies:
+            await copies.keep(session, row.id, supplies)
+            change.brought = await copies.summary(session, row.id)
+        return change
 
 
 def game_row(kind: str, options: str, schedule: str, position: Position | None) -> GameRow:
@@ -146,7 +184,7 @@ def game_row(kind: str, options: str, schedule: str, position: Position | None) 
     return GameRow(
         kind=rules.key,
         status=Status.LOBBY,
-        options=read_options(rules.options, limits.checked_text(options)),
+        options=read_options(rules.options, limits.checked_text(options), any_content=True),
         schedule=str(read_schedule(schedule) if schedule else DEFAULT),
         imported=position is not None,
         position=msgspec.json.encode(position) if position else None,
@@ -229,13 +267,13 @@ def _fill_imported(change: Change, game: Snapshot) -> None:
     change.seats.sort(key=lambda seat: seat.number)
 
 
-async def _made(kind: str, options: Options, seats: int, imported: bool) -> SetUp:
+async def _made(kind: str, options: Options, seats: int, imported: bool, supplies: Sequence[Supply]) -> SetUp:
     if imported:
         return SetUp({**options, "seats": seats}, new_key(options, 0), [], b"")
-    return await set_up(registry.find(kind), options, seats)
+    return await set_up(registry.find(kind), options, seats, gathered(supplies))
 
 
-async def _start(change: Change, made: SetUp) -> Snapshot:
+async def _start(change: Change, made: SetUp, supplies: Sequence[Supply]) -> Snapshot:
     rules, (options, key, rolls, document) = registry.find(change.game.kind), made
     position = msgspec.json.decode(change.game.position, type=Position) if change.game.position else None
     if position:
@@ -254,6 +292,7 @@ async def _start(change: Change, made: SetUp) -> Snapshot:
         state=msgspec.Raw(rules.encode_state(state)),
         state_version=rules.state_version,
         rules_version=rules.rules_version,
+        **({"content": [supply.carried().digest for supply in supplies]} if supplies else {}),
     )
     sides = rules.sides(state)
     await open_phase(change, state, lines=[f"{sides[seat.number].name}: {seat.player}" for seat in change.seats])

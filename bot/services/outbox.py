@@ -15,6 +15,7 @@ from bot.engine.errors import Refusal
 from bot.games import registry
 from bot.services import news
 from bot.services.caller import Caller
+from bot.services.library import paintings
 from bot.services.posts import Button, Lane, Post
 from bot.services.store import Store
 from models.tables import GameRow, InboxRow, OutboxRow, PhaseRow, SeatRow
@@ -81,7 +82,8 @@ class Outbox:
         kind, document, version = found
         rules = registry.find(kind)
         async with self._easel:
-            return await asyncio.to_thread(rules.picture, rules.view(rules.decode_state(document, version), None, {}))
+            state = rules.decode_state(document, version)
+            return await paintings.draw(self._database, rules, state, rules.view(state, None, {}))
 
     async def games_with_posts(self) -> list[int]:
         """Of the games that have a channel."""

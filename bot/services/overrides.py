@@ -1,6 +1,5 @@
 """A GM's hand on the board: edits, undos, dry runs and the last word. Each is journalled and announced."""
 
-import asyncio
 import re
 import secrets
 from collections.abc import Sequence
@@ -16,6 +15,7 @@ from bot.engine.receipts import Receipt
 from bot.services import limits
 from bot.services.caller import Caller
 from bot.services.errors import Late
+from bot.services.library import paintings
 from bot.services.phases import end_game, placed_first, replace_state
 from bot.services.posts import Button, Post, reported
 from bot.services.resolution import orders_of
@@ -134,7 +134,7 @@ class Overrides:
         post = Post(
             "notice", f"Dry run of {game.phase.title}", lines, events=reported(events), statblocks=tuple(blocks)
         )
-        return DryRun(post, await asyncio.to_thread(rules.picture, view))
+        return DryRun(post, await paintings.draw(self._store.database, rules, game.state, view))
 
     async def announce(self, game_id: int, caller: Caller, text: str) -> None:
         if not (text := limits.checked_text(text).strip()):

@@ -10,6 +10,7 @@ from bot.engine.content.materials import Material, Upload
 from bot.engine.content.names import Names
 from bot.engine.content.painted.painting import Painting
 from bot.engine.content.problems import Misfit, Problems
+from bot.engine.content.rechecking import recheck
 from bot.engine.errors import Refusal
 from bot.engine.options import Content
 from bot.engine.pictures import Picture
@@ -37,6 +38,10 @@ class Request(msgspec.Struct, frozen=True):
     """From an earlier Reading."""
     sheet: Upload | None = None
     preview: bool = True
+    basis: bytes = b""
+    """The content that it is read against, if that is not the shipped one."""
+    distrusted: bool = False
+    """Whether `content` came from outside, and not from a Reading."""
 
 
 class Reading(msgspec.Struct, frozen=True, tag=True):
@@ -50,6 +55,7 @@ class Reading(msgspec.Struct, frozen=True, tag=True):
     preview: Picture | None
     sheet: Upload | None
     paintings: tuple[Painting, ...]
+    secret: bool
 
     def decoded(self) -> Any:
         return msgspec.json.decode(self.content, type=MATERIALS[self.kind].type)
@@ -72,8 +78,7 @@ def understand(request: Request) -> Reading:
         material, content = _recognised(request.upload)
     else:
         material = find_material(request.kind or "")
-        upload = request.upload
-        content = material.read(upload) if upload else msgspec.json.decode(request.content, type=material.type)
+        content = _content(material, request)
     if request.sheet:
         if not material.amend:
             raise Refusal(f"A {material.title} has no correction sheet. Change the file itself.")
@@ -87,7 +92,19 @@ def understand(request: Request) -> Reading:
         material.preview(content) if material.preview and request.preview else None,
         material.sheet(content) if material.sheet else None,
         material.paintings(content),
+        material.secret(content),
     )
+
+
+def _content(material: Material[Any], request: Request) -> Any:
+    if request.upload is None:
+        content = msgspec.json.decode(request.content, type=material.type)
+        if request.distrusted:
+            recheck(material, content)
+        return content
+    if request.basis and material.basis and material.read_against:
+        return material.read_against(request.upload, msgspec.json.decode(request.basis, type=material.basis.type))
+    return material.read(request.upload)
 
 
 def _recognised(upload: Upload) -> tuple[Material[Any], Any]:

@@ -1,6 +1,5 @@
 """A game at one moment. Whatever it shows to a seat comes from that seat's view."""
 
-import asyncio
 import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
@@ -18,7 +17,10 @@ from bot.games import registry
 from bot.services.archive.position import Position
 from bot.services.caller import Caller
 from bot.services.errors import Late, OutOfTurn
+from bot.services.library import paintings
+from bot.services.library.supplies import Brought
 from bot.services.schedule import Schedule, read_schedule
+from models.database import Database
 from models.tables import DraftRow, GameRow, PhaseRow, SeatRow
 
 _MENTION = re.compile(r"<@!?([0-9]{1,20})>")
@@ -86,12 +88,15 @@ class Draft(NamedTuple):
 class Snapshot:
     def __init__(
         self,
+        database: Database,
         game: GameRow,
         phase: PhaseRow | None,
         seats: Sequence[SeatRow],
         drafts: Mapping[int, DraftRow],
+        brought: Sequence[Brought],
         gm_role: int | None = None,
     ) -> None:
+        self._database = database
         self.id = game.id
         self.rules: AnyGame = registry.find(game.kind)
         self.status = Status(game.status)
@@ -108,6 +113,8 @@ class Snapshot:
         self.imported_sides = msgspec.json.decode(game.position, type=Position).sides if game.position else {}
         """In an imported lobby, the sides that need a player."""
         self.imported = game.imported
+        self.brought = tuple(brought)
+        """In a lobby, the content that is not shipped."""
         self.guided = bool(game.guided)
         self.challenge = msgspec.json.decode(game.challenge, type=Challenge) if game.challenge else None
         self.schedule = read_schedule(game.schedule)
@@ -256,7 +263,7 @@ class Snapshot:
     async def picture(self, seat: int | None = None, focus: str | None = None, with_draft: bool = True) -> Picture:
         """The public map, or a seat's own with its draft drawn on it."""
         draft = self.drafts[seat].orders if seat and with_draft else ()
-        return await asyncio.to_thread(self.rules.picture, self.view(seat), draft, focus)
+        return await paintings.draw(self._database, self.rules, self.state, self.view(seat), draft, focus)
 
     def with_sides_named(self, text: str) -> str:
         """The text, with each mention of a player turned into the name of their side."""

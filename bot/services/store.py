@@ -18,6 +18,8 @@ from bot.services.caller import Caller
 from bot.services.computers import timing
 from bot.services.errors import Repeated
 from bot.services.journal import chained
+from bot.services.library import copies
+from bot.services.library.supplies import Brought
 from bot.services.posts import Lane, Post
 from bot.services.snapshot import Computer, Snapshot, Status
 from models.database import Database
@@ -42,7 +44,8 @@ _REQUEST = insert(RequestRow).on_conflict_do_nothing()
 class Change:
     """A game's rows inside a transaction."""
 
-    def __init__(self, session: AsyncSession, caller: Caller, now: datetime, game: GameRow) -> None:
+    def __init__(self, database: Database, session: AsyncSession, caller: Caller, now: datetime, game: GameRow) -> None:
+        self._database = database
         self.session = session
         self.caller = caller
         self.now = now
@@ -51,6 +54,8 @@ class Change:
         self.seats: list[SeatRow] = []
         self.drafts: dict[int, DraftRow] = {}
         self.gm_role: int | None = None
+        self.brought: list[Brought] = []
+        """Only in a lobby."""
         self.posted = False
 
     @property
@@ -60,7 +65,7 @@ class Change:
 
     def snapshot(self) -> Snapshot:
         """The game as it stands, with the changes so far."""
-        return Snapshot(self.game, self.phase, self.seats, self.drafts, self.gm_role)
+        return Snapshot(self._database, self.game, self.phase, self.seats, self.drafts, self.brought, self.gm_role)
 
     def as_gm(self, *, lobby_too: bool = False) -> Snapshot:
         """The game, if the caller is one of its GMs and it is running."""
@@ -187,10 +192,12 @@ class Store:
         rows = (await session.execute(_GAME, {"game": game_id})).all() if 0 < game_id < 1 << 63 else []
         if not rows:
             raise Refusal(f"There is no game {game_id}.")
-        change = Change(session, caller, self.clock(), rows[0][0])
+        change = Change(self.database, session, caller, self.clock(), rows[0][0])
         change.phase, change.gm_role = rows[0][1], rows[0][4]
         change.seats = [seat for _, _, seat, _, _ in rows if seat]
         change.drafts = {draft.seat: draft for _, _, _, draft, _ in rows if draft}
+        if change.game.status == Status.LOBBY:
+            change.brought = await copies.summary(session, game_id)
         return change
 
     async def recall(self, name: str) -> str | None:

@@ -29,14 +29,22 @@ class Uploads:
         self._waiting = 0
 
     async def read(
-        self, upload: Upload, kind: str | None, sheet: Upload | None = None, preview: bool = True
+        self, upload: Upload, kind: str | None, sheet: Upload | None = None, preview: bool = True, basis: bytes = b""
     ) -> Reading:
         """With no kind, it is worked out. Raises a Refusal, which for a faulty file is Problems."""
-        return await self._ask(Request(kind, upload, sheet=sheet, preview=preview))
+        return await self._ask(Request(kind, upload, sheet=sheet, preview=preview, basis=basis))
 
     async def amend(self, kind: str, content: bytes, sheet: Upload) -> Reading:
         """The `content` of an earlier Reading, as a sheet corrects it."""
         return await self._ask(Request(kind, None, content, sheet))
+
+    async def show(self, kind: str, content: bytes) -> Reading:
+        """The `content` of an earlier Reading, described and drawn again."""
+        return await self._ask(Request(kind, None, content))
+
+    async def recheck(self, kind: str, content: bytes) -> None:
+        """Raises Problems unless an upload could have given this content."""
+        await self._ask(Request(kind, None, content, preview=False, distrusted=True))
 
     async def _ask(self, request: Request) -> Reading:
         if request.kind is not None:

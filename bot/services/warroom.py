@@ -27,6 +27,9 @@ from bot.services.computers.hiring import Hiring
 from bot.services.directory import Directory
 from bot.services.history import History
 from bot.services.hosting import Hosting
+from bot.services.library import paintings
+from bot.services.library.bringing import Bringing
+from bot.services.library.entries import Library
 from bot.services.lobby import Lobby
 from bot.services.orders import Orders
 from bot.services.outbox import Outbox
@@ -40,6 +43,7 @@ from bot.services.standings import Standings
 from bot.services.store import Clock, Store
 from bot.services.timing import Timing
 from bot.services.turns import Turns
+from bot.services.uploads import Uploads
 from migrations.upgrade import upgrade
 from models.database import DEFAULT_URL, Database, UnusableDatabase, file_of
 from models.tables import GameRow, RequestRow
@@ -57,8 +61,10 @@ class Warroom:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.turns = Turns(store)
-        self.lobby = Lobby(store, self.turns)
-        self.challenges = Challenges(store, self.lobby)
+        self.library = Library(store, Uploads())
+        self.lobby = Lobby(store, self.turns, self.library)
+        self.bringing = Bringing(store, self.library, self.lobby)
+        self.challenges = Challenges(store, self.lobby, self.library)
         self.orders = Orders(store, self.turns)
         self.overrides = Overrides(store, self.turns)
         self.seats = Seats(store, self.turns)
@@ -67,7 +73,7 @@ class Warroom:
         self.advice = Advice(store, self.computers)
         self.timing = Timing(store, self.turns)
         self.hosting = Hosting(store)
-        self.archive = Archive(store, self.lobby)
+        self.archive = Archive(store, self.lobby, self.library.uploads)
         self.history = History(store)
         self.directory = Directory(store)
         self.outbox = Outbox(store)
@@ -87,6 +93,7 @@ class Warroom:
         store = Store(Database(file), clock)
         async with store.database.writing() as session:
             await session.execute(delete(RequestRow).where(RequestRow.at < clock() - _REQUESTS_KEPT))
+            await paintings.sweep(session)
             times = await session.execute(select(GameRow.id, GameRow.due_at).where(GameRow.due_at.is_not(None)))
             store.due = {game_id: due for game_id, due in times if due}
             owed = select(GameRow.id, GameRow.computers_at).where(GameRow.computers_at.is_not(None))

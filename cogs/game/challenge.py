@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.services.library.approval import Unseen
 from bot.services.snapshot import Snapshot, Status
 from cogs import permissions
 from cogs.game.group import GamesCog
@@ -18,9 +19,14 @@ class Challenge(GamesCog):
     async def press_accept(self, press: Press) -> None:
         permissions.require(press.interaction)
         await wait_in_place(press.interaction)
-        await answer(
-            press.interaction, _outcome(await self.warroom.challenges.accept(press.address.game, press.caller))
-        )
+        try:
+            game = await self.warroom.challenges.accept(
+                press.address.game, press.caller, int(press.address.argument or 0)
+            )
+        except Unseen:  # So that the next press is of a button that has seen it.
+            await answer(press.interaction, _outcome(await self.warroom.snapshot(press.address.game)))
+            raise
+        await answer(press.interaction, _outcome(game))
 
     @control("refuse")
     async def press_decline(self, press: Press) -> None:

@@ -7,6 +7,8 @@ from discord import app_commands
 
 from bot.engine.errors import Refusal
 from bot.games import registry
+from bot.services.library.supplies import needs_reading
+from bot.services.lobby import game_row
 from bot.services.snapshot import Snapshot, Status
 from bot.services.timing import next_deadlines
 from cogs import permissions, solo
@@ -44,6 +46,8 @@ class Lobby(GamesCog):
         permissions.require(interaction)
         caller = self.bot.caller(interaction)
         options, computers = solo.read_computers(game, options, computers, challenge=opponent is not None)
+        if needs_reading(registry.find(game), game_row(game, options, "", None).options):
+            await wait(interaction)
         if opponent is None:
             lobby = await self.warroom.lobby.open(caller, server, channel, game, options, deadline)
         elif opponent.bot:
@@ -63,7 +67,8 @@ class Lobby(GamesCog):
     @new.autocomplete("options")
     async def complete_options(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         rules = registry.GAMES.get(interaction.namespace.game or FIRST_GAME)
-        return suggestions([typed.strip(), *(completions(rules, typed) if rules else ())])
+        shelf = await self.warroom.library.shelf(interaction.guild_id or 0, self.bot.caller(interaction))
+        return suggestions([typed.strip(), *(completions(rules, typed, shelf.ready_to_play) if rules else ())])
 
     @GamesCog.group.command(description="Take a seat in this channel's lobby, or one that is on offer")
     async def join(self, interaction: discord.Interaction) -> None:

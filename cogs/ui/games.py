@@ -8,8 +8,10 @@ import discord
 
 from bot.engine.contract import AnyGame
 from bot.engine.prose import counted, listed
+from bot.services.library import approval
 from bot.services.snapshot import Challenge, Snapshot, Status
 from bot.services.timing import rules_lines
+from cogs.ui import brought
 from cogs.ui.controls import DANGER, PRIMARY, ROWS, SUCCESS, Address, Entry, button, in_rows, select
 from cogs.ui.messages import Message, card, packed, said
 from cogs.ui.posts import turn_buttons
@@ -47,6 +49,8 @@ def _lobby(game: Snapshot, deadlines: Sequence[datetime]) -> list[Message]:
     players = [f"`{place}` {escape(seat.player)}" for place, seat in enumerate(game.seats.values(), 1)]
     if len(players) < game.rules.seats.least:
         advice = f"Press **Join** to play. It takes at least {game.rules.seats.least}."
+    elif approval.pending(game):
+        advice = "The GM can start once everything is approved or declined."
     else:
         advice = "The GM can press **Start** now."
     first = _if_it_starts(deadlines)
@@ -56,11 +60,12 @@ def _lobby(game: Snapshot, deadlines: Sequence[datetime]) -> list[Message]:
         "",
         f"**Players ({len(players)} of {game.options['seats']})**",
         *players,
+        *brought.lines(game),
         "",
         advice,
     ]
     buttons = [button("Join", Address("join", game.id), SUCCESS), *_lobby_buttons(game)]
-    return packed(card(f"{game.rules.title}: lobby", lines), [buttons])
+    return packed(card(f"{game.rules.title}: lobby", lines), [buttons, *brought.rows(game)])
 
 
 def _challenge(game: Snapshot, challenge: Challenge) -> list[Message]:
@@ -71,13 +76,23 @@ def _challenge(game: Snapshot, challenge: Challenge) -> list[Message]:
         for seat, (_, name) in enumerate(challenge.players, 1)
     ]
     buttons = [
-        button("Accept", Address("accept", game.id), SUCCESS),
+        button("Accept", Address("accept", game.id, None, brought.seen(game)), SUCCESS),
         button("Decline", Address("refuse", game.id), DANGER),
         button("Withdraw", Address("withdraw", game.id)),
     ]
     what, offer = ("rematch", "offers a rematch of") if challenge.rematch_of else ("challenge", "challenges you to")
-    lines = [*players, "", *_terms(game), "", "The game starts as soon as it is accepted."]
-    messages = packed(card(f"{game.rules.title}: a {what}", lines), [buttons])
+    approves = (
+        " **Accept** also approves what your opponent brings." if approval.is_duel(game) and brought.seen(game) else ""
+    )
+    lines = [
+        *players,
+        *brought.lines(game),
+        "",
+        *_terms(game),
+        "",
+        f"The game starts as soon as it is accepted.{approves}",
+    ]
+    messages = packed(card(f"{game.rules.title}: a {what}", lines), [buttons, *brought.rows(game)])
     messages[-1].content = f"{' '.join(f'<@{user}>' for user in waiting)} {by} {offer} {game.rules.title}."
     messages[-1].pings = waiting
     return messages

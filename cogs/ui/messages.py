@@ -7,6 +7,7 @@ from typing import Any
 
 import discord
 
+from bot.engine.content.materials import Upload
 from bot.engine.contract import Picture
 from cogs.ui.controls import Rows, view_of
 from cogs.ui.text import clipped, length, pieces
@@ -33,6 +34,7 @@ class Message:
     picture: Picture | None = None
     pings: Sequence[int] = ()
     """The only users whom a mention in `content` notifies."""
+    files: Sequence[Upload] = ()
 
     def to_send(self) -> dict[str, Any]:
         arguments = {**self._common(), "files": self._files()}
@@ -50,9 +52,11 @@ class Message:
         return {"content": self.content or None, "embeds": self.embeds, "allowed_mentions": mentions}
 
     def _files(self) -> list[discord.File]:
+        files = [discord.File(io.BytesIO(data), name, description=name) for name, data in self.files]
         if self.picture is None:
-            return []
-        return [discord.File(io.BytesIO(self.picture.png), "map.png", description=clipped(self.picture.alt, _ALT_TEXT))]
+            return files
+        alt = clipped(self.picture.alt, _ALT_TEXT)
+        return [discord.File(io.BytesIO(self.picture.png), "map.png", description=alt), *files]
 
 
 def card(title: str, lines: Iterable[str], colour: int = ACCENT, footer: str = "") -> list[discord.Embed]:

@@ -7,6 +7,7 @@ import pytest
 from bot.engine.errors import Refusal
 from bot.services.archive.document import read_export
 from bot.services.archive.importing import continuation
+from bot.services.uploads import Uploads
 from tests.support.exports import BATTLE, of_kind, play, verified
 
 
@@ -89,9 +90,9 @@ async def test_an_edited_file_is_refused_with_the_cause_and_makes_no_game(table,
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_nonsense_is_refused_with_the_cause(data, cause):
+async def test_nonsense_is_refused_with_the_cause(data, cause):
     with pytest.raises(Refusal, match=cause):
-        continuation(data)
+        await continuation(Uploads(), data)
 
 
 async def test_a_file_that_is_cut_anywhere_is_said_to_be(table):
@@ -114,4 +115,4 @@ async def test_an_export_reads_and_verifies_the_same_however_it_is_saved(table, 
         json.dumps(reversed_keys).encode(),
     ):
         assert verified(data) == verified(document)
-        assert continuation(data) == continuation(text.encode())
+        assert await continuation(Uploads(), data) == await continuation(Uploads(), text.encode())

@@ -44,6 +44,10 @@ COMMANDS = {
     "game replay": (HERE, {}),
     "press": (PLAYERS, {"to": "all", "text": "Hello"}),
     "gm press": ((GM,), {"allowed": False}),
+    # Who may change a library is tried in test_library.py, and who may approve in test_bringing.py.
+    **dict.fromkeys(("library add", "library list"), (ROLES, {})),
+    **dict.fromkeys(("library get", "library show", "library remove"), (ROLES, {"name": "nothing"})),
+    "game bring": (NOBODY, {}),
     "game join": ((GM, OUTSIDER), {}),
     "game away": (PLAYERS, {"length": "1h"}),
     "order": (PLAYERS, {"text": "Sell 1 technetium"}),
@@ -98,6 +102,8 @@ CONTROLS = {
     "written": (PLAYERS, "3", "Hello"),
     "silence": (PLAYERS, "3", None),
     "write": (PLAYERS, "6", None),  # The Federation is out, so no form opens.
+    **dict.fromkeys(("bring", "bring-typed", "brought", "brought-yes", "brought-no"), (NOBODY, "1", None)),
+    **dict.fromkeys(("library-get", "library-paste"), (HERE, "nothing:::", None)),
     "shortcut": (PLAYERS, "", None),
     # Challenges and rematches are tried by everyone in test_challenges.py.
     **dict.fromkeys(("accept", "refuse", "withdraw", "rematch"), (NOBODY, "", None)),

@@ -26,6 +26,7 @@ async def test_the_commands_fit_discords_limits_and_are_synced_only_when_changed
         "help",
         *GAMES,
         "gm",
+        "library",
         "why",
         "settings",
         "press",

@@ -41,7 +41,17 @@ class Material(Generic[T]):
     unfinished: Callable[[T], list[str]] = lambda content: []
     """What its sheet must still settle before it can be played. A painting cannot say who owns what."""
     paintings: Callable[[T], tuple[Painting, ...]] = lambda content: ()
-    """The pictures that it carries, which a game's state names only by their digests."""
+    """The picture that it carries, if it has one, which a game's state names only by its digest."""
+    write: Callable[[T], Upload] | None = None
+    """A file that reads back as the same. An import is checked through this, or else through the sheet."""
+    held: Callable[[T], Any] = lambda content: content
+    """The part of it that a game's state holds."""
+    secret: Callable[[T], bool] = lambda content: False
+    """Whether it holds something that its players must not know."""
+    basis: "Material[Any] | None" = None
+    """The kind whose names it uses, as an army list uses a unit table's."""
+    read_against: Callable[[Upload, Any], T] | None = None
+    """Like `read`, with a game's own content of that kind."""
     _loaded: dict[str, T] = field(default_factory=dict, repr=False)
 
     def template(self, name: str) -> Upload:

@@ -76,4 +76,5 @@ BOARDS = Material(
     read_board,
     _describe,
     _preview,
+    write=lambda board: Upload("board.txt", "\n".join([f"name: {board.name}", *board.rows, ""]).encode()),
 )

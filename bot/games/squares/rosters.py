@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bot.engine.content import values
 from bot.engine.content.materials import Material, Upload
 from bot.engine.content.problems import Problems
-from bot.engine.content.tables import Column, Row, read_table
+from bot.engine.content.tables import Column, Row, read_table, write_table
 from bot.engine.errors import Refusal
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted, listed, quoted
@@ -139,6 +139,23 @@ def _lettered(kinds: list[Kind]) -> list[Kind]:
     return kinds
 
 
+def _write(roster: Roster) -> Upload:
+    rows = [_cells(kind) for kind in roster.kinds]
+    return Upload("roster.csv", write_table([column.name for column in rows[0]], [[*row.values()] for row in rows]))
+
+
+def _cells(kind: Kind) -> dict[Column[Any], object]:
+    common = (kind.name, kind.letter, kind.cost, kind.health, kind.width, kind.length, kind.role)
+    cells: dict[Column[Any], object] = dict(zip(_COMMON, common, strict=True))
+    if not kind.is_fleet:
+        (stats,) = kind.sides
+        return cells | {ATTACK: stats.attack, RANGE: stats.deep, MOVE: stats.move, ARMOR: stats.armor}
+    cells[ABOUT] = "yes" if kind.turns_about else "no"
+    for flank in FLANKS:
+        cells |= {column: getattr(kind.side(flank), stat) for stat, column in BY_FLANK[flank].items()}
+    return cells
+
+
 def _describe(roster: Roster) -> list[str]:
     lines = [f"{kind.name} ({kind.letter}, {kind.cost} points): {summary(kind)}" for kind in roster.kinds[:20]]
     rest = [f"And {listed((kind.name for kind in roster.kinds[20:]), most=20)}."] if roster.kinds[20:] else []
@@ -159,6 +176,7 @@ UNITS = Material(
     partial(_read, (ATTACK, RANGE, MOVE, ARMOR), _unit_sides),
     _describe,
     _preview,
+    write=_write,
 )
 FLEETS = Material(
     "fleets",
@@ -168,4 +186,5 @@ FLEETS = Material(
     partial(_read, (ABOUT, *(column for flank in FLANKS for column in BY_FLANK[flank].values())), _fleet_sides),
     _describe,
     _preview,
+    write=_write,
 )

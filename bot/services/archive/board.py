@@ -9,6 +9,7 @@ from bot.engine import live
 from bot.engine.contract import AnyGame, Outcome
 from bot.engine.dice import Dice
 from bot.engine.events import Event, addressed_to
+from bot.engine.options import Supplies
 from bot.services.archive import entries
 from bot.services.archive.checks import plain, require, same
 from bot.services.journal import Entry, canonical
@@ -30,10 +31,10 @@ class Board:
             same(what, msgspec.json.decode(stored), msgspec.json.decode(self.document))
         self._keep(stored)
 
-    def set_up(self, start: entries.Start, dice: Dice) -> None:
+    def set_up(self, start: entries.Start, dice: Dice, supplies: Supplies) -> None:
         current = self._is_current(start.rules_version)
         if current and start.imported is None:
-            self._become(self._rules.setup(start.options, len(start.players), dice))
+            self._become(self._rules.setup(start.options, len(start.players), dice, supplies))
             same("the rolls", start.rolls, dice.rolls)
         self.confirm("the first state", start.state, start.state_version)
         faults = self._rules.faults(self._state(self.document)) if current and self.document else []

@@ -12,6 +12,7 @@ from msgspec import Struct
 from bot.engine.errors import Refusal
 from bot.engine.prose import quoted, shortened
 from bot.services.journal import Entry
+from bot.services.library.supplies import Carried
 
 FORMAT = "warroom export"
 VERSION = 1
@@ -42,13 +43,15 @@ class Export(Struct):
     hash: str
     current: Current
     journal: list[Record]
+    content: list[Carried] = []
+    """What the game was set up from, where that is not shipped. Empty while fog hides it."""
 
 
 def written(export: Export) -> bytes:
     """A line for each entry, so that people can read it and compare two."""
     head = {"format": FORMAT, "version": VERSION, **msgspec.structs.asdict(export)}
     entries = b",\n".join(msgspec.json.encode(record) for record in head.pop("journal"))
-    lines = [b'"%s": %s,' % (name.encode(), msgspec.json.encode(value)) for name, value in head.items()]
+    lines = [b'"%s": %s,' % (name.encode(), msgspec.json.encode(value)) for name, value in head.items() if value != []]
     return b"\n".join([b"{", *lines, b'"journal": [', entries, b"]", b"}", b""])
 
 

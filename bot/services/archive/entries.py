@@ -18,6 +18,8 @@ class Start(Struct):
     rules_version: int
     imported: str | None = None
     """The running hash of the export that the game continues."""
+    content: list[str] = []
+    """The digests of what the export carries."""
     key: str | None = None
     rolls: list[Roll] = []
     state: Any = None

@@ -1,6 +1,6 @@
 """Playing a journal again, entry by entry, and holding each against the keys and the rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,8 +12,10 @@ from bot.engine.prose import listed
 from bot.services.archive import entries
 from bot.services.archive.board import Board
 from bot.services.archive.checks import check_rolls, checked_key, require, same
+from bot.services.archive.content import supplies_of
 from bot.services.archive.document import Current, Record
 from bot.services.journal import MOVE, PUBLIC_KINDS, SECRET_KINDS, Entry, canonical
+from bot.services.library.supplies import Carried, gathered
 
 
 @dataclass
@@ -26,11 +28,12 @@ class Tally:
 
 
 class Replay:
-    def __init__(self, rules: AnyGame, *, complete: bool, hidden: bool) -> None:
+    def __init__(self, rules: AnyGame, content: Sequence[Carried], *, complete: bool, hidden: bool) -> None:
         self.tally = Tally()
         self.title = "Set-up"
         self.start: entries.Start | None = None
         self._rules, self._complete, self._hidden = rules, complete, hidden
+        self._content = content
         self._board = Board(rules, complete, self._skip)
         self._seed: int | None = None
         self._opening = 0
@@ -89,13 +92,15 @@ class Replay:
         self.start, self._commitment = start, start.commitment
         same("the game", start.game, self._rules.key, "the heading")
         self._seed = msgspec.convert(start.options.get("seed"), int | None)
+        carried = [each.digest for each in self._content]
+        require(carried == start.content, "the content that it carries is not what the game was set up from")
         if self._hidden:
             self._skip("Fog hides the states, orders, dice keys and rolls until the game ends")
         else:
             key = self._key(start.key)
             check_rolls(key, start.rolls)
             self.tally.rolls += len(start.rolls)
-            self._board.set_up(start, Dice(key))
+            self._board.set_up(start, Dice(key), gathered(supplies_of(self._rules, self._content)))
         self._commitment = None
 
     def _open(self, opening: entries.Opening) -> None:

@@ -13,19 +13,22 @@ from bot.services import journal
 from bot.services.archive.document import Current, Export, Record, written
 from bot.services.archive.importing import continuation
 from bot.services.caller import Caller
+from bot.services.library import copies
 from bot.services.lobby import Lobby
 from bot.services.overrides import look
 from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Change, Store
+from bot.services.uploads import Uploads
 from models.tables import JournalRow
 
 _Row = tuple[str, datetime, bytes]
 
 
 class Archive:
-    def __init__(self, store: Store, lobby: Lobby) -> None:
+    def __init__(self, store: Store, lobby: Lobby, uploads: Uploads) -> None:
         self._store = store
         self._lobby = lobby
+        self._uploads = uploads
 
     async def public_export(self, game_id: int) -> bytes:
         async with self._store.database.reading() as session:
@@ -49,13 +52,13 @@ class Archive:
     async def continue_in_lobby(
         self, caller: Caller, server: int, channel: int, data: bytes, schedule: str = "", *, trusted_gm: bool = False
     ) -> Snapshot:
-        kind, options, position = await asyncio.to_thread(continuation, data)
+        kind, options, position, supplies = await continuation(self._uploads, data)
         options += " trusted_gm=on" if trusted_gm else ""
-        return await self._lobby.open(caller, server, channel, kind, options, schedule, position)
+        return await self._lobby.open(caller, server, channel, kind, options, schedule, position, supplies)
 
     async def continue_at_once(self, data: bytes) -> Snapshot:
-        kind, options, position = continuation(data)
-        return await self._lobby.start_at_once(kind, options, position=position)
+        kind, options, position, supplies = await continuation(self._uploads, data)
+        return await self._lobby.start_at_once(kind, options, position=position, supplies=supplies)
 
 
 def _require_started(change: Change) -> None:
@@ -79,7 +82,8 @@ async def _gathered(change: Change, *, complete: bool) -> tuple[Export, list[_Ro
         key=phase.dice_key.hex() if complete and running else None,
         outcome=_decoded(change.game.outcome) if change.game.outcome else None,
     )
-    return Export(game.rules.key, complete, change.game.journal_hash, current, []), rows, hidden
+    content = [] if hidden else [each.carried() for each in (await copies.of_game(change.session, game.id)).values()]
+    return Export(game.rules.key, complete, change.game.journal_hash, current, [], content), rows, hidden
 
 
 def _written(export: Export, rows: Sequence[_Row], hidden: bool) -> bytes:

@@ -9,7 +9,7 @@ import msgspec
 
 from bot.engine.contract import AnyGame
 from bot.engine.errors import Refusal
-from bot.engine.prose import quoted, shortened
+from bot.engine.prose import listed, quoted, shortened
 from bot.games import registry
 from bot.services.archive.checks import Mismatch, require, same
 from bot.services.archive.document import Export
@@ -44,7 +44,7 @@ def rules_of(export: Export) -> AnyGame:
 def verify(export: Export) -> Verdict:
     rules = rules_of(export)
     hidden = rules.fog and not export.complete and export.current.outcome is None
-    replay = Replay(rules, complete=export.complete, hidden=hidden)
+    replay = Replay(rules, export.content, complete=export.complete, hidden=hidden)
     verdict, running, mark = Verdict(rules, replay.tally), "", ""
     try:
         for number, record in enumerate(export.journal, 1):
@@ -63,11 +63,14 @@ def verify(export: Export) -> Verdict:
             same("the journal hash", export.hash, running, "the journal")
     except Mismatch as mismatch:
         verdict.mismatch = str(mismatch)
-    verdict.unchecked, verdict.notes = replay.unchecked, list(_notes(replay))
+    verdict.unchecked, verdict.notes = replay.unchecked, list(_notes(replay, export))
     return verdict
 
 
-def _notes(replay: Replay) -> Iterator[str]:
+def _notes(replay: Replay, export: Export) -> Iterator[str]:
+    if export.content:
+        whose = (f"{each.option}={each.name}{f' for seat {each.seat}' if each.seat else ''}" for each in export.content)
+        yield f"It carries content of its own: {listed((shortened(each, 80) for each in whose), most=10)}."
     if replay.start and replay.start.options.get("seed") is not None:
         yield f"Practice dice (seed {replay.start.options['seed']}): anyone could foresee the rolls."
     if replay.start and replay.start.imported is not None:

@@ -5,6 +5,8 @@ import hashlib
 import msgspec
 
 MOST_AREAS = 500
+DRAWING_SIDE = 1600
+"""The long side of every Painting."""
 TERRAINS = ("plain", "mountain", "city", "sea", "forest", "hill", "desert", "tundra")
 
 

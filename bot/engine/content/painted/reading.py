@@ -12,14 +12,13 @@ from scipy import ndimage
 from bot.engine.content.materials import Upload
 from bot.engine.content.painted import rasters, sifting
 from bot.engine.content.painted.borders import Touching, find_borders
-from bot.engine.content.painted.painting import MOST_AREAS, Area, PaintedMap, Painting
+from bot.engine.content.painted.painting import DRAWING_SIDE, MOST_AREAS, Area, PaintedMap, Painting
 from bot.engine.content.painted.patches import bands, find_patches
 from bot.engine.content.painted.pixels import open_picture
 from bot.engine.content.painted.rasters import Raster
 from bot.engine.content.painted.terrain import guess_terrains
 from bot.engine.content.problems import Problems
 
-DRAWING_SIDE = 1600
 _WORKING_PIXELS = 4_500_000
 _LEAST_SIDE = 200
 

@@ -78,4 +78,5 @@ STARMAP = Material(
     sheet=lambda galaxy: sheet_of(galaxy.layout),
     amend=lambda galaxy, upload: replace(galaxy, layout=amended(galaxy.layout, upload)),
     paintings=lambda galaxy: (galaxy.painting,) if galaxy.painting else (),
+    held=lambda galaxy: galaxy.layout,
 )

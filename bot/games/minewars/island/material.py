@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from bot.engine.content.materials import Material
+from bot.engine.content.materials import Material, Upload
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted
 from bot.games.minewars.island.geography import geography
-from bot.games.minewars.island.handmade import read_island
+from bot.games.minewars.island.handmade import read_island, write_island
 from bot.games.minewars.island.terrain import DECOY, ITEM_NAMES, KIND_NAMES, MINE, WATER, Chart
 from bot.games.minewars.island.trade import FAIR
 
@@ -60,4 +60,7 @@ ISLANDS = Material(
     describe=describe,
     preview=_preview,
     as_json=as_json,
+    write=lambda chart: Upload("island.txt", write_island(chart).encode()),
+    held=lambda chart: chart.island,
+    secret=lambda chart: MINE in chart.items or DECOY in chart.items,
 )

@@ -8,7 +8,7 @@ from bot.engine.content.formats import XLSX, format_of
 from bot.engine.content.materials import Material, Upload
 from bot.engine.content.names import Names, folded
 from bot.engine.content.problems import Misfit, Problems
-from bot.engine.content.tables import MOST_KINDS, Column, has_header, read_sheets, read_table
+from bot.engine.content.tables import MOST_KINDS, Column, has_header, read_sheets, read_table, write_table
 from bot.engine.content.text import read_text
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted, listed, quoted
@@ -151,6 +151,11 @@ def _describe(army: ArmyList) -> list[str]:
     return [f"{counted(len(army.troops), 'kind')} of unit: {listed(groups, most=30)}."]
 
 
+def _write(army: ArmyList) -> Upload:
+    """Its kinds stay as they are, whichever table they are from."""
+    return Upload("army.csv", write_table(["Unit table: the game's"], [("unit", "count"), *army.troops]))
+
+
 ARMY = Material(
     "army",
     "army list",
@@ -159,4 +164,7 @@ ARMY = Material(
     read_army,
     _describe,
     as_json=lambda army: {"army": dict(army.troops)},
+    write=_write,
+    basis=UNITS,
+    read_against=read_army,
 )

@@ -10,7 +10,7 @@ from bot.engine.content import values
 from bot.engine.content.materials import Material, Upload
 from bot.engine.content.names import Names, folded
 from bot.engine.content.problems import Problems
-from bot.engine.content.tables import Column, Row, read_table
+from bot.engine.content.tables import Column, Row, read_table, write_table
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted, listed, quoted
 from bot.games.war.content.words import TERRAIN, kind_names
@@ -23,6 +23,7 @@ _DOMAIN = Names("force", {domain.value: domain for domain in Domain})
 
 
 def _ratio(text: str) -> Ratio | None:
+    text = re.sub(r"^([0-9]+)[.,]00?$", r"\1", text)  # as a spreadsheet or a script may save a whole number
     if text == "0":
         return None
     if not (found := re.fullmatch(r"([1-9][0-9]{0,3})(?: ?[/:] ?([1-9][0-9]{0,3}))?", text)):
@@ -164,4 +165,19 @@ def _describe(table: UnitTable) -> list[str]:
     return [*lines, f"Building defenses yields {listed(built, most=6) or 'nothing'}."]
 
 
-UNITS = Material("units", "unit table", UnitTable, {"standard": "war/units.csv"}, read_units, _describe)
+def _write(table: UnitTable) -> Upload:
+    """The cells are in the order of _COLUMNS."""
+    rows = [
+        [
+            *(kind.name, kind.plural, kind.class_, kind.worth, kind.move, kind.range),
+            *(str(ratio or "") for ratio in kind.ratios),
+            *map("; ".join, (kind.cannot_attack, kind.double, kind.half, kind.cover, kind.exposed, kind.cannot_enter)),
+            *("; ".join(kind.abilities), kind.every, kind.carries_infantry, kind.carries_vehicles),
+            *(f"{kind.supply_count} {kind.supplies}" if kind.supplies else "", kind.built, kind.lookalikes),
+        ]
+        for kind in table.kinds
+    ]
+    return Upload("units.csv", write_table([column.name for column in _COLUMNS], rows))
+
+
+UNITS = Material("units", "unit table", UnitTable, {"standard": "war/units.csv"}, read_units, _describe, write=_write)

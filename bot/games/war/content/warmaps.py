@@ -128,4 +128,5 @@ WARMAP = Material(
     amend=_amend,
     unfinished=lambda content: faults_of(content.map),
     paintings=lambda content: (content.painting,) if content.painting else (),
+    held=lambda content: content.map,
 )

@@ -1,0 +1,84 @@
+"""Options that name files. Only the command line comes here: in Discord a value is never a path."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from bot.engine.content.formats import MOST_BYTES
+from bot.engine.content.materials import Upload
+from bot.engine.content.problems import Problems
+from bot.engine.contract import AnyGame
+from bot.engine.errors import Refusal
+from bot.engine.options import Content, Options, Supplies, Value, read_options
+from bot.engine.prose import listed, quoted
+from bot.services.library import names
+from bot.services.library.supplies import Supply, basis_for, gathered, not_shipped
+from bot.services.uploads import Uploads
+
+
+def options_with_files(rules: AnyGame, text: str) -> tuple[dict[str, Value], Supplies]:
+    """For a caller with no event loop."""
+    typed = read_options(rules.options, text, any_content=True)
+    if not not_shipped(rules, typed):
+        return typed, gathered(())
+    options, supplies = asyncio.run(from_files(Uploads(), rules, typed))
+    return options, gathered(supplies)
+
+
+async def from_files(
+    uploads: Uploads, rules: AnyGame, typed: Options, folder: Path | None = None
+) -> tuple[dict[str, Value], list[Supply]]:
+    """A path is looked for in `folder`, and then in the working directory. The options keep only a file's name."""
+    options, supplies = dict(typed), list[Supply]()
+    for option, value in not_shipped(rules, typed):
+        upload, *sheet = map(upload_from, _paths(option, value, [folder, Path()] if folder else [Path()]))
+        kind, basis = option.material.key, basis_for(option.material, supplies)
+        try:
+            reading = await uploads.read(upload, kind, next(iter(sheet), None), preview=False, basis=basis)
+            Problems(*reading.unfinished).check()
+        except Problems as problems:
+            problems.preface = f"{option.name}={value}: {problems.preface}"
+            raise
+        options[option.name] = name = names.of_file(upload.name)
+        supplies.append(Supply(option.name, name, kind, reading.content))
+    return options, supplies
+
+
+def upload_from(path: Path) -> Upload:
+    """Of a file that is too large, just enough to tell."""
+    try:
+        with path.open("rb") as file:
+            return Upload(path.name.encode(errors="replace").decode(), file.read(MOST_BYTES + 1))
+    except OSError as error:
+        raise Refusal(f"I cannot read {path}: {error.strerror}.") from None
+
+
+def _paths(option: Content[Any], value: str, folders: Sequence[Path]) -> list[Path]:
+    """A file; or, written `map.png+sheet.csv`, a file and its correction sheet."""
+    for parts in ([value], value.rsplit("+", 1)):
+        if all(found := [_find(part, folders) for part in parts]):
+            return list(filter(None, found))
+    looked = listed(dict.fromkeys(str(folder.absolute()) for folder in folders), "or")
+    raise Refusal(
+        f"The option {option.name} must be {listed([*option.material.shipped, 'the path of a file'], 'or')}. "
+        f"There is no file {quoted(value)}{'' if Path(value).is_absolute() else f' in {looked}'}."
+    )
+
+
+def _find(typed: str, folders: Sequence[Path]) -> Path | None:
+    """A script from Windows may have backslashes, and letters in the wrong case."""
+    with suppress(OSError, ValueError, RuntimeError):
+        exact = (folder / Path(typed).expanduser() for folder in folders)
+        loose = (_in_any_case(folder / typed.replace("\\", "/")) for folder in folders)
+        return next((path for paths in (exact, loose) for path in paths if path.is_file()), None)
+    return None
+
+
+def _in_any_case(path: Path) -> Path:
+    if path.exists() or path.parent == path:
+        return path
+    parent = _in_any_case(path.parent)
+    alike = [each for each in parent.iterdir() if each.name.lower() == path.name.lower()] if parent.is_dir() else []
+    return alike[0] if len(alike) == 1 else parent / path.name

@@ -1,0 +1,96 @@
+"""The content that a game is set up from, where that is not shipped with the bot."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import msgspec
+
+from bot.engine.content.materials import Material
+from bot.engine.contract import AnyGame
+from bot.engine.options import Content, Options, Supplies
+from bot.services import journal
+from bot.services.readings import MATERIALS
+
+
+class Carried(msgspec.Struct):
+    """A supply, as an export holds it."""
+
+    option: str
+    seat: int | None
+    name: str
+    content: Any
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(journal.canonical(msgspec.structs.asdict(self))).hexdigest()
+
+
+class Supply(NamedTuple):
+    option: str
+    name: str
+    kind: str
+    content: bytes
+    """As JSON, with its painting if it has one."""
+    seat: int | None = None
+    user: int | None = None
+    """In a lobby, the player who brings it."""
+
+    @property
+    def material(self) -> Material[Any]:
+        return MATERIALS[self.kind]
+
+    def decoded(self) -> Any:
+        return msgspec.json.decode(self.content, type=self.material.type)
+
+    def carried(self) -> Carried:
+        return Carried(self.option, self.seat, self.name, msgspec.json.decode(journal.anonymous(self.content)))
+
+
+class Brought(NamedTuple):
+    """What a lobby shows of a supply."""
+
+    id: int
+    option: str
+    name: str
+    kind: str
+    personal: bool
+    user: int | None
+    seat: int | None
+    approved: bool
+    secret: bool
+
+    @property
+    def title(self) -> str:
+        return MATERIALS[self.kind].title
+
+
+def gathered(supplies: Iterable[Supply]) -> Supplies:
+    return Supplies({(supply.option, supply.seat): supply.decoded() for supply in supplies})
+
+
+def content_options(rules: AnyGame) -> list[Content[Any]]:
+    """One that another is read against comes before it."""
+    found = (option for option in rules.options if isinstance(option, Content))
+    return sorted(found, key=lambda option: option.material.basis is not None)
+
+
+def personal_option(rules: AnyGame) -> Content[Any] | None:
+    return next((option for option in content_options(rules) if option.by_seat), None)
+
+
+def not_shipped(rules: AnyGame, options: Options) -> list[tuple[Content[Any], str]]:
+    """The options that name something else, with what they name."""
+    named = ((option, options.get(option.name)) for option in content_options(rules))
+    return [(option, str(name)) for option, name in named if name is not None and name not in option.material.shipped]
+
+
+def basis_for(material: Material[Any], supplies: Iterable[Supply]) -> bytes:
+    """The game's own content that this kind is read against. Empty if the shipped one serves."""
+    return next((supply.content for supply in supplies if supply.material is material.basis), b"")
+
+
+def needs_reading(rules: AnyGame, options: Options) -> bool:
+    """Whether a library's entry has to be read again, against another. That takes a second or two."""
+    own = [option.material for option, _ in not_shipped(rules, options)]
+    return any(material.basis in own for material in own)

@@ -1,0 +1,98 @@
+"""/game bring: a player's own army list or units, and the buttons that approve them."""
+
+import discord
+from discord import app_commands
+
+from bot.engine.errors import Refusal
+from bot.services.library.bringing import Decision, Offer, option_for
+from bot.services.library.supplies import personal_option
+from bot.services.snapshot import Snapshot, Status
+from cogs import permissions
+from cogs.attachments import fetch
+from cogs.game.group import GamesCog
+from cogs.host import Press, control
+from cogs.replies import answer, answer_in_public, handing_back, wait, wait_in_place
+from cogs.ui import brought, games
+from cogs.ui.controls import Address, form
+from cogs.ui.menus import matching, suggestions
+from cogs.ui.messages import said
+from cogs.ui.text import escape
+
+
+class Bringing(GamesCog):
+    @GamesCog.group.command(description="Bring your own army list or units to this lobby; with no option, paste them")
+    @app_commands.describe(file="A table or a list, as CSV, xlsx or text", name="Or one from the library")
+    async def bring(
+        self, interaction: discord.Interaction, file: discord.Attachment | None = None, name: str = ""
+    ) -> None:
+        game, caller = await self.bot.game_of(interaction), self.bot.caller(interaction)
+        option_for(game, caller)
+        if file and name:
+            raise Refusal("Give a file or a name, not both.")
+        if not (file or name):
+            await self._ask(interaction, game)
+            return
+        await wait(interaction)
+        source = await fetch(file) if file else name
+        await _announce(interaction, await self.warroom.bringing.bring(game.id, caller, source))
+
+    @bring.autocomplete("name")
+    async def complete_brought(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        try:
+            option = personal_option((await self.bot.game_of(interaction)).rules)
+        except Refusal:
+            return []
+        entries = await self.warroom.library.listing(interaction.guild_id or 0, option.material.key) if option else []
+        return suggestions(matching(typed, (entry.name for entry in entries)))
+
+    @control("bring")
+    async def press_bring(self, press: Press) -> None:
+        await self._ask(press.interaction, await self.warroom.snapshot(press.address.game))
+
+    @control("bring-typed")
+    async def take_typed(self, press: Press) -> None:
+        await wait(press.interaction)
+        async with handing_back(press.interaction, press.value):
+            offer = await self.warroom.bringing.bring_typed(press.address.game, press.caller, press.value)
+            await _announce(press.interaction, offer)
+
+    @control("brought")
+    async def press_look(self, press: Press) -> None:
+        offer = await self.warroom.bringing.look(press.address.game, int(press.address.argument))
+        await answer(press.interaction, brought.offer_card(offer))
+
+    @control("brought-yes")
+    async def press_approve(self, press: Press) -> None:
+        permissions.require(press.interaction)
+        await wait_in_place(press.interaction)
+        decision = await self.warroom.bringing.approve(press.address.game, press.caller, int(press.address.argument))
+        await _tell(press, decision, "approved")
+
+    @control("brought-no")
+    async def press_turn_down(self, press: Press) -> None:
+        await wait_in_place(press.interaction)
+        decision = await self.warroom.bringing.decline(press.address.game, press.caller, int(press.address.argument))
+        await _tell(press, decision, "withdrew" if decision.brought.user == press.caller.user else "declined")
+
+    async def _ask(self, interaction: discord.Interaction, game: Snapshot) -> None:
+        material = option_for(game, self.bot.caller(interaction)).material
+        example = f"Your own lines, or a name such as {next(reversed([*material.shipped]))}. Files go to /game bring."
+        address, label = Address("bring-typed", game.id), "Paste it, or type a name from the library"
+        await interaction.response.send_modal(form(f"Your {material.title}", address, label, "", example))
+
+
+async def _announce(interaction: discord.Interaction, offer: Offer) -> None:
+    await answer_in_public(interaction, brought.offer_card(offer, announce=True))
+
+
+async def _tell(press: Press, decision: Decision, verb: str) -> None:
+    """The lobby follows as it now stands, since its first message may be far up the channel."""
+    game, brought, whose = decision
+    words = f"{escape(press.caller.name)} {verb} {escape(whose)}."
+    await answer(press.interaction, said(words))
+    messages = games.overview(game) if game.status is Status.LOBBY else games.begun(game)
+    if verb == "declined" and brought.user:
+        messages[0].content = f"<@{brought.user}> {words} You can bring another."
+        messages[0].pings = [brought.user]
+    for message in messages:
+        await press.interaction.followup.send(**message.to_send())

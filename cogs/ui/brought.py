@@ -1,0 +1,59 @@
+"""What a lobby shows of the content that its GM chose and its players bring."""
+
+from typing import Any
+
+import discord
+
+from bot.services.library import approval
+from bot.services.library.bringing import Offer
+from bot.services.library.supplies import personal_option
+from bot.services.snapshot import Snapshot
+from cogs.ui.controls import DANGER, SUCCESS, Address, Rows, button, in_rows
+from cogs.ui.messages import CAUTION, GOOD, Message, card, packed
+from cogs.ui.text import escape
+
+
+def lines(game: Snapshot) -> list[str]:
+    found = [f"🔒 `{each.name}` has secrets, which whoever made it knows." for each in game.brought if each.secret] + [
+        f"**{escape(approval.whose(game, each))}:** `{each.name}` {'✅' if each.approved else '⏳ not approved yet'}"
+        for each in approval.personal(game)
+    ]
+    return ["", *found] if found else []
+
+
+def rows(game: Snapshot) -> Rows:
+    option = personal_option(game.rules)
+    if option is None:
+        return []
+    buttons: list[discord.ui.Item[Any]] = [button(f"Bring your own {option.name}", Address("bring", game.id))]
+    for each in approval.personal(game):
+        label = f"{'See' if each.approved else 'Review'} {approval.places(game)[each.user][1]}'s"
+        buttons.append(button(label, Address("brought", game.id, None, str(each.id))))
+    return in_rows(buttons)
+
+
+def seen(game: Snapshot) -> str:
+    """For an Accept button, which approves only what its message showed."""
+    return str(max((each.id for each in approval.pending(game)), default=""))
+
+
+def offer_card(offer: Offer, *, announce: bool = False) -> list[Message]:
+    game, brought, description, file = offer
+    others = [user for user in approval.places(game) if user and user != brought.user]
+    judges = others if approval.is_duel(game) else list(game.gms)
+    decline = Address("brought-no", game.id, None, str(brought.id))
+    if brought.approved:
+        verdict, buttons = "✅ Approved.", [button("Take it out", decline)]
+    else:
+        verdict = f"⏳ For {'the opponent' if approval.is_duel(game) else 'the GM'} to approve."
+        approve = button("Approve", decline._replace(action="brought-yes"), SUCCESS)
+        if approval.is_duel(game) and any(user not in (held.user for held in game.seats.values()) for user in others):
+            approve = button("Accept the challenge", Address("accept", game.id, None, str(brought.id)), SUCCESS)
+        buttons = [approve, button("Decline it", decline, DANGER)]
+    title = f"{escape(approval.whose(game, brought))}: {brought.name}"
+    embeds = card(title, [*map(escape, description), "", verdict], GOOD if brought.approved else CAUTION)
+    messages = packed(embeds, [buttons])
+    messages[-1].files = [file] if file else []
+    if announce and not brought.approved:
+        messages[-1].content, messages[-1].pings = " ".join(f"<@{user}>" for user in judges), judges
+    return messages

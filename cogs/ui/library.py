@@ -1,0 +1,93 @@
+"""A library's list, and the card of one entry."""
+
+from collections.abc import Sequence
+
+from bot.engine.content.materials import Upload
+from bot.engine.prose import listed
+from bot.games import registry
+from bot.services.library import names
+from bot.services.library.entries import Shown
+from bot.services.library.shelf import A_SERVER, MB, Entry
+from bot.services.library.supplies import content_options
+from bot.services.readings import MATERIALS
+from cogs.ui.controls import Address, button
+from cogs.ui.messages import ACCENT, CAUTION, GOOD, Message, card, packed, said
+from cogs.ui.text import escape
+
+HELP = "`/library add` takes your own maps, rosters and army lists, and `/library get` hands out ours as templates."
+
+
+def listing(entries: Sequence[Entry], whole: bool) -> list[Message]:
+    """A name is one plain word, so it needs no escaping."""
+    lines = []
+    for kind in dict.fromkeys(kind for kind in MATERIALS for entry in entries if entry.kind == kind):
+        title, held = MATERIALS[kind].title, [entry for entry in entries if entry.kind == kind]
+        lines.append(f"**{title[0].upper()}{title[1:]}s**")
+        lines += [f"`{entry.name}` {_marks(entry)}" for entry in held if entry.id]
+        lines += [f"Shipped: {', '.join(f'`{entry.name}`' for entry in held if not entry.id)}", ""]
+    own = [entry for entry in entries if entry.id]
+    used = sum(entry.size for entry in own) / MB
+    footer = f"{len(own)} of {A_SERVER.entries} entries, {used:.1f} of {A_SERVER.megabytes} MB" if whole else ""
+    return packed(card("This server's library", [*lines, HELP], footer=footer))
+
+
+def entry_card(shown: Shown) -> list[Message]:
+    entry, reading, done = shown
+    lines = [*map(escape, reading.description), ""]
+    if entry.id and not done:
+        lines.append(f"Added {_marks(entry)}")
+    if reading.unfinished:
+        lines += ["⚠️ **Before it can be played:**", *(f"- {escape(line)}" for line in reading.unfinished)]
+    else:
+        lines.append(_use(entry))
+    if entry.secret:
+        lines.append("🔒 It has secrets, so only its uploader and the server's GMs can see it or start a game from it.")
+    if entry.painting:
+        lines.append("**To correct it,** edit the attached sheet, and send that back with `/library add`.")
+    if done in ("Replaced", "Corrected"):
+        lines.append("Games and lobbies that already have it keep their own copy.")
+    colour = CAUTION if reading.unfinished else GOOD if done else ACCENT
+    title = f"{done} {entry.name} ({entry.material.title})".strip()
+    get = button("Get the file", Address("library-get", argument=f"{entry.kind}:{entry.name}"))
+    messages = packed(card(title, lines, colour), [] if done else [[get]], reading.preview)
+    if entry.painting and reading.sheet:
+        messages[-1].files = [Upload(names.sheet_for(entry.name), reading.sheet.data)]
+    return messages
+
+
+def handed_over(entry: Entry, files: Sequence[Upload], removed: bool = False) -> list[Message]:
+    what = f"`{entry.name}` ({entry.material.title})"
+    if removed:
+        words = f"Removed {what}. Games that have it keep their own copy. Here it is, in case you want it back."
+    elif entry.id:
+        words = f"This is {what}, as it was uploaded."
+    else:
+        words = f"This is the shipped {what}. Change it as you like, and send it to `/library add`."
+    if len(files) > 1:
+        words += " The sheet has its corrections so far; `/library add` takes it as `sheet`."
+    messages = said(words)
+    messages[-1].files = files
+    return messages
+
+
+def _marks(entry: Entry) -> str:
+    who = f"by <@{entry.user}>" if entry.user else ""
+    when = f"<t:{int(entry.added_at.timestamp())}:d>" if entry.added_at else ""
+    marks = [
+        "painted" if entry.painting else "",
+        "🔒 has secrets" * entry.secret,
+        "⚠️ unfinished" * (not entry.playable),
+    ]
+    return ", ".join(filter(None, (who, when, *marks)))
+
+
+def _use(entry: Entry) -> str:
+    games = {
+        rules.title: option
+        for rules in registry.GAMES.values()
+        for option in content_options(rules)
+        if option.material is entry.material
+    }
+    option = next(iter(games.values()))
+    use = f"**To play it,** give `/game new` for {listed(games, 'or')} the option `{option.name}={entry.name}`."
+    return f"{use} A player can also bring it to a lobby, with `/game bring`." if option.by_seat else use
