@@ -129,3 +129,8 @@ def test_a_seed_gives_one_battle_map():
 def test_infantry_meets_within_a_few_rounds():
     west, east = battle_map(Terrain.PLAIN, 1).edges
     assert west[0].distance(east[0]) == 9
+
+
+@pytest.mark.parametrize("seed", [139, 140])
+def test_the_road_along_a_shore_passes_a_headland(seed):
+    assert room(battle_map(Terrain.SEA, seed), OPEN) >= 10

@@ -83,14 +83,22 @@ def _roads(land: list[Hex], rng: Random, count: int) -> list[Hex]:
     """Winding ways from the west edge to the east, which stay open ground. Two keep to their own halves."""
     road: list[Hex] = []
     rows = sorted({place.row for place in land if place.column == FIELD.columns // 2})
+    through: set[Hex] = set()  # A headland leads nowhere.
+    for place in sorted(land, key=lambda place: -place.column):
+        if place.column == FIELD.columns - 1 or _eastward(place, through):
+            through.add(place)
     for way in range(count):
         aim = rows[0] + (rows[-1] - rows[0]) * (way + 0.5) / count
-        ahead = [place for place in land if place.column == 0]
+        ahead = [place for place in land if place.column == 0 and place in through]
         while ahead:
             here = min(ahead, key=lambda place: abs(place.row - aim) + 2.5 * rng.random())
             road.append(here)
-            ahead = [place for place in here.neighbours() if place.column > here.column and place in land]
+            ahead = _eastward(here, through)
     return road
+
+
+def _eastward(here: Hex, among: set[Hex]) -> list[Hex]:
+    return [place for place in here.neighbours() if place.column > here.column and place in among]
 
 
 def _grow(ground: Ground, rng: Random, free: list[Hex], start: Hex, kind: Terrain, size: int) -> None:
