@@ -15,15 +15,18 @@ from bot.engine.errors import Refusal
 from bot.games import registry
 from bot.services import workers
 from bot.services.courier import Courier
-from bot.services.errors import log
+from bot.services.errors import DatabaseAway, log
 from bot.services.limits import TooFast
+from bot.services.shards import UNSHARDED, Shards
 from bot.services.store import Clock
+from bot.services.tenure import Tenure, take_charge
 from bot.services.warroom import Warroom
 from cogs import permissions
 from cogs.delivery import Delivery
 from cogs.host import Host
 from cogs.lanes import other_couriers
 from cogs.replies import explain
+from cogs.shards import SeveralShards
 
 # The clock comes last, since it may resolve a turn at once.
 COGS = (
@@ -66,26 +69,32 @@ class _Commands(app_commands.CommandTree[Host]):
 
 
 class WarroomBot(Host):
-    def __init__(self, database_url: str, clock: Clock | None = None) -> None:
+    def __init__(self, database_url: str, clock: Clock | None = None, tenure: Tenure | None = None) -> None:
+        shards = tenure.shards if tenure else UNSHARDED
         super().__init__(
             clock or (lambda: discord.utils.utcnow()),
             tree_cls=_Commands,
             intents=discord.Intents(guilds=True, guild_messages=True, dm_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            **({"shard_count": shards.total, "shard_ids": shards.ids} if shards.total > 1 else {}),
         )
         self._database_url = database_url
+        self._tenure = tenure
         self._opened = False
 
     async def setup_hook(self) -> None:
-        self.warroom = await Warroom.open(self._database_url, self.clock)
+        self.warroom = await Warroom.open(self._database_url, self.clock, self._tenure)
         self.courier = Courier(self.warroom.outbox, self.clock, Delivery(self), other_couriers(self))
         self._opened = True
         for name in COGS:
             await self.load_extension(f"cogs.{name}")
         self.warroom.store.on_post = self.courier.wake
+        if self._tenure:
+            self._tenure.on_return = self._retry_posts
         await self.courier.resume()
-        await self._sync_commands()
+        if self.warroom.store.shards.own(None):  # One process does it for all.
+            await self._sync_commands()
 
     async def on_message(self, message: discord.Message) -> None:
         """There are no prefix commands to look for."""
@@ -93,7 +102,7 @@ class WarroomBot(Host):
     async def close(self) -> None:
         """Work in hand gets a few seconds to finish, within the ten that Docker allows after SIGTERM."""
         if self._opened:
-            async with self.warroom.store.database.writing():  # So that the clock stops between transactions.
+            async with self.warroom.store.database.safe_to_cancel():
                 await self.remove_cog("Clock")
             await _finish_answering()
             await self.warroom.computers.close()
@@ -103,6 +112,10 @@ class WarroomBot(Host):
         if self._opened:
             await self.warroom.close()
 
+    def _retry_posts(self) -> None:
+        for game_id in list(self.courier.trouble):
+            self.courier.retry(game_id)
+
     async def _sync_commands(self) -> None:
         """Only when they have changed, since Discord rations it."""
         tree = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
@@ -110,6 +123,10 @@ class WarroomBot(Host):
         if await self.warroom.store.recall(memo) != digest:
             await self.tree.sync()
             await self.warroom.store.remember(memo, digest)
+
+
+class _ShardedBot(WarroomBot, SeveralShards):
+    pass
 
 
 async def _finish_answering() -> None:
@@ -122,25 +139,35 @@ async def _finish_answering() -> None:
         await asyncio.gather(*stuck, return_exceptions=True)
 
 
-async def run(token: str, database_url: str) -> None:
+async def run(token: str, database_url: str, shards: Shards = UNSHARDED) -> None:
     """Runs the bot until SIGTERM or Ctrl-C."""
     token = token.strip()
     if not token.isascii() or not token.isprintable() or len(token.split()) != 1:
         raise Refusal(_BAD_TOKEN)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", level=logging.WARNING)
     log.setLevel(logging.INFO)
-    async with WarroomBot(database_url) as bot:
-        serving = asyncio.create_task(_serve(bot, token))
-        for stop in (signal.SIGTERM, signal.SIGINT):
-            with suppress(NotImplementedError):  # Windows has no such handlers.
-                asyncio.get_running_loop().add_signal_handler(stop, serving.cancel)
-        with suppress(asyncio.CancelledError):
-            await serving
+    working = asyncio.create_task(_work(token, database_url, shards))
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # Windows has no such handlers.
+            asyncio.get_running_loop().add_signal_handler(stop, lambda: working.cancelling() or working.cancel())
+    with suppress(asyncio.CancelledError):
+        await working
+
+
+async def _work(token: str, database_url: str, shards: Shards) -> None:
+    """It is on Discord only while it has its shards, and waits for them again if another process takes them."""
+    client = _ShardedBot if shards.total > 1 else WarroomBot
+    while True:
+        async with take_charge(database_url, shards) as tenure, client(database_url, tenure=tenure) as bot:
+            if await tenure.run(_serve(bot, token)):
+                return
 
 
 async def _serve(bot: WarroomBot, token: str) -> None:
     try:
         await bot.login(token)
+    except DatabaseAway as error:
+        raise Refusal(f"The database was lost during start-up: {error}.") from None
     except discord.LoginFailure:
         raise Refusal(_BAD_TOKEN) from None
     except (aiohttp.ClientError, OSError, discord.HTTPException) as error:

@@ -1,7 +1,11 @@
 """Keeps time: attends to the games that are due, and tries held-up posts again."""
 
+import asyncio
+from contextlib import suppress
+
 from discord.ext import tasks
 
+from bot.services.errors import DatabaseAway
 from cogs.host import Cog, Host
 
 
@@ -10,6 +14,7 @@ class Clock(Cog):
         super().__init__(bot)
         self._connected = False
         self._ticking = False
+        self._starting = asyncio.Lock()
 
     async def cog_load(self) -> None:
         self.tick.start()
@@ -21,9 +26,7 @@ class Clock(Cog):
     @Cog.listener("on_resumed")
     async def on_reachable(self) -> None:
         self._connected = True
-        if not self._ticking:
-            await self.warroom.turns.back_from_outage()
-            self._ticking = self._connected
+        await self._start_ticking()
 
     @Cog.listener()
     async def on_disconnect(self) -> None:
@@ -31,11 +34,22 @@ class Clock(Cog):
 
     @tasks.loop(seconds=1)
     async def tick(self) -> None:
-        """No deadline passes while players cannot reach the bot."""
+        """No deadline passes while players cannot reach the bot, or the bot its database."""
+        if not self.warroom.store.database.available:
+            self._ticking = False
+            return
+        await self._start_ticking()
         self.bot.courier.tick()
         if self._ticking:
             self.warroom.computers.tick()
             await self.warroom.turns.tick()
+
+    async def _start_ticking(self) -> None:
+        async with self._starting:
+            if self._connected and not self._ticking:
+                with suppress(DatabaseAway):  # The next tick tries again.
+                    await self.warroom.turns.back_from_outage()
+                    self._ticking = self._connected
 
 
 async def setup(bot: Host) -> None:

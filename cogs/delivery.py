@@ -11,7 +11,7 @@ import discord
 from bot.engine.contract import Picture
 from bot.engine.prose import listed
 from bot.services.courier import Part, Rejected, Unreachable
-from bot.services.errors import log_fault
+from bot.services.errors import DatabaseAway, log_fault
 from bot.services.outbox import Letter
 from cogs import permissions
 from cogs.host import Host
@@ -86,6 +86,8 @@ class Delivery:
     async def _picture(self, letter: Letter) -> Picture | None:
         try:
             return await self._bot.warroom.outbox.picture(letter.post) if letter.post.has_map else None
+        except DatabaseAway:
+            raise
         except Exception as error:  # The game can go on without a map, but not without its posts.
             log_fault(error, f"drawing the map of game {letter.game}")
             return None

@@ -10,12 +10,21 @@ from bot.engine.content.materials import Upload
 from bot.engine.content.problems import Problems
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
-from bot.services.errors import Repeated, log, log_fault
+from bot.services.errors import DatabaseAway, Repeated, log, log_fault
 from cogs import permissions
 from cogs.host import Host
 from cogs.ui import press, problems
 from cogs.ui.messages import Message, said
 from cogs.ui.text import escape
+
+_NOT_STORED = (
+    "I can't reach my database just now, so nothing was stored. Try again in a minute. "
+    "Your earlier orders are safe, and no deadline passes meanwhile."
+)
+_MAYBE_STORED = (
+    "I lost my database partway through, so that may or may not be stored. "
+    "In a minute, look at /orders or /game status before you send it again."
+)
 
 
 async def wait(interaction: discord.Interaction) -> None:
@@ -68,6 +77,8 @@ def explanation(error: BaseException, doing: str) -> str:
     if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
         return "That command has changed. Restart Discord to get the new one."
     fault = log_fault(error, doing)
+    if isinstance(error, DatabaseAway):
+        return _MAYBE_STORED if error.maybe_stored else _NOT_STORED
     return (
         f"Something went wrong on my side. /orders shows what is stored. Give the bot's host this error id: `{fault}`"
     )

@@ -1,4 +1,4 @@
-"""Brings a database file up to date: all the way, or not at all."""
+"""Brings a database up to date: all the way, or not at all."""
 
 import sqlite3
 from contextlib import closing
@@ -10,44 +10,90 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, NullPool, create_engine, inspect
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy.exc import DatabaseError, SQLAlchemyError
 
-from models.database import UnusableDatabase, configure
+from models import locks
+from models.addresses import Address, Postgres
+from models.claims import is_claimed
+from models.connecting import engine_for, is_outage, why
+from models.errors import DatabaseInUse, UnusableDatabase
+from models.sqlite import configure
 
 
-def upgrade(file: Path, scripts: Path | None = None) -> None:
+async def upgrade(address: Address, scripts: Path | None = None) -> None:
+    """Creates the tables, if there are none."""
+    if isinstance(address, Postgres):
+        await _upgrade_postgres(address, _config(scripts))
+    else:
+        _upgrade_file(address, _config(scripts))
+
+
+def is_behind(connection: Connection, address: Address, config: Config | None = None) -> bool:
+    """Whether it is empty or from an older release. One that is not ours to change is refused."""
+    scripts = ScriptDirectory.from_config(config or _config(None))
+    current = MigrationContext.configure(connection).get_current_revision()
+    if current is None:
+        if inspect(connection).get_table_names():
+            raise UnusableDatabase(f"The database {address} belongs to another program. It has been left as it is.")
+    elif current not in {script.revision for script in scripts.walk_revisions()}:
+        raise UnusableDatabase(f"The database {address} was written by a newer Warroom. Upgrade the bot to use it.")
+    return current != scripts.get_current_head()
+
+
+def _config(scripts: Path | None) -> Config:
     config = Config()
     config.set_main_option("script_location", str(scripts or files("migrations")).replace("%", "%%"))
+    return config
+
+
+def _migrate(connection: Connection, config: Config) -> None:
+    config.attributes["connection"] = connection
+    command.upgrade(config, "head")
+
+
+def _in_use(address: Address) -> DatabaseInUse:
+    return DatabaseInUse(f"The database {address} needs upgrading, and an older Warroom is running on it. Stop that.")
+
+
+def _upgrade_file(file: Path, config: Config) -> None:
     engine = create_engine(URL.create("sqlite", database=str(file)), poolclass=NullPool)
     # To alter a table SQLite copies and drops it, and with foreign keys on the drop deletes the rows that point to it.
     configure(engine, "BEGIN IMMEDIATE", "foreign_keys=OFF")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         with engine.begin() as connection:
-            _migrate(connection, config, file)
+            if is_behind(connection, file, config):
+                _migrate_file(connection, config, file)
     except (OSError, sqlite3.Error, DatabaseError) as error:
         cause = error.orig if isinstance(error, DatabaseError) else error
         raise UnusableDatabase(f"The database {file} cannot be used: {cause}.") from error
 
 
-def _migrate(connection: Connection, config: Config, file: Path) -> None:
-    scripts = ScriptDirectory.from_config(config)
-    current = MigrationContext.configure(connection).get_current_revision()
-    if current == scripts.get_current_head():
-        return
-    if current is None:
-        if inspect(connection).get_table_names():
-            raise UnusableDatabase(f"The database {file} belongs to another program. It has been left as it is.")
-    elif current not in {script.revision for script in scripts.walk_revisions()}:
-        raise UnusableDatabase(f"The database {file} was written by a newer Warroom. Upgrade the bot to use it.")
-    else:
-        _back_up(file, file.with_name(f"{file.name}.{current}.backup"))
-    config.attributes["connection"] = connection
-    command.upgrade(config, "head")
+def _migrate_file(connection: Connection, config: Config, file: Path) -> None:
+    if current := MigrationContext.configure(connection).get_current_revision():
+        if is_claimed(file):
+            raise _in_use(file)
+        duplicate(file, file.with_name(f"{file.name}.{current}.backup"))
+    _migrate(connection, config)
     if broken := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
         raise UnusableDatabase(f"Upgrading {file} would orphan rows of {broken[0]}. It has been left as it was.")
 
 
-def _back_up(file: Path, copy: Path) -> None:
+def duplicate(file: Path, copy: Path) -> None:
     with closing(sqlite3.connect(file)) as source, closing(sqlite3.connect(copy)) as target:
         source.backup(target)
+
+
+async def _upgrade_postgres(address: Postgres, config: Config) -> None:
+    try:
+        async with engine_for(address, poolclass=NullPool, isolation_level="READ COMMITTED").begin() as connection:
+            # Of two processes that start together, the second waits here, and then finds nothing to do.
+            await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({locks.GATE})")
+            if await connection.run_sync(is_behind, address, config):
+                if (await connection.exec_driver_sql(locks.SHARD_COUNTS_IN_USE)).first():
+                    raise _in_use(address)
+                await connection.run_sync(_migrate, config)
+    except Exception as error:
+        if isinstance(error, SQLAlchemyError) or is_outage(error):
+            raise UnusableDatabase(f"The database {address} cannot be used: {why(error, address)}.") from None
+        raise

@@ -1,11 +1,23 @@
-"""The base of every table, and the column type for times."""
+"""The base of every table, and the column types that behave alike on SQLite and PostgreSQL."""
 
 from datetime import UTC, datetime
 
-from sqlalchemy import BigInteger, DateTime, Dialect, MetaData, TypeDecorator
+from sqlalchemy import BigInteger, DateTime, Dialect, Integer, MetaData, String, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase
 
 DiscordId = BigInteger
+Whole = BigInteger().with_variant(Integer, "sqlite")
+"""64 bits on both. SQLite numbers rows only in a column that is called INTEGER."""
+
+
+class Words(TypeDecorator[str]):
+    """PostgreSQL cannot store a NUL, and neither database half of a surrogate pair. A user can send both."""
+
+    impl = String
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.encode(errors="replace").decode().replace("\0", "\N{REPLACEMENT CHARACTER}")
 
 
 class UtcTime(TypeDecorator[datetime]):
@@ -35,4 +47,4 @@ class Base(DeclarativeBase):
             "ix": "ix_%(table_name)s_%(column_0_N_name)s",
         }
     )
-    type_annotation_map = {datetime: UtcTime}  # noqa: RUF012
+    type_annotation_map = {datetime: UtcTime, int: Whole, str: Words}  # noqa: RUF012

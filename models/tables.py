@@ -8,6 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from models.columns import Base, DiscordId
 
 _IDS_NEVER_REUSED = {"sqlite_autoincrement": True}
+_LIVE = text("status IN ('lobby', 'running')")
 
 
 class ServerRow(Base):
@@ -30,7 +31,7 @@ class UserRow(Base):
 class GameRow(Base):
     __tablename__ = "games"
     __table_args__ = (
-        Index("one_game_a_channel", "channel_id", unique=True, sqlite_where=text("status IN ('lobby', 'running')")),
+        Index("one_game_a_channel", "channel_id", unique=True, sqlite_where=_LIVE, postgresql_where=_LIVE),
         _IDS_NEVER_REUSED,
     )
 

@@ -51,9 +51,11 @@ def run() -> None:
         if not token:
             raise Refusal(f"No DISCORD_TOKEN is set. Get one at {_PORTAL} (Bot, Reset Token), and put it in .env.")
         from bot.client import run as serve
+        from bot.services.shards import Shards
         from bot.services.warroom import DEFAULT_URL
 
-        asyncio.run(serve(token, os.environ.get("DATABASE_URL") or DEFAULT_URL))
+        shards = Shards.read(os.environ.get("SHARD_COUNT", ""), os.environ.get("SHARD_IDS", ""))
+        asyncio.run(serve(token, os.environ.get("DATABASE_URL") or DEFAULT_URL, shards))
 
 
 @app.command()
@@ -148,6 +150,18 @@ def check(
 
     with _refusals():
         raise typer.Exit(check_file(file, kind, as_json, image, sheet, corrections))
+
+
+@app.command()
+def copy_db(
+    source: Annotated[str, typer.Argument(metavar="FROM", help="A database URL, as in sqlite:///data/warroom.db.")],
+    target: Annotated[str, typer.Argument(metavar="TO", help="An empty one, as in postgresql://user@host/warroom.")],
+) -> None:
+    """Copy every game to an empty database, as from SQLite to PostgreSQL. Stop the bot first."""
+    from bot.cli.copy import copy
+
+    with _refusals():
+        asyncio.run(copy(source, target))
 
 
 def _token() -> str:

@@ -4,6 +4,7 @@ import logging
 import secrets
 
 from bot.engine.errors import Refusal
+from models.errors import DatabaseAway as DatabaseAway
 
 log = logging.getLogger("warroom")
 
@@ -24,5 +25,8 @@ class OutOfTurn(Refusal):
 def log_fault(error: BaseException, doing: str) -> str:
     """Logs the traceback, and returns the id that finds it."""
     fault = secrets.token_hex(4)
-    log.error("Error %s while %s", fault, doing, exc_info=error)
+    if isinstance(error, DatabaseAway):  # No fault of ours, and an outage would fill the log with tracebacks.
+        log.warning("The database was away (%s) while %s: %s", fault, doing, error)
+    else:
+        log.error("Error %s while %s", fault, doing, exc_info=error)
     return fault

@@ -68,7 +68,7 @@ class Outbox:
 
     async def drain(self, game_id: int) -> list[Post]:
         """Takes all of a game's posts, oldest first, for a caller whose delivery cannot fail."""
-        async with self._database.writing() as session:
+        async with self._database.writing(game=game_id) as session:
             taken = delete(OutboxRow).filter_by(game_id=game_id, lane=self.lane).returning(OutboxRow.id, OutboxRow.post)
             return [_POSTS.decode(post) for _, post in sorted(await session.execute(taken))]
 
@@ -86,9 +86,14 @@ class Outbox:
             return await paintings.draw(self._database, rules, state, rules.view(state, None, {}))
 
     async def games_with_posts(self) -> list[int]:
-        """Of the games that have a channel."""
+        """Of this process's games that have a channel."""
         async with self._database.reading() as session:
-            query = select(OutboxRow.game_id).join(GameRow).where(GameRow.channel_id.is_not(None)).distinct()
+            query = (
+                select(OutboxRow.game_id)
+                .join(GameRow)
+                .where(GameRow.channel_id.is_not(None), self._store.ours)
+                .distinct()
+            )
             return list(await session.scalars(query.where(OutboxRow.lane == self.lane)))
 
     async def oldest(self, game_id: int) -> Letter | None:
@@ -97,7 +102,7 @@ class Outbox:
 
     async def note_attempt(self, letter: Letter, part: int) -> bool:
         """Call it before sending a part. False if the letter has gone with its game, or has a new address."""
-        async with self._database.writing() as session:
+        async with self._database.writing(game=letter.game) as session:
             if not await _stands(session, letter):
                 return False
             progress = {"parts_sent": part, "attempted_at": self._store.clock(), "attempted_to": letter.address}
@@ -107,14 +112,14 @@ class Outbox:
             return True
 
     async def note_delivered(self, letter: Letter) -> None:
-        async with self._database.writing() as session:
+        async with self._database.writing(game=letter.game) as session:
             await session.execute(delete(OutboxRow).where(OutboxRow.id == letter.id))
             if letter.parked:
                 await _unpark(session, letter)
 
     async def park(self, letter: Letter, reason: str) -> None:
         """Holds up the game's posts, and writes to its GMs unless they have been told."""
-        async with self._database.writing() as session:
+        async with self._database.writing(game=letter.game) as session:
             if not await _stands(session, letter):
                 return
             await session.execute(update(GameRow).where(GameRow.id == letter.game).values(parked=reason))
@@ -139,7 +144,7 @@ class Outbox:
         """
         seat = letter.post.private_to
         assert seat is not None
-        async with self._database.writing() as session:
+        async with self._database.writing(game=letter.game) as session:
             if not await _stands(session, letter):
                 return
             change = await self._store.load(session, letter.game, Caller())

@@ -8,7 +8,6 @@ from typing import Any
 
 import msgspec
 from sqlalchemy import bindparam, select
-from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.engine.errors import Refusal
@@ -20,7 +19,9 @@ from bot.services.errors import Repeated
 from bot.services.journal import chained
 from bot.services.library import copies
 from bot.services.library.supplies import Brought
+from bot.services.mirror import Mirror
 from bot.services.posts import Lane, Post
+from bot.services.shards import Shards
 from bot.services.snapshot import Computer, Snapshot, Status
 from models.database import Database
 from models.tables import DraftRow, GameRow, JournalRow, MemoRow, OutboxRow, PhaseRow, RequestRow, SeatRow, ServerRow
@@ -38,7 +39,6 @@ _GAME = (
     .where(GameRow.id == bindparam("game"))
     .order_by(SeatRow.number)
 )
-_REQUEST = insert(RequestRow).on_conflict_do_nothing()
 
 
 class Change:
@@ -134,18 +134,11 @@ class Change:
         return game
 
 
-class Store:
-    def __init__(self, database: Database, clock: Clock) -> None:
-        self.database = database
+class Store(Mirror):
+    def __init__(self, database: Database, clock: Clock, shards: Shards | None = None) -> None:
+        super().__init__(database, shards)
         self.clock = clock
-        self.due: dict[int, datetime] = {}
-        """A copy of each game's `due_at`, so that a tick of the clock needs no query."""
-        self.on_post: Callable[[int], None] | None = None
-        """Told a game's id once new posts of it are on disk."""
-        self.computers_at: dict[int, datetime] = {}
-        """A copy, like `due`."""
-        self.on_computers: Callable[[int], None] | None = None
-        """Told a game's id when its computers have orders to give, now or later."""
+        self._request = database.insert(RequestRow).on_conflict_do_nothing()
 
     def computers_due(self, game_id: int) -> bool:
         return game_id in self.computers_at and self.computers_at[game_id] <= self.clock()
@@ -157,7 +150,7 @@ class Store:
     @asynccontextmanager
     async def changing(self, game_id: int, caller: Caller) -> AsyncIterator[Change]:
         """An exception, a refusal included, leaves everything as it was."""
-        async with self.transaction(caller) as session:
+        async with self.transaction(caller, game_id) as session:
             change = await self.load(session, game_id, caller)
             yield change
             if session.is_modified(change.game) or (change.phase and session.is_modified(change.phase)):
@@ -165,30 +158,22 @@ class Store:
             await self.commit(change)
 
     @asynccontextmanager
-    async def transaction(self, caller: Caller) -> AsyncIterator[AsyncSession]:
-        async with self.database.writing() as session:
+    async def transaction(self, caller: Caller, game_id: int | None = None) -> AsyncIterator[AsyncSession]:
+        """The only writer of that game's server, or else of the caller's, or else of everything."""
+        async with self.database.writing(game=game_id, server=caller.server) as session:
             if caller.request is not None:
                 connection = await session.connection()
-                if not (await connection.execute(_REQUEST, {"id": caller.request, "at": self.clock()})).rowcount:
+                if not (await connection.execute(self._request, {"id": caller.request, "at": self.clock()})).rowcount:
                     raise Repeated
             yield session
 
     async def commit(self, change: Change) -> None:
-        """Runs while the writer is still held, so that the copies in memory change in the order of the commits."""
         await change.session.commit()
-        if change.game.due_at:
-            self.due[change.game.id] = change.game.due_at
-        else:
-            self.due.pop(change.game.id, None)
-        if change.posted and self.on_post:
-            self.on_post(change.game.id)
-        self.computers_at.pop(change.game.id, None)
-        if change.game.computers_at:
-            self.computers_at[change.game.id] = change.game.computers_at
-            if self.on_computers:
-                self.on_computers(change.game.id)
+        if self.acts_for((game := change.game).server_id):
+            self._note(game.id, game.version, game.due_at, game.computers_at, change.posted)
 
     async def load(self, session: AsyncSession, game_id: int, caller: Caller) -> Change:
+        await self.database.include(session, game_id)
         rows = (await session.execute(_GAME, {"game": game_id})).all() if 0 < game_id < 1 << 63 else []
         if not rows:
             raise Refusal(f"There is no game {game_id}.")

@@ -10,7 +10,7 @@ from bot.engine.errors import Refusal
 from bot.services import clock, deadlines, limits
 from bot.services.caller import GM, Caller
 from bot.services.computers.timing import owing
-from bot.services.errors import log_fault
+from bot.services.errors import DatabaseAway, log_fault
 from bot.services.posts import Post
 from bot.services.resolution import resolve
 from bot.services.snapshot import Pause, Snapshot, Status
@@ -19,13 +19,13 @@ from bot.services.store import Store
 RETRY_AFTER = timedelta(minutes=1)
 _MOST_AT_ONCE = 20
 _PULSE = timedelta(minutes=5)
-_LAST_SEEN = "last tick"
-"""A memo, from which the next run can tell how long the bot was away."""
 
 
 class Turns:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._last_seen = "last tick" if store.shards.are_all else f"last tick of {store.shards}"
+        """A memo, from which the next run can tell how long the bot was away."""
         self._last_pulse: datetime | None = None
         self._resting: dict[int, datetime] = {}
         """The games that could not be written to, and when to try each again."""
@@ -66,23 +66,27 @@ class Turns:
         """Attends to every game that is due. When none is, it costs only a write every few minutes."""
         now = self._store.clock()
         for game_id in self._due(now):
-            await self.attend(game_id)
+            if self._store.database.available:
+                await self.attend(game_id)
         if self._store.due and (self._last_pulse is None or now - self._last_pulse >= _PULSE):
             self._last_pulse = now
             try:
-                await self._store.remember(_LAST_SEEN, now.isoformat())
+                await self._store.remember(self._last_seen, now.isoformat())
             except SQLAlchemyError as error:
                 log_fault(error, "noting the time")
 
     async def back_from_outage(self) -> None:
         """Call it before the first tick after any time in which players could not reach the bot."""
-        now, seen = self._store.clock(), await self._store.recall(_LAST_SEEN)
+        now, seen = self._store.clock(), await self._store.recall(self._last_seen)
         since = datetime.fromisoformat(seen) if seen else now
+        self._resting.clear()
         for game_id in self._due(now + min(now - since, clock.MOST_OUTAGE_GRACE)):
             try:
                 async with self._store.changing(game_id, Caller()) as change:
                     clock.allow_for_outage(change, since)
                     change.conclude()
+            except DatabaseAway:
+                raise
             except Exception as error:
                 log_fault(error, f"giving game {game_id} time after an outage")
 

@@ -16,7 +16,7 @@ Whatever cannot be done raises a Refusal, and changes nothing.
 from datetime import UTC, datetime, timedelta
 from typing import Self
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 
 from bot.engine.errors import Refusal
 from bot.services.archive.service import Archive
@@ -41,12 +41,17 @@ from bot.services.seats import Seats
 from bot.services.snapshot import Snapshot
 from bot.services.standings import Standings
 from bot.services.store import Clock, Store
+from bot.services.tenure import Tenure
 from bot.services.timing import Timing
 from bot.services.turns import Turns
 from bot.services.uploads import Uploads
 from migrations.upgrade import upgrade
-from models.database import DEFAULT_URL, Database, UnusableDatabase, file_of
-from models.tables import GameRow, RequestRow
+from models.addresses import DEFAULT_URL, Postgres, address_of
+from models.database import Database
+from models.errors import DatabaseAway, UnusableDatabase
+from models.postgres import PostgresDatabase
+from models.sqlite import SqliteDatabase
+from models.tables import RequestRow
 
 __all__ = ["DEFAULT_URL", "Warroom", "system_clock"]
 
@@ -83,21 +88,29 @@ class Warroom:
         self.standings = Standings(store)
 
     @classmethod
-    async def open(cls, database_url: str | None = None, clock: Clock = system_clock) -> Self:
-        """Creates or migrates the database, as needed."""
+    async def open(
+        cls, database_url: str | None = None, clock: Clock = system_clock, tenure: Tenure | None = None
+    ) -> Self:
+        """Creates or migrates the database, as needed. A bot has a `tenure`, and acts only for its shards' games."""
         try:
-            file = file_of(database_url or DEFAULT_URL)
-            upgrade(file)
+            await upgrade(address := address_of(database_url or DEFAULT_URL))
         except UnusableDatabase as error:
             raise Refusal(str(error)) from error
-        store = Store(Database(file), clock)
-        async with store.database.writing() as session:
-            await session.execute(delete(RequestRow).where(RequestRow.at < clock() - _REQUESTS_KEPT))
-            await paintings.sweep(session)
-            times = await session.execute(select(GameRow.id, GameRow.due_at).where(GameRow.due_at.is_not(None)))
-            store.due = {game_id: due for game_id, due in times if due}
-            owed = select(GameRow.id, GameRow.computers_at).where(GameRow.computers_at.is_not(None))
-            store.computers_at = {game_id: due for game_id, due in await session.execute(owed) if due}
+        if isinstance(address, Postgres):
+            database: Database = PostgresDatabase(address, tenure.lease if tenure else None)
+        else:
+            database = SqliteDatabase(address)
+        store = Store(database, clock, tenure.shards if tenure else None)
+        try:
+            async with database.writing() as session:
+                await session.execute(delete(RequestRow).where(RequestRow.at < clock() - _REQUESTS_KEPT))
+                await paintings.sweep(session)
+            await store.catch_up()
+        except DatabaseAway as error:
+            await database.close()
+            raise Refusal(f"The database {address} was lost during start-up: {error}.") from None
+        if tenure:
+            tenure.follow(store)
         return cls(store)
 
     async def close(self) -> None:

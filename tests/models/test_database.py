@@ -1,40 +1,48 @@
+import asyncio
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
-from sqlalchemy import text
-from sqlalchemy.exc import IntegrityError, OperationalError, StatementError
+from sqlalchemy import func, select, text
+from sqlalchemy.exc import IntegrityError, SQLAlchemyError, StatementError
 from sqlalchemy.orm.exc import StaleDataError
 
-from migrations.upgrade import upgrade
-from models.database import Database, UnusableDatabase, file_of
-from models.tables import GameRow, SeatRow, ServerRow
+from bot.services.warroom import Warroom
+from models.tables import GameRow, MemoRow, SeatRow, ServerRow
 
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
 
 
 @pytest.fixture
-async def database(tmp_path):
-    upgrade(tmp_path / "games.db")
-    opened = Database(tmp_path / "games.db")
-    yield opened
-    await opened.close()
+async def database(database_url):
+    async with await Warroom.open(database_url) as warroom:
+        yield warroom.store.database
 
 
-async def test_the_writer_is_durable_and_checks_foreign_keys(database):
-    async with database.writing() as session:
+def lobby(**columns):
+    usual = {"kind": "empires", "status": "lobby", "options": {}, "schedule": "manual", "created_at": NOON}
+    return GameRow(**usual | columns, version=1)
+
+
+async def test_sqlite_is_durable(tmp_path):
+    async with await Warroom.open(f"sqlite:///{tmp_path}/a.db") as warroom, warroom.store.database.writing() as session:
         assert [await session.scalar(text(f"PRAGMA {name}")) for name in ("journal_mode", "synchronous")] == ["wal", 2]
+
+
+async def test_foreign_keys_are_checked_and_an_error_shows_no_values(database):
     with pytest.raises(IntegrityError) as failure:
         async with database.writing() as session:
             session.add(SeatRow(game_id=1, number=1, player="a secret"))
     assert "a secret" not in str(failure.value)
 
 
-async def test_a_reader_cannot_write_and_does_not_wait_for_the_writer(database):
-    async with database.writing() as writer, database.reading() as reader:
-        writer.add(ServerRow(id=1, first_seen=NOON))
-        await writer.flush()
-        assert await reader.get(ServerRow, 1) is None
-        with pytest.raises(OperationalError, match="readonly"):
+async def test_a_reader_cannot_write_does_not_wait_and_sees_one_moment(database):
+    async with database.reading() as reader:
+        async with database.writing() as writer:
+            writer.add(ServerRow(id=1, first_seen=NOON))
+            await writer.flush()
+            assert await reader.scalar(select(func.count(ServerRow.id))) == 0
+        assert await reader.scalar(select(func.count(ServerRow.id))) == 0
+        with pytest.raises(SQLAlchemyError, match=r"read-?only"):
             await reader.execute(text("DELETE FROM servers"))
 
 
@@ -49,9 +57,8 @@ async def test_times_come_back_in_utc_and_naive_ones_are_refused(database):
 
 
 async def test_an_update_from_an_old_version_fails(database):
-    game = GameRow(kind="empires", status="lobby", options={}, schedule="manual", created_at=NOON, version=1)
     async with database.writing() as session:
-        session.add(game)
+        session.add(game := lobby())
     async with database.writing() as session:
         (await session.get(GameRow, game.id)).version += 1
     with pytest.raises(StaleDataError):
@@ -60,10 +67,46 @@ async def test_an_update_from_an_old_version_fails(database):
             game.status = "running"
 
 
-@pytest.mark.parametrize(
-    "url", ["games.db", "sqlite://", "sqlite:///:memory:", "sqlite://a.db", "mysql://u:secret@h/d"]
-)
-def test_a_url_that_names_no_sqlite_file(url):
-    with pytest.raises(UnusableDatabase, match="sqlite:///data") as failure:
-        file_of(url)
-    assert "secret" not in str(failure.value)
+async def test_ids_have_64_bits_and_any_text_can_be_stored(database):
+    most = (1 << 63) - 1
+    async with database.writing(game=most) as session:
+        session.add(lobby(id=most, channel_id=most))
+        await session.flush()
+        session.add(SeatRow(game_id=most, number=1, user_id=most, player="a\0b\ud800🎲", standing=["c\0d\ud800"]))
+    async with database.reading() as session:
+        seat = await session.scalar(select(SeatRow).filter_by(player="a\0b\ud800🎲"))
+    assert (seat.game_id, seat.user_id, seat.player, seat.standing) == (most, most, "a\ufffdb?🎲", ["c\0d\ud800"])
+
+
+async def test_a_channel_holds_one_live_game_and_any_number_of_finished_ones(database):
+    async with database.writing() as session:
+        session.add_all(lobby(channel_id=5, status=status) for status in ("finished", "finished", "running"))
+    with pytest.raises(IntegrityError):
+        async with database.writing() as session:
+            session.add(lobby(channel_id=5))
+
+
+async def test_writers_of_any_reach_lose_no_update_of_another_process(database, database_url):
+    async with database.writing() as session:
+        session.add_all([ServerRow(id=9, first_seen=NOON), MemoRow(name="count", value="0")])
+        await session.flush()
+        session.add_all([lobby(id=1, server_id=9), lobby(id=2, server_id=9)])
+
+    async def add_one(through, reach):
+        async with through.writing(**reach) as session:
+            memo = await session.get(MemoRow, "count")
+            await asyncio.sleep(0.002)
+            memo.value = str(int(memo.value) + 1)
+
+    async with await Warroom.open(database_url) as other:
+        reaches = [{"game": 1}, {"game": 2}, {"server": 9}, {}] * 3
+        await asyncio.gather(*(add_one(each, reach) for reach in reaches for each in (database, other.store.database)))
+        assert await other.store.recall("count") == "24"
+
+
+@pytest.mark.postgres
+async def test_a_writer_does_not_wait_for_another_server(database):
+    async with database.writing(server=1), asyncio.timeout(10), database.writing(server=2) as session:
+        session.add(ServerRow(id=2, first_seen=NOON))
+    async with database.reading() as session:
+        assert await session.get(ServerRow, 2)

@@ -1,6 +1,4 @@
 import json
-import sqlite3
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
@@ -27,12 +25,12 @@ def clock():
 
 
 @pytest.fixture
-async def open_warroom(tmp_path, clock):
-    """Opens the same file each time, as a restart or a second process would."""
+async def open_warroom(database_url, clock):
+    """Opens the same database each time, as a restart or a second process would."""
     opened = []
 
     async def open_():
-        opened.append(await Warroom.open(f"sqlite:///{tmp_path}/games.db", clock))
+        opened.append(await Warroom.open(database_url, clock))
         return opened[-1]
 
     yield open_
@@ -54,12 +52,9 @@ async def game(warroom):
 
 
 @pytest.fixture
-def journal(tmp_path):
-    def entries(kind):
-        with closing(sqlite3.connect(tmp_path / "games.db")) as database:
-            return [json.loads(row[0]) for row in database.execute("SELECT entry FROM journal WHERE kind = ?", [kind])]
-
-    return entries
+def journal(rows):
+    query = "SELECT entry FROM journal WHERE kind = '{}' ORDER BY id"
+    return lambda kind: [json.loads(entry) for [entry] in rows(query.format(kind))]
 
 
 @pytest.fixture

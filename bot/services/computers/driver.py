@@ -58,7 +58,7 @@ class Computers:
         """Whatever is being decided is decided again by the next run."""
         self._closing = True
         if self._tasks:
-            async with self._store.database.writing():  # So that they stop between transactions.
+            async with self._store.database.safe_to_cancel():
                 for task in self._tasks.values():
                     task.cancel()
             await asyncio.gather(*self._tasks.values(), return_exceptions=True)

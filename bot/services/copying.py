@@ -1,0 +1,142 @@
+"""Copying a whole database into another, of either kind."""
+
+import sqlite3
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import URL, NullPool, func, select
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from bot.engine.errors import Refusal
+from migrations.upgrade import duplicate, is_behind, upgrade
+from models import locks, sequences
+from models.addresses import Address, Postgres, address_of
+from models.claims import claim
+from models.connecting import engine_for, why
+from models.errors import DatabaseInUse, UnusableDatabase
+from models.sqlite import configure
+from models.tables import GameRow, MemoRow
+
+_ROWS_AT_ONCE = 200
+
+
+async def copy_database(
+    source_url: str, target_url: str, *, live: bool = False, replace: bool = False
+) -> dict[str, int]:
+    """Fills the target in one transaction, from one moment of the source, and returns each table's count of rows.
+
+    With `live`, a bot may be running on the source. With `replace`, whatever the target held is deleted.
+    """
+    try:
+        source, target = address_of(source_url), address_of(target_url)
+        if _identity(source) == _identity(target):
+            raise Refusal(f"Both URLs name the same database, {source}.")
+        async with AsyncExitStack() as stack:
+            reader = await stack.enter_async_context(_source(source, live))
+            await upgrade(target)
+            await stack.enter_async_context(without_bots(target))
+            with _blamed_on(target):
+                async with _transaction(target, writing=True) as writer:
+                    await _empty(writer, target, replace)
+                    return await _fill(reader, source, writer)
+    except UnusableDatabase as error:
+        raise Refusal(str(error)) from None
+
+
+@asynccontextmanager
+async def without_bots(address: Address) -> AsyncIterator[None]:
+    """Raises DatabaseInUse if a bot is running on it, and lets none start meanwhile."""
+    async with AsyncExitStack() as stack:
+        if isinstance(address, Postgres):
+            with _blamed_on(address):
+                engine = engine_for(address, "SET lock_timeout = '10s'", poolclass=NullPool)
+                gate = await stack.enter_async_context(engine.connect())
+                await gate.exec_driver_sql(f"SELECT pg_advisory_xact_lock({locks.GATE})")
+                if (await gate.exec_driver_sql(locks.SHARD_COUNTS_IN_USE)).first():
+                    raise DatabaseInUse(f"A Warroom bot is running on {address}. Stop all its processes first.")
+        else:
+            stack.enter_context(claim(address))
+        yield
+
+
+def _identity(address: Address) -> str:
+    return str(address.resolve() if isinstance(address, Path) else address)
+
+
+@asynccontextmanager
+async def _source(address: Address, live: bool) -> AsyncIterator[AsyncConnection]:
+    if isinstance(address, Path) and not address.is_file():
+        raise Refusal(f"There is no database at {address}.")
+    async with AsyncExitStack() as stack:
+        if not live:
+            await stack.enter_async_context(without_bots(address))
+        with _blamed_on(address):
+            reader = await stack.enter_async_context(_transaction(address, writing=False))
+            if await reader.run_sync(is_behind, address):
+                if not await reader.run_sync(lambda sync: sync.dialect.has_table(sync, GameRow.__tablename__)):
+                    raise Refusal(f"The database {address} is empty, so there is nothing to copy.")
+                if isinstance(address, Postgres):
+                    raise Refusal(f"The database {address} is from an older Warroom. Run this bot on it once first.")
+                copy = Path(stack.enter_context(TemporaryDirectory(prefix="warroom-"))) / "upgraded.db"
+                duplicate(address, copy)
+                await upgrade(copy)
+                reader = await stack.enter_async_context(_transaction(copy, writing=False))
+        yield reader
+
+
+@asynccontextmanager
+async def _transaction(address: Address, writing: bool) -> AsyncIterator[AsyncConnection]:
+    if isinstance(address, Postgres):
+        engine = engine_for(address, poolclass=NullPool, isolation_level="REPEATABLE READ")
+    else:
+        url = URL.create("sqlite+aiosqlite", database=str(address))
+        engine = create_async_engine(url, poolclass=NullPool, hide_parameters=True)
+        configure(engine.sync_engine, "BEGIN IMMEDIATE" if writing else "BEGIN", "foreign_keys=ON")
+    async with engine.connect() as connection:
+        yield connection
+        if writing:
+            await connection.commit()
+
+
+async def _empty(writer: AsyncConnection, target: Address, replace: bool) -> None:
+    for table in reversed(GameRow.metadata.sorted_tables):
+        # A bot that has only been started, to see that it connects, leaves a memo and nothing else.
+        if replace or table.name == MemoRow.__tablename__:
+            await writer.execute(table.delete())
+        elif (await writer.execute(select(1).select_from(table).limit(1))).first():
+            raise Refusal(f"The database {target} already holds data ({table.name}). Copy into an empty one.")
+
+
+async def _fill(reader: AsyncConnection, source: Address, writer: AsyncConnection) -> dict[str, int]:
+    counts = {}
+    for table in GameRow.metadata.sorted_tables:
+        count = select(func.count()).select_from(table)
+        with _blamed_on(source):
+            counts[table.name] = (await reader.execute(count)).scalar_one()
+            last_id = await sequences.last_id(reader, table)
+            rows = (await reader.stream(select(table).order_by(*table.primary_key))).mappings()
+        while True:
+            with _blamed_on(source):
+                batch = await rows.fetchmany(_ROWS_AT_ONCE)
+            if not batch:
+                break
+            await writer.execute(table.insert(), [dict(row) for row in batch])
+        await sequences.go_on_from(writer, table, last_id)
+        if (copied := await writer.scalar(count)) != counts[table.name]:
+            raise Refusal(f"{copied} of the {counts[table.name]} rows of {table.name} arrived, so nothing was kept.")
+    return counts
+
+
+@contextmanager
+def _blamed_on(address: Address) -> Iterator[None]:
+    try:
+        yield
+    except (SQLAlchemyError, sqlite3.Error, OSError) as error:
+        if isinstance(address, Postgres):
+            cause = why(error, address)
+        else:
+            cause = str(error.orig if isinstance(error, DBAPIError) else error)
+        raise UnusableDatabase(f"The database {address} cannot be used: {cause}. Nothing was copied.") from None

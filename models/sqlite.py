@@ -1,0 +1,74 @@
+"""The connection to SQLite: one writer, and readers that never wait for it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, event
+from sqlalchemy.dialects import sqlite
+from sqlalchemy.ext.asyncio import AsyncSession, create_async_engine
+
+from models.claims import is_claimed
+from models.columns import Base
+from models.database import Database
+
+_READERS = 3
+_DURABLE = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
+_TIDY = ("secure_delete=ON", f"journal_size_limit={16 << 20}")  # An erased name must leave the file.
+
+
+def configure(engine: Engine, begin: str, *pragmas: str) -> None:
+    """Takes transactions away from the driver, which begins them only at the first write and so loses updates."""
+
+    @event.listens_for(engine, "connect")
+    def on_connect(connection: Any, _: object) -> None:
+        connection.isolation_level = None
+        cursor = connection.cursor()
+        for pragma in ("busy_timeout=10000", *pragmas):
+            cursor.execute(f"PRAGMA {pragma}")
+        cursor.close()
+
+    @event.listens_for(engine, "begin")
+    def on_begin(connection: Connection) -> None:
+        connection.exec_driver_sql(begin)
+
+
+class SqliteDatabase(Database):
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        url = URL.create("sqlite+aiosqlite", database=str(file))
+        # Parameters are hidden so that no order or dice key reaches the log in an error.
+        self._writer = create_async_engine(url, pool_size=1, max_overflow=0, hide_parameters=True)
+        self._readers = create_async_engine(url, pool_size=_READERS, max_overflow=0, hide_parameters=True)
+        configure(self._writer.sync_engine, "BEGIN IMMEDIATE", *_DURABLE, *_TIDY)
+        configure(self._readers.sync_engine, "BEGIN", "query_only=ON")
+        self._queue = asyncio.Lock()
+
+    @asynccontextmanager
+    async def writing(self, *, game: int | None = None, server: int | None = None) -> AsyncIterator[AsyncSession]:
+        async with self._queue, AsyncSession(self._writer, expire_on_commit=False, autoflush=False) as session:
+            yield session
+            if session.in_transaction():
+                await session.commit()
+
+    async def include(self, session: AsyncSession, game: int) -> None:
+        """The one writer has every game already."""
+
+    def safe_to_cancel(self) -> asyncio.Lock:
+        return self._queue
+
+    def reading(self) -> AsyncSession:
+        return AsyncSession(self._readers)
+
+    def insert(self, table: type[Base]) -> sqlite.Insert:
+        return sqlite.insert(table)
+
+    async def has_bot(self) -> bool:
+        return is_claimed(self.file)
+
+    async def close(self) -> None:
+        async with self._queue:
+            await self._readers.dispose()
+            await self._writer.dispose()

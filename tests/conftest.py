@@ -1,0 +1,55 @@
+"""With --postgres, whatever uses `database_url` runs on a throwaway PostgreSQL cluster in place of an SQLite file."""
+
+from functools import partial
+
+import pytest
+
+from tests.support.databases import Cluster, rows_of
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="run the tests that use a database on PostgreSQL")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Leaves out the tests that this run has nothing to say about."""
+
+    def wanted(item):
+        if config.getoption("--postgres"):
+            return bool(item.get_closest_marker("postgres")) or "database_url" in item.fixturenames
+        return not item.get_closest_marker("postgres")
+
+    config.hook.pytest_deselected(items=[item for item in items if not wanted(item)])
+    items[:] = filter(wanted, items)
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with Cluster() as running:
+        yield running
+
+
+@pytest.fixture
+def new_database(request, tmp_path):
+    """Gives the URL of another database with no games. On PostgreSQL it has its tables, unless it is to be `bare`."""
+    made = []
+
+    def new(bare=False):
+        if not request.config.getoption("--postgres"):
+            made.append(f"sqlite:///{tmp_path}/games{len(made) or ''}.db")
+        else:
+            made.append(request.getfixturevalue("cluster").new_database(bare))
+        return made[-1]
+
+    return new
+
+
+@pytest.fixture
+def database_url(new_database):
+    return new_database()
+
+
+@pytest.fixture
+def rows(database_url):
+    """Runs a statement beside the bot, and returns its rows."""
+    return partial(rows_of, database_url)
