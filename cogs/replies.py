@@ -10,6 +10,7 @@ from bot.engine.content.materials import Upload
 from bot.engine.content.problems import Problems
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
+from bot.services.disk import DISK_FULL, is_disk_full
 from bot.services.errors import DatabaseAway, Repeated, log, log_fault
 from cogs import permissions
 from cogs.host import Host
@@ -77,6 +78,8 @@ def explanation(error: BaseException, doing: str) -> str:
     if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
         return "That command has changed. Restart Discord to get the new one."
     fault = log_fault(error, doing)
+    if is_disk_full(error):
+        return DISK_FULL
     if isinstance(error, DatabaseAway):
         return _MAYBE_STORED if error.maybe_stored else _NOT_STORED
     return (

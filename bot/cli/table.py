@@ -13,6 +13,7 @@ from bot.engine.prose import listed, quoted, shortened
 from bot.engine.receipts import Refused
 from bot.games.registry import GAMES
 from bot.services.caller import GM, Caller
+from bot.services.disk import DISK_FULL, is_disk_full
 from bot.services.errors import log_fault
 from bot.services.posts import Post, statblock_text
 from bot.services.snapshot import Snapshot, Status
@@ -98,7 +99,7 @@ class Table:
             reply = Reply(refused=[Refused(shortened(entry, 200), refusal.reason)])
         except Exception as error:
             reason = f"Something went wrong. The log has the details, under error {log_fault(error, 'at the table')}."
-            reply = Reply(refused=[Refused(shortened(entry, 200), reason)])
+            reply = Reply(refused=[Refused(shortened(entry, 200), DISK_FULL if is_disk_full(error) else reason)])
         if self._game:
             await self.warroom.computers.attend(self._game.id)
             self._game = await self.warroom.snapshot(self._game.id)

@@ -4,6 +4,7 @@ import logging
 import secrets
 
 from bot.engine.errors import Refusal
+from bot.services.disk import is_disk_full
 from models.errors import DatabaseAway as DatabaseAway
 
 log = logging.getLogger("warroom")
@@ -25,7 +26,9 @@ class OutOfTurn(Refusal):
 def log_fault(error: BaseException, doing: str) -> str:
     """Logs the traceback, and returns the id that finds it."""
     fault = secrets.token_hex(4)
-    if isinstance(error, DatabaseAway):  # No fault of ours, and an outage would fill the log with tracebacks.
+    if is_disk_full(error):  # A traceback for each try would only fill it further.
+        log.error("Error %s while %s: the disk is full, or cannot be written to", fault, doing)
+    elif isinstance(error, DatabaseAway):  # No fault of ours, and an outage would fill the log with tracebacks.
         log.warning("The database was away (%s) while %s: %s", fault, doing, error)
     else:
         log.error("Error %s while %s", fault, doing, exc_info=error)
