@@ -17,6 +17,8 @@ class ServerRow(Base):
     id: Mapped[int] = mapped_column(DiscordId, primary_key=True, autoincrement=False)
     first_seen: Mapped[datetime]
     gm_role_id: Mapped[int | None] = mapped_column(DiscordId)
+    removed_at: Mapped[datetime | None]
+    """Since when the bot has been out of it, if it is."""
 
 
 class UserRow(Base):
@@ -42,6 +44,8 @@ class GameRow(Base):
     channel_id: Mapped[int | None] = mapped_column(DiscordId, index=True)
     gm_id: Mapped[int | None] = mapped_column(DiscordId)
     co_gms: Mapped[list[int]] = mapped_column(JSON, default=list)
+    names: Mapped[dict[str, list[str]]] = mapped_column(JSON, default=dict, server_default="{}")
+    """For each user's id, every name that they have gone by in it, so that all of them can be erased."""
     options: Mapped[dict[str, int | str | None]] = mapped_column(JSON)
     imported: Mapped[bool] = mapped_column(default=False)
     position: Mapped[bytes | None]

@@ -31,6 +31,7 @@ class Hosting:
                 raise Refusal(f"A game has at most {limits.CO_GMS} co-GMs. For more, set a GM role with /gm role.")
             change.game.co_gms = [other for other in change.game.co_gms if other != user] + [user] * wanted
             title = f"{caller.name} made {name} a co-GM" if wanted else f"{caller.name} removed {name} as a co-GM"
+            change.know(user, name)
             change.override("co-gm", reason, Post("notice", title, users=(user,) * wanted), name=name, added=wanted)
             return change.snapshot()
 

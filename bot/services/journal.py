@@ -19,18 +19,25 @@ MOVE = "move"
 _UNDER_FOG: dict[str, tuple[str, ...] | None] = {
     "start": ("game", "options", "players", "commitment", "imported", "state_version", "rules_version"),
     "opening": ("opening", "title", "commitment"),
-    "edit": ("by", "reason", "rules_version"),
+    "edit": ("by", "reason", "erased", "rules_version"),
     "withdrawal": ("seat", "events", "rules_version"),
     "reinstatement": ("seat", "events", "rules_version"),
     "result": ("cause", "events", "rules_version"),
     "news": ("events",),
-    "undo": ("by", "reason", "to"),
+    "undo": ("by", "reason", "erased", "to"),
     "end": ("outcome",),
     "draw": None,
     "override": None,
     "seat": None,
 }
 PUBLIC_KINDS = frozenset(_UNDER_FOG)
+
+# A person can ask to be erased, and the hash must outlast that. So it leaves names out, and takes free text by its
+# digest, which stays behind in the field `erased` when the text has to go.
+NAMES = ("by", "player", "players", "name")
+WORDS = ("reason", "text")
+ERASED = "erased"
+ERASED_WORDS = "(erased, because it named a user who asked for that)"
 
 _MENTION = re.compile(rb"<@[!&]?[0-9]+>")
 
@@ -40,7 +47,28 @@ def chained(previous: str, kind: str, entry: bytes, fog: bool) -> str:
     if kind not in PUBLIC_KINDS:
         return previous
     public = public_form(kind, msgspec.json.decode(anonymous(entry)), fog)
-    return hashlib.sha256(f"{previous}\n{kind}\n".encode() + canonical(public)).hexdigest()
+    return hashlib.sha256(f"{previous}\n{kind}\n".encode() + canonical(_hashed_form(public))).hexdigest()
+
+
+def _hashed_form(public: Entry) -> Entry:
+    hashed = {field: value for field, value in public.items() if field not in (*NAMES, ERASED)}
+    digests = {field: _digest(public[field]) for field in WORDS if public.get(field)}
+    return hashed | digests | erased_digests(public)
+
+
+def erased_digests(entry: Entry) -> dict[str, str]:
+    """A digest counts only where the text has gone, so that it can never vouch for other words."""
+    digests = entry.get(ERASED, {})
+    return {field: digests[field] for field in WORDS if field in digests and entry.get(field) == ERASED_WORDS}
+
+
+def erased(entry: Entry, field: str) -> Entry:
+    """The fields that take the place of one text. All of it goes, or its digest would confirm a guess at the name."""
+    return {field: ERASED_WORDS, ERASED: entry.get(ERASED, {}) | {field: _digest(entry[field])}}
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(anonymous(text.encode())).hexdigest()
 
 
 def public_form(kind: str, entry: Entry, fog: bool) -> Entry:

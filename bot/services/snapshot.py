@@ -37,6 +37,8 @@ class Pause(StrEnum):
     GM = "gm"
     IDLE = "idle"
     FAULT = "fault"
+    REMOVED = "removed"
+    """The bot is out of its server."""
 
 
 class Computer(StrEnum):

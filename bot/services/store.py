@@ -86,6 +86,11 @@ class Change:
             self.session.add(self.drafts[seat])
         return self.drafts[seat]
 
+    def know(self, user: int | None, name: str) -> None:
+        """Notes a name that may be written into the game, so that it can be found when its user is erased."""
+        if user and name not in (names := self.game.names.get(str(user), [])):
+            self.game.names = {**self.game.names, str(user): [*names, name]}
+
     def journal(self, kind: str, **entry: Any) -> None:
         document, fog = msgspec.json.encode(entry), registry.find(self.game.kind).fog
         self.game.journal_hash = chained(self.game.journal_hash or "", kind, document, fog)
@@ -119,6 +124,7 @@ class Change:
 
     def override(self, what: str, reason: str, post: Post, **details: Any) -> None:
         """Journals and announces a GM's act that leaves the state alone."""
+        self.know(self.caller.user, self.caller.name)
         self.journal("override", what=what, by=self.caller.name, reason=limits.checked_reason(reason), **details)
         self.post(post.with_reason(reason))
 
@@ -152,6 +158,9 @@ class Store(Mirror):
         """An exception, a refusal included, leaves everything as it was."""
         async with self.transaction(caller, game_id) as session:
             change = await self.load(session, game_id, caller)
+            change.know(caller.user, caller.name)
+            for seat in change.seats:
+                change.know(seat.user_id, seat.player)
             yield change
             if session.is_modified(change.game) or (change.phase and session.is_modified(change.phase)):
                 change.game.version += 1

@@ -22,6 +22,7 @@ def upgrade() -> None:
         sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
         sa.Column("first_seen", sa.DateTime, nullable=False),
         sa.Column("gm_role_id", sa.BigInteger),
+        sa.Column("removed_at", sa.DateTime),
     )
     op.create_table(
         "games",
@@ -34,6 +35,7 @@ def upgrade() -> None:
         sa.Column("options", sa.JSON, nullable=False),
         sa.Column("schedule", sa.String, nullable=False),
         sa.Column("co_gms", sa.JSON, nullable=False),
+        sa.Column("names", sa.JSON, nullable=False, server_default="{}"),
         sa.Column("imported", sa.Boolean, nullable=False),
         sa.Column("position", sa.LargeBinary),
         sa.Column("challenge", sa.LargeBinary),

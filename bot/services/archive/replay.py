@@ -14,7 +14,7 @@ from bot.services.archive.board import Board
 from bot.services.archive.checks import check_rolls, checked_key, require, same
 from bot.services.archive.content import supplies_of
 from bot.services.archive.document import Current, Record
-from bot.services.journal import MOVE, PUBLIC_KINDS, SECRET_KINDS, Entry, canonical
+from bot.services.journal import MOVE, PUBLIC_KINDS, SECRET_KINDS, Entry, canonical, erased_digests
 from bot.services.library.supplies import Carried, gathered
 
 
@@ -70,6 +70,8 @@ class Replay:
         shown = record.kind in PUBLIC_KINDS or (record.kind == MOVE and not self._hidden)
         require(self._complete or shown, "a public export holds no such entry")
         require(not self._untold or record.kind == "news", "the news of the move before it is missing")
+        if erased_digests(record.entry):
+            self._skip("The wording of a GM's reason or announcement, which was erased at a user's request")
         if record.kind in self._steps:
             in_place = (self.start is None) == (record.kind == "start") or record.kind == "override"
             require(in_place, "a game starts once, before it is played")
