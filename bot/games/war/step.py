@@ -6,12 +6,15 @@ from msgspec import structs
 
 from bot.engine.dice import Dice
 from bot.engine.events import Event
+from bot.engine.prose import listed
 from bot.games.war.fire import Body, Volley
 from bot.games.war.kinds import Force, common, plus
 from bot.games.war.state import State
 
 FEW_VOLLEYS = 12
 """A report with no more than these shows each roll. A longer one leaves them to whoever asks why."""
+FEW_OF_A_SORT = 5
+"""More of a nation's moves, or the like, are summed up in one line."""
 
 
 def battle_topic(area: int) -> str:
@@ -26,6 +29,7 @@ class Step:
         self._dice = dice
         self._events: list[Event] = []
         self._volleys: list[int] = []
+        self._gists: dict[tuple[str, str], dict[int, str]] = {}
 
     @property
     def dice(self) -> Dice:
@@ -41,9 +45,15 @@ class Step:
         *,
         failure: bool = False,
         detail: bool = False,
+        gist: tuple[str, str] | None = None,
     ) -> None:
-        """Under a seat's name or another heading, with the dice that were rolled since the last event."""
+        """Under a seat's name or another heading, with the dice that were rolled since the last event.
+
+        `gist` is its sort, and a few words for the one line that stands in for many of that sort.
+        """
         heading = self.state.name(topic) if isinstance(topic, int) else topic
+        if gist:
+            self._gists.setdefault((heading, gist[0]), {})[len(self._events)] = gist[1]
         rolled = self._dice.untold() if self._dice else ()
         self._events.append(Event(heading, text, rule, tuple(arithmetic), None, failure, rolled, detail))
 
@@ -61,4 +71,12 @@ class Step:
         events = list(self._events)
         for index in self._volleys if len(self._volleys) <= FEW_VOLLEYS else ():
             events[index] = structs.replace(events[index], detail=False)
-        return events
+        digests: dict[int, list[Event]] = {}
+        for (heading, sort), gists in self._gists.items():
+            if len(gists) > FEW_OF_A_SORT:
+                first = min(gists)
+                text = f"{sort}: {listed(gists.values())}."
+                digests[first] = [Event(heading, text, events[first].rule, failure=events[first].failure)]
+                for index in gists:
+                    events[index] = structs.replace(events[index], detail=True)
+        return [told for index, event in enumerate(events) for told in (*digests.get(index, ()), event)]

@@ -91,5 +91,6 @@ class Traffic:
 
     def _stop(self, origin: int, why: str, rule: str) -> bool:
         contingent, area = self.at[origin], self.going.pop(origin)
-        self.step.tell(contingent.seat, f"{contingent.name} cannot enter {area}: {why}.", rule, failure=True)
+        text, gist = f"{contingent.name} cannot enter {area}: {why}.", f"{contingent.name} short of {area}"
+        self.step.tell(contingent.seat, text, rule, failure=True, gist=("Stopped", gist))
         return True

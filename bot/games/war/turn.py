@@ -66,9 +66,8 @@ def raise_contingents(step: Step, raised: Sequence[Contingent]) -> None:
     for area, hopefuls in rivals.items():
         chosen = step.dice.pick(f"raising in {area}", hopefuls)
         ledger.enlist(step.state, chosen)
-        step.tell(
-            chosen.seat, f"{chosen.name} is raised in {area} with {forces.brief(step.table, chosen.force)}.", "2.8"
-        )
+        text = f"{chosen.name} is raised in {area} with {forces.brief(step.table, chosen.force)}."
+        step.tell(chosen.seat, text, "2.8", gist=("Raised", f"{chosen.name} in {area}"))
         for other in (other for other in hopefuls if other is not chosen):
             text = f"{other.name} is not raised: the dice gave {area} to {step.state.title(chosen)}."
             step.tell(other.seat, text, "2.8", failure=True)
@@ -131,8 +130,15 @@ def _move(step: Step, wishes: dict[int, int]) -> None:
             contested.append((area, sides))
     for origin, area in going.items():
         contingent = traffic.at[origin]
-        end = ", into battle" if any(area == one for one, _ in contested) else aftermath.claim(step, contingent)
-        step.tell(contingent.seat, f"{contingent.name} moves from {origin} to {area}{end}.", "2.4")
+        fights = any(area == one for one, _ in contested)
+        end = ", into battle" if fights else aftermath.claim(step, contingent)
+        text, gist = f"{contingent.name} moves from {origin} to {area}{end}.", f"{contingent.name} to {area}"
+        if fights:
+            step.tell(contingent.seat, text, "2.4", gist=("Moves", f"{gist} (battle)"))
+        elif end and area in state.map.cities:
+            step.tell(contingent.seat, text, "2.4")
+        else:
+            step.tell(contingent.seat, text, "2.4", gist=("Moves", f"{gist} (taken)" if end else gist))
     state.battles = [_engage(step, area, sides) for area, sides in contested]
 
 
@@ -170,4 +176,5 @@ def advance_work(step: Step) -> None:
             contingent.building, nation.army_list = None, plus(nation.army_list, works)
             state.defenses[area] = Defenses(contingent.seat, works)
             state.fortified += (area,)
-        step.tell(contingent.seat, text, "2.6")
+        gist = ("Building", f"{name} in {area} ({contingent.building} of {BUILDING_TURNS})")
+        step.tell(contingent.seat, text, "2.6", gist=gist if contingent.building else None)

@@ -269,3 +269,15 @@ def test_a_draft_says_where_the_line_up_will_stand():
     (remark,) = advice.remarks(View(state, BLUE), [LineUp()])
     deployed, _ = resolve.resolve(state, {}, Dice(b""))
     assert remark == f"The line-up adds {listed(f'{one.name} in {one.area}' for one in deployed.armies(BLUE))}."
+
+
+def test_many_moves_are_summed_up_but_a_city_taken_keeps_its_line():
+    war, moves = War(), {7: 8, 6: 7, 2: 3, 1: 2, 5: 1, 9: 5, 13: 6}
+    for area in moves:
+        war.army(BLUE, area)
+    war.play([Move(army, area) for army, area in enumerate(moves.values(), 1)])
+    assert [event.text for event in war.events if not event.detail] == [
+        "Moves: 4th Army to 2, 3rd Army to 3 (taken), 5th Army to 1, 2nd Army to 7, 6th Army to 5 and 7th Army to 6.",
+        "1st Army moves from 7 to 8 and takes the city from Red.",
+    ]
+    assert sum(event.detail for event in war.events) == 6
