@@ -141,6 +141,10 @@ def test_the_standard_unit_table():
     assert Terrain.MOUNTAIN in table["Tank"].cannot_enter
 
 
+def test_a_ratio_as_a_spreadsheet_saves_it():
+    assert UNITS.read(text(OWN.replace(",10,1\n", ",10.0,1.0\n"))) == UNITS.read(text(OWN))
+
+
 def test_a_land_kind_keeps_out_of_the_sea_unasked():
     assert UNITS.read(text(OWN))["Pikeman"].cannot_enter == (Terrain.SEA,)
 

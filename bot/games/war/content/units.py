@@ -24,9 +24,10 @@ _DOMAIN = Names("force", {domain.value: domain for domain in Domain})
 
 def _ratio(text: str) -> Ratio | None:
     text = re.sub(r"^([0-9]+)[.,]00?$", r"\1", text)  # as a spreadsheet or a script may save a whole number
-    if text == "0":
+    plain = re.sub(r"(?<=[0-9])[.,]00?$", "", text)  # A spreadsheet may write 10 as 10.0.
+    if plain == "0":
         return None
-    if not (found := re.fullmatch(r"([1-9][0-9]{0,3})(?: ?[/:] ?([1-9][0-9]{0,3}))?", text)):
+    if not (found := re.fullmatch(r"([1-9][0-9]{0,3})(?: ?[/:] ?([1-9][0-9]{0,3}))?", plain)):
         raise Refusal(f"{quoted(text)} is no ratio. Write 10 for ten shots each, or 1/20 for one shot by twenty.")
     return Ratio(int(found[1]), int(found[2] or 1))
 
