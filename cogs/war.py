@@ -15,6 +15,7 @@ from bot.games.war.content.cards import card_lines
 from bot.games.war.content.units import UNITS
 from bot.games.war.kinds import UnitTable
 from bot.games.war.state import View, army_name
+from bot.games.war.words.reader import find_kind
 from cogs.completion import Completer, offer
 from cogs.game_cog import GameCog
 from cogs.host import Host
@@ -76,7 +77,8 @@ class War(GameCog):
         await wait(interaction)
         from bot.games.war.picture import card_of  # here, so that start-up does not load Pillow
 
-        found = (await self._table(interaction))[kind.strip()]
+        table = await self._table(interaction)
+        found = table[find_kind(table, kind)]
         drawn = await asyncio.to_thread(card_of, found)
         await answer(interaction, packed(card(escape(found.name), list(map(escape, card_lines(found)))), (), drawn))
 

@@ -74,16 +74,21 @@ PATTERNS = (
 
 def look_alikes(table: UnitTable) -> Iterator[Pattern]:
     """ "20 T-90s" are Tanks. With no count before it, "Typhoon" is only a word."""
-    kinds: dict[str, list[Sense]] = {}
+    senses: dict[str, list[Sense]] = {}
     for kind in table.kinds:
         for name in map(str.strip, re.split("[;,]", kind.lookalikes)):
             if name.isascii() and name[:1].isalpha():
-                kinds.setdefault(name.lower(), []).append(Sense(KIND, kind.name))
+                senses.setdefault(name.lower(), []).append(Sense(KIND, kind.name))
     own = {name.lower() for kind in table.kinds for name in (kind.name, kind.plural)}
-    names = sorted((name for name in kinds if not any(one.startswith(name) for one in own)), key=len, reverse=True)
+    names = sorted((name for name in senses if not any(one.startswith(name) for one in own)), key=len, reverse=True)
     if names:
         regex = f"(?:(?<=[0-9] )|(?<=[0-9]k ))(?:{'|'.join(map(re.escape, names))})s?"
-        yield Pattern(regex, lambda text: kinds.get(text) or kinds.get(text[:-1], []))
+        yield Pattern(regex, lambda text: senses.get(text) or senses.get(text[:-1], []))
+
+
+def kinds(table: UnitTable) -> Iterator[Noun]:
+    for kind in table.kinds:
+        yield Noun(KIND, kind.name, literal(kind.name), f"{literal(kind.plural)}|{_SLANG.get(kind.name, '')}")
 
 
 def nouns(table: UnitTable, war_map: WarMap) -> Iterator[Noun]:
@@ -95,8 +100,7 @@ def nouns(table: UnitTable, war_map: WarMap) -> Iterator[Noun]:
     yield Noun(UNIT, EVERY, "{all|every|each} {my|our|of my|of our|other|} {unit|units}")
     for colour in SIDE_COLOURS:
         yield Noun(NATION, colour, colour)
-    for kind in table.kinds:
-        yield Noun(KIND, kind.name, literal(kind.name), f"{literal(kind.plural)}|{_SLANG.get(kind.name, '')}")
+    yield from kinds(table)
     for area in war_map.areas:
         if area.name:
             yield Noun(AREA, area.number, literal(area.name), name=area.name)

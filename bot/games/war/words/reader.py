@@ -1,19 +1,22 @@
 """Reads a nation's orders."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from bot.engine.errors import Illegal
 from bot.engine.reading.normalise import normalise
 from bot.engine.reading.reader import Reader
 from bot.engine.reading.scanner import scan
+from bot.engine.reading.vocabulary import Vocabulary
 from bot.engine.reading.words import Role, Sense
 from bot.engine.receipts import Receipt, Refused
+from bot.games.war.kinds import UnitTable
 from bot.games.war.orders import Order
 from bot.games.war.plans import plan_for
 from bot.games.war.state import View, army_name
 from bot.games.war.words import rosters
 from bot.games.war.words.grammar import grammar
-from bot.games.war.words.nouns import AREA, ARMY, KIND, NATION, UNIT
+from bot.games.war.words.nouns import AREA, ARMY, KIND, NATION, UNIT, kinds
 
 
 def read(view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
@@ -28,6 +31,22 @@ def read(view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
     receipt = Reader[Order](language, empty.copy, me, board.turn).read(draft, text)
     receipt.ignored[:0] = asides
     return receipt
+
+
+def find_kind(table: UnitTable, text: str) -> str:
+    """The name of the kind that was typed, with an order's slang and typos. Anything else is returned as it is."""
+    words = scan(normalise(text).text, _kinds(table))
+    match [word.value for word in words if word.role is not Role.ARTICLE]:
+        case [(Sense(kind, value),)] if kind == KIND:
+            return str(value)
+    return text.strip()
+
+
+@lru_cache(maxsize=8)
+def _kinds(table: UnitTable) -> Vocabulary:
+    vocabulary = Vocabulary(kinds(table))
+    vocabulary.finish()
+    return vocabulary
 
 
 def find_place(view: View, text: str, places: Sequence[str]) -> str:
