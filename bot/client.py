@@ -45,6 +45,7 @@ COGS = (
     "library",
     "settings",
     "help",
+    "lesson",
     *registry.GAMES,
     "clock",
 )

@@ -10,12 +10,14 @@ from cogs.game.group import FIRST_GAME, GAME_CHOICES
 from cogs.host import Cog, Host, Press, control
 from cogs.replies import answer, wait
 from cogs.ui import library, rulebook
-from cogs.ui.controls import Address, Entry, Rows, button, paged, select
+from cogs.ui.controls import SUCCESS, Address, Entry, Rows, button, paged, select
 from cogs.ui.games import option_lines
 from cogs.ui.menus import suggestions
 from cogs.ui.messages import Message, card, packed
 
 _STARTING = (
+    "**New here?** Press **Play a five-minute first game** below: Space Empires against the computer, step by step.",
+    "`/game new computers:1` starts any game against the computer, at once.",
     "`/game new` opens a lobby in this channel, with you as its GM. Players press **Join**; the GM presses **Start**.",
     "`/game new opponent:@someone` challenges one person instead, and the game starts when they press **Accept**.",
     library.HELP,
@@ -23,9 +25,11 @@ _STARTING = (
 )
 _AFTER_ORDERS = (
     "Each message adds to your draft. `cancel 2`, `cancel last` and `cancel all` take orders out.",
-    "`every turn: …` gives a standing order, and `repeat last turn` copies your last ones. `/game away` buys time.",
+    "`every turn: …` gives a standing order, and `repeat last turn` copies your last ones.",
+    "`/game away` buys time, or has a computer stand in for you.",
     "`/orders` shows your draft on the map. `/ready`, or the word `done`, finishes your turn.",
     "The turn resolves when all are ready or time is up. Your draft counts either way.",
+    "**Suggest**, in `/orders`, offers the computer's orders for you to edit. `/odds` gives the chances of a fight.",
     "`/map`, `/statblock` and `/rules` are there at any time.",
     "`/why` explains any event, `/game history` shows past turns, and `/game export` lets you check the dice.",
     "`/press` writes to other players, `/game replay` animates the game so far, and `/standings` has the ratings.",
@@ -92,7 +96,11 @@ def _help(rules: AnyGame) -> list[Message]:
         *card("Giving orders", [ways, *(f"> {example}" for example in rules.examples), *live, *_AFTER_ORDERS]),
         *card("For the GM", [_RUNNING, *(f"> {example}" for example in rules.edit_examples)]),
     ]
-    return packed(embeds, [[button("Rules", Address("rules", argument=rules.key))], *_others("help-on", rules)])
+    buttons = [
+        button("Play a five-minute first game", Address("learn"), SUCCESS),
+        button("Rules", Address("rules", argument=rules.key)),
+    ]
+    return packed(embeds, [buttons, *_others("help-on", rules)])
 
 
 def _others(action: str, rules: AnyGame) -> Rows:

@@ -9,7 +9,7 @@ from bot.services.errors import log_fault
 from bot.services.orders import Answer
 from bot.services.snapshot import Snapshot
 from bot.services.warroom import Warroom
-from cogs.ui import drafts
+from cogs.ui import drafts, lesson
 from cogs.ui.controls import Rows
 from cogs.ui.menus import Menu
 from cogs.ui.messages import CAUTION, Message, card, packed
@@ -24,7 +24,7 @@ class Panel:
     async def top(self, *, with_map: bool = False) -> list[Message]:
         """`with_map` shows the whole map, unless the game asks for a part of it."""
         top, rows = self._top()
-        return await self._with_draft(rows, await self._picture(lambda: self._menu_focus(top), whole=with_map))
+        return await self._with_lesson(rows, await self._picture(lambda: self._menu_focus(top), whole=with_map))
 
     async def menu(self, menu: Menu, page: int) -> list[Message]:
         rows = drafts.menu_rows(self._game, menu, page)
@@ -45,9 +45,11 @@ class Panel:
         picture = None
         if answer.orders and (game.phase.live or not answer.resolved):  # A drafted turn's result is in the channel.
             picture = await self._picture(lambda: game.rules.focus_on_orders(game.view(self._seat), answer.orders))
+        if answer.resolved and (farewell := lesson.farewell_card(game)):
+            return await self._messages([*drafts.resolved_card(answer), *farewell], [], picture)
         if answer.resolved:
             return await self._messages(drafts.resolved_card(answer), drafts.resolved_rows(game), picture)
-        return await self._with_draft(self._top()[1], picture)
+        return await self._with_lesson(self._top()[1], picture)
 
     def _top(self) -> tuple[Menu, Rows]:
         if not self._game.may_act(self._seat):
@@ -67,6 +69,14 @@ class Panel:
             fault = log_fault(error, f"drawing a preview of game {self._game.id}")
             self._above += card("The map could not be drawn", [f"Error id: `{fault}`"], CAUTION)
             return None
+
+    async def _with_lesson(self, rows: Rows, picture: Picture | None) -> list[Message]:
+        """In a guided game the lesson comes last, next to the controls that it speaks of."""
+        game, seat = self._game, self._seat
+        if (page := lesson.page_of(game, seat)) is None:
+            return await self._with_draft(rows, picture)
+        cards = [*drafts.draft_card(game, seat), *lesson.page_card(game, seat, page)]
+        return await self._messages(cards, [*lesson.page_rows(game, page), *rows], picture)
 
     async def _with_draft(self, rows: Rows, picture: Picture | None) -> list[Message]:
         return await self._messages(drafts.draft_card(self._game, self._seat), rows, picture)

@@ -99,13 +99,17 @@ def simulate(
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")] = 0,
     players: Annotated[str, typer.Option(metavar="KINDS", help="Kinds of player, with commas between.")] = "random",
     max_phases: Annotated[int, typer.Option(min=1, metavar="N", help="Leave a game unfinished after these.")] = 500,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=60, metavar="N", help="Processes; one a core unless set.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="The totals as one line of JSON.")] = False,
 ) -> None:
     """Let computer players play whole games, and count the results."""
     from bot.cli.simulate import Series
 
     with _refusals():
-        totals = Series.read(game, " ".join(map(_requoted, options or ())), players, seed, max_phases).play(games)
+        series = Series.read(game, " ".join(map(_requoted, options or ())), players, seed, max_phases)
+        totals = series.play(games, jobs)
     print(totals.as_json() if as_json else totals.as_text())
 
 

@@ -2,6 +2,11 @@
 
 import hashlib
 import json
+import multiprocessing
+import os
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
 from random import Random
 from typing import Self
@@ -12,10 +17,14 @@ from rich.progress import track
 from bot.engine.contract import AnyGame, Outcome
 from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
-from bot.engine.options import Options, read_options
+from bot.engine.options import Options, Supplies
 from bot.engine.players import PLAYERS, sit
 from bot.engine.prose import counted, listed, quoted
 from bot.games import registry
+from bot.services import workers
+from bot.services.library.files import options_with_files
+
+_SECONDS_ALONE = 2
 
 
 @dataclass
@@ -44,8 +53,9 @@ class Totals:
 
 @dataclass(frozen=True)
 class Series:
-    rules: AnyGame
+    key: str
     options: Options
+    supplies: Supplies
     kinds: list[str]
     seed: int
     most_phases: int
@@ -53,46 +63,68 @@ class Series:
     @classmethod
     def read(cls, game: str, options: str, players: str, seed: int, most_phases: int) -> Self:
         rules = registry.find(game)
-        chosen = read_options(rules.options, options)
+        chosen, supplies = options_with_files(rules, options)
         if chosen["seed"] is not None:
             raise Refusal(f"Give a simulation its seed as --seed {chosen['seed']}.")
-        rules.check_options(chosen)
+        rules.check_options(chosen, supplies)
         kinds = [kind.strip().lower() for kind in players.split(",")]
         for kind in kinds:
             if kind not in PLAYERS:
                 raise Refusal(f"There is no computer player {quoted(kind)}. Use {listed(PLAYERS, 'or')}.")
-        return cls(rules, chosen, kinds, seed, most_phases)
+        return cls(rules.key, chosen, supplies, kinds, seed, most_phases)
+
+    @property
+    def rules(self) -> AnyGame:
+        return registry.find(self.key)
 
     @property
     def seats(self) -> int:
         return int(self.options["seats"] or 0)
 
-    def play(self, games: int) -> Totals:
+    def play(self, games: int, jobs: int | None = None) -> Totals:
+        """Each game follows from the seed and its own number, so the totals do not depend on the `jobs`."""
         totals = Totals(games, 0, games, 0, 0, dict.fromkeys(self.kinds, 0), [0] * self.seats)
-        for number in track(range(games), self.rules.title, console=Console(stderr=True)):
-            # The kinds move up a seat each game, so that none keeps a better one.
-            seating = {seat: self.kinds[(seat - 1 + number) % len(self.kinds)] for seat in range(1, self.seats + 1)}
-            outcome, refused = self._play_one(number, seating)
+        results = track(self._results(games, jobs), self.rules.title, games, console=Console(stderr=True))
+        for number, (outcome, refused) in enumerate(results):
             totals.refused_orders += refused
-            if outcome:
-                totals.finished += 1
-                totals.unfinished -= 1
-                totals.draws += not outcome.winners
-                for kind in dict.fromkeys(seating[seat] for seat in outcome.winners):
-                    totals.wins[kind] += 1
-                for seat in outcome.winners:
-                    totals.wins_by_seat[seat - 1] += 1
+            if outcome is None:
+                continue
+            totals.finished += 1
+            totals.unfinished -= 1
+            if len(outcome.winners) == 1:
+                totals.wins[self._seating(number)[outcome.winners[0]]] += 1
+                totals.wins_by_seat[outcome.winners[0] - 1] += 1
+            else:  # A shared win is a draw, so that no game is counted twice.
+                totals.draws += 1
         return totals
 
-    def _play_one(self, number: int, seating: dict[int, str]) -> tuple[Outcome | None, int]:
+    def _results(self, games: int, jobs: int | None) -> Iterator[tuple[Outcome | None, int]]:
+        """In order. Unless `jobs` are asked for, processes are started only once the series has proved a long one."""
+        played, began = 0, time.monotonic()
+        while played < games and (jobs == 1 or (jobs is None and time.monotonic() - began < _SECONDS_ALONE)):
+            yield self._play_one(played)
+            played += 1
+        if played < games:
+            processes = min(jobs or _cores(), games - played)
+            pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), workers.begin_work)
+            try:
+                yield from pool.map(self._play_one, range(played, games), chunksize=1 + games // 2000)
+            finally:
+                pool.shutdown(cancel_futures=True)
+
+    def _seating(self, number: int) -> dict[int, str]:
+        """The kinds move up a seat each game, so that none keeps a better one."""
+        return {seat: self.kinds[(seat - 1 + number) % len(self.kinds)] for seat in range(1, self.seats + 1)}
+
+    def _play_one(self, number: int) -> tuple[Outcome | None, int]:
         """The outcome, if there was one in time, and how many orders were refused."""
         rules, rng, refused = self.rules, Random(f"{self.seed} {number}"), 0
-        state = rules.setup(self.options, self.seats, self._dice(number, 0))
+        state = rules.setup(self.options, self.seats, self._dice(number, 0), self.supplies)
         for opening in range(1, self.most_phases + 1):
             phase = rules.phase(state)
             if phase.outcome:
                 break
-            sitting = sit(rules, state, {seat: PLAYERS[kind] for seat, kind in seating.items()}, rng)
+            sitting = sit(rules, state, {seat: PLAYERS[kind] for seat, kind in self._seating(number).items()}, rng)
             state, refused = sitting.state, refused + len(sitting.misread)
             if not rules.phase(state).outcome:
                 state, _ = rules.resolve(state, sitting.drafts, self._dice(number, opening))
@@ -100,3 +132,8 @@ class Series:
 
     def _dice(self, number: int, opening: int) -> Dice:
         return Dice(hashlib.sha256(f"warroom simulation {self.seed} {number} {opening}".encode()).digest())
+
+
+def _cores() -> int:
+    """In a container, a process may have fewer than the machine."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

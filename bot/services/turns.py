@@ -9,7 +9,6 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.engine.errors import Refusal
 from bot.services import clock, deadlines, limits
 from bot.services.caller import GM, Caller
-from bot.services.computers.timing import owing
 from bot.services.errors import DatabaseAway, log_fault
 from bot.services.posts import Post
 from bot.services.resolution import resolve
@@ -33,8 +32,8 @@ class Turns:
 
     async def resolve(self, game_id: int, caller: Caller = GM, dice: Sequence[int] = (), reason: str = "") -> Snapshot:
         """The GM's word. The values in `dice` come up before any that follow from the key."""
-        seen = await self._store.snapshot(game_id)
-        if self.let_computers_finish and owing(seen):
+        if self.let_computers_finish and game_id in self._store.computers_at:
+            seen = await self._store.snapshot(game_id)
             seen.require_gm(caller)
             seen.require_open(caller)
             caller = replace(caller, phase=seen.phase_id)

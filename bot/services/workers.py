@@ -38,7 +38,7 @@ class _Pool:
                 self._idle.cancel()
             self._jobs += 1
             executor = self._executor = self._executor or ProcessPoolExecutor(
-                min(os.cpu_count() or 1, _MOST_WORKERS), multiprocessing.get_context("spawn"), _begin_work
+                min(os.cpu_count() or 1, _MOST_WORKERS), multiprocessing.get_context("spawn"), begin_work
             )
         try:
             yield executor
@@ -94,7 +94,7 @@ def _without_main() -> Iterator[None]:
         sys.modules["__main__"] = main
 
 
-def _begin_work() -> None:
+def begin_work() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is for the parent to answer.
     threading.Thread(target=_die_with_parent, daemon=True).start()
 

@@ -75,6 +75,17 @@ def posts(rows, delivered):
             yield f"Post out of order in channel {channel}: {first[0]} came in place of {first[1]}"
 
 
+def computers(rows):
+    """In every turn that has resolved, each computer gave its orders once."""
+    given = "SELECT phase_id, entry FROM journal WHERE kind = 'orders' AND user_id IS NULL"
+    times = Counter((phase, json.loads(entry)["seat"]) for phase, entry in rows(given))
+    query = "SELECT p.id, number, title FROM phases p JOIN seats s ON s.game_id = p.game_id"
+    turns = rows(f"{query} WHERE computer IS NOT NULL AND events IS NOT NULL")
+    for phase, seat, title in turns:
+        if times[phase, seat] != 1:
+            yield f"Computer moved {times[phase, seat]} times in {title}"
+
+
 def process(bot):
     if bot.survivors:
         yield f"Process left running after {bot.survivors} stops"

@@ -8,17 +8,19 @@ from tests.support.stand_in_payloads import words_of
 
 
 class Table(NamedTuple):
-    """A GM and two players, who start another game in a new channel whenever one ends."""
+    """A GM and the players, who start another game in a new channel whenever one ends."""
 
     gm: int
     schedule: str
     options: str
     say_ready: bool = False
     gm_resolves: bool = False
+    computers: bool = False
+    """Whether the GM plays, against a computer, instead. That keeps the pool of workers busy."""
 
     @property
     def players(self):
-        return (self.gm + 1, self.gm + 2)
+        return (self.gm,) if self.computers else (self.gm + 1, self.gm + 2)
 
 
 TABLES = (
@@ -26,6 +28,7 @@ TABLES = (
     Table(200, "manual", "turns=10", gm_resolves=True),
     Table(300, "1 minute", "turns=10"),
     Table(400, "1 minute", "turns=10 orders=open", say_ready=True, gm_resolves=True),
+    Table(500, "1 minute", "turns=10 computers=1", say_ready=True, computers=True),
 )
 
 

@@ -2,11 +2,13 @@
 
 import asyncio
 import json
+import os
 import signal
 import sqlite3
 from collections import Counter
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
 
 from bot.services.warroom import Warroom
@@ -32,6 +34,7 @@ class Run:
             *checks.orders(self.bot.rows, self.club.orders),
             *checks.turns(self.bot.rows, self.club.resolutions),
             *checks.posts(self.bot.rows, self.discord.posts),
+            *checks.computers(self.bot.rows),
             *checks.process(self.bot),
             *(f"SIGTERM ended with code {code}" for code in self.unclean),
         ]
@@ -79,7 +82,7 @@ async def _live_and_die(run, random, signal_number):
     discord, kill = run.discord, signal_number == signal.SIGKILL
     await run.bot.start()
     if not run.stops:  # However slow the machine, there is something to lose.
-        await run.bot.until(lambda: run.club.orders and run.club.resolutions)
+        await run.bot.until(lambda: run.club.orders and run.club.resolutions and _computer_has_moved(run))
     if random.random() < 0.1:  # From the first request on, it is resuming the last run's posts.
         await run.bot.until(discord.logged_in.is_set)
         await asyncio.sleep(random.uniform(0, 0.3))
@@ -89,10 +92,24 @@ async def _live_and_die(run, random, signal_number):
     run.stops["kills" if kill else "SIGTERMs"] += 1
     run.stops["kills during start-up"] += kill and not discord.connected.is_set()
     run.stops["kills with a message stored but unanswered"] += kill and discord.unanswered > 0
+    run.stops["stops with a worker running"] += has_worker(run.bot)
     if (code := await run.bot.stop(signal_number)) and not kill:
         run.unclean.append(code)
     if random.random() < 0.8:
         discord.forget_nonces()
+
+
+def _computer_has_moved(run):
+    return run.bot.rows("SELECT 1 FROM drafts WHERE computer_messages > 0 AND ready")
+
+
+def has_worker(bot):
+    """Without one, “no process left” would prove nothing. Only Linux can tell."""
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if os.getpgid(int(process.name)) == bot.pid and b"spawn_main" in (process / "cmdline").read_bytes():
+                return True
+    return False
 
 
 async def _finish(run):

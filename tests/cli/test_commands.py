@@ -69,6 +69,15 @@ def test_a_simulation_adds_up_and_follows_from_its_seed(warroom):
     assert not list(Path().iterdir())
 
 
+def test_a_simulation_gives_the_same_totals_in_any_number_of_processes(warroom):
+    Path("mine.toml").write_text(assets.read_text("empires/standard.toml").replace("Khanid", "Elsewhere"))
+    options = ("seats=3", "turns=3", "map=mine.toml")
+    arguments = ("simulate", "empires", *options, "--games", "7", "--players", "smart,random", "--json")
+    alone, spread = (json.loads(warroom(*arguments, "--jobs", jobs).stdout) for jobs in ("1", "2"))
+    assert alone == spread
+    assert sum(alone["wins"].values()) == sum(alone["wins_by_seat"]) == 7 - alone["draws"] > 0
+
+
 def test_a_game_that_outlasts_the_limit_is_unfinished(warroom):
     arguments = ("simulate", "empires", "turns=3", "--games", "2", "--max-phases")
     assert "0 finished (0 draws), 2 unfinished" in warroom(*arguments, "2").stdout
@@ -79,7 +88,17 @@ def test_kinds_of_player_swap_seats_and_their_refused_orders_are_counted(warroom
     monkeypatch.setitem(PLAYERS, "settler", lambda *_: ["Build a TDA in Yulai"])
     monkeypatch.setitem(PLAYERS, "dreamer", lambda *_: ["Sell 99 technetium"])
     result = warroom(
-        "simulate", "empires", "seats=2", "turns=1", "--games", "4", "--players", "settler,dreamer", "--json"
+        "simulate",
+        "empires",
+        "seats=2",
+        "turns=1",
+        "--games",
+        "4",
+        "--players",
+        "settler,dreamer",
+        "--json",
+        "--jobs",
+        "1",
     )
     totals = json.loads(result.stdout)
     assert (totals["wins"], totals["wins_by_seat"]) == ({"settler": 4, "dreamer": 0}, [2, 2])

@@ -54,6 +54,10 @@ class BotProcess:
                 assert self._process.returncode is None, f"The bot ended by itself:\n{self.log.read_text()[-3000:]}"
                 await asyncio.sleep(0.01)
 
+    @property
+    def pid(self):
+        return self._process.pid
+
     def send(self, signal_number):
         self._process.send_signal(signal_number)
 

@@ -114,7 +114,7 @@ class Computers:
         except SQLAlchemyError:
             raise
         except Exception as error:
-            if game.id not in self._store.computers_at and game.id not in self._hurried:
+            if game.id not in self._store.computers_at:  # It has ended, or been deleted.
                 return False
             fault = log_fault(error, f"deciding for seat {seat} of game {game.id}")
         async with self._store.changing(game.id, _COMPUTER) as change:

@@ -43,7 +43,7 @@ def hold(change: Change, seat: int, fault: str = "") -> None:
 
 
 def _draft(change: Change, game: Snapshot, seat: int, text: str) -> None:
-    receipt = game.rules.read(game.view(seat), [], text)
+    receipt = game.rules.read(game.view(seat), [], text) if text else Receipt([])
     _note_misreadings(game, receipt)
     receipt.ready = True
     store_draft(change, game, seat, receipt, text)

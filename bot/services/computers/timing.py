@@ -1,8 +1,11 @@
 """When computers give their orders."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 from bot.services.snapshot import Snapshot
+
+_AFTER_THE_PEOPLE = datetime(9000, 1, 1, tzinfo=UTC)
+"""Never by the clock. A game has some time here for as long as a computer owes it orders."""
 
 
 def owing(game: Snapshot) -> list[int]:
@@ -18,5 +21,5 @@ def due(game: Snapshot, opened_at: datetime) -> datetime | None:
     if not owing(game):
         return None
     if game.phase.live and any(seat in game.people for seat in game.awaited):
-        return opened_at + (game.deadline - opened_at) / 2 if game.deadline else None
+        return opened_at + (game.deadline - opened_at) / 2 if game.deadline else _AFTER_THE_PEOPLE
     return opened_at
