@@ -91,11 +91,12 @@ class Series:
                 continue
             totals.finished += 1
             totals.unfinished -= 1
-            if len(outcome.winners) == 1:
-                totals.wins[self._seating(number)[outcome.winners[0]]] += 1
-                totals.wins_by_seat[outcome.winners[0] - 1] += 1
-            else:  # A shared win is a draw, so that no game is counted twice.
-                totals.draws += 1
+            totals.draws += not outcome.winners
+            # Allies of different kinds share one entry, so that the wins and the draws add up to the games.
+            if kind := "+".join(sorted({self._seating(number)[seat] for seat in outcome.winners})):
+                totals.wins[kind] = totals.wins.get(kind, 0) + 1
+            for seat in outcome.winners:
+                totals.wins_by_seat[seat - 1] += 1
         return totals
 
     def _results(self, games: int, jobs: int | None) -> Iterator[tuple[Outcome | None, int]]:

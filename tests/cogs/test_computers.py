@@ -10,7 +10,7 @@ from tests.support.discord_server import labels_of, text_of
 SHORT = {
     "empires": "turns=1",
     "turnbased": "turns=1 units=2",
-    "turnspaced": "turns=1 units=2",
+    "turnspaced": "turns=1",
     "duel": "width=5 length=6 deploy=1 hit=1 arc=360",
     "minewars": "rounds=1 bans=0",
     "war": "turns=1",
