@@ -169,6 +169,10 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
     @abstractmethod
     def statblocks(self, view: ViewT, players: Mapping[int, str]) -> list[Statblock]: ...
 
+    def bulletin(self, view: ViewT, blocks: list[Statblock]) -> list[Statblock]:
+        """The statblocks as a phase's post carries them, which may be shorter than those of /statblock."""
+        return blocks
+
     @abstractmethod
     def picture(self, view: ViewT, draft: Sequence[OrderT] = (), focus: str | None = None) -> Picture:
         """The map, with a draft drawn on it if one is given, cropped around `focus` if one is named."""

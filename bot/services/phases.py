@@ -150,5 +150,5 @@ def _illustrated(change: Change, post: Post, keys: Sequence[str]) -> Post:
     seed = f" (seed {game.options['seed']})" if "seed" in game.shown_options else ""
     practice = [f"Practice dice{seed}: whoever knows the seed can foresee the rolls."] if game.practice else []
     footer = "\n".join([*practice, *keys, f"Journal hash: {change.game.journal_hash}"])
-    blocks = tuple(game.statblocks())
+    blocks = tuple(game.rules.bulletin(game.view(), game.statblocks()))
     return replace(post, statblocks=blocks, phase=game.phase_id, has_map=True, footer=footer, brief=game.rules.brisk)

@@ -10,6 +10,7 @@ from bot.engine.events import Event
 from bot.engine.options import SHIPPED, Options, Supplies
 from bot.engine.receipts import Receipt
 from bot.games.war import advice, choices, ending, focus, invariants, odds, phases, player, resolve, setup, statblock
+from bot.games.war.bulletin import shortened
 from bot.games.war.orders import Order
 from bot.games.war.plans import plan_for
 from bot.games.war.state import State, View
@@ -104,6 +105,9 @@ class RulesOfWar(Game[State, View, Order]):
 
     def statblocks(self, view: View, players: Mapping[int, str]) -> list[Statblock]:
         return statblock.statblocks(view.board, players, view.seat)
+
+    def bulletin(self, view: View, blocks: list[Statblock]) -> list[Statblock]:
+        return shortened(view.board, blocks)
 
     def picture(self, view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
         from bot.games.war import picture  # here, so that start-up does not load Pillow
