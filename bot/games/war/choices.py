@@ -1,12 +1,14 @@
 """The legal next orders, for menus. Submitting is not among them, and an armistice only once it has been offered."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from bot.boards.hexes import Hex
 from bot.engine.contract import Choice
 from bot.games.war import forces, logistics, paths
 from bot.games.war import orders as o
 from bot.games.war.kinds import UNIT_LIMITS, Class, Force
+from bot.games.war.maps.battlemap import BattleMap
 from bot.games.war.plans import EngagementPlan, FieldingPlan, Plan, RoundPlan, TurnPlan, plan_for
 from bot.games.war.plans.fielding import edge, forward
 from bot.games.war.state import Battle, Contingent, State, Unit, View
@@ -152,14 +154,20 @@ def _actions(plan: RoundPlan, battle: Battle, unit: Unit) -> Offers:
     yield from _legal(plan, _other_actions(plan, battle, unit))
 
 
+@lru_cache(maxsize=8)
+def _gaps(field: BattleMap, enemies: tuple[Hex, ...]) -> dict[Hex, int]:
+    """From each hex to the nearest enemy."""
+    return {place: min(map(place.distance, enemies)) for place in field.ground}
+
+
 def _ways(plan: RoundPlan, battle: Battle, unit: Unit) -> Offers:
     """There are too many to check one by one, so the plan is asked about the first of each sort."""
-    enemies = [enemy.place for enemy in battle.fighting(battle.foe(plan.seat).seat)] or [unit.place]
+    enemies = tuple(enemy.place for enemy in battle.fighting(battle.foe(plan.seat).seat)) or (unit.place,)
+    gaps = _gaps(battle.field, enemies)
     goals = [order.to for order in plan.actions.values() if isinstance(order, o.MoveUnit | o.RetreatUnit | o.Split)]
     taken = {*goals, *(other.place for other in battle.units)}
     for title, order, retreating in (("Move", o.MoveUnit, False), ("Retreat", o.RetreatUnit, True)):
         reach = paths.routes(plan.table, battle, unit, paths.allowance(plan.table, battle, unit, retreating))
-        gaps = {place: min(map(place.distance, enemies)) for place in reach}
         places = [place for place in reach if place not in taken and (not retreating or gaps[place] > gaps[unit.place])]
         places.sort(key=lambda place: (-gaps[place] if retreating else gaps[place], place.number))
         if places and plan.allows(order(unit.number, places[0])):
