@@ -32,16 +32,15 @@ def cluster():
 @pytest.fixture
 def new_database(request, tmp_path):
     """Gives the URL of another database with no games. On PostgreSQL it has its tables, unless it is to be `bare`."""
-    made = []
+    made, cluster = [], request.config.getoption("--postgres") and request.getfixturevalue("cluster")
 
     def new(bare=False):
-        if not request.config.getoption("--postgres"):
-            made.append(f"sqlite:///{tmp_path}/games{len(made) or ''}.db")
-        else:
-            made.append(request.getfixturevalue("cluster").new_database(bare))
+        made.append(cluster.new_database(bare) if cluster else f"sqlite:///{tmp_path}/games{len(made) or ''}.db")
         return made[-1]
 
-    return new
+    yield new
+    for url in made if cluster else ():
+        cluster.drop(url)
 
 
 @pytest.fixture

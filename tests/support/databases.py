@@ -73,7 +73,7 @@ class Cluster:
         self._run("initdb", "--no-sync", "--username=warroom", "--pwfile=password", "--auth=password", *collation)
         with (self.folder / "data" / "postgresql.conf").open("a") as settings:
             settings.write(f"listen_addresses='{HOST}'\nport={self.port}\nunix_socket_directories=''\n")
-            settings.write("fsync=off\nfull_page_writes=off\nshared_buffers=32MB\nautovacuum=off\n")
+            settings.write("fsync=off\nfull_page_writes=off\nshared_buffers=32MB\nautovacuum=off\njit=off\n")
         self.start()
         try:
             rows_of(self.url("postgres"), "CREATE DATABASE migrated")
@@ -92,9 +92,12 @@ class Cluster:
         return f"postgresql://warroom:{self.password}@{HOST}:{self.port}/{database}"
 
     def new_database(self, bare=False):
-        name = f"test{next(self._numbers)}"
-        rows_of(self.url("postgres"), f"CREATE DATABASE {name} TEMPLATE {'template0' if bare else 'migrated'}")
+        name, template = f"test{next(self._numbers)}", "template0" if bare else "migrated"
+        rows_of(self.url("postgres"), f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY FILE_COPY")
         return self.url(name)
+
+    def drop(self, url):
+        rows_of(self.url("postgres"), f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
 
     def start(self):
         self._run("pg_ctl", "start", "--wait", "--log=log.txt")
