@@ -10,9 +10,19 @@ import discord
 from aiohttp import web
 
 from tests.support.stand_in_launcher import HOST, fast_clock
-from tests.support.stand_in_payloads import APPLICATION, BOT, GUILD, command, message_of, user_of
+from tests.support.stand_in_payloads import (
+    APPLICATION,
+    BOT,
+    DMS,
+    command,
+    direct_message,
+    message_of,
+    server_on,
+    user_of,
+)
 
 TOKEN = "good"
+"""A process may add a dot and its name, to be told apart."""
 FAULTS = ("429", "ban", "502", "503", "drop", "stored 502", "stored 503", "stored drop")
 """What can become of a post. With `stored`, the message is in the channel although the bot is not told so."""
 
@@ -29,12 +39,22 @@ async def _payload(request):
 
 
 class StandIn:
-    def __init__(self, speed, nonce_seconds):
+    def __init__(self, speed, nonce_seconds, shards=1):
         self.epoch, self.speed = time.time(), speed
         self.now = fast_clock(self.epoch, speed)
         self.channels = defaultdict(list)
         self.logged_in = asyncio.Event()
         self.connected = asyncio.Event()
+        """Set while any shard is connected."""
+        self.shards = [asyncio.Event() for _ in range(shards)]
+        """Each has one server, and is set while it is connected."""
+        self.holders = {}
+        """The name of the process that is connected to each shard."""
+        self.overlaps = 0
+        """How often a process connected to a shard that another was still connected to."""
+        self.logins, self.syncs = [], 0
+        self.posters = defaultdict(set)
+        """The names of the processes that have posted in each channel."""
         self.intents = None
         self.faults = Counter()
         self.deferred = 0
@@ -46,12 +66,13 @@ class StandIn:
         self._nonce_seconds = nonce_seconds
         self._nonces = {}
         self._answers = {}
-        self._socket = None
+        self._sockets = {}
         self._last_id = self._sequence = 0
 
     def routes(self):
         return [
             web.get("/users/@me", self._log_in),
+            web.post("/users/@me/channels", self._open_dm),
             web.get("/oauth2/applications/@me", self._application),
             web.put("/applications/{app}/commands", self._sync),
             web.get("/gateway", self._gateway),
@@ -63,9 +84,15 @@ class StandIn:
             web.post("/webhooks/{app}/{token}", self._follow_up),
         ]
 
-    def forget_nonces(self):
-        """As after an outage of more than a few minutes."""
-        self._nonces.clear()
+    async def hang_up(self, shard):
+        """Ends the session, so that the bot has to log that shard in afresh."""
+        await self._sockets[shard].send_json({"op": 9, "d": False})
+
+    def forget_nonces(self, shard=None):
+        """As after an outage of more than a few minutes, of that shard or of all."""
+        for nonce, (message, _) in list(self._nonces.items()):
+            if shard in (None, self.shard_of(int(message["channel_id"]))):
+                del self._nonces[nonce]
 
     def say(self, channel, user, payload):
         self.channels[channel].append(message_of(self._new_id(), channel, user_of(user), payload))
@@ -75,16 +102,29 @@ class StandIn:
 
     async def slash(self, user, channel, name, *, typing=False, **options):
         """The bot's answer, or None if it died first. With `typing`, the answer is its suggestions."""
-        await self.connected.wait()
-        interaction = command(self._new_id(), user, channel, name, options, typing)
-        answer = self._answers[interaction["token"]] = asyncio.get_running_loop().create_future()
+        await self.shards[shard := self.shard_of(channel)].wait()
+        interaction = command(self._new_id(), user, channel, name, options, typing, shard)
+        return await self._ask(shard, interaction["token"], "INTERACTION_CREATE", interaction)
+
+    async def dm(self, user, text):
+        """The bot's next message to that user, or None if it died first."""
+        await self.shards[0].wait()
+        return await self._ask(0, DMS + user, "MESSAGE_CREATE", direct_message(self._new_id(), user, text))
+
+    def shard_of(self, channel):
+        """Channels go to the servers in turn, a hundred thousand at a time."""
+        return channel // 100_000 % len(self.shards)
+
+    async def _ask(self, shard, key, event, data):
+        answer = asyncio.get_running_loop().create_future()
+        self._answers[key] = shard, answer
         try:
-            await self._dispatch("INTERACTION_CREATE", interaction)
-            return await answer and {**answer.result(), "interaction": int(interaction["id"])}
+            await self._dispatch(shard, event, data)
+            return await answer and {**answer.result(), "interaction": int(data["id"])}
         except ConnectionError:
             return None
         finally:
-            del self._answers[interaction["token"]]
+            del self._answers[key]
 
     def _new_id(self):
         self._last_id = max(self._last_id + 1, discord.utils.time_snowflake(self.now()))
@@ -92,12 +132,19 @@ class StandIn:
 
     async def _log_in(self, request):
         self.logged_in.set()
-        return _json(BOT, 200 if request.headers["Authorization"] == f"Bot {TOKEN}" else 401)
+        token, _, name = request.headers["Authorization"].partition(".")
+        self.logins.append(name)
+        return _json(BOT, 200 if token == f"Bot {TOKEN}" else 401)
+
+    async def _open_dm(self, request):
+        user = int((await request.json())["recipient_id"])
+        return _json({"id": str(DMS + user), "type": 1, "recipients": [user_of(user)]})
 
     async def _application(self, _):
         return _json(APPLICATION)
 
     async def _sync(self, _):
+        self.syncs += 1
         return _json([])
 
     async def _gateway(self, request):
@@ -111,28 +158,42 @@ class StandIn:
                         await socket.send_json({"op": 11})
                     case {"op": 2, "d": identity}:
                         await self._welcome(socket, identity, f"ws://{request.host}/gateway")
-        if socket is self._socket:
-            self.connected.clear()
-            for token in self._answers:
-                self._answer(token, None)
+        for shard in [shard for shard, held in self._sockets.items() if held is socket]:
+            self.shards[shard].clear()
+            del self.holders[shard]
+            if not self.holders:
+                self.connected.clear()
+            for key in [key for key, (asked, _) in self._answers.items() if asked == shard]:
+                self._answer(key, None)
         return socket
 
     async def _welcome(self, socket, identity, url):
-        self._socket, self.intents = socket, identity["intents"]
+        shard, count = identity.get("shard", (0, 1))
+        assert count == len(self.shards)
+        self.overlaps += shard in self.holders
+        self._sockets[shard], self.intents = socket, identity["intents"]
+        self.holders[shard], server = identity["token"].partition(".")[2], server_on(shard)
         session = {"session_id": "session", "resume_gateway_url": url, "application": {"id": BOT["id"], "flags": 0}}
-        await self._dispatch("READY", {**session, "user": BOT, "guilds": [{"id": GUILD["id"], "unavailable": True}]})
-        await self._dispatch("GUILD_CREATE", GUILD)
+        servers = {"guilds": [{"id": server["id"], "unavailable": True}], "shard": [shard, count]}
+        await self._dispatch(shard, "READY", {**session, **servers, "user": BOT})
+        await self._dispatch(shard, "GUILD_CREATE", server)
+        self.shards[shard].set()
         self.connected.set()
 
-    async def _dispatch(self, event, data):
+    async def _dispatch(self, shard, event, data):
         self._sequence += 1
-        await self._socket.send_json({"op": 0, "t": event, "s": self._sequence, "d": data})
+        await self._sockets[shard].send_json({"op": 0, "t": event, "s": self._sequence, "d": data})
 
     async def _post(self, request):
-        payload, fault = await _payload(request), self.next_fault() or ""
+        payload, channel = await _payload(request), int(request.match_info["channel"])
+        self.posters[channel].add(request.headers["Authorization"].partition(".")[2])
+        if channel in self._answers:
+            self._answer(channel, payload)
+            return _json(self._store(channel, payload))
+        fault = self.next_fault() or ""
         self.faults.update([fault] if fault else [])
         if not fault or fault.startswith("stored"):
-            message = self._store(int(request.match_info["channel"]), payload)
+            message = self._store(channel, payload)
             self.unanswered += 1
             try:
                 await self.delay()
@@ -184,8 +245,8 @@ class StandIn:
         return _json(message_of(self._new_id(), 0, BOT, payload))
 
     def _answer(self, token, payload):
-        if token in self._answers and not self._answers[token].done():
-            self._answers[token].set_result(payload)
+        if token in self._answers and not self._answers[token][1].done():
+            self._answers[token][1].set_result(payload)
 
 
 @web.middleware
@@ -197,9 +258,9 @@ async def _cut_short(request, handler):
 
 
 @asynccontextmanager
-async def stand_in_for_discord(speed=1, nonce_seconds=20):
+async def stand_in_for_discord(speed=1, nonce_seconds=20, shards=1):
     """The nonce window is short, but longer than discord.py's own retries, as the real one is."""
-    stand_in = StandIn(speed, nonce_seconds)
+    stand_in = StandIn(speed, nonce_seconds, shards)
     application = web.Application(client_max_size=10 * 2**20, middlewares=[_cut_short])
     application.add_routes(stand_in.routes())
     runner = web.AppRunner(application, shutdown_timeout=0.1)

@@ -1,19 +1,24 @@
 """Runs the real bot against the stand-in, and lets it reach nothing else.
 
 python -m tests.support.stand_in_launcher PORT TOKEN DATABASE_URL EPOCH SPEED [SABOTAGE]
+
+SHARD_COUNT and SHARD_IDS are read from the environment.
 """
 
 import asyncio
+import os
 import sys
 import time
 from datetime import UTC, datetime
 from functools import partialmethod
+from urllib.parse import urlsplit
 
 HOST = "127.0.0.1"
 
 
-def only_the_stand_in(port):
+def only_the_stand_in(port, database_port=None):
     """An audit hook."""
+    allowed = (None, (HOST, port), (HOST, database_port or port))  # A socket that is connected names no address.
 
     def hook(event, args):
         if event in ("socket.connect", "socket.sendto", "socket.sendmsg"):
@@ -22,7 +27,7 @@ def only_the_stand_in(port):
             address = (args[0], port)
         else:
             return
-        if address not in (None, (HOST, port)):  # A socket that is already connected names no address.
+        if address not in allowed:
             raise RuntimeError(f"The bot under test tried to reach {address}")
 
     return hook
@@ -33,25 +38,45 @@ def fast_clock(epoch, speed):
     return lambda: datetime.fromtimestamp(epoch + (time.time() - epoch) * speed, UTC)
 
 
+def _sabotage(how):
+    """To show that the checks can fail."""
+    from bot.services.shards import Shards
+    from bot.services.tenure import Tenure
+    from cogs.delivery import Delivery
+    from models import locks
+
+    owner, name, broken = {
+        "never-look": (Delivery, "has_arrived", lambda *_: asyncio.sleep(0, False)),
+        "assume-sent": (Delivery, "has_arrived", lambda *_: asyncio.sleep(0, True)),
+        "no-locks": (locks, "SHARD", os.getpid()),
+        "all-games": (Shards, "are_all", True),
+        "deaf": (Tenure, "_hear", lambda *_: None),
+    }[how]
+    setattr(owner, name, broken)
+    if how == "all-games":
+        Shards.own = lambda *_: True
+
+
 def main(port, token, database, epoch, speed, sabotage=""):
-    sys.addaudithook(only_the_stand_in(int(port)))
+    sys.addaudithook(only_the_stand_in(int(port), urlsplit(database).port))
     import discord
     import yarl
 
     from bot.client import run
     from bot.engine.errors import Refusal
-    from cogs.delivery import Delivery
+    from bot.services.shards import Shards
     from cogs.host import Host
 
     discord.http.Route.BASE = discord.asset.Asset.BASE = f"http://{HOST}:{port}"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{HOST}:{port}/gateway")
     discord.utils.utcnow = fast_clock(float(epoch), float(speed))
     Host.__init__ = partialmethod(Host.__init__, guild_ready_timeout=0.05)  # There is one server to wait for.
-    if sabotage:  # To show that the checks can fail.
-        answer = {"never-look": False, "assume-sent": True}[sabotage]
-        Delivery.has_arrived = lambda *_: asyncio.sleep(0, answer)
+    Host.before_identify_hook = lambda *_, **__: asyncio.sleep(0)  # Discord wants five seconds between shards.
+    if sabotage:
+        _sabotage(sabotage)
+    shards = Shards.read(os.environ.get("SHARD_COUNT", ""), os.environ.get("SHARD_IDS", ""))
     try:
-        asyncio.run(run(token, database))
+        asyncio.run(run(token, database, shards))
     except Refusal as refusal:
         sys.exit(refusal.reason)
     print("Pillow loaded:", "PIL" in sys.modules)

@@ -13,6 +13,16 @@ APPLICATION = {
     **{"bot_public": True, "bot_require_code_grant": False},
 }
 GUILD = {"id": "7", "name": "server", "unavailable": False, "member_count": 1, "roles": [], "channels": []}
+DMS = 10**15
+
+
+def server_on(shard):
+    return {**GUILD, "id": str(int(GUILD["id"]) + (shard << 22))}
+
+
+def direct_message(number, user, text):
+    """A user's DMs are in the channel whose id is theirs plus `DMS`."""
+    return {**message_of(number, DMS + user, user_of(user), {"content": text}), "channel_type": 1}
 
 
 def message_of(number, channel, author, payload):
@@ -22,7 +32,7 @@ def message_of(number, channel, author, payload):
     }
 
 
-def command(number, user, channel, name, values, typing):
+def command(number, user, channel, name, values, typing, shard=0):
     """A slash command whose options are all text."""
     options = [{"name": option, "type": 3, "value": value, "focused": typing} for option, value in values.items()]
     name, _, subcommand = name.partition(" ")
@@ -30,7 +40,11 @@ def command(number, user, channel, name, values, typing):
         options = [{"name": subcommand, "type": 1, "options": options}]
     return {
         **{"id": str(number), "token": f"token{number}", "application_id": BOT["id"], "version": 1},
-        **{"guild_id": GUILD["id"], "app_permissions": str(LEAST.value), "attachment_size_limit": 10 * 2**20},
+        **{
+            "guild_id": server_on(shard)["id"],
+            "app_permissions": str(LEAST.value),
+            "attachment_size_limit": 10 * 2**20,
+        },
         "type": 4 if typing else 2,
         "channel": {"id": str(channel), "type": 0, "name": f"channel{channel}", "position": 0},
         "member": {"user": user_of(user), "roles": [], "flags": 0, "permissions": "0"},

@@ -8,6 +8,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+from tests.support.databases import rows_of
 from tests.support.stand_in import TOKEN
 
 PATIENCE = 120
@@ -16,14 +17,18 @@ _ROOT = Path(__file__).parents[2]
 
 
 class BotProcess:
-    def __init__(self, stand_in, folder, sabotage=""):
-        self.database = folder / "bot.db"
-        self.out, self.log = folder / "out.txt", folder / "log.txt"
+    def __init__(self, stand_in, folder, sabotage="", *, url=None, name="", shards=None):
+        """One of several has a `name`, and its `shards` as SHARD_IDS."""
+        self.database, self.name = folder / "bot.db", name
+        self.url = url or f"sqlite:///{self.database}"
+        self.out, self.log = folder / f"out{name}.txt", folder / f"log{name}.txt"
+        self._shards = {"SHARD_COUNT": str(len(stand_in.shards)), "SHARD_IDS": shards or ""}
         self.survivors = 0
         """How many times something outlived the bot."""
         self._stand_in = stand_in
         self._sabotage = sabotage
         self._process = None
+        self._log_start = 0
 
     async def __aenter__(self):
         return self
@@ -35,18 +40,27 @@ class BotProcess:
     async def start(self, token=TOKEN):
         discord = self._stand_in
         discord.logged_in.clear()
-        arguments = (discord.port, token, f"sqlite:///{self.database}", discord.epoch, discord.speed, self._sabotage)
+        arguments = (discord.port, f"{token}.{self.name}", self.url, discord.epoch, discord.speed, self._sabotage)
         with self.out.open("a") as out, self.log.open("a") as log:
+            self._log_start = log.tell()
             self._process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-m", "tests.support.stand_in_launcher", *map(str, arguments)),
                 stdout=out,
                 stderr=log,
                 cwd=_ROOT,
+                env=os.environ | self._shards,
                 start_new_session=True,  # Whatever it starts is then in its process group.
             )
 
     async def connected(self):
-        await self.until(self._stand_in.connected.is_set)
+        await self.until(self.is_connected)
+
+    def is_connected(self):
+        return self.name in self._stand_in.holders.values()
+
+    async def logged(self, words):
+        """Waits until the log has them, since the last start."""
+        await self.until(lambda: words.encode() in self.log.read_bytes()[self._log_start :])
 
     async def until(self, condition):
         async with asyncio.timeout(PATIENCE):
@@ -68,11 +82,13 @@ class BotProcess:
         async with asyncio.timeout(PATIENCE):
             code = await self._process.wait()
             self.survivors += await outlived(self._process.pid)
-            while self._stand_in.connected.is_set():  # noqa: ASYNC110
+            while self.is_connected():  # noqa: ASYNC110
                 await asyncio.sleep(0.01)
         return code
 
     def rows(self, query, *values):
+        if self.url.startswith("postgres"):
+            return rows_of(self.url, query)
         with closing(sqlite3.connect(f"{self.database.as_uri()}?mode=ro", uri=True, timeout=PATIENCE)) as database:
             return database.execute(query, values).fetchall()
 
