@@ -91,8 +91,9 @@ class WarroomBot(Host):
         for name in COGS:
             await self.load_extension(f"cogs.{name}")
         self.warroom.store.on_post = self.courier.wake
+        self.warroom.store.on_other_lanes = self.courier.wake_others
         if self._tenure:
-            self._tenure.on_return = self._retry_posts
+            self._tenure.on_return = self.courier.retry_waiting
         await self.courier.resume()
         if self.warroom.store.shards.own(None):  # One process does it for all.
             await self._sync_commands()
@@ -112,10 +113,6 @@ class WarroomBot(Host):
         await super().close()
         if self._opened:
             await self.warroom.close()
-
-    def _retry_posts(self) -> None:
-        for game_id in list(self.courier.trouble):
-            self.courier.retry(game_id)
 
     async def _sync_commands(self) -> None:
         """Only when they have changed, since Discord rations it."""

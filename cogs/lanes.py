@@ -2,7 +2,7 @@
 
 from bot.games import registry
 from bot.services.courier import Courier
-from bot.services.errors import log_fault
+from bot.services.errors import DatabaseAway, log_fault
 from bot.services.outbox import Letter, ReplayOutbox
 from cogs.delivery import Delivery
 from cogs.host import Host
@@ -20,6 +20,8 @@ class _ReplayDelivery(Delivery):
     async def messages(self, letter: Letter) -> list[Message]:
         try:
             replay = await self._bot.warroom.replays.closing(letter.game, letter.post.phase)
+        except DatabaseAway:
+            raise
         except Exception as error:  # The game is over without it, and another try would fail in the same way.
             log_fault(error, f"drawing the replay of game {letter.game}")
             return []

@@ -68,6 +68,16 @@ class Courier:
         self._second_chances.add(game_id)
         self.wake(game_id)
 
+    def wake_others(self, game_id: int) -> None:
+        for other in self._others:
+            other.wake(game_id)
+
+    def retry_waiting(self) -> None:
+        """Cuts short every wait, in every lane."""
+        for courier in (self, *self._others):
+            for game_id in list(courier._retry_at):
+                courier.retry(game_id)
+
     def tick(self) -> None:
         now = self._clock()
         for game_id in [game_id for game_id, time in self._retry_at.items() if time <= now]:
@@ -121,8 +131,8 @@ class Courier:
                 await self._deliver(letter)
             except Rejected as rejection:
                 await self._set_aside(letter, str(rejection))
-            for other in self._others if letter.post.kind == "end" else ():
-                other.wake(game_id)  # Its replay has waited for it.
+            if letter.post.kind == "end":
+                self.wake_others(game_id)  # Its replay has waited for it.
             self._waits.pop(game_id, None)
             self.trouble.pop(game_id, None)
         self._second_chances.discard(game_id)

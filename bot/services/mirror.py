@@ -6,12 +6,17 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Row, exists, select, true
 
+from bot.services.posts import Lane
 from bot.services.shards import ID_STEP, UNSHARDED, Shards
 from models.database import Database
 from models.tables import GameRow, OutboxRow
 
 _HAS_POSTS = exists().where(OutboxRow.game_id == GameRow.id)
-_TIMES = select(GameRow.id, GameRow.version, GameRow.due_at, GameRow.computers_at, _HAS_POSTS)
+_TIMES = select(
+    *(GameRow.id, GameRow.version, GameRow.due_at, GameRow.computers_at),
+    _HAS_POSTS.where(OutboxRow.lane == Lane.POSTS).label("posts"),
+    _HAS_POSTS.where(OutboxRow.lane != Lane.POSTS).label("other_lanes"),
+)
 _AT_ONCE = 1000
 
 
@@ -24,6 +29,8 @@ class Mirror:
         self.computers_at: dict[int, datetime] = {}
         self.on_post: Callable[[int], None] | None = None
         """Told a game's id once new posts of it are on disk."""
+        self.on_other_lanes: Callable[[int], None] | None = None
+        """Told a game's id when a catch-up finds press or a replay of it waiting."""
         self.on_computers: Callable[[int], None] | None = None
         """Told a game's id when its computers have orders to give, now or later."""
         self._is_bot = shards is not None
@@ -55,8 +62,10 @@ class Mirror:
         for game_id in unseen.difference(row.id for row in found):
             for copy in (self.due, self.computers_at, self._versions):
                 copy.pop(game_id, None)
-        for row in found:
-            self._note(*row)
+        for *game, other_lanes in found:
+            self._note(*game)
+            if other_lanes and self.on_other_lanes:
+                self.on_other_lanes(game[0])
 
     def _note(self, game_id: int, version: int, due: datetime | None, computers: datetime | None, posts: bool) -> None:
         """Commits and catch-ups can finish in any order, so the game's version decides which is the later word."""

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import delete, select, update
+from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.engine.contract import Picture
@@ -88,17 +88,13 @@ class Outbox:
     async def games_with_posts(self) -> list[int]:
         """Of this process's games that have a channel."""
         async with self._database.reading() as session:
-            query = (
-                select(OutboxRow.game_id)
-                .join(GameRow)
-                .where(GameRow.channel_id.is_not(None), self._store.ours)
-                .distinct()
-            )
-            return list(await session.scalars(query.where(OutboxRow.lane == self.lane)))
+            query = select(OutboxRow.game_id).join(GameRow).where(GameRow.channel_id.is_not(None), self._store.ours)
+            return list(await session.scalars(query.where(OutboxRow.lane == self.lane).distinct()))
 
     async def oldest(self, game_id: int) -> Letter | None:
+        """None for another shard's game, whose own process delivers it."""
         async with self._database.reading() as session:
-            return await _next_letter(session, game_id, self.lane)
+            return await _next_letter(session, game_id, self.lane, self._store.ours)
 
     async def note_attempt(self, letter: Letter, part: int) -> bool:
         """Call it before sending a part. False if the letter has gone with its game, or has a new address."""
@@ -189,10 +185,10 @@ class ReplayOutbox(Outbox):
         await self.note_delivered(letter)
 
 
-async def _next_letter(session: AsyncSession, game_id: int, lane: Lane) -> Letter | None:
+async def _next_letter(session: AsyncSession, game_id: int, lane: Lane, *only: ColumnElement[bool]) -> Letter | None:
     query = select(OutboxRow, GameRow.kind, GameRow.channel_id, GameRow.parked).join(GameRow)
     query = query.where(GameRow.id == game_id, OutboxRow.lane == lane).order_by(OutboxRow.gm_id.is_(None), OutboxRow.id)
-    found = (await session.execute(query.limit(1))).first()
+    found = (await session.execute(query.where(*only).limit(1))).first()
     if found is None:
         return None
     row, kind, channel, parked = found

@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from bot.engine.content.painted import gallery
 from bot.engine.content.painted.painting import Painting
 from bot.engine.contract import AnyGame, Picture
+from models import locks
 from models.database import Database
 from models.library import CopyRow, LibraryRow, PaintingRow
 from models.tables import GameRow
@@ -22,6 +23,7 @@ async def stow(session: AsyncSession, content: bytes, paintings: Sequence[Painti
         return content, None
     (painting,) = paintings
     digest = painting.digest
+    await locks.take(session, locks.PAINTINGS)
     if not await session.scalar(select(exists().where(PaintingRow.digest == digest))):
         session.add(PaintingRow(digest=digest, **msgspec.structs.asdict(painting)))
         await session.flush()
@@ -37,6 +39,7 @@ async def restored(session: AsyncSession, content: bytes, digest: str | None) ->
 
 async def sweep(session: AsyncSession) -> None:
     """Call it after deleting or cancelling anything that may have referred to a painting."""
+    await locks.take(session, locks.PAINTINGS)
     await session.flush()
     cancelled = exists().where(GameRow.id == CopyRow.game_id, GameRow.status == "cancelled")
     await session.execute(delete(CopyRow).where(cancelled).execution_options(synchronize_session=False))

@@ -81,7 +81,7 @@ class Inbox(Outbox):
 
     async def keep(self, letter: Letter) -> None:
         """The channel is told nothing, since who writes to whom is a secret. `news` tells the player instead."""
-        async with self._database.writing() as session:
+        async with self._database.writing(game=letter.game) as session:
             copy = update(CopyRow).filter_by(press_id=letter.post.press, seat=letter.post.private_to)
             await session.execute(copy.values(undelivered=True))
         (await self._games_with_news()).add(letter.game)
@@ -96,7 +96,7 @@ class Inbox(Outbox):
             query = select(CopyRow.press_id, CopyRow.seat).join(PressRow).where(PressRow.game_id == game_id)
             found = (await session.execute(query.where(CopyRow.undelivered, CopyRow.seat == holder))).all()
         if found:
-            async with self._database.writing() as session:
+            async with self._database.writing(game=game_id) as session:
                 told = CopyRow.press_id.in_([press for press, _ in found]), CopyRow.seat == found[0].seat
                 await session.execute(update(CopyRow).where(*told).values(undelivered=False))
         return len(found)
