@@ -29,6 +29,7 @@ class _ReplayDelivery(Delivery):
 
 
 def other_couriers(bot: Host) -> list[Courier]:
-    mail = Courier(bot.warroom.inbox, bot.clock, _PressDelivery(bot))
-    bot.warroom.press.on_sent = mail.wake
-    return [mail, Courier(ReplayOutbox(bot.warroom.store), bot.clock, _ReplayDelivery(bot))]
+    return [
+        Courier(bot.warroom.inbox, bot.clock, _PressDelivery(bot)),
+        Courier(ReplayOutbox(bot.warroom.store), bot.clock, _ReplayDelivery(bot)),
+    ]

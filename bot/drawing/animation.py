@@ -11,7 +11,7 @@ from bot.drawing.palette import GREY, ORANGE, SPACE, WHITE, mix, rgb
 from bot.drawing.sampling import spread
 from bot.drawing.sprites import coloured, words
 
-WIDTH = 800
+WIDTH, NARROW = 800, 560
 TALLEST = 960
 HEADER = 76
 HOLD_MS = 4000
@@ -37,23 +37,26 @@ def shrunk(png: bytes) -> bytes:
 
 
 def animate(frames: Sequence[Frame], most_bytes: int) -> tuple[bytes, int]:
-    """The GIF, and how many of the frames fitted in it. The first and the last always stay."""
+    """The GIF, and how many frames it has. To fit, it is made smaller, and then loses frames, but never its ends."""
     heights = sorted(Image.open(BytesIO(frame.png)).height for frame in frames)
     height = heights[len(heights) * 3 // 4]  # A few tall frames shrink, rather than leave all the others in a void.
-    count = len(frames)
+    count, width = len(frames), WIDTH
     while True:
-        gif = b"".join(_encoded([frames[place] for place in spread(len(frames), count)], height))
-        if len(gif) <= most_bytes or count <= 2:
+        gif = b"".join(_encoded([frames[place] for place in spread(len(frames), count)], width, height))
+        if len(gif) <= most_bytes or (count <= 2 and width == NARROW):
             return gif, count
-        count = max(2, int(count * 0.92 * most_bytes / len(gif)))
+        if width == NARROW:
+            count = max(2, int(count * 0.95 * most_bytes / len(gif)))
+        width = NARROW
 
 
-def _encoded(frames: Sequence[Frame], height: int) -> Iterator[bytes]:
+def _encoded(frames: Sequence[Frame], width: int, height: int) -> Iterator[bytes]:
     """Frame by frame, each with its own palette and only its changes. Pillow's own writer would hold them all."""
     pace = min(max(_WHOLE_MS // len(frames), _QUICKEST_MS), _SLOWEST_MS)
     before: Image.Image | None = None
     for frame in frames:
         image = _composed(frame, frames[-1].number, height)
+        image = image.resize((width, image.height * width // WIDTH), Image.Resampling.HAMMING)
         indexed = image.quantize(_CLEAR, Image.Quantize.FASTOCTREE)
         palette = indexed.getpalette() or []
         indexed.putpalette(palette[: 3 * _CLEAR] + [0] * (768 - len(palette[: 3 * _CLEAR])))

@@ -34,7 +34,7 @@ class Platform(Protocol):
 
 class Courier:
     def __init__(self, outbox: Outbox, clock: Clock, platform: Platform, others: Sequence["Courier"] = ()) -> None:
-        """The `others` have the other lanes. They start, tick and stop with this one."""
+        """The `others` have the other lanes. They start, wake, tick and stop with this one."""
         self._others = others
         self._outbox = outbox
         self._clock = clock
@@ -61,6 +61,8 @@ class Courier:
         self._woken.add(game_id)
         if game_id not in self._tasks and game_id not in self._retry_at and not self._closing:
             self._tasks[game_id] = asyncio.create_task(self._work(game_id))
+        for other in self._others:
+            other.wake(game_id)
 
     def retry(self, game_id: int) -> None:
         """Tries a game's posts now, even if they are waiting or parked."""

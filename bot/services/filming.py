@@ -8,8 +8,8 @@ from bot.engine.content.painted.painting import Painting
 from bot.engine.contract import AnyGame, Picture, Side
 from bot.engine.prose import counted, listed
 
-MOST_BYTES = 4 * 1024 * 1024
-"""Well under Discord's 10 MiB, so that a phone loads it without being asked."""
+MOST_BYTES = 5 * 1024 * 1024
+"""Half of Discord's limit: most people will fetch it on a phone."""
 
 
 class Still(NamedTuple):

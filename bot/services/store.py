@@ -117,7 +117,7 @@ class Change:
         self.session.add(
             OutboxRow(game_id=self.game.id, post=document, lane=lane, nonce=nonce, parts_sent=0, created_at=self.now)
         )
-        self.posted |= lane is Lane.POSTS
+        self.posted = True
 
     def announce(self, title: str, lines: Sequence[str] = (), pings: Sequence[int] = ()) -> None:
         self.post(Post("notice", title, tuple(lines), pings=tuple(pings)))

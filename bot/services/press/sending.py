@@ -1,7 +1,7 @@
 """Who may write to whom, and how much."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -36,8 +36,6 @@ class Sent(NamedTuple):
 class Press:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.on_sent: Callable[[int], None] | None = None
-        """Told a game's id once new DMs of it are on disk."""
 
     async def addressees(self, game_id: int, caller: Caller, to: str) -> list[int]:
         """Refuses now what would be refused later, so that nobody writes a long letter in vain."""
@@ -61,8 +59,6 @@ class Press:
                 if seat not in deaf:
                     # The table has no DMs: there it waits with the seat's other private posts.
                     change.post(as_post(game, row, seat), Lane.PRESS if game.channel else Lane.POSTS)
-        if self.on_sent:
-            self.on_sent(game_id)
         return Sent([game.sides[seat].name for seat in seats], text, notes)
 
     async def allow(self, game_id: int, caller: Caller, on: bool, reason: str = "") -> None:

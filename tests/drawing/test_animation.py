@@ -1,0 +1,63 @@
+from io import BytesIO
+from itertools import pairwise
+from random import Random
+
+import pytest
+from PIL import Image, ImageSequence
+
+from bot.drawing.animation import HEADER, HOLD_MS, NARROW, WIDTH, Frame, animate, shrunk
+from bot.drawing.chart import SIZE, Line, chart
+from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, on_space, rgb
+from bot.drawing.sampling import spread
+
+
+def frame(image, number):
+    image.save(file := BytesIO(), "PNG", compress_level=0)
+    return Frame(shrunk(file.getvalue()), f"Turn {number}", number)
+
+
+def near(pixel, colour):
+    return all(abs(one - other) <= 8 for one, other in zip(pixel, rgb(colour), strict=True))
+
+
+def test_frames_of_any_size_are_centred_and_leave_nothing_behind():
+    boards = [((400, 400), 0xFF0000), ((400, 100), 0x00FF00), ((50, 600), 0x0000FF), ((400, 400), 0xFFFFFF)]
+    frames = [frame(Image.new("RGB", size, rgb(colour)), n) for n, (size, colour) in enumerate(boards, 1)]
+    gif, count = animate(frames, 10**6)
+    film, bars, durations = Image.open(BytesIO(gif)), [], []
+    assert (count, film.n_frames, film.info["loop"]) == (4, 4, 0)
+    for shown, (size, colour) in zip(ImageSequence.Iterator(film), boards, strict=True):
+        image = shown.convert("RGB")
+        assert near(image.getpixel((WIDTH // 2, (HEADER + image.height) // 2)), colour)
+        assert near(image.getpixel((100, HEADER + 150)), colour if size[0] == size[1] else SPACE)
+        bars.append(sum(near(image.getpixel((x, 64)), ORANGE) for x in range(WIDTH)))
+        durations.append(shown.info["duration"])
+    assert bars == sorted(set(bars)) and durations[-1] == HOLD_MS > max(durations[:-1])
+
+
+def test_what_is_too_large_is_narrowed_and_then_thinned():
+    noise = Random(1)
+    frames = [frame(Image.frombytes("RGB", (400, 40), noise.randbytes(48_000)), n) for n in range(1, 11)]
+    whole = len(animate(frames, 10**8)[0])
+    for most, thinned in ((whole - 1, False), (whole // 3, True)):
+        gif, count = animate(frames, most)
+        film = Image.open(BytesIO(gif))
+        assert len(gif) <= most and (film.width, film.n_frames, count < 10) == (NARROW, count, thinned)
+
+
+def test_frames_are_dropped_evenly():
+    places = spread(500, 80)
+    assert (len(places), places[0], places[-1]) == (80, 0, 499)
+    assert {later - earlier for earlier, later in pairwise(places)} == {6, 7}
+
+
+@pytest.mark.parametrize("values", [{1: 0}, {1: 5, 2: 5}, {1: -3, 2: 9_000_000}])
+def test_six_sides_that_are_level_all_show(values):
+    lines = [Line("A side with a very long name", colour, name, values) for name, colour in SIDE_COLOURS.items()]
+    image = Image.open(BytesIO(chart("Strength", lines, {number: f"Turn {number}" for number in values})))
+    labels = image.crop((SIZE[0] - 300, 0, *SIZE))
+    heights = []
+    for colour in SIDE_COLOURS.values():
+        wanted = bytes(rgb(on_space(colour)))
+        heights.append(labels.tobytes().index(wanted) // 900)
+    assert all(lower - upper > 48 for upper, lower in pairwise(sorted(heights)))

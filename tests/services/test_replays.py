@@ -1,0 +1,96 @@
+import asyncio
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from bot.engine.errors import Refusal
+from bot.games.registry import GAMES
+from bot.services import filming, replays, workers
+from bot.services.caller import GM, Caller
+from bot.services.outbox import ReplayOutbox
+from tests.support.seated import ANN, BEN, HOST
+
+
+@pytest.fixture
+def filmed(monkeypatch):
+    """Runs the workers' jobs here, and keeps the shots of the latest replay."""
+    shots = []
+
+    async def run(job, *arguments):
+        if job is filming.cut:
+            shots[:] = arguments[1]
+        return job(*arguments)
+
+    monkeypatch.setattr(workers, "run", run)
+    return shots
+
+
+@pytest.mark.parametrize("key", GAMES)
+async def test_every_game_has_a_replay_and_a_chart(warroom, filmed, key):
+    game = await warroom.lobby.start_at_once(key, "seats=2 seed=7")
+    replay = await warroom.replays.asked_for(game, Caller(seat=1))
+    assert Image.open(BytesIO(replay.gif)).format == "GIF" and game.phase.title in replay.alt
+    assert all(side.name in replay.chart.alt for side in game.sides.values())
+
+
+async def test_undone_turns_are_left_out_and_long_games_thinned(warroom, game, filmed, monkeypatch):
+    monkeypatch.setattr(replays, "MOST_FRAMES", 3)
+    monkeypatch.setattr(replays, "_FRAMES_A_JOB", 2)
+    for _ in range(5):
+        await warroom.turns.resolve(game)
+    await warroom.overrides.confirm(game, GM, (await warroom.overrides.propose_undo(game, GM)).id)
+    replay = await warroom.replays.asked_for(await warroom.snapshot(game), GM)
+    assert [(shot.number, shot.title) for shot in filmed] == [(1, "Turn 1"), (3, "Turn 3"), (5, "Turn 5")]
+    assert (replay.frames, replay.phases) == (3, 5)
+
+
+async def test_under_fog_each_sees_their_own_until_the_end_reveals_all(warroom, filmed):
+    from bot.drawing.animation import shrunk
+
+    game = await warroom.lobby.start_at_once("minewars", "seats=2 seed=7 bans=1")
+    first_round = game = await warroom.turns.resolve(game.id)
+    seen = {}
+    for seat in (1, 2, None):
+        await warroom.replays.asked_for(game, Caller(seat=seat))
+        seen[seat] = filmed[1].png
+        assert seen[seat] == shrunk((await game.picture(seat)).png)
+    game = await warroom.overrides.end(game.id, GM, "draw")
+    await warroom.replays.asked_for(game, Caller(seat=1))
+    assert filmed[1].png == shrunk(game.rules.picture(game.rules.hindsight(first_round.state)).png)
+    assert len({*seen.values(), filmed[1].png}) == 4
+
+
+async def test_the_cooldown_and_the_queue(warroom, seated, clock, monkeypatch):
+    gate, busy = asyncio.Event(), []
+
+    async def run(job, *_):
+        busy.append(job)
+        await gate.wait()
+        return []
+
+    monkeypatch.setattr(workers, "run", run)
+    game = await warroom.snapshot(await seated())
+    waiting = [asyncio.create_task(warroom.replays.asked_for(game, Caller(user))) for user in (ANN.user, 1, 2, 3)]
+    await warroom.orders.send(game.id, BEN, "Sell 1 technetium")
+    with pytest.raises(Refusal, match="busy drawing"):
+        await warroom.replays.asked_for(game, BEN)
+    assert len(busy) <= 1
+    gate.set()
+    await asyncio.gather(*waiting)
+    clock.advance(seconds=20)
+    with pytest.raises(Refusal, match="again in 10 seconds"):
+        await warroom.replays.asked_for(game, ANN)
+    clock.advance(seconds=10)
+    await warroom.replays.asked_for(game, ANN)
+
+
+async def test_the_closing_replay_waits_for_the_ending_and_goes_with_an_undo(warroom, seated):
+    game, lane = await seated(), ReplayOutbox(warroom.store)
+    await warroom.overrides.end(game, HOST, "Ann")
+    assert await lane.oldest(game) is None
+    await warroom.outbox.drain(game)
+    letter = await lane.oldest(game)
+    await warroom.overrides.confirm(game, HOST, (await warroom.overrides.propose_undo(game, HOST)).id)
+    assert not await lane.note_attempt(letter, 0)
+    assert await warroom.replays.closing(game, letter.post.phase) is None
