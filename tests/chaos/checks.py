@@ -63,6 +63,8 @@ def posts(rows, delivered):
     for channel, document in rows(query):
         post = msgspec.json.decode(document, type=Post)
         titles = (post.report_title, *(block.title for block in post.statblocks), post.title)
+        if post.title == "Replay":  # It is drawn as it is delivered.
+            titles = (f"{_RULES.title}: the replay", "Strength by turn")
         written[channel] += [escape(title) for title in titles if title]
     for channel, expected in written.items():
         shown = titles_of(*delivered(channel))

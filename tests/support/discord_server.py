@@ -130,8 +130,8 @@ class Person:
         assert paths, f"No {sentence!r} among {[choice.sentence for choice in choices][:50]}"
         return await self.tap(panel, *paths[0])
 
-    async def submit(self, reply, text):
-        return Reply(await self.actor.submit_modal(reply.result, {"text": text}))
+    async def submit(self, reply, text, in_dm=False):
+        return Reply(await (self.actor.user if in_dm else self.actor).submit_modal(reply.result, {"text": text}))
 
     async def say(self, text, channel=None, reply_to=None):
         return await self.actor.send(channel or self._server.channel, text, reply_to=reply_to)

@@ -1,0 +1,44 @@
+"""`python -m tests.bench.replays [GAME…]`: the replay of 500 phases, for which a smart game is played over and over."""
+
+import sys
+import time
+from random import Random
+
+from bot.drawing.sampling import spread
+from bot.engine.dice import Dice, practice_key
+from bot.engine.options import read_options
+from bot.engine.players import sit, smart_player
+from bot.games.registry import GAMES
+from bot.services import filming
+from bot.services.replays import MOST_FRAMES
+from tests.bench.figures import Figure
+
+PHASES, PLAYED = 500, 30
+
+
+def history(game):
+    state, rng = game.setup(read_options(game.options, "seats=2"), 2, Dice(practice_key(1, 0))), Random(1)
+    for number in range(1, PLAYED + 1):
+        yield state
+        sitting = sit(game, state, dict.fromkeys((1, 2), smart_player), rng)
+        if game.phase(sitting.state).outcome:
+            return
+        state, _ = game.resolve(sitting.state, sitting.drafts, Dice(practice_key(1, number)))
+
+
+def figures(game):
+    states = list(history(game))
+    chosen = {place + 1: states[place % len(states)] for place in spread(PHASES, MOST_FRAMES)}
+    stills = [
+        filming.Still(number, game.phase(state).title, game.encode_state(state), game.state_version)
+        for number, state in chosen.items()
+    ]
+    start = time.process_time()
+    replay = filming.cut(game.title, filming.shoot(type(game), stills, None, True, []), game.sides(states[0]))
+    note = f"{replay.frames} frames, {time.process_time() - start:.0f} CPU-seconds"
+    return Figure(f"{game.title}: a replay of {PHASES} phases", len(replay.gif) / 2**20, "MB", 5, note)
+
+
+if __name__ == "__main__":
+    for key in sys.argv[1:] or GAMES:
+        print(figures(GAMES[key]), flush=True)
