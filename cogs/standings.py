@@ -48,7 +48,7 @@ class Standings(Cog):
         page, server = int(number or 0), _server(press.interaction)
         found, count = await self.warroom.standings.results(server, kind, None, page * _RESULTS_A_PAGE, _RESULTS_A_PAGE)
         pages = page_count(count, _RESULTS_A_PAGE)
-        lines = [line for result in found for line in _result_lines(result)] or [_NOTHING]
+        lines = [line for result in found for line in _result_lines(result)] or ["No more." if count else _NOTHING]
         title = f"{registry.find(kind).title}: results" if kind else "Results"
         rows = [turners(Address("results", argument=kind), page, pages), [_all_games(), _own_card()]]
         await answer(press.interaction, packed(card(title, lines, footer=f"Page {page + 1} of {pages}"), rows))
