@@ -1,6 +1,7 @@
 import pytest
 
 from bot.games.war.state import Stage
+from tests.games.war.scenes import crowded
 from tests.support.discord_server import labels_of, text_of
 
 TROOPS = "2,000 Infantry and 30 Tanks"
@@ -214,6 +215,22 @@ async def test_a_battle_of_hundreds_of_rolls_is_a_short_post_with_the_rolls_behi
     assert len(posts) <= 2 and len(text_of(*posts)) < 4000
     why = await blue.slash("why", event="Tanks")
     assert why.private and "Tanks of Red's unit" in why.text and "rolled" in why.text
+
+
+async def test_six_nations_on_a_full_map_get_a_short_post(server):
+    players = await server.start_game(6, game="war")
+    server.no_rate_limit()
+    board = crowded()  # 6 x 15 is more than the 83 areas hold between battles, so each nation fields 13 or 14.
+    await edit(server, ". ".join(f"Give {area} to {board.name(seat)}" for area, seat in board.owners.items()))
+    for seat, player in enumerate(players, 1):
+        raised = (f"Raise an army in {area} with 2 Fighters and 1 Bomber" for area in board.areas_of(seat))
+        await player.order("\n".join(raised))
+    await server.gm.slash("gm resolve")
+    assert len((await server.game()).state.contingents) == 83
+    posts = await posts_of(server, server.gm.slash("gm resolve"))
+    assert len(posts) <= 2 and len(text_of(*posts)) < 3500
+    whole = await players[0].slash("statblock", side="Red")
+    assert "14th Army in" in whole.text and "Army list" in whole.text
 
 
 async def test_the_gm_records_terms_for_a_whole_alliance(server):
