@@ -140,6 +140,18 @@ def _as_problems(refusal: Refusal) -> Problems:
     return refusal if isinstance(refusal, Problems) else Problems(refusal.reason)
 
 
+def answer(request: bytes) -> bytes:
+    found: Reading | Refused
+    try:
+        found = understand(msgspec.msgpack.decode(request, type=Request))
+    except Refusal as refusal:
+        problems = _as_problems(refusal)
+        found = Refused(problems.found, problems.count, problems.preface)
+    except MemoryError:
+        found = Refused([TOO_MUCH], 1)
+    return msgspec.msgpack.encode(found)
+
+
 def _serve() -> None:
     if sys.platform != "win32":
         import resource
@@ -147,15 +159,7 @@ def _serve() -> None:
         for kind, most in ((resource.RLIMIT_DATA, MOST_MEMORY), (resource.RLIMIT_CPU, MOST_SECONDS)):
             _, hard = resource.getrlimit(kind)
             resource.setrlimit(kind, (most if hard == resource.RLIM_INFINITY else min(most, hard),) * 2)
-    answer: Reading | Refused
-    try:
-        answer = understand(msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Request))
-    except Refusal as refusal:
-        problems = _as_problems(refusal)
-        answer = Refused(problems.found, problems.count, problems.preface)
-    except MemoryError:
-        answer = Refused([TOO_MUCH], 1)
-    sys.stdout.buffer.write(msgspec.msgpack.encode(answer))
+    sys.stdout.buffer.write(answer(sys.stdin.buffer.read()))
 
 
 if __name__ == "__main__":

@@ -9,13 +9,13 @@ from math import ceil
 from sqlalchemy import select
 
 from bot.drawing.sampling import spread
-from bot.engine.content.painted import gallery
 from bot.engine.content.painted.painting import Painting
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted
 from bot.services import filming, workers
 from bot.services.caller import Caller
 from bot.services.filming import Replay, Shot, Still
+from bot.services.library.paintings import at_hand
 from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Store
 from models.tables import PhaseRow
@@ -112,7 +112,7 @@ class Replays:
         ]
 
     async def _paintings(self, game: Snapshot) -> Sequence[Painting]:
-        return [painting for digest in game.rules.artwork(game.state) if (painting := gallery.find(digest))]
+        return await at_hand(self._store.database, game.rules.artwork(game.state))
 
 
 def _deleted(game: Snapshot) -> Refusal:

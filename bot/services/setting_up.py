@@ -1,6 +1,7 @@
 """Making a game's first state. Workers import this module, so it must not import the database."""
 
 import secrets
+from contextlib import suppress
 from typing import NamedTuple
 
 from bot.engine.contract import AnyGame
@@ -23,16 +24,18 @@ def new_key(options: Options, opening: int) -> bytes:
     return secrets.token_bytes(32) if seed is None else practice_key(int(seed), opening)
 
 
-def check_for_lobby(rules: AnyGame, options: Options, supplies: Supplies = SHIPPED, at_least: int = 0) -> None:
-    """Nobody knows yet how many will join, so the options need suit only one of the possible numbers."""
+def check_for_lobby(rules: AnyGame, options: Options, supplies: Supplies = SHIPPED, at_least: int = 0) -> int:
+    """Nobody knows yet how many will join, so the options need suit only one of the possible numbers.
+
+    Returns the largest that they suit.
+    """
     fewest = max(rules.seats.least, at_least)
-    for seats in range(int(options["seats"] or 0), fewest - 1, -1):
-        try:
+    for seats in range(int(options["seats"] or 0), fewest, -1):
+        with suppress(Refusal):
             rules.check_options({**options, "seats": seats}, supplies)
-            return
-        except Refusal:
-            if seats == fewest:
-                raise
+            return seats
+    rules.check_options({**options, "seats": fewest}, supplies)
+    return fewest
 
 
 async def set_up(rules: AnyGame, options: Options, seats: int, supplies: Supplies = SHIPPED) -> SetUp:

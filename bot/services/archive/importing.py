@@ -9,7 +9,7 @@ import msgspec
 
 from bot.engine.contract import AnyGame
 from bot.engine.errors import Refusal
-from bot.engine.options import SEED, TRUSTED_GM
+from bot.engine.options import SEED, TRUSTED_GM, read_options
 from bot.engine.prose import listed, shortened
 from bot.services.archive import content
 from bot.services.archive.document import Export, read_export
@@ -52,13 +52,13 @@ def _verified(rules: AnyGame, export: Export, state: Any, supplies: list[Supply]
     if phase.outcome:
         raise Refusal(f"That game is over, so there is nothing to continue. {phase.outcome.reason}")
     start = next(record.entry for record in export.journal if record.kind == "start")
-    content.require_all(rules, start["options"], supplies)
     if supplies or verdict.unchecked or start.get("imported") is not None:
         with _blamed_on_the_file(rules):
             content.rehearse(rules, state, supplies)
     # The old seed would give the old keys, and trust in a GM is for the new players to give.
     given = start["options"] | {"seats": len(sides), SEED.name: None, TRUSTED_GM.name: None}
     options = " ".join(f"{name}={value}" for name, value in sorted(given.items()) if value is not None)
+    content.require_all(rules, read_options(rules.options, options, any_content=True), supplies)
     playing = {seat: sides[seat].name for seat in phase.playing}
     document = msgspec.Raw(rules.encode_state(state))
     return Continuation(rules.key, options, Position(export.hash, document, rules.state_version, playing), supplies)

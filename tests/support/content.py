@@ -1,0 +1,35 @@
+"""Files that users might make, one of each kind."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+import assets
+from bot.engine.content.materials import Upload
+from tests.support.paintings import Style, paint
+
+_PAGE = (Path(__file__).parents[2] / "docs/content.md").read_text(encoding="utf-8")
+
+MUSKETS = Upload("muskets.txt", b"Musketeers: 9,000\n40 cannon")
+
+
+def example(kind, name=None):
+    """The first of its kind in the manual."""
+    return Upload(name or f"my {kind}.txt", re.search(rf"```{kind}\n(.*?)```", _PAGE, re.DOTALL)[1].encode())
+
+
+@cache
+def painting(seed=1):
+    return Upload("World.png", paint(Style(line=2), seed, areas=12, size=(480, 360)).upload.data)
+
+
+def mined_island():
+    """The shipped island, with one mine, at F3, and no other item."""
+    text = assets.read_bytes("minewars/twin-lakes.txt").decode()
+    rows = [line.split() for line in text.splitlines() if line.startswith("~")]
+    rows[2][5] = "*"
+    return Upload("trap.txt", "\n".join([text, "items:", *map(" ".join, rows)]).encode())
+
+
+async def files_of(message):
+    return {file.filename: await file.read() for file in message.attachments}
