@@ -25,16 +25,16 @@ UPLOADS = {
 
 async def play_a_turn(server, channel=None):
     """The smart computer's orders, sent by the players, for one phase after the setting up."""
-    while True:
+    for _ in range(8):
         game, given = await server.game(channel), []
         for seat in game.awaited:
             player = next(each for each in server.players if each.id == game.seats[seat].user)
             given += (orders := game.rules.decide(game.view(seat), Random(1)))
             await player.order("\n".join([*orders, "done"]), channel)
         assert (await server.game(channel)).phase_id != game.phase_id
-        if any(word in game.phase.title.lower() for word in ("turn", "round")):
-            assert given
+        if given and any(word in game.phase.title.lower() for word in ("turn", "round")):
             return
+    pytest.fail("No turn with orders was played")
 
 
 def test_no_game_that_takes_content_is_left_out():

@@ -113,7 +113,7 @@ class Heap(Small):
         if options["heap"] < options["seats"]:
             raise Refusal(f"A heap of {options['heap']} is too small for {options['seats']}.")
 
-    def setup(self, options, seats, dice):
+    def setup(self, options, seats, dice, supplies=None):
         return State(tuple(range(1, seats + 1)), heap=options["heap"])
 
     def phase(self, state):
@@ -159,7 +159,7 @@ class Dig(Small, LiveGame):
     title, fog = "Dig", True
     own_options = (VOTE_TIME, ROUND_TIME, REST_TIME)
 
-    def setup(self, options, seats, dice):
+    def setup(self, options, seats, dice, supplies=None):
         return State(tuple(range(1, seats + 1)), mine=13, gold=50 + dice.roll("gold", 20))
 
     def phase(self, state):
@@ -205,6 +205,6 @@ class SlowDig(Dig):
     slow_setup = True
     made_in = None
 
-    def setup(self, options, seats, dice):
+    def setup(self, options, seats, dice, supplies=None):
         SlowDig.made_in = os.getpid()
         return super().setup(options, seats, dice)
