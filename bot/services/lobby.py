@@ -98,7 +98,10 @@ class Lobby:
     ) -> Change:
         """Puts a new lobby in a channel, inside the caller's transaction."""
         if not row.imported:
-            check_for_lobby(registry.find(row.kind), row.options, gathered(each for each in supplies if not each.user))
+            shared = [each for each in supplies if not each.user]
+            room = check_for_lobby(registry.find(row.kind), row.options, gathered(shared))
+            if shared:  # Nobody joins a lobby whose map has no place for them.
+                row.options = {**row.options, "seats": room}
         row.server_id, row.channel_id = server, channel
         lapsed = GameRow.challenge.is_not(None) & (GameRow.created_at <= self._store.clock() - CHALLENGE_HOLDS_CHANNEL)
         in_the_way = update(GameRow).where(GameRow.channel_id == channel, GameRow.status == Status.LOBBY, lapsed)
