@@ -3,7 +3,6 @@
 import asyncio
 import hashlib
 import json
-import logging
 import signal
 from contextlib import suppress
 
@@ -13,14 +12,17 @@ from discord import app_commands
 
 from bot.engine.errors import Refusal
 from bot.games import registry
+from bot.logs import start_logging
 from bot.services import workers
 from bot.services.courier import Courier
-from bot.services.errors import DatabaseAway, log
+from bot.services.errors import DatabaseAway
 from bot.services.limits import TooFast
 from bot.services.shards import UNSHARDED, Shards
 from bot.services.store import Clock
 from bot.services.tenure import Tenure, take_charge
 from bot.services.warroom import Warroom
+from bot.settings import Settings
+from bot.upkeep import Upkeep
 from cogs import permissions
 from cogs.delivery import Delivery
 from cogs.host import Host
@@ -44,6 +46,7 @@ COGS = (
     "standings",
     "library",
     "settings",
+    "retention",
     "help",
     "lesson",
     *registry.GAMES,
@@ -106,6 +109,7 @@ class WarroomBot(Host):
         if self._opened:
             async with self.warroom.store.database.safe_to_cancel():
                 await self.remove_cog("Clock")
+                await self.remove_cog("Retention")
             await _finish_answering()
             await self.warroom.computers.close()
             await self.courier.close()
@@ -137,14 +141,13 @@ async def _finish_answering() -> None:
         await asyncio.gather(*stuck, return_exceptions=True)
 
 
-async def run(token: str, database_url: str, shards: Shards = UNSHARDED) -> None:
+async def run(token: str, database_url: str, shards: Shards = UNSHARDED, settings: Settings | None = None) -> None:
     """Runs the bot until SIGTERM or Ctrl-C."""
     token = token.strip()
     if not token.isascii() or not token.isprintable() or len(token.split()) != 1:
         raise Refusal(_BAD_TOKEN)
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", level=logging.WARNING)
-    log.setLevel(logging.INFO)
-    working = asyncio.create_task(_work(token, database_url, shards))
+    start_logging(token)
+    working = asyncio.create_task(_work(token, database_url, shards, Upkeep(database_url, settings or Settings())))
     for stop in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows has no such handlers.
             asyncio.get_running_loop().add_signal_handler(stop, lambda: working.cancelling() or working.cancel())
@@ -152,13 +155,18 @@ async def run(token: str, database_url: str, shards: Shards = UNSHARDED) -> None
         await working
 
 
-async def _work(token: str, database_url: str, shards: Shards) -> None:
+async def _work(token: str, database_url: str, shards: Shards, upkeep: Upkeep) -> None:
     """It is on Discord only while it has its shards, and waits for them again if another process takes them."""
     client = _ShardedBot if shards.total > 1 else WarroomBot
-    while True:
-        async with take_charge(database_url, shards) as tenure, client(database_url, tenure=tenure) as bot:
-            if await tenure.run(_serve(bot, token)):
-                return
+    async with upkeep.listening():
+        while True:
+            async with (
+                take_charge(database_url, shards) as tenure,
+                client(database_url, tenure=tenure) as bot,
+                upkeep.tending(bot),
+            ):
+                if await tenure.run(_serve(bot, token)):
+                    return
 
 
 async def _serve(bot: WarroomBot, token: str) -> None:

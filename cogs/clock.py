@@ -1,11 +1,13 @@
 """Keeps time: attends to the games that are due, and tries held-up posts again."""
 
 import asyncio
+import time
 from contextlib import suppress
 
 from discord.ext import tasks
 
 from bot.services.errors import DatabaseAway
+from cogs import presence
 from cogs.host import Cog, Host
 
 
@@ -17,6 +19,7 @@ class Clock(Cog):
         self._starting = asyncio.Lock()
 
     async def cog_load(self) -> None:
+        self.bot.ticked_at = time.monotonic()
         self.tick.start()
 
     async def cog_unload(self) -> None:
@@ -37,17 +40,19 @@ class Clock(Cog):
         """No deadline passes while players cannot reach the bot, or the bot its database."""
         if not self.warroom.store.database.available:
             self._ticking = False
-            return
-        await self._start_ticking()
-        self.bot.courier.tick()
+        else:
+            await self._start_ticking()
+            self.bot.courier.tick()
         if self._ticking:
             self.warroom.computers.tick()
             await self.warroom.turns.tick()
+        self.bot.ticked_at = time.monotonic()
 
     async def _start_ticking(self) -> None:
         async with self._starting:
             if self._connected and not self._ticking:
                 with suppress(DatabaseAway):  # The next tick tries again.
+                    await presence.note_all(self.bot)
                     await self.warroom.turns.back_from_outage()
                     self._ticking = self._connected
 

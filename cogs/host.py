@@ -1,5 +1,6 @@
 """What every cog can rely on: the services, and the way from a command or a button to its game."""
 
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -51,9 +52,22 @@ class Host(commands.Bot):
     def __init__(self, clock: Clock, **options: Any) -> None:
         super().__init__(commands.when_mentioned, help_command=None, **options)
         self.clock = clock
+        self.ticked_at: float | None = None
+        """When the clock last finished a tick, by `time.monotonic`."""
+        self.offline_since: float | None = None
+        """Since when a connection to Discord has been lost, if one is."""
         self.rate_limit = RateLimit()
         self.controls: dict[str, Callable[[Press], Awaitable[None]]] = {}
         self.game_cogs: dict[str, GameCog] = {}
+
+    async def on_disconnect(self) -> None:
+        self.offline_since = self.offline_since or time.monotonic()
+
+    async def on_ready(self) -> None:
+        """The client's own handlers run before the cogs' listeners, which can therefore rely on `offline_since`."""
+        self.offline_since = None
+
+    on_resumed = on_ready
 
     def caller(self, source: discord.Interaction | discord.Message, phase: int | None = None) -> Caller:
         if isinstance(source, discord.Message):

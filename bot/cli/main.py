@@ -18,6 +18,7 @@ from bot.engine.errors import Refusal
 # Typer's own tracebacks can show local variables, and one of those is the token.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
+_Database = Annotated[str | None, typer.Option(metavar="URL", help="The database; DATABASE_URL unless given.")]
 _DEMO_MAPS = Path("demo")
 _PORTAL = "https://discord.com/developers/applications"
 _HOW_TO_GET_A_TOKEN = f"""
@@ -53,9 +54,10 @@ def run() -> None:
         from bot.client import run as serve
         from bot.services.shards import Shards
         from bot.services.warroom import DEFAULT_URL
+        from bot.settings import read_settings
 
         shards = Shards.read(os.environ.get("SHARD_COUNT", ""), os.environ.get("SHARD_IDS", ""))
-        asyncio.run(serve(token, os.environ.get("DATABASE_URL") or DEFAULT_URL, shards))
+        asyncio.run(serve(token, os.environ.get("DATABASE_URL") or DEFAULT_URL, shards, read_settings(os.environ)))
 
 
 @app.command()
@@ -168,12 +170,66 @@ def copy_db(
         asyncio.run(copy(source, target))
 
 
+@app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(readable=False, help="Where to write it. An earlier backup is replaced.")],
+    db: _Database = None,
+) -> None:
+    """Copy the whole database to one checked SQLite file. The bot may be running."""
+    from bot.cli.upkeep import write_backup
+
+    _load_env()
+    with _refusals():
+        asyncio.run(write_backup(file, db))
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(readable=False, help="From `warroom backup`, or a daily backup.")],
+    db: _Database = None,
+) -> None:
+    """Put a backup in the database's place, and keep what it replaces. Stop the bot first."""
+    from bot.cli.upkeep import restore_backup
+
+    _load_env()
+    with _refusals():
+        asyncio.run(restore_backup(file, db))
+
+
+@app.command()
+def erase_user(
+    user: Annotated[str, typer.Argument(metavar="ID", help="Their Discord id.")],
+    db: _Database = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Erase a user's name and id from the whole database, as their own /erase does."""
+    from bot.cli import upkeep
+
+    _load_env()
+    with _refusals():
+        asyncio.run(upkeep.erase_user(upkeep.user_to_erase(user, db, yes), db))
+
+
+@app.command()
+def health() -> None:
+    """Ask the running bot's /healthz. Exit 0 if it is healthy, and 1 if not."""
+    from bot.cli.health import ask_health
+
+    _load_env()
+    with _refusals():
+        raise typer.Exit(ask_health())
+
+
 def _token() -> str:
+    _load_env()
+    return os.environ.get("DISCORD_TOKEN", "").strip()
+
+
+def _load_env() -> None:
     """Reads .env from the working directory; what is already in the environment wins."""
     if Path(".env").is_file():
         with _refusals():
             load_dotenv(stream=io.StringIO(read_file(Path(".env"))))
-    return os.environ.get("DISCORD_TOKEN", "").strip()
 
 
 @contextmanager

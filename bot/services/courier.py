@@ -80,6 +80,10 @@ class Courier:
             for game_id in list(courier._retry_at):
                 courier.retry(game_id)
 
+    def retry_every_lane(self, game_id: int) -> None:
+        for courier in (self, *self._others):
+            courier.retry(game_id)
+
     def tick(self) -> None:
         now = self._clock()
         for game_id in [game_id for game_id, time in self._retry_at.items() if time <= now]:

@@ -4,6 +4,7 @@ from sqlalchemy import Select, select
 
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
+from bot.services.departures import DEPARTED
 from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Store
 from models.tables import GameRow, SeatRow
@@ -28,7 +29,7 @@ class Directory:
     async def played_by(self, user: int) -> list[Snapshot]:
         """The running games that a user is still in."""
         query = select(GameRow.id).join(SeatRow).where(SeatRow.user_id == user, GameRow.status == Status.RUNNING)
-        games = await self._load(query.order_by(GameRow.id))
+        games = await self._load(query.where(~DEPARTED).order_by(GameRow.id))
         return [game for game in games if game.seat_of(Caller(user)) in game.phase.playing]
 
     async def _load(self, ids: Select[int]) -> list[Snapshot]:

@@ -15,6 +15,7 @@ from bot.engine.errors import Refusal
 from bot.games import registry
 from bot.services import news
 from bot.services.caller import Caller
+from bot.services.departures import DEPARTED
 from bot.services.library import paintings
 from bot.services.posts import Button, Lane, Post
 from bot.services.store import Store
@@ -186,7 +187,7 @@ class ReplayOutbox(Outbox):
 
 
 async def _next_letter(session: AsyncSession, game_id: int, lane: Lane, *only: ColumnElement[bool]) -> Letter | None:
-    query = select(OutboxRow, GameRow.kind, GameRow.channel_id, GameRow.parked).join(GameRow)
+    query = select(OutboxRow, GameRow.kind, GameRow.channel_id, GameRow.parked).join(GameRow).where(~DEPARTED)
     query = query.where(GameRow.id == game_id, OutboxRow.lane == lane).order_by(OutboxRow.gm_id.is_(None), OutboxRow.id)
     found = (await session.execute(query.where(*only).limit(1))).first()
     if found is None:

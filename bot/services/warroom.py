@@ -17,6 +17,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Self
 
 from sqlalchemy import delete
+from sqlalchemy.exc import SQLAlchemyError
 
 from bot.engine.errors import Refusal
 from bot.services.archive.service import Archive
@@ -24,7 +25,10 @@ from bot.services.challenges import Challenges
 from bot.services.computers.advice import Advice
 from bot.services.computers.driver import Computers
 from bot.services.computers.hiring import Hiring
+from bot.services.departures import Departures
 from bot.services.directory import Directory
+from bot.services.disk import is_disk_full
+from bot.services.erasure.service import Erasure
 from bot.services.history import History
 from bot.services.hosting import Hosting
 from bot.services.library import paintings
@@ -82,6 +86,8 @@ class Warroom:
         self.history = History(store)
         self.directory = Directory(store)
         self.outbox = Outbox(store)
+        self.departures = Departures(store)
+        self.erasure = Erasure(store, self.seats)
         self.replays = Replays(store)
         self.press = Press(store)
         self.inbox = Inbox(store)
@@ -102,9 +108,7 @@ class Warroom:
             database = SqliteDatabase(address)
         store = Store(database, clock, tenure.shards if tenure else None)
         try:
-            async with database.writing() as session:
-                await session.execute(delete(RequestRow).where(RequestRow.at < clock() - _REQUESTS_KEPT))
-                await paintings.sweep(session)
+            await _tidy(store)
             await store.catch_up()
         except DatabaseAway as error:
             await database.close()
@@ -112,6 +116,10 @@ class Warroom:
         if tenure:
             tenure.follow(store)
         return cls(store)
+
+    async def tidy(self) -> None:
+        """Deletes the old receipts and the unused paintings."""
+        await _tidy(self.store)
 
     async def close(self) -> None:
         await self.computers.close()
@@ -125,3 +133,13 @@ class Warroom:
 
     async def snapshot(self, game_id: int) -> Snapshot:
         return await self.store.snapshot(game_id)
+
+
+async def _tidy(store: Store) -> None:
+    try:
+        async with store.database.writing() as session:
+            await session.execute(delete(RequestRow).where(RequestRow.at < store.clock() - _REQUESTS_KEPT))
+            await paintings.sweep(session)
+    except SQLAlchemyError as error:
+        if not is_disk_full(error):  # The bot must start on a full disk, to tell its players so.
+            raise

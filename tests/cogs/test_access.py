@@ -48,6 +48,7 @@ COMMANDS = {
     **dict.fromkeys(("library add", "library list"), (ROLES, {})),
     **dict.fromkeys(("library get", "library show", "library remove"), (ROLES, {"name": "nothing"})),
     "game bring": (NOBODY, {}),
+    "erase": (ROLES, {}),
     "game join": ((GM, OUTSIDER), {}),
     "game away": (PLAYERS, {"length": "1h"}),
     "order": (PLAYERS, {"text": "Sell 1 technetium"}),
@@ -105,6 +106,7 @@ CONTROLS = {
     "write": (PLAYERS, "6", None),  # The Federation is out, so no form opens.
     **dict.fromkeys(("bring", "bring-typed", "brought", "brought-yes", "brought-no"), (NOBODY, "1", None)),
     **dict.fromkeys(("library-get", "library-paste"), (HERE, "nothing:::", None)),
+    "erase": (NOBODY, "1", None),
     "shortcut": (PLAYERS, "", None),
     # Challenges and rematches are tried by everyone in test_challenges.py.
     **dict.fromkeys(("accept", "refuse", "withdraw", "rematch"), (NOBODY, "", None)),

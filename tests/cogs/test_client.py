@@ -29,6 +29,8 @@ async def test_the_commands_fit_discords_limits_and_are_synced_only_when_changed
         "library",
         "why",
         "settings",
+        "erase",
+        "odds",
         "press",
         "standings",
     }

@@ -1,0 +1,50 @@
+"""The host's commands: `warroom backup`, `restore` and `erase-user`."""
+
+import os
+import re
+from pathlib import Path
+
+import typer
+
+from bot.engine.errors import Refusal
+from bot.engine.prose import counted, quoted
+from bot.services.backups.files import refusing
+from bot.services.backups.making import back_up, sqlite_file
+from bot.services.backups.restoring import restore
+from bot.services.warroom import DEFAULT_URL, Warroom, system_clock
+
+
+def _url(given: str | None) -> str:
+    return given or os.environ.get("DATABASE_URL") or DEFAULT_URL
+
+
+async def write_backup(file: Path, db: str | None) -> None:
+    games = await back_up(_url(db), file)
+    print(f"Backed up {counted(games, 'game')} to {file}, and checked the copy.")
+
+
+async def restore_backup(file: Path, db: str | None) -> None:
+    games, kept = await restore(file, _url(db), system_clock())
+    print(f"Restored {counted(games, 'game')} from {file}.")
+    if kept:
+        print(f"What the database held before is in {kept}. Delete that once all is well.")
+
+
+def user_to_erase(text: str, db: str | None, sure: bool) -> int:
+    if not re.fullmatch("[1-9][0-9]{16,18}", text) or int(text) >= 1 << 63:
+        raise Refusal(f"{quoted(text)} is not a Discord user's id, which has 17 to 19 digits (Copy User ID gives it).")
+    if (file := sqlite_file(_url(db))) and not file.is_file():
+        raise Refusal(f"There is no database at {file}. Name it with --db, or in DATABASE_URL.")
+    if not sure:
+        typer.confirm(f"Erase user {text} for good, and resign them from their running games?", abort=True)
+    return int(text)
+
+
+async def erase_user(user: int, db: str | None) -> None:
+    with refusing("The erasure was cut short, and running this again will finish it"):
+        async with await Warroom.open(_url(db)) as warroom:
+            # On SQLite, a running bot would not hear of the resignations.
+            if sqlite_file(_url(db)) and await warroom.store.database.has_bot():
+                raise Refusal("A Warroom bot is running on that database. Stop it first, or have the user say /erase.")
+            games = await warroom.erasure.erase(user)
+    print(f"Erased the user from {counted(games, 'game')}, and from everything else. Older backups still hold them.")

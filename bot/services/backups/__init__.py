@@ -1,0 +1,1 @@
+"""Backups. Each is one SQLite file, whichever database it was made from."""

@@ -1,0 +1,1 @@
+"""Erasing a person: their Discord id, and every name under which they took part in a game."""

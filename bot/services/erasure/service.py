@@ -1,0 +1,150 @@
+"""Erasing a user, a game to a transaction. If it is cut short, asking again finishes it."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from sqlalchemy import Executable, delete, select, union, update
+
+from bot.engine.errors import Refusal
+from bot.services import vacancies
+from bot.services.caller import Caller
+from bot.services.erasure import places
+from bot.services.erasure.residue import clear_residue
+from bot.services.erasure.words import NOBODY, Person
+from bot.services.errors import log
+from bot.services.library import approval, paintings
+from bot.services.posts import Post
+from bot.services.seats import Seats
+from bot.services.snapshot import Challenge, Status
+from bot.services.store import Change, Store
+from models.press import PressRow
+from models.tables import GameRow, JournalRow, RequestRow
+
+_NO_USER = 0
+"""Keeps an erased user's place among a seat's former ones, which tells who began in it."""
+
+
+class Erasure:
+    def __init__(self, store: Store, seats: Seats) -> None:
+        self._store = store
+        self._seats = seats
+        self._one_at_a_time = asyncio.Lock()
+        """Looking for mentions reads every journal."""
+
+    async def erase(self, user: int) -> int:
+        """Resigns them from their running games first. Returns how many games knew of them."""
+        async with self._one_at_a_time:
+            people = {}
+            for game_id in await self._games_of(user):
+                with suppress(Refusal):  # They are not playing in it.
+                    await self._seats.resign(game_id, Caller(user, NOBODY))
+                with suppress(Refusal):  # It has just been deleted.
+                    async with self._store.changing(game_id, Caller()) as change:
+                        people[game_id] = await _erase_from(change, user)
+            if await self._erase_the_rest(user, people) or people:
+                await clear_residue(self._store.database)
+        log.info("Erased a user from %d games", len(people))
+        return len(people)
+
+    async def _games_of(self, user: int) -> list[int]:
+        queries = (
+            select(GameRow.id if column.class_ is GameRow else column.class_.game_id).where(
+                places.holding(column, user)
+            )
+            for column in places.IN_A_GAME
+        )
+        async with self._store.database.reading() as session:
+            return sorted(await session.scalars(union(*queries)))
+
+    async def _erase_the_rest(self, user: int, people: dict[int, Person]) -> bool:
+        """Whether there was any."""
+        async with self._store.database.reading() as session:
+            kept = await session.execute(select(RequestRow.id, places.RECEIPTS).where(places.RECEIPTS.is_not(None)))
+        stranger = Person(user)
+        steps: list[Executable] = [
+            update(RequestRow).filter_by(id=request).values(receipt=None)
+            for request, receipt in kept
+            if receipt and _names(receipt, people, stranger)
+        ]
+        steps += [delete(column.class_).where(column == user) for column in places.OWN_ROWS]
+        for column, name in places.SIGNED:
+            cleared = {column.key: None} | ({name.key: NOBODY} if name else {})
+            steps.append(update(column.class_).where(column == user).values(cleared))
+        async with self._store.database.writing() as session:
+            connection = await session.connection()
+            changed = [(await connection.execute(step)).rowcount for step in steps]
+            await paintings.sweep(session)
+        return any(changed)
+
+
+def _names(receipt: bytes, people: dict[int, Person], stranger: Person) -> bool:
+    text, game_id = receipt.decode(), int(receipt[1 : receipt.index(b",")])
+    return people.get(game_id, stranger).out_of(text) != text
+
+
+async def _erase_from(change: Change, user: int) -> Person:
+    game, person = change.game, _known_as(change, user)
+    await _unseat(change, person)
+    game.co_gms = [other for other in game.co_gms if other != user]
+    game.gm_id = None if game.gm_id == user else game.gm_id
+    if game.challenge and (challenge := msgspec.json.decode(game.challenge, type=Challenge)).seat_for(user):
+        players = [(_NO_USER, NOBODY) if player[0] == user else player for player in challenge.players]
+        by = _NO_USER if challenge.by == user else challenge.by
+        game.challenge = msgspec.json.encode(msgspec.structs.replace(challenge, by=by, players=players))
+        game.status = Status.CANCELLED if game.status == Status.LOBBY else game.status
+    game.names = {other: names for other, names in game.names.items() if other != str(user)}
+    change.conclude()
+    game.version += 1
+    await change.session.flush()
+    for column in places.TEXTS:
+        await _rewrite(change, person.out_of, column)
+    own_press = set(await change.session.scalars(select(PressRow.id).filter_by(game_id=game.id, user_id=user)))
+
+    def clean_post(post: bytes) -> bytes | None:
+        return None if msgspec.json.decode(post, type=Post).press in own_press else person.out_of_post(post)
+
+    for column in places.POSTS:
+        await _rewrite(change, clean_post, column)
+    await _rewrite(change, person.out_of_entry, JournalRow.kind, JournalRow.entry)
+    return person
+
+
+def _known_as(change: Change, user: int) -> Person:
+    """A name that another of its people has gone by stays, or taking that name would be a way to erase them."""
+    names, challenge = change.game.names, change.snapshot().challenge
+    own = {*names.get(str(user), ()), *(name for who, name in (challenge.players if challenge else ()) if who == user)}
+    return Person(user, own - {name for other, theirs in names.items() if other != str(user) for name in theirs})
+
+
+async def _unseat(change: Change, person: Person) -> None:
+    user = person.user
+    for seat in list(change.seats):
+        if seat.user_id == user and change.phase is None:
+            await change.session.delete(seat)
+            change.seats.remove(seat)
+            await approval.take_back(change, [each for each in change.brought if each.user == user])
+            continue
+        last = seat.user_id or next(reversed(seat.former_users), None)
+        if last == user and (seat.user_id or seat.player in change.game.names.get(str(user), ())):
+            seat.player = NOBODY
+        seat.former_users = [_NO_USER if former == user else former for former in seat.former_users]
+        if seat.user_id == user:
+            seat.user_id, seat.former_users = None, [*seat.former_users, _NO_USER]
+            seat.standing, seat.computer = [], None
+        seat.standing = [*map(Person(user).out_of, seat.standing)]  # A name there is a side's, or a place's.
+    if change.game.status == Status.RUNNING:
+        vacancies.offer_if_empty(change)
+
+
+async def _rewrite(change: Change, clean: Callable[..., Any], *columns: places.Column) -> None:
+    """Puts what `clean` makes of the columns into the last of them, in each of the game's rows. None deletes."""
+    table = columns[-1].class_.__table__
+    rows = await change.session.execute(select(table.c.id, *columns).where(table.c.game_id == change.game.id))
+    for row_id, *values in rows.all():
+        if (cleaned := clean(*values)) is None:
+            await change.session.execute(delete(table).where(table.c.id == row_id))
+        elif cleaned != values[-1]:
+            await change.session.execute(update(table).where(table.c.id == row_id).values({columns[-1].key: cleaned}))
