@@ -32,11 +32,13 @@ async def start_in_public(
     warroom: Warroom, interaction: discord.Interaction, lobby: Snapshot, caller: Caller
 ) -> Snapshot:
     """Answers first, since a board can take seconds to make. If that fails, the lobby is left for another try."""
-    await answer_in_public(interaction, said(f"Setting up **{lobby.rules.title}**…"), beside=True)
+    tell = answer_in_public if interaction.response.is_done() else answer  # A deferred answer is private.
+    if not interaction.response.is_done():
+        await answer_in_public(interaction, said(f"Setting up **{lobby.rules.title}**…"), beside=True)
     try:
         lobby = await warroom.lobby.begin(lobby, replace(caller, request=None, phase=None))
     except Exception:
-        await answer(interaction, games.overview(lobby))
+        await tell(interaction, games.overview(lobby))
         raise
-    await answer(interaction, games.begun(lobby))
+    await tell(interaction, games.begun(lobby))
     return lobby

@@ -94,6 +94,8 @@ def process(bot):
     if bot.rows("PRAGMA integrity_check") != [("ok",)] or bot.rows("PRAGMA foreign_key_check"):
         yield "Database damaged"
     for line in bot.log.read_text().splitlines():
+        if "leaked semaphore objects" in line:  # Python says so as it tidies away a killed bot's pool.
+            continue
         if " ERROR " in line or line.startswith("Traceback") or "Warning:" in line:
             yield f"Error logged: {line}"
 
