@@ -17,6 +17,14 @@ SHORT = {
 }
 
 
+@pytest.fixture(autouse=True, scope="module")
+def one_pool():
+    """Each bot would otherwise close the pool, and the next one wait for new workers."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("bot.services.workers.close", lambda: None)
+        yield
+
+
 @pytest.mark.parametrize("key", GAMES)
 async def test_a_lone_user_plays_the_computer_to_the_end(server, key):
     server.no_rate_limit()
