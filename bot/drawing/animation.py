@@ -78,7 +78,7 @@ def _composed(frame: Frame, last: int, height: int) -> Image.Image:
     image = Image.new("RGB", (WIDTH, HEADER + height), rgb(SPACE))
     board: Image.Image = Image.open(BytesIO(frame.png))
     board = _fitted(board, height) if board.height > height else board
-    image.paste(board, ((WIDTH - board.width) // 2, HEADER + (height - board.height) // 2))
+    image.paste(board, ((WIDTH - board.width) // 2, HEADER))  # At the top, or it would jump as its legend grows.
     count = words(f"{frame.number} / {last}", type.SMALLEST, GREY)
     count.stamp(image, WIDTH - _MARGIN - count.width, 17)
     coloured(type.fitted(frame.title, 40, WIDTH - 3 * _MARGIN - count.width), WHITE).stamp(image, _MARGIN, 12)

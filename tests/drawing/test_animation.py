@@ -20,7 +20,7 @@ def near(pixel, colour):
     return all(abs(one - other) <= 8 for one, other in zip(pixel, rgb(colour), strict=True))
 
 
-def test_frames_of_any_size_are_centred_and_leave_nothing_behind():
+def test_frames_of_any_size_are_fitted_and_leave_nothing_behind():
     boards = [((400, 400), 0xFF0000), ((400, 100), 0x00FF00), ((50, 600), 0x0000FF), ((400, 400), 0xFFFFFF)]
     frames = [frame(Image.new("RGB", size, rgb(colour)), n) for n, (size, colour) in enumerate(boards, 1)]
     gif, count = animate(frames, 10**6)
@@ -28,8 +28,8 @@ def test_frames_of_any_size_are_centred_and_leave_nothing_behind():
     assert (count, film.n_frames, film.info["loop"]) == (4, 4, 0)
     for shown, (size, colour) in zip(ImageSequence.Iterator(film), boards, strict=True):
         image = shown.convert("RGB")
-        assert near(image.getpixel((WIDTH // 2, (HEADER + image.height) // 2)), colour)
-        assert near(image.getpixel((100, HEADER + 150)), colour if size[0] == size[1] else SPACE)
+        assert near(image.getpixel((WIDTH // 2, HEADER + 100)), colour)
+        assert near(image.getpixel((100, HEADER + 400)), colour if size[0] == size[1] else SPACE)
         bars.append(sum(near(image.getpixel((x, 64)), ORANGE) for x in range(WIDTH)))
         durations.append(shown.info["duration"])
     assert bars == sorted(set(bars)) and durations[-1] == HOLD_MS > max(durations[:-1])
