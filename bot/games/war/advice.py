@@ -34,7 +34,8 @@ MOST_REMARKS = 12
 def warnings(view: View, draft: Sequence[Order]) -> list[str]:
     plan = plan_for(view, draft)
     lines = ["Submitting takes you out of the war for good."] if plan.given(Submit) else []
-    lines += [f"You will give no more orders in {order.area} until that battle ends." for order in plan.given(Auto)]
+    handed_over = [order.area for order in plan.given(Auto) if not order.for_now]
+    lines += [f"You will give no more orders in {area} until that battle ends." for area in handed_over]
     if isinstance(plan, TurnPlan):
         lines += _turn(plan)
     elif isinstance(plan, EngagementPlan):
@@ -95,7 +96,8 @@ def _engagement(plan: EngagementPlan) -> Iterator[str]:
 def _fielding(plan: FieldingPlan) -> Iterator[str]:
     for battle in plan.battles:
         units, left = plan.units(battle), forces.mobile(plan.table, plan.unplaced(battle))
-        if not units or DeployRest(battle.area) in plan.orders or Auto(battle.area) in plan.orders:
+        automatic = any(order.area == battle.area for order in plan.given(Auto))
+        if not units or automatic or DeployRest(battle.area) in plan.orders:
             continue
         if left:
             yield f"{forces.brief(plan.table, left)} stay in the rear. “{DeployRest(battle.area)}” would place them."

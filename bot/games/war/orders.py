@@ -124,9 +124,11 @@ class Auto(_Order, frozen=True):
     """The bot commands this side until the battle ends."""
 
     area: int
+    for_now: bool = False
+    """For this phase only, unless the other side is automatic too."""
 
     def __str__(self) -> str:
-        return f"Fight automatically in {self.area}"
+        return f"Fight automatically{' for now' * self.for_now} in {self.area}"
 
 
 class Deploy(_Order, frozen=True):

@@ -31,11 +31,20 @@ def resolve(before: State, orders: Orders, dice: Dice) -> tuple[State, list[Even
     rest = {seat: [one for one in given if not isinstance(one, Diplomacy)] for seat, given in orders.items()}
     while state.outcome is None:
         _STAGES[state.stage](step, rest)
+        _hand_back(state, rest)
         ending.carry_on(step)
         if phases.awaited(state):
             break
         rest = {}
     return state, step.events()
+
+
+def _hand_back(state: State, orders: Orders) -> None:
+    """5.5: a side that was automatic for now has the next word itself, unless the battle is to be fought out."""
+    for seat, given in orders.items():
+        for battle in state.battles_of(seat):
+            if Auto(battle.area, for_now=True) in given and not battle.foe(seat).auto:
+                battle.party(seat).auto = False
 
 
 def _plans(step: Step, orders: Orders, kind: type[PlanT]) -> dict[int, PlanT]:
@@ -47,8 +56,9 @@ def _plans(step: Step, orders: Orders, kind: type[PlanT]) -> dict[int, PlanT]:
     for seat, plan in plans.items():
         for order in plan.given(Auto):
             plan.battle(order.area).party(seat).auto = True
-            text, early = f"{step.state.name(seat)} fights on automatically.", step.state.stage is Stage.ENGAGEMENT
-            step.tell(battle_topic(order.area), text, "5.5", detail=early)  # it may yet be a quick battle
+            text = f"{step.state.name(seat)} fights on automatically."
+            early = step.state.stage is Stage.ENGAGEMENT  # it may yet be a quick battle
+            step.tell(battle_topic(order.area), text, "5.5", detail=early or order.for_now)
     return plans
 
 

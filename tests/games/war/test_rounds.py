@@ -246,3 +246,13 @@ def test_a_draft_is_warned_of_a_target_out_of_range_and_shown_its_rolls():
     draft = [Attack(1, 2), MoveUnit(1, at("0505"))]
     assert advice.warnings(view, draft) == []
     assert advice.remarks(view, draft)[1].endswith("a roll of 1–400, 200.5 on average.")
+
+
+def test_a_side_that_is_automatic_for_now_has_the_next_round_itself():
+    war = fielded()
+    handed_over = fielded().play([Auto(8)])
+    war.play([Auto(8, for_now=True)])
+    assert war.state.battles[0].units == handed_over.state.battles[0].units and war.awaited == (BLUE, RED)
+    assert "already" in war.refusal(Auto(8), Auto(8, for_now=True))
+    war.play([Auto(8, for_now=True)], [Auto(8, for_now=True)])
+    assert war.state.stage is Stage.TURN

@@ -84,6 +84,7 @@ class Plan(ABC):
         elif isinstance(order, Auto) and self.board.battles:
             self.battle(order.area)
             self._once(order)
+            self._once(Auto(order.area, not order.for_now))
         elif isinstance(order, Submit):
             self._once(order)
         else:
