@@ -95,6 +95,7 @@ def _upgrade(clause: Clause, plan: Plan) -> Iterator[Order]:
 def _strike(clause: Clause, plan: Plan) -> Iterator[Order]:
     tile_in(clause, "Strike M7 and M8")
     if city := next((item.value for item in clause.items if item.kind == TOWN), None):
+        plan.uncleared.update(item.value for item in clause.items)
         raise Illegal(f"{city} is a city, and a strike hits only land. Name the tiles.", "6.4")
     yield Strike(tuple(dict.fromkeys(item.value for item in clause.items)))
 
@@ -128,7 +129,8 @@ _SHAPES = (
     ),
     Shape(
         "unflag",
-        "unflag|un - flag|un flag|unmark|deflag|{remove|clear|delete|lift|take off|take away} {the|my|} {flag|flags}",
+        "unflag|un - flag|un flag|unmark|deflag|{remove|clear|delete|lift|take off|take away} {the|my|} {flag|flags}"
+        "|take {the|my|} {flag|flags} off",
         (_tiles("from"),),
         _on_tile(Unflag),
         "Unflag J9",

@@ -24,6 +24,7 @@ from bot.games.minewars.orders import (
     Reveal,
     Strike,
     Unflag,
+    tiles_of,
 )
 from bot.games.minewars.state import COLOURS, Player, cell_of, name_of
 from bot.games.minewars.view import View
@@ -47,6 +48,8 @@ class Plan:
         self.votes: list[str] = []
         self.needless: list[Capture] = []
         """Captures of tiles that an earlier order of the same message had won by the way."""
+        self.uncleared: set[str] = set()
+        """The tiles of this message's refused strikes and reveals, which a capture after them was counting on."""
         self._first, self._act, self._land, self._prices = view, act, geography(view.island), Prices(view)
         self._named: list[Order] = []
 
@@ -58,7 +61,7 @@ class Plan:
     def copy(self) -> Self:
         """It never acts."""
         other = type(self)(self.view)
-        other.votes = self.votes.copy()
+        other.votes, other.uncleared = self.votes.copy(), self.uncleared.copy()
         return other
 
     def take(self, order: Order) -> None:
@@ -68,9 +71,19 @@ class Plan:
             self.needless.append(order)
         else:
             self.view = self._act(order) if self._act else self._supposing(order)
+        if isinstance(order, Strike | Reveal):
+            self.uncleared.difference_update(tiles_of(order))
         self._named.append(order)
 
     def check(self, order: Order) -> None:
+        try:
+            self._check(order)
+        except Illegal:
+            if isinstance(order, Strike | Reveal):
+                self.uncleared.update(tiles_of(order))
+            raise
+
+    def _check(self, order: Order) -> None:
         if refusal := why_idle(self.view):
             raise refusal
         if isinstance(order, Ban):
@@ -143,6 +156,8 @@ class Plan:
             raise Illegal(f"{name} is not next to a tile of yours.", "5.2")
         if cell in self.me.flags:
             raise Illegal(f"You flagged {name}. If you do mean it, say “Unflag {name}, then capture {name}”.", "5.3")
+        if name in self.uncleared:
+            raise Illegal(f"The order before it was refused, so {name} may be mined. Send this alone to risk it.")
         if cell in view.protected:
             rival = COLOURS[int(view.owners[cell])]
             raise Illegal(f"{rival} captured {name} in this round, so it is protected until the next.", "5.2")

@@ -59,7 +59,7 @@ class View(msgspec.Struct, frozen=True):
 def view_of(state: State, seat: int | None, revealed: bool = False) -> View:
     field, mark = state.island.field, str(seat or "")
     own = layers.where(state.owners, mark)
-    if state.outcome or revealed:  # 7.3
+    if lifted := revealed or state.outcome is not None:  # 7.3
         sight = owners_known = items_known = layers.where(UNKNOWN * len(state.kinds), UNKNOWN)
     else:
         sight, items_known = _sight(state, mark, own), own
@@ -88,7 +88,7 @@ def view_of(state: State, seat: int | None, revealed: bool = False) -> View:
         stars=layers.as_bytes(field, layers.widened(field, decoys) & land),
         towers=tuple(cell for cell in state.towers if seen[cell]),
         protected=tuple(cell for cell in state.protected if seen[cell]),
-        purses={other: player.purse for other, player in state.players.items() if other == seat or state.outcome},
+        purses={other: player.purse for other, player in state.players.items() if other == seat or lifted},
     )
 
 

@@ -153,3 +153,29 @@ def test_a_picture_is_focused_on_a_cell_or_a_city(focus, shown):
 def test_a_focus_that_is_no_place_is_refused(focus):
     with pytest.raises(Refusal, match=r"no place|off the map"):
         GAME.picture(GAME.view(ROUND, 1, {}), focus=focus)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Strike L8, then capture it",
+        "strike L8 and M8. capture L8",
+        "Reveal L8, then capture L8",
+        "strike l8 tarn, take l8",
+    ],
+)
+def test_a_capture_falls_with_the_order_that_was_to_make_it_safe(text):
+    state = position("Put a mine at L8. Set Blue's purse to 0")
+    result = played(state, 1, text)
+    assert result.state == state and "L8 may be mined" in result.receipt.refused[-1].reason
+
+
+@pytest.mark.parametrize("text", ["capture B2 L8", "capture B2, L8", "Capture B2 and L8", "Strike M8. Capture L8"])
+def test_a_refusal_leaves_the_orders_for_other_tiles_alone(text):
+    receipt = played(position("Put a mine at L7. Set Blue's purse to 0"), 1, text).receipt
+    assert [*map(str, receipt.accepted)] == ["Capture L8"] and len(receipt.refused) == 1
+
+
+def test_a_flag_can_be_taken_off():
+    state = played(position(), 1, "Flag L8").state
+    assert not played(state, 1, "take the flag off L8").state.players[1].flags
