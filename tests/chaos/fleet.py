@@ -47,6 +47,8 @@ def record_posts(url):
 def faults_logged(*bots):
     for bot in bots:
         for line in bot.log.read_text().splitlines():
+            if "leaked semaphore objects" in line:  # Python says so as it tidies away a killed bot's pool.
+                continue
             if " ERROR " in line or line.startswith("Traceback") or "Warning:" in line:
                 yield f"Error logged by {bot.name}: {line}"
 
@@ -95,6 +97,7 @@ class Fleet:
             *checks.orders(self.rows, self.club.orders),
             *checks.turns(self.rows, self.club.resolutions),
             *checks.posts(self.rows, self.discord.posts),
+            *checks.computers(self.rows),
             *shards_kept(self.discord),
             *faults_logged(*self.bots),
             *(f"Request stored, though said not to be: {it}" for it in self.club.turned_away if it in stored),

@@ -52,7 +52,7 @@ class StandIn:
         """The name of the process that is connected to each shard."""
         self.overlaps = 0
         """How often a process connected to a shard that another was still connected to."""
-        self.logins, self.syncs = [], 0
+        self.logins, self.syncs, self.sessions = [], 0, 0
         self.posters = defaultdict(set)
         """The names of the processes that have posted in each channel."""
         self.intents = None
@@ -170,6 +170,7 @@ class StandIn:
     async def _welcome(self, socket, identity, url):
         shard, count = identity.get("shard", (0, 1))
         assert count == len(self.shards)
+        self.sessions += 1
         self.overlaps += shard in self.holders
         self._sockets[shard], self.intents = socket, identity["intents"]
         self.holders[shard], server = identity["token"].partition(".")[2], server_on(shard)
