@@ -3,22 +3,27 @@ PYTHONS := $(or $(PYTHON),python3 python3.14 python3.13 python3.12 python3.11 py
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help run test test-chaos test-install lint bench chaos
+.PHONY: help run test test-postgres test-chaos test-install lint bench chaos chaos-postgres
 
 help:
-	@echo "make run           start the bot, or play the demo if there is no DISCORD_TOKEN"
-	@echo "make test          run the tests"
-	@echo "make test-chaos    kill the bot a few times while games are played"
-	@echo "make test-install  install from a wheel and from git, and run the demo from each (slow)"
-	@echo "make lint          check style, types and the direction of imports"
-	@echo "make bench         measure speed and memory against the targets"
-	@echo "make chaos         kill the bot 200 times while games are played, and check that nothing is lost (slow)"
+	@echo "make run             start the bot, or play the demo if there is no DISCORD_TOKEN"
+	@echo "make test            run the tests"
+	@echo "make test-postgres   run those that use a database again, and several processes, on a throwaway PostgreSQL"
+	@echo "make test-chaos      kill the bot a few times while games are played"
+	@echo "make test-install    install from a wheel and from git, and run the demo from each (slow)"
+	@echo "make lint            check style, types and the direction of imports"
+	@echo "make bench           measure speed and memory against the targets"
+	@echo "make chaos           kill the bot 200 times while games are played, and check that nothing is lost (slow)"
+	@echo "make chaos-postgres  the same for 40 kills of one of several processes on PostgreSQL (slow)"
 
 run: .venv/.run
 	@$(BIN)/warroom
 
 test: .venv/.dev
 	$(BIN)/python -m pytest --numprocesses auto --dist loadgroup
+
+test-postgres: .venv/.dev
+	$(BIN)/python -m pytest --postgres --numprocesses auto --dist loadgroup
 
 test-chaos: .venv/.dev
 	$(BIN)/python -m pytest -m chaos tests/chaos
@@ -37,6 +42,9 @@ bench: .venv/.dev
 
 chaos: .venv/.dev
 	@$(BIN)/python -m tests.chaos
+
+chaos-postgres: .venv/.dev
+	@$(BIN)/python -m tests.chaos.fleet
 
 # pip comes last when an environment is made, so one that was left half made is made again.
 $(BIN)/pip:

@@ -33,6 +33,7 @@ def process(database_url, clock):
     async def run(shards):
         async with take_charge(database_url, shards) as tenure, await Warroom.open(database_url, clock, tenure) as room:
             room.woken, room.tenure = [], asyncio.create_task(tenure.run(asyncio.Event().wait()))
+            await asyncio.sleep(0.01)
             room.store.on_post = room.store.on_other_lanes = room.woken.append
             try:
                 yield room
