@@ -80,12 +80,12 @@ def _gateway(bot: Host) -> Finding:
         return Finding(False, "not connected yet")
     if bot.offline_since is None:
         return Finding(True, "ok")
-    seconds = time.monotonic() - bot.offline_since
+    seconds = time.perf_counter() - bot.offline_since
     return Finding(seconds < RECONNECT_SECONDS, f"reconnecting for {seconds:.0f} seconds")
 
 
 def _clock(ticked_at: float) -> Finding:
-    seconds = time.monotonic() - ticked_at
+    seconds = time.perf_counter() - ticked_at
     return Finding(True, "ok") if seconds < TICK_SECONDS else Finding(False, f"no tick for {seconds:.0f} seconds")
 
 

@@ -19,7 +19,7 @@ class Clock(Cog):
         self._starting = asyncio.Lock()
 
     async def cog_load(self) -> None:
-        self.bot.ticked_at = time.monotonic()
+        self.bot.ticked_at = time.perf_counter()
         self.tick.start()
 
     async def cog_unload(self) -> None:
@@ -46,7 +46,7 @@ class Clock(Cog):
         if self._ticking:
             self.warroom.computers.tick()
             await self.warroom.turns.tick()
-        self.bot.ticked_at = time.monotonic()
+        self.bot.ticked_at = time.perf_counter()
 
     async def _start_ticking(self) -> None:
         async with self._starting:

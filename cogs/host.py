@@ -53,7 +53,7 @@ class Host(commands.Bot):
         super().__init__(commands.when_mentioned, help_command=None, **options)
         self.clock = clock
         self.ticked_at: float | None = None
-        """When the clock last finished a tick, by `time.monotonic`."""
+        """When the clock last finished a tick, by `time.perf_counter`."""
         self.offline_since: float | None = None
         """Since when a connection to Discord has been lost, if one is."""
         self.rate_limit = RateLimit()
@@ -61,7 +61,7 @@ class Host(commands.Bot):
         self.game_cogs: dict[str, GameCog] = {}
 
     async def on_disconnect(self) -> None:
-        self.offline_since = self.offline_since or time.monotonic()
+        self.offline_since = self.offline_since or time.perf_counter()
 
     async def on_ready(self) -> None:
         """The client's own handlers run before the cogs' listeners, which can therefore rely on `offline_since`."""

@@ -6,6 +6,7 @@ from discord.ext import tasks
 
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted
+from bot.services.departures import SWEEP_SECONDS
 from bot.services.erasure.words import NOBODY
 from bot.services.errors import log_fault
 from cogs import presence
@@ -53,7 +54,7 @@ class Retention(Cog):
         if not self.sweep.is_running():
             self.sweep.start()
 
-    @tasks.loop(hours=1)
+    @tasks.loop(seconds=SWEEP_SECONDS)
     async def sweep(self) -> None:
         try:
             await presence.note_all(self.bot)

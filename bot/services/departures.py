@@ -14,6 +14,7 @@ from bot.services.store import Change, Store
 from models.tables import GameRow, ServerRow
 
 KEPT_FOR = timedelta(days=30)
+SWEEP_SECONDS = 3600
 DEPARTED = exists().where(ServerRow.id == GameRow.server_id, ServerRow.removed_at.is_not(None))
 """A condition on games: the bot is out of their server."""
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 from sqlalchemy import bindparam, select
+from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.engine.errors import Refusal
@@ -15,6 +16,7 @@ from bot.games import registry
 from bot.services import limits
 from bot.services.caller import Caller
 from bot.services.computers import timing
+from bot.services.disk import is_disk_full
 from bot.services.errors import Repeated
 from bot.services.journal import chained
 from bot.services.library import copies
@@ -144,6 +146,8 @@ class Store(Mirror):
     def __init__(self, database: Database, clock: Clock, shards: Shards | None = None) -> None:
         super().__init__(database, shards)
         self.clock = clock
+        self.turned_away: dict[int, dict[int | None, datetime]] = {}
+        """By game, whom a full disk has refused and since when. Its deadline waits for them."""
         self._request = database.insert(RequestRow).on_conflict_do_nothing()
 
     def computers_due(self, game_id: int) -> bool:
@@ -156,15 +160,21 @@ class Store(Mirror):
     @asynccontextmanager
     async def changing(self, game_id: int, caller: Caller) -> AsyncIterator[Change]:
         """An exception, a refusal included, leaves everything as it was."""
-        async with self.transaction(caller, game_id) as session:
-            change = await self.load(session, game_id, caller)
-            change.know(caller.user, caller.name)
-            for seat in change.seats:
-                change.know(seat.user_id, seat.player)
-            yield change
-            if session.is_modified(change.game) or (change.phase and session.is_modified(change.phase)):
-                change.game.version += 1
-            await self.commit(change)
+        try:
+            async with self.transaction(caller, game_id) as session:
+                change = await self.load(session, game_id, caller)
+                change.know(caller.user, caller.name)
+                for seat in change.seats:
+                    change.know(seat.user_id, seat.player)
+                yield change
+                if session.is_modified(change.game) or (change.phase and session.is_modified(change.phase)):
+                    change.game.version += 1
+                await self.commit(change)
+        except SQLAlchemyError as error:
+            if is_disk_full(error):
+                self.turned_away.setdefault(game_id, {}).setdefault(caller.user, self.clock())
+            raise
+        self.turned_away.get(game_id, {}).pop(caller.user, None)
 
     @asynccontextmanager
     async def transaction(self, caller: Caller, game_id: int | None = None) -> AsyncIterator[AsyncSession]:

@@ -9,7 +9,6 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.engine.errors import Refusal
 from bot.services import clock, deadlines, limits
 from bot.services.caller import GM, Caller
-from bot.services.disk import is_disk_full
 from bot.services.errors import DatabaseAway, log_fault
 from bot.services.posts import Post
 from bot.services.resolution import resolve
@@ -29,8 +28,6 @@ class Turns:
         self._last_pulse: datetime | None = None
         self._resting: dict[int, datetime] = {}
         """The games that could not be written to, and when to try each again."""
-        self._full_since: dict[int, datetime] = {}
-        """The games that met a full disk, on which their players could store no orders either."""
         self.let_computers_finish: Callable[[int], Awaitable[None]] | None = None
 
     async def resolve(self, game_id: int, caller: Caller = GM, dice: Sequence[int] = (), reason: str = "") -> Snapshot:
@@ -108,18 +105,19 @@ class Turns:
                 async with self._store.changing(game_id, Caller()) as change:
                     if change.game.due_at is None or change.game.due_at > change.now:
                         return
-                    if game_id in self._full_since:
-                        clock.allow_for_outage(change, self._full_since[game_id])
+                    time_is_up = change.game.deadline is not None and change.game.deadline <= change.now
+                    if time_is_up and (turned_away := self._store.turned_away.get(game_id)):
+                        clock.allow_for_outage(change, min(turned_away.values()))
+                    phase = change.game.phase_id
                     await clock.attend(change, dice)
                     change.conclude()
-                self._full_since.pop(game_id, None)
+                if time_is_up or change.game.phase_id != phase:
+                    self._store.turned_away.pop(game_id, None)
                 if change.game.due_at is None or change.game.due_at > change.now or self._store.computers_due(game_id):
                     return
                 dice = ()
         except SQLAlchemyError as error:  # The database is at fault, not the game, and may recover.
             log_fault(error, f"attending to game {game_id}")
-            if is_disk_full(error):
-                self._full_since.setdefault(game_id, now)
             self._resting[game_id] = self._store.clock() + RETRY_AFTER
         except Exception as error:
             if dice and isinstance(error, Refusal):

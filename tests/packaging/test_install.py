@@ -55,11 +55,17 @@ def test_the_wheel_holds_every_module_asset_and_migration_and_nothing_else(sourc
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
 
 
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    """One environment for both origins, since the dependencies take most of the time."""
+    venv.create(folder := tmp_path_factory.mktemp("env"), with_pip=True)
+    return folder / "bin"
+
+
 @pytest.mark.parametrize("origin", ["wheel", "git_url"])
-def test_the_demo_runs_from_an_installed_copy(origin, source, tmp_path, request):
-    venv.create(tmp_path / "env", with_pip=True)
-    programs = tmp_path / "env" / "bin"
+def test_the_demo_runs_from_an_installed_copy(origin, programs, source, tmp_path, request):
     package = request.getfixturevalue(origin)
+    run(programs / "pip", "uninstall", "--yes", "warroom", cwd=tmp_path)
     run(programs / "pip", "install", "--no-compile", "--constraint", source / "constraints.txt", package, cwd=tmp_path)
 
     printed = run(programs / "warroom", "demo", "--out", "maps", cwd=tmp_path)

@@ -8,6 +8,7 @@ from datetime import timedelta
 import discord
 import simcord
 from simcord.backend.models import Overwrite
+from simcord.backend.serializers import guild_create_payload
 from simcord.enums import OverwriteType
 
 from bot.client import WarroomBot
@@ -257,6 +258,22 @@ class Server:
     async def delete_channel(self, channel):
         self._env.backend.delete_channel(channel.id)
         await self._env.settle()
+
+    async def remove_bot(self, *, outage=False, unseen=False):
+        """The channels stay, for when it is added back. If this is `unseen`, only its next start finds out."""
+        if not outage:
+            self._left = self._env.backend.guilds.pop(self.guild.id)
+        if not unseen:
+            self._env.backend.emit(
+                "GUILD_DELETE", {"id": str(self.guild.id), **({"unavailable": True} if outage else {})}
+            )
+            await self._env.settle()
+
+    async def add_bot_back(self, *, unseen=False):
+        self._env.backend.guilds[self.guild.id] = self._left
+        if not unseen:
+            self._env.backend.emit("GUILD_CREATE", guild_create_payload(self._env.backend, self._left))
+            await self._env.settle()
 
     async def allow_bot(self, **permissions):
         """Replaces the overwrites of the main channel."""

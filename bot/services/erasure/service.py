@@ -21,7 +21,7 @@ from bot.services.seats import Seats
 from bot.services.snapshot import Challenge, Status
 from bot.services.store import Change, Store
 from models.press import PressRow
-from models.tables import GameRow, JournalRow, RequestRow
+from models.tables import GameRow, JournalRow, OutboxRow, RequestRow
 
 _NO_USER = 0
 """Keeps an erased user's place among a seat's former ones, which tells who began in it."""
@@ -37,17 +37,24 @@ class Erasure:
     async def erase(self, user: int) -> int:
         """Resigns them from their running games first. Returns how many games knew of them."""
         async with self._one_at_a_time:
-            people = {}
+            games = set()
             for game_id in await self._games_of(user):
-                with suppress(Refusal):  # They are not playing in it.
-                    await self._seats.resign(game_id, Caller(user, NOBODY))
                 with suppress(Refusal):  # It has just been deleted.
-                    async with self._store.changing(game_id, Caller()) as change:
-                        people[game_id] = await _erase_from(change, user)
-            if await self._erase_the_rest(user, people) or people:
+                    await self._erase_game(game_id, user)
+                    games.add(game_id)
+            if await self._erase_the_rest(user, games) or games:
                 await clear_residue(self._store.database)
-        log.info("Erased a user from %d games", len(people))
-        return len(people)
+        log.info("Erased a user from %d games", len(games))
+        return len(games)
+
+    async def _erase_game(self, game_id: int, user: int) -> None:
+        """The name goes before they resign, so that the posts which tell of that do not publish it once more."""
+        async with self._store.changing(game_id, Caller()) as change:
+            await _erase_words(change, user)
+        with suppress(Refusal):  # They are not playing in it.
+            await self._seats.resign(game_id, Caller(user, NOBODY))
+        async with self._store.changing(game_id, Caller()) as change:
+            await _erase_id(change, user)
 
     async def _games_of(self, user: int) -> list[int]:
         queries = (
@@ -59,15 +66,14 @@ class Erasure:
         async with self._store.database.reading() as session:
             return sorted(await session.scalars(union(*queries)))
 
-    async def _erase_the_rest(self, user: int, people: dict[int, Person]) -> bool:
-        """Whether there was any."""
+    async def _erase_the_rest(self, user: int, games: set[int]) -> bool:
+        """Whether there was any. Receipts quote messages in the reader's own spelling, so their games lose them all."""
         async with self._store.database.reading() as session:
             kept = await session.execute(select(RequestRow.id, places.RECEIPTS).where(places.RECEIPTS.is_not(None)))
-        stranger = Person(user)
         steps: list[Executable] = [
             update(RequestRow).filter_by(id=request).values(receipt=None)
             for request, receipt in kept
-            if receipt and _names(receipt, people, stranger)
+            if receipt and (msgspec.json.decode(receipt)[0] in games or str(user).encode() in receipt)
         ]
         steps += [delete(column.class_).where(column == user) for column in places.OWN_ROWS]
         for column, name in places.SIGNED:
@@ -80,25 +86,13 @@ class Erasure:
         return any(changed)
 
 
-def _names(receipt: bytes, people: dict[int, Person], stranger: Person) -> bool:
-    text, game_id = receipt.decode(), int(receipt[1 : receipt.index(b",")])
-    return people.get(game_id, stranger).out_of(text) != text
-
-
-async def _erase_from(change: Change, user: int) -> Person:
+async def _erase_words(change: Change, user: int) -> None:
     game, person = change.game, _known_as(change, user)
-    await _unseat(change, person)
-    game.co_gms = [other for other in game.co_gms if other != user]
-    game.gm_id = None if game.gm_id == user else game.gm_id
-    if game.challenge and (challenge := msgspec.json.decode(game.challenge, type=Challenge)).seat_for(user):
-        players = [(_NO_USER, NOBODY) if player[0] == user else player for player in challenge.players]
-        by = _NO_USER if challenge.by == user else challenge.by
-        game.challenge = msgspec.json.encode(msgspec.structs.replace(challenge, by=by, players=players))
-        game.status = Status.CANCELLED if game.status == Status.LOBBY else game.status
-    game.names = {other: names for other, names in game.names.items() if other != str(user)}
-    change.conclude()
-    game.version += 1
-    await change.session.flush()
+    for seat in change.seats:
+        last = seat.user_id or next(reversed(seat.former_users), None)
+        if last == user and seat.player in game.names.get(str(user), ()):
+            seat.player = NOBODY
+        seat.standing = [*map(Person(user).out_of, seat.standing)]  # A name there is a side's, or a place's.
     for column in places.TEXTS:
         await _rewrite(change, person.out_of, column)
     own_press = set(await change.session.scalars(select(PressRow.id).filter_by(game_id=game.id, user_id=user)))
@@ -109,7 +103,22 @@ async def _erase_from(change: Change, user: int) -> Person:
     for column in places.POSTS:
         await _rewrite(change, clean_post, column)
     await _rewrite(change, person.out_of_entry, JournalRow.kind, JournalRow.entry)
-    return person
+
+
+async def _erase_id(change: Change, user: int) -> None:
+    game = change.game
+    game.co_gms = [other for other in game.co_gms if other != user]
+    game.gm_id = None if game.gm_id == user else game.gm_id
+    await _unseat(change, user)
+    if game.challenge and (challenge := msgspec.json.decode(game.challenge, type=Challenge)).seat_for(user):
+        players = [(_NO_USER, NOBODY) if player[0] == user else player for player in challenge.players]
+        by = _NO_USER if challenge.by == user else challenge.by
+        game.challenge = msgspec.json.encode(msgspec.structs.replace(challenge, by=by, players=players))
+        game.status = Status.CANCELLED if game.status == Status.LOBBY else game.status
+    game.names = {other: names for other, names in game.names.items() if other != str(user)}
+    change.conclude()
+    await change.session.flush()
+    await _rewrite(change, Person(user).out_of_post, OutboxRow.post)  # Their resignation may call on them as a GM.
 
 
 def _known_as(change: Change, user: int) -> Person:
@@ -119,22 +128,17 @@ def _known_as(change: Change, user: int) -> Person:
     return Person(user, own - {name for other, theirs in names.items() if other != str(user) for name in theirs})
 
 
-async def _unseat(change: Change, person: Person) -> None:
-    user = person.user
+async def _unseat(change: Change, user: int) -> None:
     for seat in list(change.seats):
         if seat.user_id == user and change.phase is None:
             await change.session.delete(seat)
             change.seats.remove(seat)
             await approval.take_back(change, [each for each in change.brought if each.user == user])
             continue
-        last = seat.user_id or next(reversed(seat.former_users), None)
-        if last == user and (seat.user_id or seat.player in change.game.names.get(str(user), ())):
-            seat.player = NOBODY
         seat.former_users = [_NO_USER if former == user else former for former in seat.former_users]
         if seat.user_id == user:
             seat.user_id, seat.former_users = None, [*seat.former_users, _NO_USER]
             seat.standing, seat.computer = [], None
-        seat.standing = [*map(Person(user).out_of, seat.standing)]  # A name there is a side's, or a place's.
     if change.game.status == Status.RUNNING:
         vacancies.offer_if_empty(change)
 
