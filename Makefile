@@ -3,7 +3,7 @@ PYTHONS := $(or $(PYTHON),python3 python3.14 python3.13 python3.12 python3.11 py
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help run test test-postgres test-chaos test-install lint bench chaos chaos-postgres
+.PHONY: help run test test-postgres test-chaos test-install lint bench load chaos chaos-postgres
 
 help:
 	@echo "make run             start the bot, or play the demo if there is no DISCORD_TOKEN"
@@ -13,6 +13,7 @@ help:
 	@echo "make test-install    install from a wheel and from git, and run the demo from each (slow)"
 	@echo "make lint            check style, types and the direction of imports"
 	@echo "make bench           measure speed and memory against the targets"
+	@echo "make load            measure the real process with 10,000 games (slow)"
 	@echo "make chaos           kill the bot 200 times while games are played, and check that nothing is lost (slow)"
 	@echo "make chaos-postgres  the same for 40 kills of one of several processes on PostgreSQL (slow)"
 
@@ -26,7 +27,7 @@ test-postgres: .venv/.dev
 	$(BIN)/python -m pytest --postgres --numprocesses auto --dist loadgroup
 
 test-chaos: .venv/.dev
-	$(BIN)/python -m pytest -m chaos tests/chaos
+	$(BIN)/python -m pytest -m chaos
 
 test-install: .venv/.dev
 	$(BIN)/python -m pytest -m install tests/packaging
@@ -39,6 +40,9 @@ lint: .venv/.dev
 
 bench: .venv/.dev
 	@$(BIN)/python -m tests.bench
+
+load: .venv/.dev
+	@$(BIN)/python -m tests.load
 
 chaos: .venv/.dev
 	@$(BIN)/python -m tests.chaos

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+import logging
 import signal
 from contextlib import suppress
 
@@ -56,13 +57,20 @@ _BAD_TOKEN = "Discord did not accept DISCORD_TOKEN. Get a new one in the develop
 _ANSWER_SECONDS = 4
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot has no voice.
+# discord.py logs a traceback for each autocomplete that an outage cuts short, and has no hook for it.
+logging.getLogger("discord.app_commands.tree").addFilter(
+    lambda record: not (record.exc_info and isinstance(record.exc_info[1], DatabaseAway))
+)
 
 
 class _Commands(app_commands.CommandTree[Host]):
     async def interaction_check(self, interaction: discord.Interaction[Host]) -> bool:
+        if interaction.type is discord.InteractionType.autocomplete:  # It comes at every keystroke, and is not counted.
+            if not (available := self.client.warroom.store.database.available):
+                await interaction.response.autocomplete([])
+            return available
         try:
-            if interaction.type is not discord.InteractionType.autocomplete:  # That is sent at every keystroke.
-                self.client.rate_limit.count(interaction.user.id, self.client.clock())
+            self.client.rate_limit.count(interaction.user.id, self.client.clock())
         except TooFast as refusal:
             await explain(interaction, refusal, "limiting commands")
             return False

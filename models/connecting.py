@@ -63,7 +63,7 @@ def is_outage(error: BaseException) -> bool:
     if isinstance(error, DBAPIError):
         return error.connection_invalidated or (error.orig is not None and is_outage(error.orig))
     if isinstance(error, DatabaseAway | OSError | driver().InterfaceError | driver().InternalClientError):
-        return True
+        return not isinstance(error, ValueError)  # With that, the driver refuses a value.
     return (getattr(error, "sqlstate", None) or "").startswith(_PASSING)
 
 

@@ -16,10 +16,7 @@ from tests.support.databases import free_port, rows_of
         *((url, "sqlite:///data") for url in ("games.db", "sqlite://", "sqlite:///:memory:", "sqlite://a.db")),
         ("mysql://u:secret@h/d", "not mysql"),
         ("u:secret@h/d", "cannot be read"),
-        *(
-            (f"postgres://u:{word}@h/d", "%2F")
-            for word in ("secret/1", "1/secret", "1?secret", "?a=secret", "#secret")
-        ),
+        *((f"postgres://u:{word}@h/d", "%2F") for word in ("secret/1", "1/secret", "1?secret", "?a=secret", "#secret")),
         ("postgres://u:secret", "cannot be read"),
         ("postgres://u:secret@h:99999/d", "cannot be read"),
         ("postgres://u:secret@[h/d", "cannot be read"),

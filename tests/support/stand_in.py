@@ -25,6 +25,7 @@ TOKEN = "good"
 """A process may add a dot and its name, to be told apart."""
 FAULTS = ("429", "ban", "502", "503", "drop", "stored 502", "stored 503", "stored drop")
 """What can become of a post. With `stored`, the message is in the channel although the bot is not told so."""
+_SUGGESTING_SECONDS = 15
 
 
 def _json(body, status=200, **headers):
@@ -104,7 +105,9 @@ class StandIn:
         """The bot's answer, or None if it died first. With `typing`, the answer is its suggestions."""
         await self.shards[shard := self.shard_of(channel)].wait()
         interaction = command(self._new_id(), user, channel, name, options, typing, shard)
-        return await self._ask(shard, interaction["token"], "INTERACTION_CREATE", interaction)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SUGGESTING_SECONDS if typing else None):
+                return await self._ask(shard, interaction["token"], "INTERACTION_CREATE", interaction)
 
     async def dm(self, user, text):
         """The bot's next message to that user, or None if it died first."""
