@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from bot.engine.content.materials import Upload
 from bot.engine.content.painted.painting import Painting
 from bot.engine.content.rechecking import recheck
 from bot.engine.errors import Refusal
@@ -24,6 +25,19 @@ def test_whatever_was_uploaded_passes(kind):
     files = [example(kind), *map(material.template, material.shipped), *[mined_island()] * (kind == "island")]
     for file in files:
         recheck(material, material.read(file))
+
+
+@pytest.mark.parametrize(("kind", "start"), [("starmap", '"points":[['), ("warmap", '"areas":[[1,"city",')])
+@pytest.mark.parametrize("painted", [False, True])
+def test_a_position_off_the_map(kind, start, painted):
+    material = MATERIALS[kind]
+    content = material.read(painting() if painted else example(kind))
+    content = material.amend(content, Upload("sheet.csv", b"number,name,terrain\n1,Avalon,city"))
+    recheck(material, content)
+    text = msgspec.json.encode(content).decode()
+    assert start in text
+    with pytest.raises(Refusal, match="off the map"):
+        recheck(material, msgspec.json.decode(text.replace(start, start + "9999999"), type=material.type))
 
 
 async def exported(table, game, file):

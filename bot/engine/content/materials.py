@@ -44,6 +44,8 @@ class Material(Generic[T]):
     """The picture that it carries, if it has one, which a game's state names only by its digest."""
     write: Callable[[T], Upload] | None = None
     """A file that reads back as the same. An import is checked through this, or else through the sheet."""
+    in_bounds: Callable[[T], bool] = lambda content: True
+    """Whether its positions, which no sheet has, are ones that its reader could give."""
     held: Callable[[T], Any] = lambda content: content
     """The part of it that a game's state holds."""
     secret: Callable[[T], bool] = lambda content: False

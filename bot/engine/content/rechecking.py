@@ -17,6 +17,8 @@ def recheck(material: Material[Any], content: Any) -> None:
             from bot.engine.content.painted.soundness import check_painting  # here, because it loads Pillow
 
             check_painting(painting)
+        if not material.in_bounds(content):
+            raise Problems("It has a position that lies off the map.")
         if not _reads_back(material, content):
             raise Problems("It does not read back as itself, so it was changed after it was read.")
         Problems(*material.unfinished(content)).check()

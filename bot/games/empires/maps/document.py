@@ -22,7 +22,7 @@ def _keys(*groups: str) -> Names[str]:
 _MAP = _keys("regions", "factions", "borders", "jumps|jump nodes|nodes", "core", "name|title", "author", "notes")
 _REGION = _keys("borders|neighbours|neighbors", "at|position|pos", "x", "y", "name", "notes")
 _FACTION = _keys("name", "colour|color", "home", "regions", "fleets", "notes")
-_FARTHEST = 1_000_000
+FARTHEST = 1_000_000
 
 
 def read_document(upload: Upload) -> Layout:
@@ -115,6 +115,6 @@ def _point(table: dict[str, Any]) -> tuple[float, float] | None:
     match table.get("at", [table.get("x"), table.get("y")]):
         case [None, None]:
             return None
-        case [int() | float() as x, int() | float() as y] if abs(x) <= _FARTHEST and abs(y) <= _FARTHEST:
+        case [int() | float() as x, int() | float() as y] if abs(x) <= FARTHEST and abs(y) <= FARTHEST:
             return round(x, 6), round(y, 6)
     raise Refusal("Write its position as two numbers, across and down, each up to a million: at = [120, 80].")

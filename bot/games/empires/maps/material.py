@@ -11,7 +11,7 @@ from bot.engine.content.painted.painting import Painting
 from bot.engine.content.problems import Problems
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted, listed
-from bot.games.empires.maps.document import read_document
+from bot.games.empires.maps.document import FARTHEST, read_document
 from bot.games.empires.maps.sheet import amended, sheet_of
 from bot.games.empires.maps.sketch import Sketch
 from bot.games.empires.starmap import Layout
@@ -66,6 +66,15 @@ def _as_json(galaxy: Galaxy) -> Any:
     return msgspec.to_builtins(found)
 
 
+def _in_bounds(galaxy: Galaxy) -> bool:
+    layout, painting = galaxy.layout, galaxy.painting
+    if painting is None:
+        return not layout.rooms and all(abs(axis) <= FARTHEST for point in layout.points for axis in point)
+    spots = zip(layout.points, layout.rooms, strict=True)
+    width, height = painting.width, painting.height
+    return all(0 <= x <= width and 0 <= y <= height and 0 <= room <= max(width, height) for (x, y), room in spots)
+
+
 STARMAP = Material(
     "starmap",
     "star map",
@@ -78,5 +87,6 @@ STARMAP = Material(
     sheet=lambda galaxy: sheet_of(galaxy.layout),
     amend=lambda galaxy, upload: replace(galaxy, layout=amended(galaxy.layout, upload)),
     paintings=lambda galaxy: (galaxy.painting,) if galaxy.painting else (),
+    in_bounds=_in_bounds,
     held=lambda galaxy: galaxy.layout,
 )

@@ -23,7 +23,6 @@ _DOMAIN = Names("force", {domain.value: domain for domain in Domain})
 
 
 def _ratio(text: str) -> Ratio | None:
-    text = re.sub(r"^([0-9]+)[.,]00?$", r"\1", text)  # as a spreadsheet or a script may save a whole number
     plain = re.sub(r"(?<=[0-9])[.,]00?$", "", text)  # A spreadsheet may write 10 as 10.0.
     if plain == "0":
         return None

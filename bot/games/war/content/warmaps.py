@@ -21,6 +21,7 @@ from bot.games.war.maps.warmap import Area, WarMap
 
 _MOVE = 1000
 """How long a move is on a map that is laid out: long enough that no two points round to one."""
+_FARTHEST = 1000 * _MOVE
 _TERRAIN = Column[Terrain | None]("terrain", TERRAIN, default=None)
 
 
@@ -128,5 +129,6 @@ WARMAP = Material(
     amend=_amend,
     unfinished=lambda content: faults_of(content.map),
     paintings=lambda content: (content.painting,) if content.painting else (),
+    in_bounds=lambda content: all(0 <= axis <= _FARTHEST for area in content.map.areas for axis in (area.x, area.y)),
     held=lambda content: content.map,
 )
