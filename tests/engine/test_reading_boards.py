@@ -7,6 +7,7 @@ import pytest
 from bot.engine.errors import Illegal
 from bot.engine.numbers import whole_number
 from bot.engine.reading.grammar import NUMBER, Grammar, Shape, Slot
+from bot.engine.reading.normalise import normalise
 from bot.engine.reading.reader import Reader
 from bot.engine.reading.vocabulary import Noun, Pattern
 from bot.engine.reading.words import Role, Sense
@@ -158,3 +159,8 @@ def test_ten_thousand(text):
 @pytest.mark.parametrize("text", ["", "1.5", "10,00", "1,000.000", "1,500k", "-3", "0,500", "k", "٣", "9" * 5000])
 def test_what_is_no_whole_number(text):
     assert whole_number(text) is None
+
+
+@pytest.mark.parametrize(("text", "plain"), [("#12 moves north", "#12 moves north"), ("#12 Move T1", "• Move T1")])
+def test_a_number_that_is_an_orders_subject_is_no_list_mark(text, plain):
+    assert normalise(text).text == plain

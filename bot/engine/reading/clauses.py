@@ -155,7 +155,7 @@ class _Parser:
                 for part in read:
                     part.story = True
                     part.fault = part.fault or Unreadable("I cannot tell whether this is an order. Send it alone.")
-            if self.grammar.strict and (named(segment.words) or self._could_be_leant_on(segment)):
+            if self.grammar.strict and (named(segment.words) or self._could_be_leant_on(segment, more)):
                 for part in read:
                     part.story = False
                 if not read and not (segment.hedge and segment.hedge.value in _NOT_MEANT):
@@ -233,10 +233,17 @@ class _Parser:
             return True  # "cancel 2 and 3"
         return segment.command is not None and (segment.command.value != "last" or cancelling)
 
-    def _could_be_leant_on(self, segment: Segment) -> bool:
-        """Where later orders rely on earlier ones, even "turn sharpish" must not be passed over."""
-        verb = segment.verb
-        return bool(self.grammar.relies and verb and segment.lead is verb and verb.value.form == "base")
+    def _could_be_leant_on(self, segment: Segment, more: Sequence[Segment]) -> bool:
+        """Where later orders rely on earlier ones, "turn sharpish", "jink, then…" and "tl, …" are not passed over."""
+        if not self.grammar.relies:
+            return False
+        followed = any(later.verb or later.substantial for later in more)
+        if verb := segment.verb:
+            return (segment.lead is verb or followed) and verb.value.form == "base"
+        if not (followed and (unknown := segment.having(Role.UNKNOWN))):
+            return False
+        shorthand = segment.words == unknown[:1] and self.grammar.vocabulary.could_be_a_name(unknown[0].text)
+        return shorthand or more[0].join == "then" or (more[0].join == "and" and segment.words[0] is unknown[0])
 
     def _is_a_joint_subject(self, segment: Segment, given: Sequence[Phrase], more: Sequence[Segment]) -> bool:
         """The T2 of "T2 and R1 attack H8"."""
@@ -301,8 +308,10 @@ class _Parser:
             word.role in (Role.UNKNOWN, Role.SPARE) or word.value in ("copula", "subject") for word in segment.words
         ):
             return False
-        if before.shares and not given[0].senses:
+        if self.reader.goes_its_own_way(segment, given, before):
             return False
+        if not given[0].senses and (before.shares or (self.grammar.relies and before.own)):
+            return False  # the 1 of "turn left, 1" may be a move
         last = max(before.own.values(), key=lambda phrase: phrase.start, default=None)
         if last and given[0].marker is None and last.kind == given[0].kind != NUMBER:
             return False  # the next item of a list

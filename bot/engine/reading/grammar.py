@@ -137,6 +137,8 @@ class Grammar:
     relies: Callable[[Named, Named, Any], bool] | None = None
     """Where orders apply in the order given: whether a clause relies on an earlier one, by what the two name and the
     plan. If the earlier one is refused or cancelled, the later one falls with it."""
+    collective: Named = frozenset()
+    """Nouns that stand for several pieces. Beside an order for one of them, "V1 stays" cannot be passed over."""
     vocabulary: Vocabulary = field(init=False)
 
     def __post_init__(self) -> None:

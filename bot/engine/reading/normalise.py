@@ -30,6 +30,8 @@ _CHARACTERS = str.maketrans(
     | {"。": ".", "、": ",", "¿": "", "¡": "", "❓": "?", "❔": "?"}
 )
 _TAGS = "b|i|u|color|colour|size|font|spoiler|code|center|left|right|list|ul|ol|url|indent|h[1-6]|em|strong|hr|p"
+_SAID_OF_A_PIECE = "moves|goes|marches|advances|retreats|attacks|fires|stays|holds|will|is|to"
+"""In "#2 moves north", the number is a name and no list's."""
 _Replacement = str | Callable[[re.Match[str]], str]
 _REWRITES: list[tuple[re.Pattern[str], _Replacement]] = [
     (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)
@@ -53,7 +55,8 @@ _REWRITES: list[tuple[re.Pattern[str], _Replacement]] = [
         (r"[-=]*>+", " → "),
         (r"<[-=]+", " ← "),
         (
-            r"^[ \t]*(?:[-+•→]+|#\d+[.):]?|\(?(?!\d{4})\d+(?:\.(?!\d)|\)|:|\ufe0f?\u20e3|[ \t]+-(?= ))"
+            rf"^[ \t]*(?:[-+•→]+|#\d+(?!\d| +(?:{_SAID_OF_A_PIECE})\b)[.):]?"
+            r"|\(?(?!\d{4})\d+(?:\.(?!\d)|\)|:|\ufe0f?\u20e3|[ \t]+-(?= ))"
             r"|\[[\dx ]\]|\(?[a-h]\))",
             "• ",
         ),

@@ -94,7 +94,11 @@ class PartReader:
         values = [word.value for word in segment.having(Role.FILLER)]
         if not given or (("copula" in values or "subject" in values) and "wish" not in values):
             return []
-        if before and (parts := self._continuing(segment, given, before)):
+        if (
+            before
+            and not self.goes_its_own_way(segment, given, before)
+            and (parts := self._continuing(segment, given, before))
+        ):
             self._judge(parts, given)
             return [] if parts[0].story else parts
         for shape in (*over, *(shape for shape in self.grammar.shapes if shape.verbless)):
@@ -114,6 +118,16 @@ class PartReader:
             fault = self._misfit(shape_meant, given)
             return [Part(segment, shape_meant, {}, segment.start, segment.end, before, fault=fault)]
         return []
+
+    def goes_its_own_way(self, segment: Segment, given: list[Phrase], before: Part) -> bool:
+        """In "R1 attacks H8, T1 to D5" the second piece is a whole move, and does not share the verb."""
+        if not self.grammar.relies or before.shape.verbless or not any(phrase.marker == "to" for phrase in given):
+            return False
+        return any(
+            (parts := self._fitted(segment, shape, given)) and self._stands_alone(shape, parts[0].slots)
+            for shape in self.grammar.shapes
+            if shape.verbless
+        )
 
     def unknown_item(self, segment: Segment, before: Part) -> Part:
         """A list item in which we know no word: "rent out Stain and Narnia"."""

@@ -11,9 +11,11 @@ from bot.engine.reading.clauses import Message, Span
 from bot.engine.reading.commands import Commands, described
 from bot.engine.reading.grammar import Grammar
 from bot.engine.reading.parts import Part
-from bot.engine.reading.words import Hedge, Role
+from bot.engine.reading.scanner import scan
+from bot.engine.reading.words import Hedge, Role, named
 
 _THE_REST = ("rest", "remaining", "remainder", "all remaining")
+_LEAVING_OUT = (Hedge.NEGATION, Hedge.KEEP, Hedge.EXCEPTION)
 _OUTRIGHT = ("instead", "rather", "replace", "change", "correction")
 """These replace an order of any kind. Milder words, such as "actually", replace only one with the same verb."""
 
@@ -51,7 +53,21 @@ class Sieve:
             if after and part.shape.final and self._names_a_return(part, after.part):
                 wish.refusal = wish.refusal or Ambiguous(part.shape.final)
             pending.append(wish)
+        self._check_for_exceptions(pending)
         return pending
+
+    def _check_for_exceptions(self, pending: Sequence[Wish]) -> None:
+        """ "Don't move Bravo" asks for nothing by itself, but it narrows "all ships move 2"."""
+        nouns = self._grammar.collective
+        if not (collective := [wish for wish in pending if nouns and wish.named & nouns and not wish.refusal]):
+            return
+        for span in (*self._message.ignored, *(Span(it.part.start, it.part.end) for it in pending if it.refusal)):
+            words = scan(text := self._message.quote(span), self._grammar.vocabulary)
+            if named(words) and any(word.is_a(Role.HEDGE, *_LEAVING_OUT) for word in words):
+                reason = f"I cannot tell whom {quoted(text)} leaves out of this. Write only what should happen."
+                for wish in collective:
+                    wish.refusal = Ambiguous(reason)
+                return
 
     def _is_idle(self, wish: Wish) -> bool:
         """It asks for nothing to happen. "Move all, but keep one" does ask for something."""

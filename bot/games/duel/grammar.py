@@ -54,7 +54,7 @@ _NOUNS = (
 )
 _WORDS = (
     FACING_MARKER,
-    (Role.COMMAND, "ready", "pass|end|over to you|your {turn|move|go}"),
+    (Role.COMMAND, "ready", "pass|skip|end|over to you|your {turn|move|go}"),
     (Role.FILLER, "", "all right|due|{hold|holding} {my|your|} fire|cease fire|ceasefire"),
     (Role.HEDGE, Hedge.CONDITION, "once {i|we|he|she|they|it|in|you|red|blue}"),
 )
@@ -150,8 +150,9 @@ def grammar(seat: int) -> Grammar:
         countable=frozenset({WAY, DISTANCE, SHOTS}),
         place=SHIP,
         patterns=_PATTERNS,
-        forget="once|turns|stays|staying|it|them|me|x|{every|each} {turn|round}|standing {order|orders}",
+        forget="skip|once|turns|stays|staying|it|them|me|x|{every|each} {turn|round}|standing {order|orders}",
         words=(*_WORDS, (Role.HEDGE, Hedge.TIME, "{every|each} {turn|round}")),
         strict=True,
         relies=_same_ship,
+        collective=frozenset({(SHIP, EVERY)}),
     )

@@ -141,7 +141,7 @@ _UNIT = (
 _SHAPES = (
     _shape(
         "add|give|spawn|create|deploy",
-        "Add a Tank for Blue at H8 facing south",
+        "Add a Scout for Blue at H8 facing south",
         _add,
         Slot("kind", (KIND,), core=True),
         Slot("cell", CELLS, ("in", "on", "to", None), core=True),

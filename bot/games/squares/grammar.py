@@ -25,6 +25,7 @@ from bot.games.squares.words import (
     POINT,
     SAME,
     SEAT,
+    SIDE,
     STEP,
     WITHOUT,
     WORDS,
@@ -57,7 +58,7 @@ _ATTACK = (
     Slot("at", _UNITS, ("in", "on", "against", "to"), core=True, foreign=True),
     Slot("whose", (SEAT,), (None, "in", "on", "against")),
     Slot("also", (LABEL, *CELLS), (None, "in", "on", "from"), private=True),
-    Slot("guns", (GUNS,), (None, "with", "from"), leads=True, private=True),
+    Slot("guns", (GUNS, SIDE), (None, "with", "from"), leads=True, private=True),
     *_FORMATION,
 )
 _HOW = (Slot("how", (AUTOMATIC,), (None, "for", "in"), core=True, leads=True), Slot("rest", (KIND, NUMBER)))
@@ -73,13 +74,13 @@ _PLAY = (
         meanings.move,
         "Move T1 to D5",
         spare=_STEPS,
-        verbless=lambda slots: "unit" in slots and "to" in slots,
+        verbless=lambda slots: "to" in slots and ("unit" in slots or "formation" in slots),
     ),
     Shape("advance", "advance", _MOVE, meanings.move, "Advance T1 2", spare=_STEPS),
     Shape("retreat", "retreat|reverse", _MOVE, meanings.move, "Retreat T1 2", spare=_STEPS),
     Shape(
         "attack",
-        "attack|hit|strike|target|engage|blast|kill|destroy|atk|finish off",
+        "attack|hit|strike|target|engage|blast|kill|destroy|atk|finish off|stab|slash|snipe|bombard|broadside",
         _ATTACK,
         meanings.attack,
         "Attack H8 with T1",
@@ -162,9 +163,11 @@ def grammar(kinds: tuple[str, ...], stage: Stage) -> Grammar:
     first = _SET_UP[list(Stage).index(stage)]
     own = _PLAY if stage is Stage.PLAY else (first, *_SET_UP[3:])
     shapes = [*own, *(replace(shape, verbless=None) for shape in (*_SET_UP, *_PLAY) if shape not in own)]
+    # A kind that the roster lacks is refused with either shape's example, which must be one that works.
+    example = "Pick " + " and ".join(f"1 {kind}" for kind in kinds[:2])
     return Grammar(
         list(nouns(kinds)),
-        shapes,
+        [replace(shape, example=example) if shape.verbs == _PICK else shape for shape in shapes],
         frozenset({KIND}),
         place=CELL,
         fillers=FILLERS,
@@ -173,6 +176,7 @@ def grammar(kinds: tuple[str, ...], stage: Stage) -> Grammar:
         words=WORDS,
         strict=True,
         relies=relies,
+        collective=frozenset({(FORMATION, None)}),
     )
 
 

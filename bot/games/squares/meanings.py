@@ -1,11 +1,12 @@
 """Every order that a clause of a turn could mean. The reader keeps the one that is legal."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bot.boards.squares import Cell, Way, bearing, step, steps_between
 from bot.engine.errors import Ambiguous, Illegal, Unreadable
 from bot.engine.prose import listed
-from bot.engine.reading.grammar import Clause, Filled
+from bot.engine.reading.grammar import NUMBER, Clause, Filled
 from bot.games.squares import movement
 from bot.games.squares.board import cells_in, name_of
 from bot.games.squares.formations import formation
@@ -16,7 +17,7 @@ from bot.games.squares.orders import Action, Attack, FormationAttack, FormationM
 from bot.games.squares.plan import Account, Plan
 from bot.games.squares.state import NAMES, Unit, rival
 from bot.games.squares.turn import Play
-from bot.games.squares.words import CELL, COMPASS, LABEL, POINT, RELATIVE, SAME, STEP, Clock
+from bot.games.squares.words import CELL, COMPASS, LABEL, POINT, RELATIVE, SAME, SIDE, STEP, Clock
 
 _IMPLIED = {"advance": "front", "retreat": "back"}
 
@@ -63,7 +64,15 @@ def _way(unit: Unit, direction: object) -> Way:
     return way
 
 
+def _free_the_distance(clause: Clause) -> None:
+    """In "the Scout advances 2", the reader takes the 2 for a count of Scouts."""
+    unit = clause.slots.get("unit")
+    if unit and unit.leads and unit.count and not unit.plural and clause.shape in _IMPLIED and len(clause.slots) == 1:
+        clause.slots.update(unit=replace(unit, count=None), distance=Filled(NUMBER, None, unit.count))
+
+
 def move(clause: Clause, plan: Plan[Account]) -> Iterator[Action]:
+    _free_the_distance(clause)
     play, goals = _play(plan), [it for it in (*said(clause, "to"), *clause.items[1:]) if it.kind != STEP]
     if len(goals) > 1 or (goals and len(clause.items) > 1):
         raise Ambiguous("A unit moves once a turn, so name only the cell where it ends.")
@@ -174,6 +183,7 @@ def attack(clause: Clause, plan: Plan[Account]) -> Iterator[Action]:
         raise Illegal(f"{NAMES[rival(play.state.active)]} has no {wanted}.{there}")
     if any(it.marker is None for it in own) and any(it.kind == LABEL for it in given):
         play.enemy(_name(own[0]))
+    _check_whose_side(clause, [*given, *own], aims)
     pairs = [(unit, target) for unit in _leaders(clause, play, [*given, *own]) for target in targets]
     named = next((_name(it) for it in aims if it.kind in (CELL, LABEL)), None)
     clause.assumed |= named is None
@@ -184,6 +194,20 @@ def attack(clause: Clause, plan: Plan[Account]) -> Iterator[Action]:
             )
         else:
             yield Attack(unit.label, named or target.label, clause.value("guns"))
+
+
+def _check_whose_side(clause: Clause, own: Sequence[Filled], aims: Sequence[Filled]) -> None:
+    """ "T1's left side" fires, but "the Rampart's left side" is where the player hopes to hit."""
+    side = clause.slots.get("guns")
+    if side is None or side.kind != SIDE or side.marker or side.leads:
+        return
+    owner = max((it for it in (*own, *aims) if it.start < side.start), key=lambda it: it.start, default=None)
+    if owner is None or owner not in own or owner.leads:
+        raise Illegal(
+            "The side that is hit is the one that faces your fire, so leave it out. "
+            f"To choose which side fires, say “with its {side.value.word} guns”.",
+            "3.6",
+        )
 
 
 def _name(it: Filled) -> str:

@@ -48,7 +48,9 @@ class Variant:
         for seat in SEATS:
             if budget < (needed := least * self._roster(options, supplies, seat).cheapest):
                 squad = counted(least, "fleet" if self.spaced else "unit")
-                raise Refusal(f"{budget} points do not buy {NAMES[seat]} {squad}. Set budget={needed} or more.")
+                raise Refusal(
+                    f"With budget={budget}, {NAMES[seat]} cannot afford {squad}. Set budget={needed} or more."
+                )
 
     def first_state(self, options: Options, dice: Dice, supplies: Supplies) -> State:
         board, first = supplies.chosen(MAP, options), {"blue": 1, "red": 2}.get(str(options["first"]))

@@ -6,14 +6,14 @@ from enum import Enum
 
 from bot.boards.squares import Way
 from bot.engine.reading.vocabulary import Noun, Pattern, literal, spellings
-from bot.engine.reading.words import Role, Sense
+from bot.engine.reading.words import Hedge, Role, Sense
 from bot.games.squares.board import cell_called
 from bot.games.squares.kinds import LETTERS, Flank, plural
 from bot.games.squares.state import NAMES
 
 CELL, LABEL, KIND, SAME, POINT = "cell", "label", "kind", "same", "point"
 DIRECTION, STEP, GUNS, FORMATION, WITHOUT = "direction", "step", "guns", "formation", "without"
-AUTOMATIC, SEAT, OUTSIDE = "automatic", "seat", "outside"
+AUTOMATIC, SEAT, OUTSIDE, SIDE = "automatic", "seat", "outside", "side"
 ANY = ""
 """The kind that “unit” and “fleet” name."""
 
@@ -53,7 +53,7 @@ _WAY = "|".join(sorted(_BY_WORD, key=len, reverse=True))
 _HOW_FAR = rf"(?:[12]?[0-9]|{'|'.join(_NUMBERS)})"
 _A_STEP = (
     rf"(?:by )?{_HOW_FAR} ?(?:(?:{_CELLS}) )?(?:(?:straight|to the|to its) )?(?:{_WAY})"
-    rf"|(?:{_WAY}) (?:by |x ?)?{_HOW_FAR}(?: (?:{_CELLS}))?"
+    rf"|(?:back up|{_WAY}) (?:by |x ?)?{_HOW_FAR}(?: (?:{_CELLS}))?"
 )
 _ABOUT = r"(?:around|about|round)(?! (?:cell )?[a-p][0-9])|(?:by )?180(?: ?degrees| ?deg|°)?"
 # The list must end where its clause does, or "without V1 and T2 attacks" would take T2 from the next order.
@@ -87,11 +87,15 @@ def patterns(picking: bool) -> tuple[Pattern, ...]:
     )
 
 
-FORGET = "turns|it|them|second|third|skip|hold|holds|drop|reserve|system|systems|sector|region|regions|to scout|already"
+FORGET = (
+    "turns|it|them|second|third|skip|hold|holds|drop|reserve|system|systems|sector|region|regions|to scout|already|"
+    "unit of|units of"
+)
 WORDS = (
     (Role.MARKER, "around", "around|about|round|{pivoting|pivot} {on|around|about|at}"),
     (Role.MARKER, "facing", "facing|faces|pointing|looking|to face|and face|{facing|pointing} to"),
     (Role.MARKER, "with", "use"),
+    (Role.HEDGE, Hedge.KEEP, "{hold|holds} {fire|its fire|position}|{stay|stays} put|{sit|sits} out"),
     (Role.COMMAND, "ready", "pass|end|skip|your {turn|move|go}|over to you|end {my|} go|next turn please"),
 )
 FILLERS = "cell|square|tile|space"
@@ -110,7 +114,8 @@ def nouns(kinds: Sequence[str]) -> Iterator[Noun]:
     for direction, words in _DIRECTIONS.items():
         yield Noun(DIRECTION, direction, words + (f"|{direction}ern" if direction in COMPASS else ""))
     for flank, words in _FLANKS.items():
-        yield Noun(GUNS, flank, f"{{{words}}} {{guns|gun|side|side guns|cannon|cannons|weapons|battery|broadside}}")
+        yield Noun(GUNS, flank, f"{{{words}}} {{guns|gun|side guns|cannon|cannons|weapons|battery|broadside}}")
+        yield Noun(SIDE, flank, f"{{{words}}} side")
     for seat, name in NAMES.items():
         yield Noun(SEAT, seat, name)
 
