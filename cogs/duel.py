@@ -1,21 +1,18 @@
 """/duel: Hex Duel's orders, as subcommands."""
 
-from collections.abc import Callable, Coroutine, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
 
 import discord
 from discord import app_commands
 from discord.app_commands import Choice, Range
 
 from bot.boards.hexes import Facing, Hex
-from bot.engine.errors import Refusal
 from bot.games.duel.choices import AUTOMATIC
 from bot.games.duel.plan import Plan
 from bot.games.duel.state import rival
-from bot.services.caller import Caller
+from cogs.completion import Completer, offer
 from cogs.game_cog import GameCog
 from cogs.host import Host
-from cogs.ui.menus import matching, suggestions
 
 Name = Range[str, 1, 20]
 
@@ -24,18 +21,8 @@ _WAYS = [Choice(name=way, value=way) for way in ("left", "right")]
 _WHICH = "Which ship, if you have several"
 
 
-def _offer(
-    names: Callable[[Plan], Iterable[str]],
-) -> Callable[[discord.Interaction[Host], str], Coroutine[Any, Any, list[Choice[str]]]]:
-    async def complete(interaction: discord.Interaction[Host], typed: str) -> list[Choice[str]]:
-        try:
-            game = await interaction.client.game_cogs[Duel.key].own_game(interaction)
-            plan = Plan(game.view(game.player(Caller(interaction.user.id))))
-        except Refusal:
-            return []
-        return suggestions(matching(typed, names(plan))) if plan.on_turn else []
-
-    return complete
+def _offer(names: Callable[[Plan], Iterable[str]]) -> Completer:
+    return offer("duel", lambda view, _draft, _given: names(plan) if (plan := Plan(view)).on_turn else ())
 
 
 def _ships(plan: Plan) -> list[str]:

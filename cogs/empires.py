@@ -1,7 +1,6 @@
 """/empires: Space Empires' orders, as subcommands."""
 
-from collections.abc import Callable, Coroutine, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
 
 import discord
 from discord import app_commands
@@ -10,10 +9,9 @@ from discord.app_commands import Choice, Range
 from bot.engine.errors import Refusal
 from bot.games.empires.pieces import CONSTRUCTIONS, FLEETS, MOBILE, Construction, Fleet, Goods, fleets_text
 from bot.games.empires.state import State
-from bot.services.caller import Caller
+from cogs.completion import Completer, offer
 from cogs.game_cog import GameCog
 from cogs.host import Host
-from cogs.ui.menus import matching, suggestions
 
 Names = Callable[[State, int, app_commands.Namespace], Iterable[str]]
 Amount = Range[int, 1, 1_000_000]
@@ -28,16 +26,8 @@ _GOODS = [Choice(name=goods.value, value=goods.value) for goods in Goods]
 _CHANGES = [Choice(name=change, value=change) for change in ("grant", "revoke")]
 
 
-def _offer(names: Names) -> Callable[[discord.Interaction[Host], str], Coroutine[Any, Any, list[Choice[str]]]]:
-    async def complete(interaction: discord.Interaction[Host], typed: str) -> list[Choice[str]]:
-        try:
-            game = await interaction.client.game_cogs[Empires.key].own_game(interaction)
-            seat = game.player(Caller(interaction.user.id))
-        except Refusal:
-            return []
-        return suggestions(matching(typed, names(game.view(seat).board, seat, interaction.namespace)))
-
-    return complete
+def _offer(names: Names) -> Completer:
+    return offer("empires", lambda view, _, given: names(view.board, view.seat, given))
 
 
 def _rivals(board: State, seat: int, _: app_commands.Namespace) -> list[str]:

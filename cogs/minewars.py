@@ -1,56 +1,47 @@
 """/minewars: MineWars' orders, as subcommands."""
 
 import re
-from collections.abc import Callable, Coroutine
-from typing import Any
 
 import discord
 from discord import app_commands
 from discord.app_commands import Choice
 
-from bot.engine.errors import Refusal
 from bot.services.caller import Caller
+from bot.services.snapshot import Snapshot
+from cogs.completion import Completer, completer
 from cogs.game_cog import GameCog
 from cogs.host import Host
-from cogs.ui.menus import matching, suggestions
-
-Complete = Callable[[discord.Interaction[Host], str], Coroutine[Any, Any, list[Choice[str]]]]
+from cogs.ui.menus import matching
 
 _ITEMS = [Choice(name=item, value=item) for item in ("mine", "decoy")]
 _LAST_OF_A_LIST = re.compile(r"(.*[ ,])?(.*)", re.DOTALL)
 
 
-async def _offered(interaction: discord.Interaction[Host], opening: str) -> list[str]:
+def _offered(game: Snapshot, caller: Caller, opening: str) -> list[str]:
     """How each of the seat's legal orders goes on from this opening, in the order of the menus."""
-    try:
-        game = await interaction.client.game_cogs[MineWars.key].own_game(interaction)
-        seat = game.player(Caller(interaction.user.id))
-    except Refusal:
-        return []
-    sentences = (choice.sentence for choice in game.choices(seat))
+    sentences = (choice.sentence for choice in game.choices(game.player(caller)))
     return [sentence.removeprefix(opening) for sentence in sentences if sentence.startswith(opening)]
 
 
-def _tiles(opening: str) -> Complete:
+def _tiles(opening: str) -> Completer:
     """Completes the last tile of a list."""
 
-    async def complete(interaction: discord.Interaction[Host], typed: str) -> list[Choice[str]]:
+    def source(game: Snapshot, caller: Caller, typed: str, given: app_commands.Namespace) -> list[str]:
         found = _LAST_OF_A_LIST.fullmatch(typed.upper())
         assert found
         before, last = found[1] or "", found[2]
         named = re.findall(r"\w+", before)
-        offered = await _offered(interaction, opening.format(getattr(interaction.namespace, "item", None) or "mine"))
+        offered = _offered(game, caller, opening.format(given.item or "mine"))
         tiles = [tile for tile in offered if tile.isalnum() and tile.startswith(last) and tile not in named]
         tiles.sort(key=lambda tile: tile != last)  # Enter picks the first, and K1 must not become K12.
         if re.fullmatch(r"[A-Z]+[0-9]+", last) and last not in tiles:
             tiles.insert(0, last)
-        return suggestions(before + tile for tile in tiles)
+        return [before + tile for tile in tiles]
 
-    return complete
+    return completer(source)
 
 
-async def _cities(interaction: discord.Interaction[Host], typed: str) -> list[Choice[str]]:
-    return suggestions(matching(typed, await _offered(interaction, "Ban ")))
+_cities = completer(lambda game, caller, typed, _: matching(typed, _offered(game, caller, "Ban ")))
 
 
 class MineWars(GameCog):

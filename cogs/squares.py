@@ -1,24 +1,22 @@
 """The subcommands that /turnbased and /turnspaced share. Each only composes a sentence, or asks for a picture."""
 
-from collections.abc import Callable, Coroutine, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
 
 import discord
 from discord import app_commands
 from discord.app_commands import Choice, Range
 from discord.ext import commands
 
-from bot.engine.errors import Refusal
 from bot.games.squares import completions, focus
 from bot.games.squares.completions import name_in
-from bot.games.squares.game import SquareGame
 from bot.games.squares.orders import Order
 from bot.games.squares.state import View
 from bot.services.caller import Caller
+from bot.services.snapshot import Snapshot
+from cogs.completion import Completer, completer
 from cogs.game_cog import GameCog
-from cogs.host import Host
 from cogs.replies import answer, wait
-from cogs.ui.menus import matching, suggestions
+from cogs.ui.menus import matching
 from cogs.ui.messages import Message
 
 Names = Callable[[View, Sequence[Order], str], Iterable[str]]
@@ -31,18 +29,15 @@ def choices(*names: str) -> list[Choice[str]]:
 _WAYS = choices("north", "east", "south", "west")
 
 
-def offer(names: Names) -> Callable[[discord.Interaction[Host], str], Coroutine[Any, Any, list[Choice[str]]]]:
-    async def complete(interaction: discord.Interaction[Host], typed: str) -> list[Choice[str]]:
-        try:
-            game = await interaction.client.game_of(interaction)
-            seat = game.seat_of(Caller(interaction.user.id))
-            view, draft = game.view(seat), game.drafts[seat].orders if seat else []
-        except Refusal:
-            return []
-        unit = name_in(interaction.namespace.unit or "")
-        return suggestions(matching(typed, names(view, draft, unit))) if isinstance(game.rules, SquareGame) else []
+def offer(names: Names) -> Completer:
+    """Spectators are offered names too, for the cards and the reach."""
 
-    return complete
+    def source(game: Snapshot, caller: Caller, typed: str, given: app_commands.Namespace) -> Iterable[str]:
+        seat = game.seat_of(caller)
+        draft = game.drafts[seat].orders if seat else []
+        return matching(typed, names(game.view(seat), draft, name_in(given.unit or "")))
+
+    return completer(source)
 
 
 class SquaresCog(GameCog, commands.GroupCog):
