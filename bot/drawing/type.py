@@ -3,6 +3,7 @@
 from functools import lru_cache
 from io import BytesIO
 from threading import Lock
+from unicodedata import combining, normalize
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -21,9 +22,29 @@ def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(BytesIO(data), size, layout_engine=ImageFont.Layout.BASIC)
 
 
+@lru_cache(maxsize=1024)
+def _has(letter: str) -> bool:
+    """FreeType draws every letter that a font lacks as the same box."""
+    if letter.isascii():
+        return True
+    with _freetype:
+        font = _font(SMALLEST, True)
+        return bytes(font.getmask(letter)) != bytes(font.getmask("\U0010ffff"))
+
+
+def drawable(text: str) -> str:
+    """A letter that the font lacks becomes its plain form, or else a question mark. A symbol is left out."""
+    if all(map(_has, text)):
+        return text
+    forms = (it if _has(it) else normalize("NFKD", it) for it in normalize("NFC", text))
+    kept = "".join(it if _has(it) else "?" * it.isalnum() for form in forms for it in form if not combining(it))
+    return " ".join(kept.split()) or "?"
+
+
 @lru_cache(maxsize=2048)
 def line(text: str, size: int, bold: bool = True) -> Image.Image:
     """A mask of one line, `size` high, in which digits and capitals look centred."""
+    text = drawable(text)
     with _freetype:
         font = _font(size, bold)
         left, _, right, _ = font.getbbox(text, anchor="ls")
