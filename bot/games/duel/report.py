@@ -15,12 +15,14 @@ from bot.games.duel.state import QUIET_TURNS, SIDES, Ship, State, View, rival
 def statblocks(board: State, players: Mapping[int, str]) -> list[Statblock]:
     blocks = []
     for seat, side in SIDES.items():
-        lines = [("Player", players[seat])] if seat in players else []
+        lines = []
         for name in board.settings.names(seat):
             lines.append((name if board.settings.ships > 1 else "Ship", _condition(board, name)))
         if board.fleet(seat):
             lines.append(("From the centre", hexes_text(ending.nearest(board, seat))))
-        blocks.append(Statblock(seat, side, SIDE_COLOURS[side], tuple(lines)))
+        blocks.append(
+            Statblock(seat, f"{side} ({players[seat]})" if seat in players else side, SIDE_COLOURS[side], tuple(lines))
+        )
     return blocks
 
 
@@ -38,9 +40,9 @@ def budget(view: View, draft: Sequence[Order]) -> str:
     if plan.board.deploying:
         return f"Still to deploy: {listed(plan.undeployed) or 'nothing'}."
     fleet = plan.board.fleet(plan.seat)
-    return (
-        " ".join(f"{ship.name}, at {ship.pose}, has {_left(plan, ship)} left." for ship in fleet) or "No ship is left."
-    )
+    if fleet and plan.settings.ships == 1:
+        return f"{_left(plan, fleet[0])}, at {fleet[0].pose}"
+    return " ".join(f"{ship.name}, at {ship.pose}, has {_left(plan, ship)}." for ship in fleet) or "No ship is left."
 
 
 def _left(plan: Plan, ship: Ship) -> str:

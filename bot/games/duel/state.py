@@ -125,7 +125,7 @@ class State(Struct, frozen=True):
     def title(self) -> str:
         if self.outcome:
             return "Game over"
-        return f"Deployment: {SIDES[self.mover]}" if self.deploying else f"Turn {self.turn}: {SIDES[self.mover]}"
+        return f"{'Deployment' if self.deploying else f'Turn {self.turn}'} ({SIDES[self.mover]})"
 
     def fleet(self, seat: int) -> list[Ship]:
         return [ship for ship in self.ships if ship.seat == seat]

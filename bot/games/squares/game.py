@@ -42,7 +42,7 @@ class SquareGame(Game[State, View, Order]):
         if state.outcome:
             return Phase("Game over", (), playing, True, state.outcome)
         if state.stage is Stage.PLAY:
-            return Phase(f"Turn {state.turn}: {NAMES[state.active]}", awaited, playing, True, finish="End turn")
+            return Phase(f"Turn {state.turn} ({NAMES[state.active]})", awaited, playing, True, finish="End turn")
         if state.stage is Stage.PICK:
             return Phase("Picking", awaited, playing, True, shortcuts=(_QUICK_START,))
         title = "Choice of edge" if state.stage is Stage.EDGE else "Deployment"

@@ -25,7 +25,7 @@ def _lines(view: View, seat: int) -> list[tuple[str, str]]:
     state = view.state
     settings, player = state.settings, state.player(seat)
     lines = [
-        (str(unit), f"{span(unit.block)}, facing {unit.facing.word}, health {unit.health}/{unit.kind.health}")
+        (str(unit), f"{span(unit.block)} {unit.facing.word}, {unit.health}/{unit.kind.health} hp")
         for unit in state.units_of(seat)
     ]
     if state.stage is Stage.PLAY:

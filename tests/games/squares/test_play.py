@@ -70,7 +70,7 @@ def test_only_those_who_want_to_are_awaited_in_the_set_up(game):
     assert (game.phase(state).title, state.awaited) == ("Deployment", (1,))
     state = played(game, started(game), {1: "Quick start", 2: "Pick 1 Scout"})
     assert (game.phase(state).title, state.awaited) == ("Choice of edge", (2,))
-    assert game.phase(played(game, state, "Take the east edge. Deploy automatically")).title == "Turn 1: Blue"
+    assert game.phase(played(game, state, "Take the east edge. Deploy automatically")).title == "Turn 1 (Blue)"
 
 
 def test_odds_give_either_side_a_shots_arithmetic_and_follow_the_draft():
@@ -161,3 +161,9 @@ async def test_the_demo_is_played_to_a_win_with_nothing_refused(game):
         replies = [await table.answer(entry) for entry in entries(assets.read_text(game.demo))]
     assert not [reply.receipt for reply in replies if reply.refused or reply.ignored]
     assert replies[-1].game.outcome.winners
+
+
+def test_a_gm_can_clear_one_side_and_refill_it():
+    state = position(BASED, "Tank D2, Scout E2", "Tank H8, Archer A16")
+    state = edited(BASED, state, "Remove all units of Red. Add a Zealot for Red at A9")
+    assert [unit.label for unit in state.units] == ["T1", "S1", "Z1"] and state.outcome is None
