@@ -94,6 +94,8 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
     """Whether the state holds secrets. If so, its dice keys, seed and GM edits are kept back until the game ends."""
     brisk: bool = False
     """Whether turns are so short that each gets one small post, and a finished game offers a rematch."""
+    rolls_dice: bool = True
+    """Whether any phase can roll. If not, its posts show no dice key or commitment: the journal hash covers both."""
     slow_setup: bool = False
     """Whether `setup` computes for so long that it has to run in another process."""
 

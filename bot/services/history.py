@@ -154,7 +154,7 @@ def _chosen(turns: Sequence[Turn], which: str | int) -> Turn:
 
 
 def _named(turns: Sequence[Turn], wanted: list[str]) -> list[Turn]:
-    """By the whole name, or else by its end, as “3” is of “Turn 3”. An undone turn answers last."""
+    """By the whole name, or else by its end, as “3” is of “Turn 3” or “Turn 3 (Red)”. An undone turn answers last."""
 
     def ends_so(words: list[str]) -> bool:
         return words[-len(wanted) :] == wanted
@@ -164,6 +164,7 @@ def _named(turns: Sequence[Turn], wanted: list[str]) -> list[Turn]:
     return (
         [turn for turn in turns if _words(turn.name) == wanted]
         or [turn for turn in standing if ends_so(_words(turn.name))]
+        or [turn for turn in standing if ends_so(_words(turn.name.partition(" (")[0]))]
         or [turn for turn in undone if "undone" in wanted and ends_so(_words(turn.name))]
         or [turn for turn in undone if ends_so(_words(turn.name.rpartition(" (undone")[0]))][-1:]
     )

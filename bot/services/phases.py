@@ -43,7 +43,7 @@ async def open_phase(
         deadlines.start_clock(change)
         opened = {"opening": row.opening, "title": phase.title, "commitment": commitment(row.dice_key)}
         change.journal("opening", **opened, state=msgspec.Raw(row.state), state_version=row.state_version)
-        keys.append(f"{phase.title} dice commitment: {commitment(row.dice_key)}")
+        keys += [f"{phase.title} dice commitment: {commitment(row.dice_key)}"] if rules.rolls_dice else []
         paused = ["The game is paused: orders are taken, but the turn will not resolve."] if change.game.paused else []
         title, awaited = f"{rules.title}: {phase.title}", tuple(change.snapshot().awaited)
         post = Post("turn", title, (*lines, *paused), deadline=change.game.deadline, pings=awaited, paused=bool(paused))
@@ -118,7 +118,8 @@ async def _add_phase(change: Change, state: Any, title: str, parent: int | None)
 
 
 def _revealed(change: Change, phase: PhaseRow) -> list[str]:
-    return [] if registry.find(change.game.kind).fog else [f"{phase.title} dice key: {phase.dice_key.hex()}"]
+    rules = registry.find(change.game.kind)
+    return [f"{phase.title} dice key: {phase.dice_key.hex()}"] if rules.rolls_dice and not rules.fog else []
 
 
 async def _finish(change: Change, outcome: Outcome, unused_key: str | None) -> Post:

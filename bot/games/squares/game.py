@@ -26,6 +26,7 @@ class SquareGame(Game[State, View, Order]):
     state_version = 1
     rules_version = 1
     brisk = True
+    rolls_dice = False
 
     def check_options(self, options: Options, supplies: Supplies = SHIPPED) -> None:
         self.variant.check(options, supplies)
