@@ -1,8 +1,24 @@
-"""A client with a connection for each of several shards."""
+"""Being on several shards, and on only some of them."""
 
+from contextlib import suppress
 from typing import Any
 
+import discord
 from discord.ext import commands
+
+from bot.services.snapshot import Snapshot
+from cogs.host import Host
+
+
+async def place_of(bot: Host, game: Snapshot) -> str:
+    """Its channel and server, by name. Only Discord knows those of another process's shard."""
+    channel: object = bot.get_channel(game.channel or 0)
+    server = bot.get_guild(game.server or 0)
+    if game.server and game.channel and not bot.warroom.store.shards.own(game.server):
+        with suppress(discord.HTTPException):
+            server = await bot.fetch_guild(game.server, with_counts=False)
+            channel = await bot.fetch_channel(game.channel)
+    return f"#{getattr(channel, 'name', f'game {game.id}')} in {getattr(server, 'name', 'a server')}"
 
 
 class SeveralShards(commands.AutoShardedBot):

@@ -31,13 +31,17 @@ async def upgrade(address: Address, scripts: Path | None = None) -> None:
 def is_behind(connection: Connection, address: Address, config: Config | None = None) -> bool:
     """Whether it is empty or from an older release. One that is not ours to change is refused."""
     scripts = ScriptDirectory.from_config(config or _config(None))
-    current = MigrationContext.configure(connection).get_current_revision()
+    current = _revision(connection)
     if current is None:
         if inspect(connection).get_table_names():
             raise UnusableDatabase(f"The database {address} belongs to another program. It has been left as it is.")
     elif current not in {script.revision for script in scripts.walk_revisions()}:
         raise UnusableDatabase(f"The database {address} was written by a newer Warroom. Upgrade the bot to use it.")
     return current != scripts.get_current_head()
+
+
+def _revision(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
 
 
 def _config(scripts: Path | None) -> Config:
@@ -70,7 +74,7 @@ def _upgrade_file(file: Path, config: Config) -> None:
 
 
 def _migrate_file(connection: Connection, config: Config, file: Path) -> None:
-    if current := MigrationContext.configure(connection).get_current_revision():
+    if current := _revision(connection):
         if is_claimed(file):
             raise _in_use(file)
         duplicate(file, file.with_name(f"{file.name}.{current}.backup"))
@@ -87,6 +91,8 @@ def duplicate(file: Path, copy: Path) -> None:
 async def _upgrade_postgres(address: Postgres, config: Config) -> None:
     try:
         async with engine_for(address, poolclass=NullPool, isolation_level="READ COMMITTED").begin() as connection:
+            if await connection.run_sync(_revision) == ScriptDirectory.from_config(config).get_current_head():
+                return
             # Of two processes that start together, the second waits here, and then finds nothing to do.
             await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({locks.GATE})")
             if await connection.run_sync(is_behind, address, config):

@@ -4,6 +4,7 @@ import socket
 import ssl
 from typing import Any
 
+from sqlalchemy import ExceptionContext, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
@@ -50,12 +51,20 @@ async def connect(address: Postgres, settings: str = "", patience: float | None 
 def engine_for(address: Postgres, settings: str = "", patience: float | None = None, **options: Any) -> AsyncEngine:
     driver()
     # Parameters are hidden so that no order or dice key reaches the log in an error.
-    return create_async_engine(
+    engine = create_async_engine(
         "postgresql+asyncpg://",
         async_creator=lambda: connect(address, settings, patience),
         hide_parameters=True,
         **options,
     )
+
+    @event.listens_for(engine.sync_engine, "handle_error")
+    def hide_details(context: ExceptionContext) -> None:
+        """The driver's own error quotes the row that failed."""
+        context.original_exception.__cause__ = None
+        context.original_exception.__suppress_context__ = True
+
+    return engine
 
 
 def is_outage(error: BaseException) -> bool:

@@ -16,7 +16,7 @@ CHANNEL = "warroom"
 HEARTBEAT = 2
 SILENCE_ALLOWED = 15
 """Seconds after which the server ends the session of a process that is frozen or cut off, and so frees its shards."""
-_PATIENCE = 5
+_PATIENCE = 10
 
 
 class Taken(Exception):

@@ -37,12 +37,12 @@ async def start(discord, tmp_path):
         await bot.__aexit__()
 
 
-async def start_game(discord):
-    await discord.slash(GM, CHANNEL, "game new", deadline="manual")
+async def start_game(discord, channel=CHANNEL):
+    await discord.slash(GM, channel, "game new", deadline="manual")
     for user in (GM, PLAYER):
-        await discord.slash(user, CHANNEL, "game join")
-    await discord.slash(GM, CHANNEL, "game start")
-    return (await discord.slash(PLAYER, CHANNEL, "order", typing=True, text=""))["choices"][0]["value"]
+        await discord.slash(user, channel, "game join")
+    await discord.slash(GM, channel, "game start")
+    return (await discord.slash(PLAYER, channel, "order", typing=True, text=""))["choices"][0]["value"]
 
 
 def has_posted(discord, words):
@@ -99,6 +99,8 @@ async def test_a_dm_crosses_shards_and_a_restart_of_the_database_is_ridden_out(d
     await second.until(second.has_posted_all)
     assert (sorted(discord.logins), discord.syncs) == (["0", "1"], 1)
     assert len(first.rows("SELECT 1 FROM phases")) == 3
+    await start_game(discord, CHANNEL + 1)
+    assert f"#channel{CHANNEL} in server" in str(await discord.dm(PLAYER, "ready"))  # It asks which game.
 
     # Frozen and cut off, it finds on waking that its shard is taken. It leaves Discord, and waits its turn.
     second.send(signal.SIGSTOP)

@@ -1,4 +1,5 @@
 import asyncio
+import traceback
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
@@ -28,11 +29,13 @@ async def test_sqlite_is_durable(tmp_path):
         assert [await session.scalar(text(f"PRAGMA {name}")) for name in ("journal_mode", "synchronous")] == ["wal", 2]
 
 
-async def test_foreign_keys_are_checked_and_an_error_shows_no_values(database):
+@pytest.mark.parametrize("player", ["nobody's", None])
+async def test_constraints_are_checked_and_an_error_shows_no_values(database, player):
+    secret = "Attack at dawn"
     with pytest.raises(IntegrityError) as failure:
         async with database.writing() as session:
-            session.add(SeatRow(game_id=1, number=1, player="a secret"))
-    assert "a secret" not in str(failure.value)
+            session.add(SeatRow(game_id=1, number=1, player=player, standing=[secret]))
+    assert secret not in "".join(traceback.format_exception(failure.value))
 
 
 async def test_a_reader_cannot_write_does_not_wait_and_sees_one_moment(database):

@@ -160,6 +160,13 @@ async def test_a_process_that_has_lost_its_locks_stores_nothing_even_before_it_k
 
 
 @pytest.mark.postgres
+async def test_a_process_that_falls_silent_loses_its_shards(database_url, monkeypatch):
+    monkeypatch.setattr("models.leases.SILENCE_ALLOWED", 2)
+    async with take_charge(database_url, UNSHARDED), asyncio.timeout(60), take_charge(database_url, UNSHARDED) as heir:
+        assert heir.lease.held
+
+
+@pytest.mark.postgres
 async def test_after_a_restart_of_the_database_it_catches_up(process, cluster, warroom, seated, clock, monkeypatch):
     kept, deleted = await seated(2), await seated(2)
     async with process(UNSHARDED) as bot:

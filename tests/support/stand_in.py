@@ -14,6 +14,7 @@ from tests.support.stand_in_payloads import (
     APPLICATION,
     BOT,
     DMS,
+    channel_of,
     command,
     direct_message,
     message_of,
@@ -74,6 +75,8 @@ class StandIn:
         return [
             web.get("/users/@me", self._log_in),
             web.post("/users/@me/channels", self._open_dm),
+            web.get("/guilds/{server}", self._server),
+            web.get("/channels/{channel}", self._channel),
             web.get("/oauth2/applications/@me", self._application),
             web.put("/applications/{app}/commands", self._sync),
             web.get("/gateway", self._gateway),
@@ -138,6 +141,13 @@ class StandIn:
         token, _, name = request.headers["Authorization"].partition(".")
         self.logins.append(name)
         return _json(BOT, 200 if token == f"Bot {TOKEN}" else 401)
+
+    async def _server(self, request):
+        return _json(server_on(int(request.match_info["server"]) >> 22))
+
+    async def _channel(self, request):
+        channel = int(request.match_info["channel"])
+        return _json({**channel_of(channel), "guild_id": server_on(self.shard_of(channel))["id"]})
 
     async def _open_dm(self, request):
         user = int((await request.json())["recipient_id"])

@@ -41,7 +41,6 @@ def fast_clock(epoch, speed):
 def _sabotage(how):
     """To show that the checks can fail."""
     from bot.services.shards import Shards
-    from bot.services.tenure import Tenure
     from cogs.delivery import Delivery
     from models import locks
 
@@ -50,7 +49,6 @@ def _sabotage(how):
         "assume-sent": (Delivery, "has_arrived", lambda *_: asyncio.sleep(0, True)),
         "no-locks": (locks, "SHARD", os.getpid()),
         "all-games": (Shards, "are_all", True),
-        "deaf": (Tenure, "_hear", lambda *_: None),
     }[how]
     setattr(owner, name, broken)
     if how == "all-games":

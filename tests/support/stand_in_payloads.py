@@ -20,6 +20,10 @@ def server_on(shard):
     return {**GUILD, "id": str(int(GUILD["id"]) + (shard << 22))}
 
 
+def channel_of(channel):
+    return {"id": str(channel), "type": 0, "name": f"channel{channel}", "position": 0}
+
+
 def direct_message(number, user, text):
     """A user's DMs are in the channel whose id is theirs plus `DMS`."""
     return {**message_of(number, DMS + user, user_of(user), {"content": text}), "channel_type": 1}
@@ -46,7 +50,7 @@ def command(number, user, channel, name, values, typing, shard=0):
             "attachment_size_limit": 10 * 2**20,
         },
         "type": 4 if typing else 2,
-        "channel": {"id": str(channel), "type": 0, "name": f"channel{channel}", "position": 0},
+        "channel": channel_of(channel),
         "member": {"user": user_of(user), "roles": [], "flags": 0, "permissions": "0"},
         "data": {"id": "1", "name": name, "type": 1, "options": options},
     }
