@@ -1,5 +1,6 @@
 """Orders in ordinary messages: those that mention the bot, and DMs."""
 
+import asyncio
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,6 +14,7 @@ from bot.services.limits import TooFast
 from bot.services.snapshot import Snapshot
 from cogs.host import Cog, Host, Press, control
 from cogs.replies import answer, explanation, wait
+from cogs.shards import place_of
 from cogs.ui.controls import PAGE, PRIMARY, Address, Entry, button, select
 from cogs.ui.messages import Message, said
 
@@ -100,16 +102,14 @@ class Mentions(Cog):
             cog = self.bot.game_cogs[games[0].rules.key]
             await self._reply(message, await cog.receipt(await cog.receive(games[0], self.bot.caller(message), text)))
             return
-        entries = [self._entry(game, message.author.id) for game in games[-PAGE:]]
+        entries = await asyncio.gather(*(self._entry(game, message.author.id) for game in games[-PAGE:]))
         menu = select("Pick the game", Address("which", argument=str(message.id)), entries)
         more = f" These are your newest {PAGE}; for another, use /order in its channel." if len(games) > PAGE else ""
         await self._reply(message, said(f"Which game is that for? Nothing is ordered until you pick.{more}", [[menu]]))
 
-    def _entry(self, game: Snapshot, user: int) -> Entry:
-        channel = getattr(self.bot.get_channel(game.channel or 0), "name", f"game {game.id}")
-        server = getattr(self.bot.get_guild(game.server or 0), "name", "a server")
-        side = game.sides[game.player(Caller(user))].name
-        return Entry(f"#{channel} in {server}", str(game.id), f"{game.rules.title}, {game.phase.title}, as {side}")
+    async def _entry(self, game: Snapshot, user: int) -> Entry:
+        place, side = await place_of(self.bot, game), game.sides[game.player(Caller(user))].name
+        return Entry(place, str(game.id), f"{game.rules.title}, {game.phase.title}, as {side}")
 
     @property
     def _mention(self) -> re.Pattern[str]:
