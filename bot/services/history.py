@@ -115,7 +115,8 @@ class History:
     async def picture(self, game: Snapshot, seat: int | None, turn: Turn) -> Picture:
         """The map as the turn left it."""
         state = await self._state_after(game, turn.phase)
-        return await paintings.draw(self._store.database, game.rules, state, game.rules.view(state, seat, {}))
+        view = game.rules.hindsight(state) if game.fog_lifted else game.rules.view(state, seat, {})
+        return await paintings.draw(self._store.database, game.rules, state, view)
 
     async def _state_after(self, game: Snapshot, phase: int) -> Any:
         # An undo opens a phase with the same parent, so only the first child is what the turn itself led to.

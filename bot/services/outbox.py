@@ -84,7 +84,8 @@ class Outbox:
         rules = registry.find(kind)
         async with self._easel:
             state = rules.decode_state(document, version)
-            return await paintings.draw(self._database, rules, state, rules.view(state, None, {}))
+            view = rules.hindsight(state) if post.kind == "end" else rules.view(state, None, {})
+            return await paintings.draw(self._database, rules, state, view)
 
     async def games_with_posts(self) -> list[int]:
         """Of this process's games that have a channel."""

@@ -69,6 +69,8 @@ class Overrides:
         text, reason = limits.checked_text(text), limits.checked_reason(reason)
         async with self._store.changing(game_id, caller) as change:
             game = change.as_gm()
+            if game.rules.fog:  # Its receipt tells what is hidden, and nobody else sees what it changes.
+                require_impartial(game, caller, "edits under fog are")
             _, receipt = game.rules.edit(game.state, game.with_sides_named(text))
             if not receipt.accepted:
                 return receipt

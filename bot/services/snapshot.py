@@ -209,6 +209,10 @@ class Snapshot:
     def has_secrets(self) -> bool:
         return self.status is Status.RUNNING and (self.phase.secret or self.phase.live or self.rules.fog)
 
+    @property
+    def fog_lifted(self) -> bool:
+        return self.rules.fog and self.status is Status.FINISHED
+
     def schedule_at(self, time: datetime) -> Schedule:
         """The open phase's own, which differs from the game's if the phase has a pace."""
         return self.schedule.paced(self.phase.pace if self._document else None, self.options, time)
@@ -237,7 +241,11 @@ class Snapshot:
     def view(self, seat: int | None = None) -> Any:
         if seat not in self._views:  # A panel asks many times, and under fog a view takes some working out.
             orders = {number: draft.orders for number, draft in self.drafts.items() if draft.orders}
-            self._views[seat] = self.rules.view(self.state, seat, orders)
+            # An ending by agreement or by the GM leaves no mark on the state, and lifts the fog all the same.
+            lifted = self.fog_lifted and self.phase.outcome is None
+            self._views[seat] = (
+                self.rules.hindsight(self.state) if lifted else self.rules.view(self.state, seat, orders)
+            )
         return self._views[seat]
 
     def sentences(self, seat: int) -> list[str]:

@@ -196,3 +196,30 @@ async def test_what_a_seat_may_not_know_changes_no_byte_of_what_it_is_shown(serv
 
     await rewrite(server, lambda state: GAME.edit(state, "Set L3 to destroyed")[0])
     assert await everything_shown_to(person, server) != before
+
+
+@pytest.mark.parametrize("ending", ["draw", "gm"])
+async def test_the_fog_lifts_however_the_game_ends(server, ending):
+    blue, red = await begun(server, "Put a mine at M8")
+    await server.gm.slash("gm resolve")
+    if ending == "draw":
+        await blue.slash("game draw")
+        await red.slash("game draw")
+    else:
+        await server.bot.warroom.overrides.end((await server.game()).id, Caller(server.gm.id), "Red")
+        await server.wait(seconds=1)
+    onlooker = server.person("outsider")
+    seen = [await onlooker.slash("map"), await blue.slash("map"), await onlooker.slash("game history")]
+    for text in (text_of(server.turn_post()), *(reply.text for reply in seen)):
+        assert "Tarn at L5 (Blue)" in text and "Selby at S6 (Red)" in text
+    assert (await onlooker.slash("statblock")).text.count("Purse") == 2
+
+    await server.gm.press((await server.gm.slash("gm undo")).message, "Undo to Round 2")
+    assert "(Blue)" not in (await onlooker.slash("map")).text + (await onlooker.slash("game history")).text
+
+
+@pytest.mark.parametrize("trusted", ["off", "on"])
+async def test_a_gm_who_plays_cannot_sound_the_fog_with_edits(server, trusted):
+    blue, _ = await server.start_challenge("minewars", f"map=twin-lakes bans=0 trusted_gm={trusted}")
+    reply = await blue.slash("gm edit", text="Lift Red's stun")
+    assert reply.refuses("Red is not stunned" if trusted == "on" else "edits under fog are closed to you")
