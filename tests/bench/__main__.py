@@ -1,37 +1,42 @@
-"""`make bench`. The method is in docs/performance.md. Exits with 1 if a target is missed."""
+"""`make bench`: operations beside their floors. The method is in docs/performance.md. Exits with 1 on a miss."""
 
-import asyncio
-import os
-import platform
-import sqlite3
+import argparse
 import sys
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from bot.games.registry import GAMES
-from tests.bench import maps, memory, orders
+from tests.bench.figures import folder_on_disk, machine
 
-
-def figures():
-    # Beside the checkout, since the system's temporary directory may be in memory, where a commit costs nothing.
-    with TemporaryDirectory(prefix=".bench-", dir=Path.cwd()) as directory:
-        yield from orders.reading()
-        yield from asyncio.run(orders.storing(Path(directory)))
-        yield from maps.drawing()
-        for key in GAMES:
-            if (Path(__file__).parent / f"{key}.py").exists():
-                yield from import_module(f"tests.bench.{key}").figures(Path(directory))
-        yield from memory.resident(Path(directory))
+# The first map is timed cold, so `empires` comes before anything else that draws.
+NAMES = (
+    "orders",
+    "empires",
+    "squares",
+    "duel",
+    "islands",
+    "minewars",
+    "war",
+    "computers",
+    "content",
+    "replays",
+    "memory",
+)
 
 
 def main():
-    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    print(f"{machine}, Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}. Times are medians.\n")
+    parser = argparse.ArgumentParser("python -m tests.bench", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"some of: {', '.join(NAMES)}")
+    names = parser.parse_args().names or NAMES
+    if unknown := [name for name in names if name not in NAMES]:
+        parser.error(f"There is no benchmark {unknown[0]}. They are {', '.join(NAMES)}.")
+    print(f"{machine()} Times are medians.")
     missed = False
-    for figure in figures():
-        print(figure, flush=True)
-        missed |= figure.missed
+    with folder_on_disk() as directory:
+        for name in (name for name in NAMES if name in names):
+            print(f"\n{name}")
+            for figure in import_module(f"tests.bench.{name}").figures(Path(directory)):
+                print(figure, flush=True)
+                missed |= figure.missed
     return int(missed)
 
 

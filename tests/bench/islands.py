@@ -52,6 +52,5 @@ def _drawing():
             draw(*pictures[0])
             stopwatch = Stopwatch()
             for view, focus in pictures[1:]:
-                with stopwatch.lap():
-                    draw(view, focus)
+                stopwatch.draw(draw, view, focus)
             yield stopwatch.median(f"  {name}, warm", target)

@@ -4,16 +4,18 @@ import asyncio
 import os
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from tests.bench.figures import Figure
 
 
-def resident(directory):
+def figures(directory):
     command = [sys.executable, "-m", "tests.bench.memory", f"sqlite:///{directory}/bot.db"]
     started, drawn = map(float, subprocess.check_output(command, text=True).split())
-    yield Figure("Memory of a bot that has just started", started, "MB", 120, "simcord included")
-    yield Figure("  after drawing 40 crowded maps", drawn, "MB")
+    floor = float(subprocess.check_output(command[:-1], text=True))
+    yield Figure("Memory of a bot that has just started", started, "MB", 120, "simcord included", floor)
+    yield Figure("  after drawing 40 crowded maps itself", drawn, "MB")
 
 
 def _megabytes():
@@ -47,4 +49,9 @@ async def _start_the_bot(database_url):
 
 
 if __name__ == "__main__":
-    asyncio.run(_start_the_bot(sys.argv[1]))
+    if sys.argv[1:]:
+        asyncio.run(_start_the_bot(sys.argv[1]))
+    else:
+        for library in ("discord.ext.commands", "sqlalchemy.ext.asyncio", "alembic.command", "simcord"):
+            import_module(library)
+        print(_megabytes())

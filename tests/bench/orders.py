@@ -1,12 +1,11 @@
 """Reading an order, and storing one."""
 
-import sqlite3
-from contextlib import closing
+import asyncio
 from itertools import count
 
 from bot.services.caller import Caller
 from bot.services.warroom import Warroom
-from tests.bench.figures import Stopwatch
+from tests.bench.figures import Stopwatch, bare_commits
 from tests.bench.games import EMPIRES, played
 
 SLOPPY = (
@@ -18,7 +17,12 @@ SLOPPY = (
 )
 
 
-def reading():
+def figures(directory):
+    yield from _reading()
+    yield asyncio.run(_storing(directory))
+
+
+def _reading():
     """Every order that the menus offer on every fourth turn of a game, each read once."""
     canonical, sloppy = Stopwatch(), Stopwatch()
     for state in played()[::4]:
@@ -38,11 +42,9 @@ def _read(stopwatch, view, text):
     assert len(receipt.accepted) == 1, receipt
 
 
-async def storing(directory, times=500):
-    """An order through the services, in turn with a bare commit, so that both meet the disk in the same mood."""
-    stored, bare, requests = Stopwatch(), Stopwatch(), count(1)
-    with closing(sqlite3.connect(directory / "bare.db", isolation_level=None)) as database:
-        database.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; CREATE TABLE orders (text)")
+async def _storing(directory, times=500):
+    stored, requests = Stopwatch(), count(1)
+    with bare_commits(directory) as commit:
         async with await Warroom.open(f"sqlite:///{directory}/orders.db") as warroom:
             game = await warroom.lobby.start_at_once("empires")
             text = "Move 1 regular fleet from North Delve to South Delve"
@@ -51,6 +53,6 @@ async def storing(directory, times=500):
                     answer = await warroom.orders.send(game.id, Caller(seat=1, request=next(requests)), text)
                 assert answer.accepted == [text]
                 await warroom.orders.send(game.id, Caller(seat=1), "cancel all")
-                with bare.lap():
-                    database.execute("INSERT INTO orders VALUES (?)", (text,))
-    return [stored.median("Store an order durably, through the services", 10), bare.median("  a bare sqlite3 commit")]
+                with stored.floor():
+                    commit(text)
+    return stored.median("Store an order durably, through the services", 10)

@@ -1,8 +1,10 @@
-"""`python -m tests.bench.replays [GAME…]`: the replay of 500 phases, for which a smart game is played over and over."""
+"""The replay of 500 phases, for which a smart game is played over and over."""
 
-import sys
 import time
+from io import BytesIO
 from random import Random
+
+from PIL import Image, ImageSequence
 
 from bot.drawing.sampling import spread
 from bot.engine.dice import Dice, practice_key
@@ -26,7 +28,12 @@ def history(game):
         state, _ = game.resolve(sitting.state, sitting.drafts, Dice(practice_key(1, number)))
 
 
-def figures(game):
+def figures(directory):
+    for game in GAMES.values():
+        yield from _replay(game)
+
+
+def _replay(game):
     states = list(history(game))
     chosen = {place + 1: states[place % len(states)] for place in spread(PHASES, MOST_FRAMES)}
     stills = [
@@ -35,10 +42,18 @@ def figures(game):
     ]
     start = time.process_time()
     replay = filming.cut(game.title, filming.shoot(type(game), stills, None, True, []), game.sides(states[0]))
-    note = f"{replay.frames} frames, {time.process_time() - start:.0f} CPU-seconds"
-    return Figure(f"{game.title}: a replay of {PHASES} phases", len(replay.gif) / 2**20, "MB", 5, note)
+    seconds = time.process_time() - start
+    yield Figure(
+        f"{game.title}: a replay of {PHASES} phases", len(replay.gif) / 2**20, "MiB", 5, f"{replay.frames} frames"
+    )
+    yield Figure("  drawing it", seconds, "s", floor=_encoding(replay.gif))
 
 
-if __name__ == "__main__":
-    for key in sys.argv[1:] or GAMES:
-        print(figures(GAMES[key]), flush=True)
+def _encoding(gif):
+    """Of the same frames, with their colours already chosen."""
+    seconds = 0
+    for frame in ImageSequence.Iterator(Image.open(BytesIO(gif))):
+        indexed, start = frame.convert("RGB").quantize(255, Image.Quantize.FASTOCTREE), time.process_time()
+        indexed.save(BytesIO(), "GIF")
+        seconds += time.process_time() - start
+    return seconds

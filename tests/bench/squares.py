@@ -1,34 +1,35 @@
-"""Turn Based and Turn Spaced: checking an order, listing the choices, drawing, and a computer's decision."""
+"""Turn Based and Turn Spaced: checking an order, listing the choices, and drawing."""
 
 from random import Random
 
 from bot.engine.dice import Dice, practice_key
 from bot.engine.options import read_options
+from bot.games.registry import GAMES
 from tests.bench.figures import Stopwatch
 
 
-def figures_of(game):
-    reading, listing, drawing, focusing, deciding = (Stopwatch() for _ in range(5))
+def figures(directory):
+    yield from _figures_of(GAMES["turnbased"])
+    yield from _figures_of(GAMES["turnspaced"])
+
+
+def _figures_of(game):
+    reading, listing, drawing, focusing = (Stopwatch() for _ in range(4))
     for seed in range(3):
         state, rng = game.setup(read_options(game.options, ""), 2, Dice(practice_key(seed, 0))), Random(seed)
         state, _ = game.resolve(state, dict.fromkeys((1, 2), game.default_orders(game.view(state, 1, {}))), Dice(b""))
         game.picture(game.view(state, None, {}))
         while not state.outcome and state.turn <= 10:
             view, draft = game.view(state, state.active, {}), []
-            with deciding.lap():
-                sentences = game.decide(view, rng)
-            for sentence in sentences:
+            for sentence in game.decide(view, rng):
                 with listing.lap():
                     game.choices(view, draft)
                 with reading.lap():
                     draft = game.read(view, draft, sentence).draft
-            with drawing.lap():
-                game.picture(view, draft)
-            with focusing.lap():
-                game.picture(view, [], state.units_of(state.active)[0].label)
+            drawing.draw(game.picture, view, draft)
+            focusing.draw(game.picture, view, [], state.units_of(state.active)[0].label)
             state, _ = game.resolve(state, {state.active: draft}, Dice(b""))
     yield reading.median(f"{game.title}: check an order", 1)
     yield listing.median(f"{game.title}: list the choices")
     yield drawing.median(f"{game.title}: draw a warm picture", 100)
     yield focusing.median(f"{game.title}: draw a unit's reach", 100)
-    yield deciding.median(f"{game.title}: a computer's decision", 1000)

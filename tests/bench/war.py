@@ -87,7 +87,11 @@ def figures(directory):
         ("four Battle Maps", battles, None),
         ("a kind's card", war, "Tank"),
     ):
-        yield timed(f"draw {name}", 150, lambda view=view, focus=focus: WAR.picture(view, (), focus))
+        WAR.picture(view, (), focus)
+        watch = Stopwatch()
+        for _ in range(LAPS):
+            watch.draw(WAR.picture, view, (), focus)
+        yield watch.median(f"Rules of War: draw {name}", 150)
     move = next(choice.sentence for choice in WAR.choices(battle, []) if choice.sentence.startswith("Move"))
     for name, view, text in (("a unit's order", battle, move), ("a pasted roster", start, ROSTER)):
         assert WAR.read(view, [], text).accepted
