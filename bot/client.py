@@ -1,6 +1,7 @@
 """The Discord client."""
 
 import asyncio
+import gc
 import hashlib
 import json
 import logging
@@ -14,10 +15,11 @@ from discord import app_commands
 from bot.engine.errors import Refusal
 from bot.games import registry
 from bot.logs import start_logging
-from bot.services import workers
+from bot.services import easel, workers
 from bot.services.courier import Courier
 from bot.services.errors import DatabaseAway
 from bot.services.limits import TooFast
+from bot.services.pace import Pace
 from bot.services.shards import UNSHARDED, Shards
 from bot.services.store import Clock
 from bot.services.tenure import Tenure, take_charge
@@ -55,6 +57,8 @@ COGS = (
 )
 _BAD_TOKEN = "Discord did not accept DISCORD_TOKEN. Get a new one in the developer portal, under Bot > Reset Token."
 _ANSWER_SECONDS = 4
+_POSTS_A_SECOND = 40
+"""Discord allows a bot 50 requests, in all its processes. The rest are for answering mentions and DMs."""
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot has no voice.
 # discord.py logs a traceback for each autocomplete that an outage cuts short, and has no hook for it.
@@ -81,7 +85,9 @@ class _Commands(app_commands.CommandTree[Host]):
 
 
 class WarroomBot(Host):
-    def __init__(self, database_url: str, clock: Clock | None = None, tenure: Tenure | None = None) -> None:
+    def __init__(
+        self, database_url: str, clock: Clock | None = None, tenure: Tenure | None = None, pace: Pace | None = None
+    ) -> None:
         shards = tenure.shards if tenure else UNSHARDED
         super().__init__(
             clock or (lambda: discord.utils.utcnow()),
@@ -93,11 +99,12 @@ class WarroomBot(Host):
         )
         self._database_url = database_url
         self._tenure = tenure
+        self._pace = pace
         self._opened = False
 
     async def setup_hook(self) -> None:
         self.warroom = await Warroom.open(self._database_url, self.clock, self._tenure)
-        self.courier = Courier(self.warroom.outbox, self.clock, Delivery(self), other_couriers(self))
+        self.courier = Courier(self.warroom.outbox, self.clock, Delivery(self), other_couriers(self), self._pace)
         self._opened = True
         for name in COGS:
             await self.load_extension(f"cogs.{name}")
@@ -159,18 +166,20 @@ async def run(token: str, database_url: str, shards: Shards = UNSHARDED, setting
     for stop in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows has no such handlers.
             asyncio.get_running_loop().add_signal_handler(stop, lambda: working.cancelling() or working.cancel())
-    with suppress(asyncio.CancelledError):
+    gc.freeze()  # What has been imported stays for good, and walking it would stall every full collection.
+    with suppress(asyncio.CancelledError), easel.own_process():
         await working
 
 
 async def _work(token: str, database_url: str, shards: Shards, upkeep: Upkeep) -> None:
     """It is on Discord only while it has its shards, and waits for them again if another process takes them."""
     client = _ShardedBot if shards.total > 1 else WarroomBot
+    pace = Pace(max(1, _POSTS_A_SECOND * len(shards.ids) // shards.total))
     async with upkeep.listening():
         while True:
             async with (
                 take_charge(database_url, shards) as tenure,
-                client(database_url, tenure=tenure) as bot,
+                client(database_url, tenure=tenure, pace=pace) as bot,
                 upkeep.tending(bot),
             ):
                 if await tenure.run(_serve(bot, token)):

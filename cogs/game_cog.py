@@ -10,6 +10,7 @@ from bot.engine.contract import Statblock
 from bot.engine.errors import Refusal
 from bot.games import registry
 from bot.services.caller import Caller
+from bot.services.directory import Heading
 from bot.services.orders import Answer
 from bot.services.snapshot import Snapshot
 from cogs.host import Cog
@@ -29,7 +30,7 @@ class GameCog(Cog):
         self.bot.game_cogs[self.key] = self
 
     async def receive(
-        self, game: Snapshot, caller: Caller, text: str, *, replace: bool = False, keep: bool = False
+        self, game: Snapshot | Heading, caller: Caller, text: str, *, replace: bool = False, keep: bool = False
     ) -> Answer:
         caller = dataclasses.replace(caller, phase=caller.phase or game.phase_id)
         return await self.warroom.orders.send(game.id, caller, text, replace=replace, keep=keep)

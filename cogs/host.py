@@ -11,6 +11,7 @@ from discord.ext import commands
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
 from bot.services.courier import Courier
+from bot.services.directory import Heading
 from bot.services.limits import RateLimit
 from bot.services.snapshot import Snapshot
 from bot.services.store import Clock
@@ -85,18 +86,30 @@ class Host(commands.Bot):
         """The game of the channel; in a DM, the user's only game."""
         if interaction.guild_id and interaction.channel_id:
             game = await self.warroom.directory.in_channel(interaction.channel_id)
-            # What the command goes on to do is for this phase, and is late if the turn resolves meanwhile.
-            interaction.extras |= {"game": game.id, "phase": game.phase_id}
+            _bind(interaction, game)
             return game
         games = await self.games_of(interaction.user)
         if len(games) > 1:
             raise Refusal("You are in several games. Use that in the game's channel, or send orders here as a message.")
         return games[0]
 
+    async def heading_of(self, interaction: discord.Interaction) -> Heading:
+        """Like `game_of`, at a fraction of the cost."""
+        if interaction.guild_id and interaction.channel_id:
+            _bind(interaction, heading := await self.warroom.directory.heading(interaction.channel_id))
+            return heading
+        game = await self.game_of(interaction)
+        return Heading(game.id, game.rules.key, game.phase_id)
+
     async def games_of(self, user: discord.abc.User) -> list[Snapshot]:
         if games := await self.warroom.directory.played_by(user.id):
             return games
         raise Refusal("You are not playing in any running game. In a server, /game list shows the games to join.")
+
+
+def _bind(interaction: discord.Interaction, game: Snapshot | Heading) -> None:
+    """What the command goes on to do is for this phase, and is late if the turn resolves meanwhile."""
+    interaction.extras |= {"game": game.id, "phase": game.phase_id}
 
 
 class Cog(commands.Cog):

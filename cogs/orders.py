@@ -28,8 +28,8 @@ class Orders(Cog):
     @app_commands.describe(text="One order or several; or “cancel 2”, “cancel all” or “done”")
     async def order(self, interaction: discord.Interaction, text: str) -> None:
         await wait(interaction)
-        game = await self.bot.game_of(interaction)
-        result = await self.bot.game_cogs[game.rules.key].receive(game, self.bot.caller(interaction), text)
+        game = await self.bot.heading_of(interaction)
+        result = await self.bot.game_cogs[game.kind].receive(game, self.bot.caller(interaction), text)
         await self._show(interaction, result)
 
     @order.autocomplete("text")

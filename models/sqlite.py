@@ -8,8 +8,9 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, event
 from sqlalchemy.dialects import sqlite
-from sqlalchemy.ext.asyncio import AsyncSession, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
 
+from models import promptly
 from models.claims import is_claimed
 from models.columns import Base
 from models.database import Database
@@ -35,13 +36,20 @@ def configure(engine: Engine, begin: str, *pragmas: str) -> None:
         connection.exec_driver_sql(begin)
 
 
+def _engine(file: Path, connections: int) -> AsyncEngine:
+    return create_async_engine(
+        URL.create("sqlite+aiosqlite", database=str(file)),
+        async_creator=lambda: promptly.Connection(file),
+        pool_size=connections,
+        max_overflow=0,
+        hide_parameters=True,  # So that no order or dice key reaches the log in an error.
+    )
+
+
 class SqliteDatabase(Database):
     def __init__(self, file: Path) -> None:
         self.file = file
-        url = URL.create("sqlite+aiosqlite", database=str(file))
-        # Parameters are hidden so that no order or dice key reaches the log in an error.
-        self._writer = create_async_engine(url, pool_size=1, max_overflow=0, hide_parameters=True)
-        self._readers = create_async_engine(url, pool_size=_READERS, max_overflow=0, hide_parameters=True)
+        self._writer, self._readers = _engine(file, 1), _engine(file, _READERS)
         configure(self._writer.sync_engine, "BEGIN IMMEDIATE", *_DURABLE, *_TIDY)
         configure(self._readers.sync_engine, "BEGIN", "query_only=ON")
         self._queue = asyncio.Lock()

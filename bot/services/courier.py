@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from datetime import datetime, timedelta
 from typing import Protocol
 
 from bot.services.errors import log, log_fault
 from bot.services.outbox import Letter, Outbox
+from bot.services.pace import Pace
 from bot.services.store import Clock
 
 Part = Callable[[str], Awaitable[None]]
@@ -15,6 +17,7 @@ Part = Callable[[str], Awaitable[None]]
 FIRST_WAIT = timedelta(seconds=5)
 LONGEST_WAIT = timedelta(minutes=5)
 _GRACE_SECONDS = 4
+_AT_THE_DATABASE = 3
 
 
 class Unreachable(Exception):
@@ -33,8 +36,20 @@ class Platform(Protocol):
 
 
 class Courier:
-    def __init__(self, outbox: Outbox, clock: Clock, platform: Platform, others: Sequence["Courier"] = ()) -> None:
-        """The `others` have the other lanes. They start, wake, tick and stop with this one."""
+    def __init__(
+        self,
+        outbox: Outbox,
+        clock: Clock,
+        platform: Platform,
+        others: Sequence["Courier"] = (),
+        pace: Pace | None = None,
+    ) -> None:
+        """The `others` have the other lanes. They start, tick and stop with this one, and keep its `pace`."""
+        self._pace = pace
+        for other in others:
+            other._pace = pace
+        self._counter = asyncio.Semaphore(_AT_THE_DATABASE)
+        """A thousand games' posts queue here, and not ahead of the players' orders."""
         self._others = others
         self._outbox = outbox
         self._clock = clock
@@ -61,14 +76,13 @@ class Courier:
         self._woken.add(game_id)
         if game_id not in self._tasks and game_id not in self._retry_at and not self._closing:
             self._tasks[game_id] = asyncio.create_task(self._work(game_id))
-        for other in self._others:
-            other.wake(game_id)
 
     def retry(self, game_id: int) -> None:
         """Tries a game's posts now, even if they are waiting or parked."""
         self._retry_at.pop(game_id, None)
         self._second_chances.add(game_id)
         self.wake(game_id)
+        self.wake_others(game_id)
 
     def wake_others(self, game_id: int) -> None:
         for other in self._others:
@@ -129,7 +143,7 @@ class Courier:
             del self._tasks[game_id]
 
     async def _empty(self, game_id: int) -> None:
-        while not self._closing and (letter := await self._outbox.oldest(game_id)):
+        while not self._closing and (letter := await self._oldest(game_id)):
             if letter.parked and game_id not in self._second_chances:
                 self.trouble[game_id] = letter.parked
                 return
@@ -149,14 +163,26 @@ class Courier:
         if letter.address is None:
             raise Rejected("Nobody is there to send it to.")
         first = letter.parts_sent
-        if letter.attempted_at and await self._platform.has_arrived(letter, letter.reference(first)):
-            first += 1
+        if letter.attempted_at:
+            async with self._turn(letter):
+                first += await self._platform.has_arrived(letter, letter.reference(first))
         parts = await self._platform.split(letter)
         for index in range(first, len(parts)):
-            if self._closing or not await self._outbox.note_attempt(letter, index):
-                return
-            await parts[index](letter.reference(index))
-        await self._outbox.note_delivered(letter)
+            async with self._turn(letter):  # The wait comes first, since the address may change during it.
+                async with self._counter:
+                    if self._closing or not await self._outbox.note_attempt(letter, index):
+                        return
+                await parts[index](letter.reference(index))
+        async with self._counter:
+            await self._outbox.note_delivered(letter)
+
+    async def _oldest(self, game_id: int) -> Letter | None:
+        async with self._counter:
+            return None if self._closing else await self._outbox.oldest(game_id)
+
+    def _turn(self, letter: Letter) -> AbstractAsyncContextManager[None]:
+        """A private message may need a request to open its channel."""
+        return self._pace.turn(2 if letter.private else 1) if self._pace else nullcontext()
 
     async def _set_aside(self, letter: Letter, reason: str) -> None:
         if letter.post.private_to is not None:

@@ -1,6 +1,9 @@
 """Finding games."""
 
-from sqlalchemy import Select, select
+from typing import NamedTuple
+
+from sqlalchemy import Select, bindparam, select
+from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
@@ -9,6 +12,21 @@ from bot.services.snapshot import Snapshot, Status
 from bot.services.store import Store
 from models.tables import GameRow, SeatRow
 
+_IN_CHANNEL = (
+    select(GameRow.id, GameRow.kind, GameRow.phase_id)
+    .where(GameRow.channel_id == bindparam("channel"), GameRow.status != Status.CANCELLED)
+    .order_by(GameRow.status == Status.FINISHED, GameRow.id.desc())
+    .limit(1)
+)
+
+
+class Heading(NamedTuple):
+    """Enough of a game to send it an order, which loads the rest for itself."""
+
+    id: int
+    kind: str
+    phase_id: int | None
+
 
 class Directory:
     def __init__(self, store: Store) -> None:
@@ -16,10 +34,13 @@ class Directory:
 
     async def in_channel(self, channel: int) -> Snapshot:
         """The channel's lobby or running game, or else its latest finished one."""
-        query = select(GameRow.id).where(GameRow.channel_id == channel, GameRow.status != Status.CANCELLED)
-        if found := await self._load(query.order_by(GameRow.status == Status.FINISHED, GameRow.id.desc()).limit(1)):
-            return found[0]
-        raise Refusal("There is no game in this channel. Start one with /game new, or find one with /game list.")
+        async with self._store.database.reading() as session:
+            return (await self._store.load(session, (await _heading(session, channel)).id, Caller())).snapshot()
+
+    async def heading(self, channel: int) -> Heading:
+        """Of the game that `in_channel` would give."""
+        async with self._store.database.reading() as session:
+            return await _heading(session, channel)
 
     async def in_server(self, server: int) -> list[Snapshot]:
         """Its lobbies and running games."""
@@ -36,3 +57,9 @@ class Directory:
         async with self._store.database.reading() as session:
             found = list(await session.scalars(ids))
             return [(await self._store.load(session, game_id, Caller())).snapshot() for game_id in found]
+
+
+async def _heading(session: AsyncSession, channel: int) -> Heading:
+    if found := (await (await session.connection()).execute(_IN_CHANNEL, {"channel": channel})).first():
+        return Heading(*found)
+    raise Refusal("There is no game in this channel. Start one with /game new, or find one with /game list.")

@@ -30,7 +30,7 @@ class Mirror:
         self.on_post: Callable[[int], None] | None = None
         """Told a game's id once new posts of it are on disk."""
         self.on_other_lanes: Callable[[int], None] | None = None
-        """Told a game's id when a catch-up finds press or a replay of it waiting."""
+        """Told a game's id once press or a replay of it is on disk."""
         self.on_computers: Callable[[int], None] | None = None
         """Told a game's id when its computers have orders to give, now or later."""
         self._is_bot = shards is not None

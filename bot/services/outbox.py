@@ -4,10 +4,10 @@ import asyncio
 import hashlib
 import secrets
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, delete, select, update
+from sqlalchemy import Select, bindparam, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.engine.contract import Picture
@@ -22,6 +22,20 @@ from bot.services.store import Store
 from models.tables import GameRow, InboxRow, OutboxRow, PhaseRow, SeatRow
 
 _POSTS = msgspec.json.Decoder(Post)
+
+# Built once, since every message runs them.
+_NEXT = (
+    select(*OutboxRow.__table__.columns, GameRow.kind, GameRow.channel_id, GameRow.parked)
+    .join_from(OutboxRow, GameRow)
+    .where(~DEPARTED, GameRow.id == bindparam("game"), OutboxRow.lane == bindparam("lane"))
+    .order_by(OutboxRow.gm_id.is_(None), OutboxRow.id)
+    .limit(1)
+)
+_HOLDERS = select(SeatRow.number, SeatRow.user_id).where(SeatRow.game_id == bindparam("game"))
+_BOARD = select(GameRow.kind, PhaseRow.state, PhaseRow.state_version).join(PhaseRow)
+_BOARD = _BOARD.where(PhaseRow.id == bindparam("phase"))
+_NOTE = update(OutboxRow).where(OutboxRow.id == bindparam("letter"))
+_UNPARK = update(GameRow).where(GameRow.id == bindparam("game"), GameRow.parked.is_not(None)).values(parked=None)
 
 
 class Letter(NamedTuple):
@@ -64,8 +78,9 @@ class Outbox:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._database = store.database
-        self._easel = asyncio.Lock()
-        """One map at a time: after a restart, maps drawn side by side would each build the same caches."""
+        self._easel = asyncio.Semaphore(2)
+        """One map is drawn while the next is read. However many posts wait, a player's own picture comes third."""
+        self._ours = _NEXT.where(store.ours)
 
     async def drain(self, game_id: int) -> list[Post]:
         """Takes all of a game's posts, oldest first, for a caller whose delivery cannot fail."""
@@ -75,14 +90,13 @@ class Outbox:
 
     async def picture(self, post: Post) -> Picture | None:
         """The public map for a post that `has_map`, unless its game has been deleted."""
-        async with self._database.reading() as session:
-            query = select(GameRow.kind, PhaseRow.state, PhaseRow.state_version).join(PhaseRow)
-            found = (await session.execute(query.where(PhaseRow.id == post.phase))).first()
-        if found is None:
-            return None
-        kind, document, version = found
-        rules = registry.find(kind)
         async with self._easel:
+            async with self._database.reading() as session:
+                found = (await session.execute(_BOARD, {"phase": post.phase})).first()
+            if found is None:
+                return None
+            kind, document, version = found
+            rules = registry.find(kind)
             state = rules.decode_state(document, version)
             view = rules.hindsight(state) if post.kind == "end" else rules.view(state, None, {})
             return await paintings.draw(self._database, rules, state, view)
@@ -96,7 +110,7 @@ class Outbox:
     async def oldest(self, game_id: int) -> Letter | None:
         """None for another shard's game, whose own process delivers it."""
         async with self._database.reading() as session:
-            return await _next_letter(session, game_id, self.lane, self._store.ours)
+            return await _next_letter(session, game_id, self.lane, self._ours)
 
     async def note_attempt(self, letter: Letter, part: int) -> bool:
         """Call it before sending a part. False if the letter has gone with its game, or has a new address."""
@@ -104,7 +118,7 @@ class Outbox:
             if not await _stands(session, letter):
                 return False
             progress = {"parts_sent": part, "attempted_at": self._store.clock(), "attempted_to": letter.address}
-            await session.execute(update(OutboxRow).where(OutboxRow.id == letter.id).values(progress))
+            await (await session.connection()).execute(_NOTE, {"letter": letter.id, **progress})
             if self.lane is Lane.POSTS and not letter.private and not letter.parked:
                 await _unpark(session, letter)  # It may have been parked in the channel that it has left.
             return True
@@ -187,14 +201,13 @@ class ReplayOutbox(Outbox):
         await self.note_delivered(letter)
 
 
-async def _next_letter(session: AsyncSession, game_id: int, lane: Lane, *only: ColumnElement[bool]) -> Letter | None:
-    query = select(OutboxRow, GameRow.kind, GameRow.channel_id, GameRow.parked).join(GameRow).where(~DEPARTED)
-    query = query.where(GameRow.id == game_id, OutboxRow.lane == lane).order_by(OutboxRow.gm_id.is_(None), OutboxRow.id)
-    found = (await session.execute(query.where(*only).limit(1))).first()
-    if found is None:
+async def _next_letter(
+    session: AsyncSession, game_id: int, lane: Lane, query: Select[*tuple[Any, ...]] = _NEXT
+) -> Letter | None:
+    if (row := (await session.execute(query, {"game": game_id, "lane": lane})).first()) is None:
         return None
-    row, kind, channel, parked = found
-    seats = await session.execute(select(SeatRow.number, SeatRow.user_id).where(SeatRow.game_id == game_id))
+    kind, channel, parked = row.kind, row.channel_id, row.parked
+    seats = await session.execute(_HOLDERS, {"game": game_id})
     users = {seat: user for seat, user in seats if user}
     letter = Letter(row.id, game_id, kind, _POSTS.decode(row.post), channel, users, row.nonce, row.gm_id, lane=lane)
     if row.attempted_to != letter.address:  # The game has moved, or the seat has changed hands: it starts afresh.
@@ -209,6 +222,4 @@ async def _stands(session: AsyncSession, letter: Letter) -> bool:
 
 
 async def _unpark(session: AsyncSession, letter: Letter) -> None:
-    await session.execute(
-        update(GameRow).where(GameRow.id == letter.game, GameRow.parked.is_not(None)).values(parked=None)
-    )
+    await (await session.connection()).execute(_UNPARK, {"game": letter.game})

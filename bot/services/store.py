@@ -58,7 +58,8 @@ class Change:
         self.gm_role: int | None = None
         self.brought: list[Brought] = []
         """Only in a lobby."""
-        self.posted = False
+        self.lanes: set[Lane] = set()
+        """Those that it has posted in."""
 
     @property
     def current_phase(self) -> PhaseRow:
@@ -119,7 +120,7 @@ class Change:
         self.session.add(
             OutboxRow(game_id=self.game.id, post=document, lane=lane, nonce=nonce, parts_sent=0, created_at=self.now)
         )
-        self.posted = True
+        self.lanes.add(lane)
 
     def announce(self, title: str, lines: Sequence[str] = (), pings: Sequence[int] = ()) -> None:
         self.post(Post("notice", title, tuple(lines), pings=tuple(pings)))
@@ -189,7 +190,9 @@ class Store(Mirror):
     async def commit(self, change: Change) -> None:
         await change.session.commit()
         if self.acts_for((game := change.game).server_id):
-            self._note(game.id, game.version, game.due_at, game.computers_at, change.posted)
+            self._note(game.id, game.version, game.due_at, game.computers_at, Lane.POSTS in change.lanes)
+            if change.lanes - {Lane.POSTS} and self.on_other_lanes:
+                self.on_other_lanes(game.id)
 
     async def load(self, session: AsyncSession, game_id: int, caller: Caller) -> Change:
         await self.database.include(session, game_id)

@@ -1,4 +1,4 @@
-"""The one pool of processes, for long pure-Python work, which in a thread would slow every order.
+"""Pools of processes, for long pure-Python work, which in a thread would slow every order.
 
 A worker imports only the module of the function that it is given, so that module must need neither Discord nor the
 database. Arguments and results are pickled.
@@ -24,21 +24,34 @@ IDLE_SECONDS = 300.0
 _MOST_WORKERS = 4
 
 
-class _Pool:
-    def __init__(self) -> None:
+class Pool:
+    def __init__(self, workers: int, *, lets_go: bool = True) -> None:
+        self._workers, self._lets_go = workers, lets_go
         self._lock = threading.RLock()
         self._executor: ProcessPoolExecutor | None = None
         self._jobs = 0
         self._idle: threading.Timer | None = None
 
+    async def run(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """The function must be pure, since it gets a second try, in a new pool, if a worker dies."""
+        with suppress(BrokenProcessPool):
+            return await self._attempt(function, *arguments)
+        return await self._attempt(function, *arguments)
+
+    async def _attempt(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        with self._borrowed() as executor:
+            with _without_main():
+                result = asyncio.get_running_loop().run_in_executor(executor, function, *arguments)
+            return await result
+
     @contextmanager
-    def borrowed(self) -> Iterator[ProcessPoolExecutor]:
+    def _borrowed(self) -> Iterator[ProcessPoolExecutor]:
         with self._lock:
             if self._idle:
                 self._idle.cancel()
             self._jobs += 1
             executor = self._executor = self._executor or ProcessPoolExecutor(
-                min(os.cpu_count() or 1, _MOST_WORKERS), multiprocessing.get_context("spawn"), begin_work
+                self._workers, multiprocessing.get_context("spawn"), begin_work
             )
         try:
             yield executor
@@ -49,7 +62,7 @@ class _Pool:
         finally:
             with self._lock:
                 self._jobs -= 1
-                if not self._jobs:
+                if self._lets_go and not self._jobs:
                     self._idle = threading.Timer(IDLE_SECONDS, self._close_if_idle)
                     self._idle.daemon = True
                     self._idle.start()
@@ -66,22 +79,8 @@ class _Pool:
                 self.close()
 
 
-_POOL = _Pool()
-close = _POOL.close
-
-
-async def run(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-    """The function must be pure, since it gets a second try, in a new pool, if a worker dies."""
-    with suppress(BrokenProcessPool):
-        return await _attempt(function, *arguments)
-    return await _attempt(function, *arguments)
-
-
-async def _attempt(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-    with _POOL.borrowed() as executor:
-        with _without_main():
-            result = asyncio.get_running_loop().run_in_executor(executor, function, *arguments)
-        return await result
+_SHARED = Pool(min(os.cpu_count() or 1, _MOST_WORKERS))
+run, close = _SHARED.run, _SHARED.close
 
 
 @contextmanager

@@ -1,10 +1,12 @@
 import asyncio
+from contextlib import asynccontextmanager
 from functools import partial
 
 import pytest
 
 from bot.services.caller import Caller
 from bot.services.courier import Courier, Rejected, Unreachable
+from bot.services.pace import Pace
 from bot.services.posts import Post
 
 HOST = Caller(1, "host", server=10)
@@ -190,3 +192,42 @@ async def test_a_deleted_game_ends_its_delivery_quietly(warroom, caplog, rejecte
     assert (platform.of(game), courier.trouble) == (["1.0"], {})
     assert await warroom.outbox.picture(post) is None
     assert "ERROR" not in caplog.text
+
+
+async def test_a_post_waits_for_the_pace_before_its_attempt_is_noted(warroom, clock):
+    game, platform, pace = await two_turns(warroom, 20), Platform(), Pace(1, 0.01)
+    courier, gate = Courier(warroom.outbox, clock, platform, pace=pace), asyncio.Event()
+    turn, asked = pace.turn, asyncio.Event()
+
+    @asynccontextmanager
+    async def gated(requests):
+        asked.set()
+        await gate.wait()
+        async with turn(requests):
+            yield
+
+    pace.turn = gated
+    await courier.resume()
+    await asked.wait()
+    assert (await warroom.outbox.oldest(game)).attempted_at is None and not platform.taken
+    gate.set()
+    await courier.idle()
+    assert platform.of(game) == ALL_PARTS
+
+
+async def test_a_backlog_puts_only_a_few_calls_ahead_of_an_order(warroom, clock, monkeypatch):
+    games, platform = [await two_turns(warroom, channel) for channel in range(20, 26)], Platform()
+    waiting, most, note = set(), [], warroom.outbox.note_attempt
+
+    async def counted(letter, part):
+        waiting.add(letter.game)
+        most.append(len(waiting))
+        try:
+            await asyncio.sleep(0.02 if not part else 0)
+            return await note(letter, part)
+        finally:
+            waiting.remove(letter.game)
+
+    monkeypatch.setattr(warroom.outbox, "note_attempt", counted)
+    await deliver(warroom, platform)
+    assert max(most) <= 3 and all(platform.of(game) == ALL_PARTS for game in games)

@@ -1,6 +1,5 @@
 """Paintings in the database: each stored once, hung before a game is drawn, and deleted when nothing needs it."""
 
-import asyncio
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from bot.engine.content.painted import gallery
 from bot.engine.content.painted.painting import Painting
 from bot.engine.contract import AnyGame, Picture
+from bot.services import easel
 from models import locks
 from models.database import Database
 from models.library import CopyRow, LibraryRow, PaintingRow
@@ -62,14 +62,7 @@ async def draw(
     database: Database, rules: AnyGame, state: Any, view: Any, draft: Sequence[Any] = (), focus: str | None = None
 ) -> Picture:
     """Every picture of a stored game is drawn here."""
-    needed = await at_hand(database, rules.artwork(state))
-
-    def drawn() -> Picture:
-        for painting in needed:  # Only now, since the gallery may drop one while this waits for a thread.
-            gallery.hang(painting)
-        return rules.picture(view, draft, focus)
-
-    return await asyncio.to_thread(drawn)
+    return await easel.draw(rules, await at_hand(database, rules.artwork(state)), view, draft, focus)
 
 
 async def _fetch(session: AsyncSession, digest: str) -> Painting | None:
