@@ -6,9 +6,11 @@ from dataclasses import replace
 
 import pytest
 
+from bot.engine.content.painted.painting import Painting
 from bot.engine.errors import Refusal
 from bot.services import limits
 from bot.services.errors import DatabaseAway, Repeated
+from bot.services.library import paintings
 from bot.services.shards import UNSHARDED, Shards
 from bot.services.tenure import take_charge
 from bot.services.warroom import Warroom
@@ -104,6 +106,16 @@ async def test_rules_that_span_games_hold_between_processes(warroom, open_warroo
     assert await survivors(many, "the limit") == 2
     repeats = (room.orders.ready(game, replace(ANN, request=1 << 62)) for room in rooms)
     assert await survivors(repeats, str(Repeated())) == 1
+
+
+async def test_servers_can_store_the_same_painting_at_once(warroom, rows):
+    async def stow(server):
+        async with warroom.store.database.writing(server=server) as session:
+            await paintings.stow(session, b"", [Painting(1, 1, b"picture", b"labels")])
+            await asyncio.sleep(0.1)
+
+    await asyncio.gather(*map(stow, (1, 2, 3)))
+    assert rows("SELECT count(*) FROM paintings") == [(1,)]
 
 
 @pytest.mark.postgres
