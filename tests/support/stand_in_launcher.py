@@ -40,7 +40,9 @@ def fast_clock(epoch, speed):
 
 def _sabotage(how):
     """To show that the checks can fail."""
-    from bot.services.shards import Shards
+    from sqlalchemy import true
+
+    from bot.services.mirror import Mirror
     from cogs.delivery import Delivery
     from models import locks
 
@@ -48,11 +50,11 @@ def _sabotage(how):
         "never-look": (Delivery, "has_arrived", lambda *_: asyncio.sleep(0, False)),
         "assume-sent": (Delivery, "has_arrived", lambda *_: asyncio.sleep(0, True)),
         "no-locks": (locks, "SHARD", os.getpid()),
-        "all-games": (Shards, "are_all", True),
+        "all-games": (Mirror, "ours", true()),
     }[how]
     setattr(owner, name, broken)
     if how == "all-games":
-        Shards.own = lambda *_: True
+        Mirror.acts_for = lambda *_: True
 
 
 def main(port, token, database, epoch, speed, sabotage=""):
