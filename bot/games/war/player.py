@@ -32,8 +32,9 @@ def orders(view: View, rng: Random) -> list[Order]:
         return [LineUp()] if plan.deploying else [*_diplomacy(plan), *_Campaign(plan, rng).orders()]
     if isinstance(plan, EngagementPlan) and plan.board.settings.battles == "ask":
         return [order for battle in plan.battles for order in _engage(plan, battle)]
-    # Automatic fire picks the best targets, and automatic tactics use the ground.
-    return [] if isinstance(plan, EngagementPlan) else [Auto(battle.area) for battle in plan.battles]
+    # Automatic fire picks the best targets, and automatic tactics use the ground. It is only for now, since a
+    # player may come back for the seat.
+    return [] if isinstance(plan, EngagementPlan) else [Auto(battle.area, for_now=True) for battle in plan.battles]
 
 
 def _diplomacy(plan: TurnPlan) -> list[Order]:
@@ -56,7 +57,7 @@ def _engage(plan: EngagementPlan, battle: Battle) -> list[Order]:
     edge = DEFENDERS_EDGE if party is battle.defender else 1 / DEFENDERS_EDGE
     # Fire is compared as well as size, since it knows of terrain, encirclement and what can hit what.
     stronger = ours * (dealt + 1) * edge**2 > theirs * (taken + 1)
-    return [Fight(battle.area, on_map=stronger), Auto(battle.area)]
+    return [Fight(battle.area, on_map=stronger), Auto(battle.area, for_now=True)]
 
 
 @lru_cache(maxsize=512)

@@ -65,3 +65,10 @@ def test_it_accepts_an_armistice_only_while_it_is_behind():
     assert Armistice() not in decided(war)
     assert Armistice() in decided(war.army(RED, 4, STRONG))
     assert Armistice(False) in decided(War().play([Armistice()]).army(BLUE, 1, STRONG))
+
+
+def test_it_leaves_the_next_round_to_a_player_who_comes_back():
+    war = War().battle({"0105": {"Tank": 20}}, {"1205": {"Tank": 20}})
+    receipt = GAMES["war"].read(war.view(), [], "\n".join(player.decide(war.view(), Random(1))))
+    assert [*map(str, receipt.accepted)] == ["Fight automatically for now in 7"]
+    assert war.play(receipt.draft).awaited == (BLUE, RED)

@@ -12,13 +12,14 @@ from bot.games.war.words import parts
 from bot.games.war.words.movements import Meanings
 from bot.games.war.words.nouns import AREA, ENEMY, KIND, SOME, UNIT
 
-QUICK, ON_MAP, AUTO = "quick", "on a map", "auto"
+QUICK, ON_MAP, AUTO, FOR_NOW = "quick", "on a map", "auto", "auto for now"
 
 
 def fight(clause: Clause, plan: Plan) -> Meanings:
     if how := clause.value("how"):
         areas = parts.battles(clause.slots.get("area"), plan)
-        yield tuple(o.Auto(area) if how == AUTO else o.Fight(area, how == ON_MAP) for area in areas)
+        automatic = how in (AUTO, FOR_NOW)
+        yield tuple(o.Auto(area, how == FOR_NOW) if automatic else o.Fight(area, how == ON_MAP) for area in areas)
 
 
 def _one(among: Sequence[Filled], *kinds: str) -> Filled | None:

@@ -249,6 +249,7 @@ _SHAPES = (
 
 _NOUNS = (
     Noun(_HOW, fighting.QUICK, "quick {battle|battles|fight|}"),
+    Noun(_HOW, fighting.FOR_NOW, "{automatically|auto} {for now|for this round|this round}"),
     Noun(_HOW, fighting.ON_MAP, "{battle|hex|} {map|maps}|battlemap|{map|full|hex} {battle|battles}"),
     Noun(_AUTO, fighting.AUTO, "{the rest|everything|everyone|all|all units|the others|} {automatically|auto}"),
     Noun(_AUTO, fighting.AUTO, "automatic|autopilot|ready made {line up|lineup|}"),
