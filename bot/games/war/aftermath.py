@@ -1,8 +1,9 @@
 """4.4 and 5.4: what follows a battle of either kind, and 2.1: who then owns the area."""
 
 from bot.games.war import forces, ledger, logistics
+from bot.games.war.battles import Battle, Party
 from bot.games.war.kinds import Force, plus
-from bot.games.war.state import Battle, Contingent, Party, Trail
+from bot.games.war.state import Contingent, Trail
 from bot.games.war.step import Step, battle_topic
 
 

@@ -5,12 +5,12 @@ from math import ceil
 from bot.boards.hexes import Hex
 from bot.engine.prose import counted, listed
 from bot.games.war import forces
+from bot.games.war.battles import ENTRENCHING_ROUNDS, MOST_UNITS, Battle, Party, Stance, Unit
 from bot.games.war.kinds import UNIT_LIMITS, Class, Force, UnitTable, minus
 from bot.games.war.maps.battlefields import battle_map
 from bot.games.war.orders import DeployRest
 from bot.games.war.plans import FieldingPlan
 from bot.games.war.plans.fielding import edge, forward, middle, strongpoints
-from bot.games.war.state import ENTRENCHING_ROUNDS, MOST_UNITS, Battle, Party, Stance, Unit
 from bot.games.war.step import Step, battle_topic
 
 GROUNDS = 1_000_000

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from bot.games.war import logistics, quick, rounds
+from bot.games.war.battles import Battle, Party
 from bot.games.war.fire import Volley
 from bot.games.war.orders import Move, Order, Target
 from bot.games.war.plans import RoundPlan, TurnPlan
-from bot.games.war.state import Battle, Contingent, Party, State, View
+from bot.games.war.state import Contingent, State, View
 from bot.games.war.step import Step
 
 

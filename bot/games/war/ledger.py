@@ -1,8 +1,9 @@
 """1.1: every way in which troops pass between the field, the reserve, the prisoners and the dead."""
 
 from bot.games.war import forces
+from bot.games.war.battles import Battle, Party
 from bot.games.war.kinds import Force, common, minus, plus
-from bot.games.war.state import Battle, Contingent, Defenses, Party, State
+from bot.games.war.state import Contingent, Defenses, State
 
 
 def enlist(state: State, contingent: Contingent) -> None:

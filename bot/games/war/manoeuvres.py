@@ -3,6 +3,7 @@
 from msgspec import structs
 
 from bot.games.war import forces, logistics, paths, phases, tactics
+from bot.games.war.battles import Battle, Party, Stance, Unit
 from bot.games.war.fire import Aim, Body
 from bot.games.war.orders import (
     Advance,
@@ -22,7 +23,7 @@ from bot.games.war.orders import (
 )
 from bot.games.war.paths import Path
 from bot.games.war.plans.rounds import Firing, RoundPlan
-from bot.games.war.state import Battle, Party, Stance, State, Unit
+from bot.games.war.state import State
 
 
 class Intent:

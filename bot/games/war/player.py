@@ -5,11 +5,12 @@ from functools import lru_cache
 from random import Random
 
 from bot.games.war import forces, forecast, logistics
+from bot.games.war.battles import Battle
 from bot.games.war.kinds import Class, Force
 from bot.games.war.maps.warmap import WarMap
 from bot.games.war.orders import Armistice, Auto, Fight, Leave, LineUp, Move, Order, Raise, Retreat, Supply
 from bot.games.war.plans import EngagementPlan, TurnPlan, plan_for
-from bot.games.war.state import Battle, Contingent, View
+from bot.games.war.state import Contingent, View
 
 WORN = 0.55
 """Below this share of its full strength, a contingent goes home if the reserve can refill it."""

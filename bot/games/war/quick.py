@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from bot.games.war import aftermath, aiming, ledger, logistics
+from bot.games.war.battles import Battle, Party
 from bot.games.war.fire import Aim, Body, Volley
 from bot.games.war.kinds import Force, plus
 from bot.games.war.orders import Target
-from bot.games.war.state import Battle, Contingent, Party, State
+from bot.games.war.state import Contingent, State
 from bot.games.war.step import Step, battle_topic
 
 

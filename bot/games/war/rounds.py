@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from bot.engine.errors import Illegal
 from bot.engine.prose import counted, listed
 from bot.games.war import aftermath, aiming, forces, ledger, paths, quick, reorganising
+from bot.games.war.battles import LAST_ROUND, Battle, Party, Stance, Trace, Unit
 from bot.games.war.fire import Volley
 from bot.games.war.kinds import Force, common, minus, plus
 from bot.games.war.manoeuvres import Intent
 from bot.games.war.orders import Capture, Entrench, Free, LeaveField, Merge, RetreatUnit, Split, Surrender, Transfer
 from bot.games.war.paths import Path
 from bot.games.war.plans import RoundPlan
-from bot.games.war.state import LAST_ROUND, Battle, Party, Stance, Trace, Unit
 from bot.games.war.step import Step, battle_topic
 
 DISORGANISED_ROUNDS = 2

@@ -3,8 +3,9 @@
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed
 from bot.games.war import aftermath, ending, forces, ledger, logistics, rounds
+from bot.games.war.battles import Battle
 from bot.games.war.kinds import CONTINGENT_LIMITS, Force, common, minus, plus
-from bot.games.war.state import Battle, Contingent, State, army_name
+from bot.games.war.state import Contingent, State, army_name
 from bot.games.war.step import Step
 
 MOST_IN_RESERVE = 10_000_000

@@ -6,8 +6,9 @@ from bot.drawing.palette import SIDE_COLOURS
 from bot.engine.contract import Statblock
 from bot.engine.prose import counted, listed
 from bot.games.war import forces, logistics
+from bot.games.war.battles import Battle, Stance, Unit
 from bot.games.war.kinds import Force, minus
-from bot.games.war.state import BUILDING_TURNS, Battle, Contingent, Stage, Stance, State, Unit
+from bot.games.war.state import BUILDING_TURNS, Contingent, Stage, State
 
 Words = Callable[[Force], str]
 

@@ -2,11 +2,11 @@
 
 from bot.boards.hexes import Hex
 from bot.games.war import forces, paths
+from bot.games.war.battles import Battle, Stance, Unit
 from bot.games.war.kinds import Ability, UnitTable
 from bot.games.war.maps.terrain import Terrain
 from bot.games.war.orders import Advance, Entrench, FallBack, HoldAndFire, UnitAction
 from bot.games.war.paths import Path
-from bot.games.war.state import Battle, Stance, Unit
 
 HOPELESS = 5
 """An automatic side evacuates when the enemy is over this many times as strong."""

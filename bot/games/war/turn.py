@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from bot.games.war import aftermath, aiming, forces, ledger, logistics, quick
+from bot.games.war.battles import Battle, Party
 from bot.games.war.kinds import CONTINGENT_LIMITS, Ability, minus, plus
 from bot.games.war.orders import Build, Move, Retreat
 from bot.games.war.plans import TurnPlan
-from bot.games.war.state import BUILDING_TURNS, Battle, Contingent, Defenses, Party, Trail
+from bot.games.war.state import BUILDING_TURNS, Contingent, Defenses, Trail
 from bot.games.war.step import Step, battle_topic
 from bot.games.war.traffic import Traffic
 

@@ -16,6 +16,7 @@ from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
 from bot.engine.options import SHIPPED
 from bot.games.war import orders
+from bot.games.war.battles import Trace
 from bot.games.war.content.warmaps import WARMAP
 from bot.games.war.maps.terrain import Terrain
 from bot.games.war.picture import draw, ground, places, signs
@@ -25,7 +26,7 @@ from bot.games.war.picture.scene import Scene
 from bot.games.war.picture.symbols import SYMBOLS, likeness, symbol
 from bot.games.war.resolve import resolve
 from bot.games.war.setup import first_state
-from bot.games.war.state import Defenses, Trace, Trail, View
+from bot.games.war.state import Defenses, Trail, View
 from tests.games.war.scenes import BUNKERS, crowded, enlist, join_battle, opening
 
 STANDARD = WARMAP.standard("standard").map

@@ -12,13 +12,14 @@ from bot.boards.hexes import Field, Hex
 from bot.engine.dice import Dice
 from bot.engine.errors import Illegal
 from bot.games.war import invariants, phases, resolve
+from bot.games.war.battles import Battle, Party, Unit
 from bot.games.war.content.units import UNITS
 from bot.games.war.kinds import plus
 from bot.games.war.maps.battlemap import BattleMap
 from bot.games.war.maps.terrain import BY_LETTER
 from bot.games.war.maps.warmap import Area, WarMap
 from bot.games.war.plans import plan_for
-from bot.games.war.state import Battle, Contingent, Defenses, Nation, Party, Settings, Stage, State, Unit, View
+from bot.games.war.state import Contingent, Defenses, Nation, Settings, Stage, State, View
 
 TABLE = UNITS.standard("standard")
 BLUE, RED, GREEN = 1, 2, 3

@@ -7,11 +7,12 @@ from PIL import Image
 from bot.drawing.palette import SIDE_COLOURS, SPACE, WHITE, ink_on, rgb
 from bot.drawing.sprites import Sprite, piled, row, words
 from bot.games.war import orders
+from bot.games.war.battles import Battle, Party, Unit
 from bot.games.war.maps.terrain import Terrain
 from bot.games.war.picture import describe, ground, page, signs
 from bot.games.war.picture.scene import Scene
 from bot.games.war.picture.symbols import likeness, symbol
-from bot.games.war.state import Battle, Party, State, Unit, View
+from bot.games.war.state import State, View
 
 MOST_TILES = 6
 

@@ -9,12 +9,13 @@ from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, mix, r
 from bot.drawing.shapes import Shape
 from bot.drawing.sprites import Sprite, icon, piled, row
 from bot.games.war import forces, orders, paths
+from bot.games.war.battles import Battle, Unit
 from bot.games.war.fielding import deploy
 from bot.games.war.kinds import Force
 from bot.games.war.picture import ground, signs, units
 from bot.games.war.picture.strokes import draw_arrow, gap_between
 from bot.games.war.plans import FieldingPlan, fielding
-from bot.games.war.state import Battle, Unit, View
+from bot.games.war.state import View
 from bot.games.war.step import Step
 
 _ERRANDS: dict[object, tuple[Shape, str]] = {

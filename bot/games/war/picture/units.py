@@ -3,9 +3,10 @@
 from bot.drawing.palette import SIDE_COLOURS, SPACE, WHITE, ink_on, mix, on_space
 from bot.drawing.shapes import Shape
 from bot.drawing.sprites import Sprite, piled, row, words
+from bot.games.war.battles import Battle, Unit
 from bot.games.war.picture import signs
 from bot.games.war.picture.symbols import likeness, symbol
-from bot.games.war.state import Battle, State, Unit
+from bot.games.war.state import State
 
 LARGE_SIZE = (122, 84)
 SMALL_SIZE = (58, 60)

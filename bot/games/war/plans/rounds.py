@@ -4,6 +4,7 @@ from bot.boards.hexes import Hex
 from bot.engine.errors import Illegal
 from bot.engine.prose import counted, listed
 from bot.games.war import forces, paths, reorganising
+from bot.games.war.battles import Battle, Unit
 from bot.games.war.kinds import Ability, Class, Force, Kind, plus
 from bot.games.war.orders import (
     Advance,
@@ -28,7 +29,6 @@ from bot.games.war.orders import (
     UnitOrder,
 )
 from bot.games.war.plans.base import Plan, few
-from bot.games.war.state import Battle, Unit
 
 Firing = MoveUnit | Standing
 """The actions that leave a unit free to fire."""
