@@ -108,6 +108,22 @@ async def test_rules_that_span_games_hold_between_processes(warroom, open_warroo
     assert await survivors(repeats, str(Repeated())) == 1
 
 
+async def test_an_outage_does_not_cost_a_computer_its_turn(warroom, clock, rows, monkeypatch):
+    async def away(*_):
+        clock.advance(seconds=10)
+        raise DatabaseAway("it is restarting")
+
+    with monkeypatch.context() as outage:
+        outage.setattr(warroom.computers, "in_worker", away)
+        game = await warroom.lobby.start_at_once("empires", "seats=2 computers=1 seed=7", "1 minute")
+        await warroom.computers.attend(game.id)
+    clock.now = game.deadline
+    await warroom.turns.tick()
+    await warroom.computers.attend(game.id)
+    kinds = [kind for [kind] in rows("SELECT kind FROM journal WHERE kind IN ('orders', 'result') ORDER BY id")]
+    assert kinds[:2] == ["orders", "result"]
+
+
 async def test_servers_can_store_the_same_painting_at_once(warroom, rows):
     async def stow(server):
         async with warroom.store.database.writing(server=server) as session:

@@ -13,7 +13,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.services import workers
 from bot.services.caller import Caller
 from bot.services.computers import moves, thinking, timing
-from bot.services.errors import log_fault
+from bot.services.errors import DatabaseAway, log_fault
 from bot.services.snapshot import Snapshot
 from bot.services.store import Change, Store
 from bot.services.turns import RETRY_AFTER, Turns
@@ -90,6 +90,8 @@ class Computers:
                 stale = 0 if await self._act(seen, _next_of(seen, seats), stale < _MOST_STALE) else stale + 1
                 if game_id not in self._hurried:
                     await self._turns.attend(game_id)
+        except DatabaseAway as error:  # They stay due, so the next tick tries again and the deadline waits for them.
+            log_fault(error, f"playing the computers of game {game_id}")
         except Exception as error:
             if game_id in self._store.computers_at:  # Or else it has just been deleted.
                 log_fault(error, f"playing the computers of game {game_id}")
