@@ -11,6 +11,8 @@ import discord
 _HIDDEN = "[hidden]"
 # Dice keys; and the addresses that answer an interaction, which end in a token of their own.
 _SECRETS = re.compile(r"\b[0-9a-f]{64}\b|(?<=/)(?:webhooks|interactions)/\d+/[^\s/'\"]+|(?<=://)[^\s/@]+(?=@)")
+# asyncio repeats a lost task's error in its own message.
+_LOST_ERROR = re.compile(r"(?<= exception=)(\w+)\(.*")
 # The words of these are the system's own. Any other error may quote the value that it tripped on.
 _QUOTE_NOTHING = (OSError, sqlite3.Error, discord.HTTPException, ArithmeticError, ImportError, NameError, TypeError)
 
@@ -22,7 +24,8 @@ class Discreet(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         record.exc_text = None  # Another handler may have left its own rendering there.
-        return _SECRETS.sub(_HIDDEN, self._token.sub(_HIDDEN, super().format(record)))
+        text = _LOST_ERROR.sub(r"\1>", super().format(record))
+        return _SECRETS.sub(_HIDDEN, self._token.sub(_HIDDEN, text))
 
     def formatException(self, ei: Any) -> str:
         return "\n".join(_described(ei[1], set())) if ei[1] else ""

@@ -28,12 +28,13 @@ class Clock(Cog):
     @Cog.listener("on_ready")
     @Cog.listener("on_resumed")
     async def on_reachable(self) -> None:
-        self._connected = True
+        self._connected, self.bot.offline_since = True, None
         await self._start_ticking()
 
     @Cog.listener()
     async def on_disconnect(self) -> None:
         self._connected = self._ticking = False
+        self.bot.offline_since = self.bot.offline_since or time.perf_counter()
 
     @tasks.loop(seconds=1)
     async def tick(self) -> None:

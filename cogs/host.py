@@ -1,6 +1,5 @@
 """What every cog can rely on: the services, and the way from a command or a button to its game."""
 
-import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -60,15 +59,6 @@ class Host(commands.Bot):
         self.rate_limit = RateLimit()
         self.controls: dict[str, Callable[[Press], Awaitable[None]]] = {}
         self.game_cogs: dict[str, GameCog] = {}
-
-    async def on_disconnect(self) -> None:
-        self.offline_since = self.offline_since or time.perf_counter()
-
-    async def on_ready(self) -> None:
-        """The client's own handlers run before the cogs' listeners, which can therefore rely on `offline_since`."""
-        self.offline_since = None
-
-    on_resumed = on_ready
 
     def caller(self, source: discord.Interaction | discord.Message, phase: int | None = None) -> Caller:
         if isinstance(source, discord.Message):

@@ -35,5 +35,7 @@ def test_tokens_keys_and_passwords_are_hidden_wherever_they_come_from(written):
     key, answering = "0f" * 32, "https://discord.invalid/api/webhooks/42/aW50ZXJhY3Rpb24/messages"
     logging.getLogger("discord.http").warning("Bot %s, %s, postgres://me:hunter2@db.invalid/x", TOKEN, key)
     logging.getLogger("asyncio").error("Lost", exc_info=ExceptionGroup("", [OSError(f"No route to {answering}")]))
+    logging.getLogger("asyncio").error("future: <Task finished exception=KeyError('Rent out Stain')>")
+    assert "exception=KeyError>" in written() and "Stain" not in written()
     assert "Bot [hidden], [hidden], postgres://[hidden]@db.invalid/x" in written()
     assert "OSError: No route to https://discord.invalid/api/[hidden]/messages" in written()
