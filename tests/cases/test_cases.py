@@ -4,10 +4,11 @@ import re
 from pathlib import Path
 
 import pytest
+import pytest_asyncio
 
 import assets
 from bot.cli.script import entries, read_file
-from bot.cli.table import open_table
+from bot.cli.table import Table, open_table
 from bot.games.registry import GAMES
 
 HERE = Path(__file__).parent
@@ -21,17 +22,23 @@ def cases_of(game):
         yield from zip(parts[::3], parts[1::3], parts[2::3], strict=True)
 
 
-async def surprises(script):
-    """Every expectation that failed, and every refusal that the next line did not expect."""
-    found, lines = [], entries(script)
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def warroom():
+    """One database for all the cases, each of which starts a game of its own."""
     async with open_table() as table:
-        for line, following in zip(lines, [*lines[1:], ""], strict=True):
-            reply = await table.answer(line)
-            expected = following.startswith("/expect refused") and not line.startswith("/expect")
-            if reply.ignored or len(reply.refused) > expected:
-                found.append(f"{line}\n{reply.receipt}")
-            if reply.game:
-                found += reply.game.rules.faults(reply.game.state)
+        yield table.warroom
+
+
+async def surprises(warroom, script):
+    """Every expectation that failed, and every refusal that the next line did not expect."""
+    found, lines, table = [], entries(script), Table(warroom)
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        reply = await table.answer(line)
+        expected = following.startswith("/expect refused") and not line.startswith("/expect")
+        if reply.ignored or len(reply.refused) > expected:
+            found.append(f"{line}\n{reply.receipt}")
+        if reply.game:
+            found += reply.game.rules.faults(reply.game.state)
     return found
 
 
@@ -39,9 +46,10 @@ async def surprises(script):
     "script",
     [pytest.param(script, id=f"{game} {rule} {title}") for game in GAMES for rule, title, script in cases_of(game)],
 )
-async def test_case(script):
+@pytest.mark.asyncio(loop_scope="module")
+async def test_case(warroom, script):
     assert "\n/expect " in script
-    found = await surprises(script)
+    found = await surprises(warroom, script)
     assert not found, "\n\n".join(found)
 
 
@@ -66,5 +74,6 @@ def test_every_numbered_rule_has_a_case(game):
         "The Empire: Sell 1 technetium",
     ],
 )
-async def test_a_case_can_fail(line):
-    assert len(await surprises(f"/new empires\n{line}")) == 1
+@pytest.mark.asyncio(loop_scope="module")
+async def test_a_case_can_fail(warroom, line):
+    assert len(await surprises(warroom, f"/new empires\n{line}")) == 1
