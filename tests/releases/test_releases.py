@@ -1,0 +1,54 @@
+"""What each release stored still opens whole, and is played on."""
+
+import gzip
+import json
+
+import pytest
+
+from bot.games.registry import GAMES
+from bot.services.warroom import Warroom
+from tests.releases.keep import GM, HERE, PLAYERS, SERVER, THEN, facts, play_phase
+from tests.support.exports import verified
+
+RELEASES = sorted(contents.parent for contents in HERE.glob("*/contents.json"))
+every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+
+
+def unpacked(release, name):
+    return gzip.decompress((release / f"{name}.gz").read_bytes())
+
+
+def contents_of(release):
+    return json.loads((release / "contents.json").read_text())
+
+
+def test_every_game_has_been_kept():
+    assert {kept["game"] for release in RELEASES for kept in contents_of(release).values()} == set(GAMES)
+
+
+@every_release
+async def test_its_database_opens_and_each_game_goes_on(release, tmp_path):
+    (tmp_path / "old.db").write_bytes(unpacked(release, "warroom.db"))
+    async with await Warroom.open(f"sqlite:///{tmp_path}/old.db", lambda: THEN) as warroom:
+        assert [record.user for record in (await warroom.standings.ladders(SERVER))["duel"]] == [11, 12]
+        assert (await warroom.library.get(GM, "painted"))[1][0].data.startswith(b"\x89PNG")
+        for kept in contents_of(release).values():
+            game = await warroom.snapshot(kept["id"])
+            assert {"id": game.id, **facts(game)} == kept
+            assert game.rules.faults(game.state) == []
+            assert (await game.picture(1)).png.startswith(b"\x89PNG")
+            assert "Shall we talk?" in repr(await warroom.inbox.page(game.id, PLAYERS[2]))
+            assert await warroom.outbox.drain(game.id)
+            assert (await play_phase(warroom, game.id)).phase_id != game.phase_id
+            assert verified(await warroom.archive.complete_export(game.id, GM)).mismatch is None
+
+
+@every_release
+async def test_its_exports_verify_and_are_played_on(release, tmp_path):
+    async with await Warroom.open(f"sqlite:///{tmp_path}/new.db") as warroom:
+        for name, kept in contents_of(release).items():
+            export = unpacked(release, f"{name}.json")
+            assert verified(export).mismatch is None
+            game = await warroom.archive.continue_at_once(export)
+            assert (game.rules.key, list(game.awaited)) == (kept["game"], kept["awaited"])
+            assert (await warroom.turns.resolve(game.id)).phase_id != game.phase_id
