@@ -1,9 +1,13 @@
 """With --postgres, whatever uses `database_url` runs on a throwaway PostgreSQL cluster in place of an SQLite file."""
 
+import asyncio
+import gc
+import shutil
 from functools import partial
 
 import pytest
 
+from migrations.upgrade import upgrade
 from tests.support.databases import Cluster, rows_of
 
 
@@ -23,6 +27,18 @@ def pytest_collection_modifyitems(config, items):
     items[:] = filter(wanted, items)
 
 
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks thousands of tests and all that they import
+
+
+@pytest.fixture(scope="session")
+def empty_file(tmp_path_factory):
+    """A migrated SQLite file to copy, which is quicker than migrating for each test."""
+    file = tmp_path_factory.mktemp("empty") / "empty.db"
+    asyncio.run(upgrade(file))
+    return file
+
+
 @pytest.fixture(scope="session")
 def cluster():
     with Cluster() as running:
@@ -30,12 +46,15 @@ def cluster():
 
 
 @pytest.fixture
-def new_database(request, tmp_path):
-    """Gives the URL of another database with no games. On PostgreSQL it has its tables, unless it is to be `bare`."""
+def new_database(request, tmp_path, empty_file):
+    """Gives the URL of another database with no games. It has its tables, unless it is to be `bare`."""
     made, cluster = [], request.config.getoption("--postgres") and request.getfixturevalue("cluster")
 
     def new(bare=False):
-        made.append(cluster.new_database(bare) if cluster else f"sqlite:///{tmp_path}/games{len(made) or ''}.db")
+        file = tmp_path / f"games{len(made) or ''}.db"
+        if not (cluster or bare):
+            shutil.copy(empty_file, file)
+        made.append(cluster.new_database(bare) if cluster else f"sqlite:///{file}")
         return made[-1]
 
     yield new

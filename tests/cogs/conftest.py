@@ -1,4 +1,5 @@
 import logging
+import shutil
 
 import pytest
 
@@ -6,7 +7,8 @@ from tests.support.discord_server import simulated_server
 
 
 @pytest.fixture
-async def server(tmp_path, caplog, request):
+async def server(tmp_path, caplog, request, empty_file):
+    shutil.copy(empty_file, tmp_path / "bot.db")
     async with simulated_server(f"sqlite:///{tmp_path}/bot.db") as running:
         yield running
     errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
