@@ -195,20 +195,20 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
         """The digests of the uploaded pictures that it is drawn on, which are too large to be kept in a state."""
         return ()
 
+    @abstractmethod
     def strength(self, view: ViewT) -> dict[int, int]:
         """One figure for each side's standing, of the sides for which the view can tell."""
-        raise NotImplementedError
 
     def odds(self, view: ViewT, draft: Sequence[OrderT], text: str) -> list[str]:
         """The exact chances of the fight that the text describes, in lines, or a Refusal."""
         raise Refusal(f"Nothing in {self.title} is left to chance, so there are no odds to give.")
 
+    @abstractmethod
     def decide(self, view: ViewT, rng: Random) -> list[str]:
         """The smart computer player's orders, within a fixed budget of work.
 
         In a live phase it is asked again, with a fresh view, until it gives none.
         """
-        raise NotImplementedError
 
     @abstractmethod
     def faults(self, state: StateT) -> list[str]:

@@ -99,6 +99,12 @@ class Small(Game):
     def places(self, view):
         return []
 
+    def strength(self, view):
+        return dict.fromkeys(self.sides(view), 1)
+
+    def decide(self, view, rng):
+        return [choice.sentence for choice in self.choices(view, [])[:1]]
+
     def faults(self, state):
         return []
 

@@ -58,7 +58,9 @@ def _army(table: UnitTable, options: Options, supplies: Supplies, seat: int, col
     known = {name.casefold() for kind in table.kinds for name in (kind.name, kind.plural)}
     if unknown := [quoted(name) for name, _ in army.troops if name.casefold() not in known]:
         text = f"{colour}'s army list has {listed(unknown, most=8)}, which the unit table lacks."
-        raise Refusal(f"{text} Choose an army list and a unit table that name the same kinds.")
+        raise Refusal(
+            f"{text} Give army= a list for this table: /library add takes one, with against set to the table."
+        )
     force = table.force(army.troops)
     if not force or forces.is_fixed(table, force):
         raise Refusal(f"{colour}'s army list must have troops, and no defenses: those are built during the war.")

@@ -12,7 +12,7 @@ from bot.games.empires.pieces import Construction, Fleet, Force
 from bot.games.empires.reader import find_region
 from bot.games.empires.state import View
 
-USAGE = "Ask for “attack Providence”, “The Fleet in Stain” or “5 regular fleets against 3 defense fleets”."
+USAGE = "Name a region to attack, or a faction and its region, or ask for “5 regular fleets against 3 defense fleets”."
 
 _IDLE = {"odds", "chance", "chances", "win", "winning", "if", "battle", "fight", "defending", "arriving", "defend"}
 
