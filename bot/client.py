@@ -167,6 +167,7 @@ async def run(token: str, database_url: str, shards: Shards = UNSHARDED, setting
         with suppress(NotImplementedError):  # Windows has no such handlers.
             asyncio.get_running_loop().add_signal_handler(stop, lambda: working.cancelling() or working.cancel())
     gc.freeze()  # What has been imported stays for good, and walking it would stall every full collection.
+    gc.set_threshold(10_000)  # At the usual 700, every order sets off collections, which find next to nothing.
     with suppress(asyncio.CancelledError), easel.own_process():
         await working
 

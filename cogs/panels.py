@@ -54,8 +54,9 @@ class Panel:
     def _top(self) -> tuple[Menu, Rows]:
         if not self._game.may_act(self._seat):
             return Menu([]), []
-        top = Menu(self._game.choices(self._seat)).opened()
-        return top, drafts.top_rows(self._game, self._seat, top)
+        game, seat = self._game, self._seat
+        top = Menu(game.rules.top_choices(game.view(seat), game.drafts[seat].orders)).opened()
+        return top, drafts.top_rows(game, seat, top)
 
     def _menu_focus(self, menu: Menu) -> str | None:
         game, seat = self._game, self._seat

@@ -1,8 +1,11 @@
 """What the services ask of a database, whichever it is."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
+from typing import Any
 
+from sqlalchemy import Select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncSession
 
@@ -36,6 +39,11 @@ class Database(ABC):
     @abstractmethod
     def reading(self) -> AbstractAsyncContextManager[AsyncSession]:
         """Sees the database at one moment, and waits for no writer."""
+
+    async def glance(self, query: Select[*tuple[Any, ...]], **values: int) -> Sequence[Any] | None:
+        """The first row of a query that is built once, finds it by an index, and selects only numbers and text."""
+        async with self.reading() as session:
+            return (await session.execute(query, values)).first()
 
     @abstractmethod
     def insert(self, table: type[Base]) -> sqlite.Insert | postgresql.Insert:

@@ -1,12 +1,14 @@
 """The connection to SQLite: one writer, and readers that never wait for it."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import sqlite3
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, event
+from sqlalchemy import URL, Connection, Engine, Select, event
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
 
@@ -46,6 +48,12 @@ def _engine(file: Path, connections: int) -> AsyncEngine:
     )
 
 
+@cache
+def _compiled(query: Select[*tuple[Any, ...]]) -> tuple[str, dict[str, Any]]:
+    compiled = query.compile(dialect=sqlite.dialect(paramstyle="named"))
+    return str(compiled), dict(compiled.params)
+
+
 class SqliteDatabase(Database):
     def __init__(self, file: Path) -> None:
         self.file = file
@@ -53,6 +61,7 @@ class SqliteDatabase(Database):
         configure(self._writer.sync_engine, "BEGIN IMMEDIATE", *_DURABLE, *_TIDY)
         configure(self._readers.sync_engine, "BEGIN", "query_only=ON")
         self._queue = asyncio.Lock()
+        self._glances: sqlite3.Connection | None = None
 
     @asynccontextmanager
     async def writing(self, *, game: int | None = None, server: int | None = None) -> AsyncIterator[AsyncSession]:
@@ -70,6 +79,13 @@ class SqliteDatabase(Database):
     def reading(self) -> AsyncSession:
         return AsyncSession(self._readers)
 
+    async def glance(self, query: Select[*tuple[Any, ...]], **values: int) -> Sequence[Any] | None:
+        """Straight from the file: a session would cost twenty times as much as the query."""
+        if self._glances is None:
+            self._glances = sqlite3.connect(self.file, timeout=10, isolation_level=None)
+        sql, constants = _compiled(query)
+        return next(iter(self._glances.execute(sql, constants | values).fetchall()), None)
+
     def insert(self, table: type[Base]) -> sqlite.Insert:
         return sqlite.insert(table)
 
@@ -78,5 +94,8 @@ class SqliteDatabase(Database):
 
     async def close(self) -> None:
         async with self._queue:
+            if self._glances:
+                self._glances.close()
+                self._glances = None
             await self._readers.dispose()
             await self._writer.dispose()

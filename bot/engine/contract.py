@@ -145,6 +145,10 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
     @abstractmethod
     def choices(self, view: ViewT, draft: Sequence[OrderT]) -> list[Choice]: ...
 
+    def top_choices(self, view: ViewT, draft: Sequence[OrderT]) -> list[Choice]:
+        """Enough of `choices` to give the same top menu. A live phase needs them all."""
+        return self.choices(view, draft)
+
     def default_orders(self, view: ViewT) -> list[OrderT]:
         """What an awaited seat with no orders does. A game overrides this where doing nothing would block it."""
         return []

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from sqlalchemy import Select, bindparam, select
-from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
@@ -34,13 +33,13 @@ class Directory:
 
     async def in_channel(self, channel: int) -> Snapshot:
         """The channel's lobby or running game, or else its latest finished one."""
-        async with self._store.database.reading() as session:
-            return (await self._store.load(session, (await _heading(session, channel)).id, Caller())).snapshot()
+        return await self._store.snapshot((await self.heading(channel)).id)
 
     async def heading(self, channel: int) -> Heading:
         """Of the game that `in_channel` would give."""
-        async with self._store.database.reading() as session:
-            return await _heading(session, channel)
+        if found := await self._store.database.glance(_IN_CHANNEL, channel=channel):
+            return Heading(*found)
+        raise Refusal("There is no game in this channel. Start one with /game new, or find one with /game list.")
 
     async def in_server(self, server: int) -> list[Snapshot]:
         """Its lobbies and running games."""
@@ -57,9 +56,3 @@ class Directory:
         async with self._store.database.reading() as session:
             found = list(await session.scalars(ids))
             return [(await self._store.load(session, game_id, Caller())).snapshot() for game_id in found]
-
-
-async def _heading(session: AsyncSession, channel: int) -> Heading:
-    if found := (await (await session.connection()).execute(_IN_CHANNEL, {"channel": channel})).first():
-        return Heading(*found)
-    raise Refusal("There is no game in this channel. Start one with /game new, or find one with /game list.")

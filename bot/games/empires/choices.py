@@ -35,11 +35,30 @@ Offers = Iterator[tuple[tuple[str, ...], Order]]
 
 
 def choices(view: View, draft: Sequence[Order]) -> list[Choice]:
-    if view.seat not in view.board.playing or view.board.outcome or len(draft) >= MOST_ORDERS:
+    if not _may_order(view, draft):
         return []
     plan = Plan(view, draft)
     offers = (*_moves(plan), *_builds(plan), *_battles(plan), *_economy(plan), *_diplomacy(plan))
     return [Choice(path, str(order)) for path, order in offers if plan.allows(order)]
+
+
+def top_choices(view: View, draft: Sequence[Order]) -> list[Choice]:
+    """The first choice of each kind. A large empire has hundreds, and every receipt shows the top menu."""
+    if not _may_order(view, draft):
+        return []
+    plan, firsts = Plan(view, draft), dict[str, Choice]()
+    for offers, kinds in ((_moves, 1), (_builds, 1), (_battles, 2), (_economy, 2), (_diplomacy, 1)):
+        enough = len(firsts) + kinds
+        for path, order in offers(plan):
+            if path[0] not in firsts and plan.allows(order):
+                firsts[path[0]] = Choice(path, str(order))
+                if len(firsts) == enough:
+                    break
+    return list(firsts.values()) if len(firsts) > 1 else choices(view, draft)
+
+
+def _may_order(view: View, draft: Sequence[Order]) -> bool:
+    return view.seat in view.board.playing and not view.board.outcome and len(draft) < MOST_ORDERS
 
 
 def _amounts(most: int, steps: Sequence[int] = (1, 2, 3, 5, 10)) -> list[int]:

@@ -95,6 +95,9 @@ class SpaceEmpires(Game[State, View, Order]):
     def choices(self, view: View, draft: Sequence[Order]) -> list[Choice]:
         return choices.choices(view, draft)
 
+    def top_choices(self, view: View, draft: Sequence[Order]) -> list[Choice]:
+        return choices.top_choices(view, draft)
+
     def resolve(self, state: State, orders: Mapping[int, Sequence[Order]], dice: Dice) -> tuple[State, list[Event]]:
         return resolve.resolve(state, orders, dice)
 
