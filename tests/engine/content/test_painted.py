@@ -153,3 +153,35 @@ def test_a_border_that_is_changed_in_either_row_is_changed():
         "Row 2, column borders: An area cannot border itself.",
         "Row 3, column borders: The picture has no area 9.",
     ]
+
+
+def ruled(side, line, ink):
+    """Seven squares by seven, out of step with JPEG's blocks."""
+    colours = [(0, 162, 232), (181, 230, 29), (237, 28, 36), (0, 0, 128), (240, 220, 130)]
+    image = Image.new("RGB", (7 * side, 7 * side))
+    for row, column in product(range(7), repeat=2):
+        box = (column * side, row * side, (column + 1) * side - 1, (row + 1) * side - 1)
+        ImageDraw.Draw(image).rectangle(box, colours[(2 * row + column) % 5])
+    for at in range(side, 7 * side, side) if line else ():
+        ImageDraw.Draw(image).line((at, 0, at, 7 * side), ink, line)
+        ImageDraw.Draw(image).line((0, at, 7 * side, at), ink, line)
+    return image
+
+
+@pytest.mark.parametrize(
+    ("side", "line", "ink", "quality"), [(51, 0, "", 60), (59, 2, "black", 60), (67, 5, "grey", 80)]
+)
+def test_jpeg_breaks_no_area_off_a_square_or_off_its_lines(side, line, ink, quality):
+    areas = understood(ruled(side, line, ink), "JPEG", quality=quality)
+    assert (len(areas), sum(len(area) - 1 for area in areas)) == (49, 2 * 84)
+
+
+def test_jpeg_noise_does_not_hide_a_short_border():
+    wedges = [("polygon", (0, y, 600, y, 306, 200, 294, 200), colour) for y, colour in ((0, RED), (400, BLUE))]
+    areas = understood(picture(*wedges), "JPEG", quality=60)
+    assert sorted((terrain, len(others)) for terrain, *others in areas) == [
+        ("city", 3),
+        ("plain", 2),
+        ("plain", 2),
+        ("sea", 3),
+    ]

@@ -27,7 +27,7 @@ def find_borders(areas: Raster, nearest: Raster) -> Touching:
     keys, starts, counts = np.unique(pair, return_index=True, return_counts=True)
     extent = np.hypot(*(np.maximum.reduceat(axis, starts) - np.minimum.reduceat(axis, starts) for axis in (y, x)))
     gap = np.minimum.reduceat(np.hypot(nearest[0][y, x] - y, nearest[1][y, x] - x), starts)
-    for key in keys[np.minimum(extent, counts) > 2 * gap + 3]:
+    for key in keys[np.minimum(extent, counts) > 2 * np.maximum(gap, 1) + 3]:
         first, second = divmod(int(key), count)
         touching[first].append(second)
         touching[second].append(first)

@@ -22,12 +22,15 @@ _WIDEST_LINE = 10
 _CLEAN_EDGE = 4
 _NOISY_EDGE = 14
 _SOFT_EDGE = 8
+_CLEAN_STRAY = 8
+_NOISY_STRAY = 24
 _GRAIN = 5
 _DARK = 75
 _WHITE = 235
 
 
-def find_patches(image: Image.Image, pixels: Raster) -> Raster:
+def find_patches(image: Image.Image, pixels: Raster) -> tuple[Raster, int]:
+    """The patches, and how far a pixel may stray from its area's colour."""
     unit = math.sqrt(image.width * image.height) / 1000
     narrowest = max(3.0, _NARROWEST_AREA * unit)
     flat, clean = _flat(image, pixels)
@@ -43,7 +46,7 @@ def find_patches(image: Image.Image, pixels: Raster) -> Raster:
     radii += 1  # the rim
     colours = rasters.colours(pixels, labels)
     strokes = (rasters.sizes(labels) > 14 * radii**2) & (radii < _WIDEST_DARK_LINE * unit) & is_dark(colours)
-    return rasters.kept(labels, (radii >= narrowest) & ~strokes)
+    return rasters.kept(labels, (radii >= narrowest) & ~strokes), _CLEAN_STRAY if clean else _NOISY_STRAY
 
 
 def is_dark(colours: Raster) -> Raster:

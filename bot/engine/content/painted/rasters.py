@@ -58,6 +58,28 @@ def colours(pixels: Raster, labels: Raster) -> Raster:
     return means
 
 
+def flooded(labels: Raster, pixels: Raster, tolerance: float, steps: int) -> Raster:
+    """Each patch, spread as a paint bucket would spread it over the unlabelled pixels of about its colour."""
+    shades, width = colours(pixels, labels).astype(np.int16), labels.shape[1] + 2
+    found = np.pad(labels, 1, constant_values=-1).ravel()
+    free = np.flatnonzero(found == 0)
+    rows, columns = np.divmod(free, width)
+    own = pixels[:, rows - 1, columns - 1].T
+    for _ in range(steps):
+        best, least = np.zeros(len(free), found.dtype), np.full(len(free), tolerance)
+        for step in (-1, 1, -width, width):
+            beside = found[free + step]
+            at = np.flatnonzero(beside > 0)
+            apart = np.abs(own[at] - shades[beside[at]]).max(axis=1)
+            closer = apart < least[at]
+            best[at[closer]], least[at[closer]] = beside[at[closer]], apart[closer]
+        found[free] = best
+        if not best.any():
+            break
+        free, own = free[best == 0], own[best == 0]
+    return found.reshape(-1, width)[1:-1, 1:-1]
+
+
 def grown(labels: Raster) -> tuple[Raster, Raster]:
     """Each pixel with the label nearest to it, and the row and column at which that is."""
     nearest: Raster = ndimage.distance_transform_edt(labels == 0, return_distances=False, return_indices=True)

@@ -21,6 +21,8 @@ from bot.engine.content.problems import Problems
 
 _WORKING_PIXELS = 4_500_000
 _LEAST_SIDE = 200
+_NOISY_RIM = 8
+"""In pixels: one block of a JPEG."""
 
 
 class _Spot(NamedTuple):
@@ -36,7 +38,7 @@ def read_painted(upload: Upload) -> PaintedMap:
     width, height = image.size
     image = _for_working(image)
     pixels = bands(image)
-    patches, areas, touching = _areas(find_patches(image, pixels), pixels)
+    patches, areas, touching = _areas(*find_patches(image, pixels), pixels)
     colours, sizes, spots = rasters.colours(pixels, patches), rasters.sizes(areas), _spots(areas, patches)
     canvas = sifting.canvas(areas, colours, touching)
     chosen = [area for area in spots if area not in canvas]
@@ -83,20 +85,27 @@ def _for_working(image: Image.Image) -> Image.Image:
     return image
 
 
-def _areas(patches: Raster, pixels: Raster) -> tuple[Raster, Raster, Touching]:
+def _areas(patches: Raster, stray: int, pixels: Raster) -> tuple[Raster, Raster, Touching]:
     """The patches that are areas, the same grown to fill the picture, and their borders."""
     _check_count(int(patches.max()), leeway=10)
-    areas, nearest = rasters.grown(patches)
-    touching = find_borders(areas, nearest)
-    sizes = rasters.sizes(areas)
+    filled, areas, touching = _filled(patches, stray, pixels)
+    sizes, colours = rasters.sizes(areas), rasters.colours(pixels, patches)
     radii = np.array([0, *(spot.radius for spot in _spots(areas, patches).values())])
     on_edge = set(np.concatenate([areas[0], areas[-1], areas[:, 0], areas[:, -1]]).tolist())
-    if letters := sifting.lettering(sizes, rasters.colours(pixels, patches), radii, touching, on_edge):
-        del areas, nearest
-        patches = rasters.kept(patches, ~np.isin(np.arange(len(sizes)), letters))
-        areas, nearest = rasters.grown(patches)
-        touching = find_borders(areas, nearest)
+    false = sifting.lettering(sizes, colours, radii, touching, on_edge)
+    false += sifting.scraps(filled, pixels, colours, radii, touching)
+    if false:
+        del filled, areas
+        patches = rasters.kept(patches, ~np.isin(np.arange(len(sizes)), false))
+        _, areas, touching = _filled(patches, stray, pixels)
     return patches, areas, touching
+
+
+def _filled(patches: Raster, stray: int, pixels: Raster) -> tuple[Raster, Raster, Touching]:
+    """Noise keeps a patch well back from its edges, and so wide a gap would hide a short border."""
+    filled = rasters.flooded(patches, pixels, stray, _NOISY_RIM)
+    areas, nearest = rasters.grown(filled)
+    return filled, areas, find_borders(areas, nearest)
 
 
 def _check_count(count: int, leeway: int = 1) -> None:

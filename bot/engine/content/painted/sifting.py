@@ -1,6 +1,7 @@
 """Patches that are flat and wide, and still no area: parts of large lettering, and the canvas around the map."""
 
 import math
+from collections import Counter
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from bot.engine.content.painted.rasters import Raster
 
 _ALIKE = 16
 _BLOCK = 12
+_LEAST_INK = 0.03
+"""The share of a picture that wide lines cover."""
 
 
 def lettering(sizes: Raster, colours: Raster, radii: Raster, touching: Touching, on_edge: set[int]) -> list[int]:
@@ -22,7 +25,7 @@ def lettering(sizes: Raster, colours: Raster, radii: Raster, touching: Touching,
     found, enclaves = [], []
 
     def alike(one: int, other: int) -> bool:
-        return bool(np.abs(colours[one] - colours[other]).max() < _ALIKE)
+        return _alike(colours[one], colours[other])
 
     for area in sorted(small):
         near = {*touching[area], *(far for other in touching[area] if other in small for far in touching[other])}
@@ -49,6 +52,33 @@ def lettering(sizes: Raster, colours: Raster, radii: Raster, touching: Touching,
     if len(enclaves) >= max(3, (len(sizes) - len(small)) / 2):
         found += enclaves
     return found
+
+
+def scraps(filled: Raster, pixels: Raster, colours: Raster, radii: Raster, touching: Touching) -> list[int]:
+    """Narrow patches that JPEG has broken off an area, or off the lines. `filled` has them spread over their colour."""
+    narrow = (radii < _BLOCK) & (radii < radii.max() / 2)
+    narrow[0] = False
+    if not narrow.any():
+        return []
+    meetings: Counter[tuple[int, int]] = Counter()
+    for one, other in ((filled[1:], filled[:-1]), (filled[:, 1:], filled[:, :-1])):
+        for here, there in ((one, other), (other, one)):
+            meet = narrow[here] & (there > 0) & (here != there)
+            meetings.update(zip(here[meet].tolist(), there[meet].tolist(), strict=True))
+    found = [
+        area
+        for (area, host), length in meetings.items()
+        if length > radii[area] and radii[host] > 2 * radii[area] and _alike(colours[area], colours[host])
+    ]
+    if (lines := filled == 0).mean() > _LEAST_INK:
+        ink, widest = np.median(pixels[:, lines], axis=1), max(5, math.sqrt(filled.size) / 100)
+        thin = np.flatnonzero(narrow & (radii < widest)).tolist()
+        found += [area for area in thin if len(touching[area]) > 1 and _alike(colours[area], ink)]
+    return found
+
+
+def _alike(one: Raster, other: Raster) -> bool:
+    return bool(np.abs(one - other).max() < _ALIKE)
 
 
 def canvas(areas: Raster, colours: Raster, touching: Touching) -> list[int]:
