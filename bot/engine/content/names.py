@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Generic, TypeVar
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed, quoted
@@ -40,6 +41,14 @@ class Names(Generic[T]):
             forms += [key.removesuffix(many) + one for many, one in _PLURALS if key.endswith(many)]
             forms += [key.removesuffix(one) + many for many, one in _PLURALS if key.endswith(one)]
         return next((self._values[form] for form in forms if form in self._values), None)
+
+    def resembles(self, text: str) -> bool:
+        """Whether it is a name, or one slip of the fingers from one."""
+        if self.get(text) is not None:
+            return True
+        key = folded(text)
+        forms = (key, key.removesuffix("s"))
+        return len(key) > 4 and any(OSA.distance(form, name) <= 1 for form in forms for name in self._values)
 
     def __call__(self, text: str) -> T:
         """A near miss is never taken for a name: it is refused, and the name is offered."""

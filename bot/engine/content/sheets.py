@@ -22,6 +22,8 @@ class Sheet:
     separator: str = ""
     flaws: dict[tuple[int, int], str] = field(default_factory=dict)
     """Why a cell cannot be used, by its row's number and its place in the row."""
+    widths: dict[int, int] = field(default_factory=dict)
+    """How many cells each row of a text was written with, empty ones included."""
 
 
 def separators_of(text: str) -> str:
@@ -45,6 +47,7 @@ def split(text: str, separator: str) -> Sheet:
 def _split(text: str, separator: str, strict: bool) -> Sheet:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
     rows: dict[int, list[str]] = {}
+    widths: dict[int, int] = {}
     number = 1
     try:
         for row in reader:
@@ -52,7 +55,7 @@ def _split(text: str, separator: str, strict: bool) -> Sheet:
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                rows[number] = cells
+                rows[number], widths[number] = cells, len(row)
             if len(rows) > MOST_ROWS or len(cells) > MOST_COLUMNS:
                 raise Problems(TOO_LARGE)
             if not strict and reader.line_num > number:
@@ -63,7 +66,7 @@ def _split(text: str, separator: str, strict: bool) -> Sheet:
             raise Problems(_STRAY) from None
         what = "A cell is too long." if "limit" in str(error) else "A quotation mark opens here and is not closed."
         raise Problems(f"Row {number}: {what}") from None
-    return Sheet(rows, separator=separator)
+    return Sheet(rows, separator=separator, widths=widths)
 
 
 _STRAY = "Text follows a closing quotation mark."

@@ -94,7 +94,7 @@ def read_table(
     seen: dict[tuple[Column[Any], Any], int] = {}
     for number, cells in body.items():
         row, before = Row(number, headed), problems.count
-        if len(cells) > len(heads) and re.match("[0-9]", cells[len(heads)]):
+        if _spills(sheet, header.number, number):
             advice = "If a number or a list has a comma in it, put it in quotation marks."
             problems.add(f"It has more cells than the header. {advice}", row.where())
         for column, place in header.places:
@@ -194,6 +194,15 @@ def _header(upload: Upload, columns: Sequence[Column[Any]]) -> _Header:
 def _is_slip(head: str, name: str) -> bool:
     """A misspelt header must not pass for an extra column, or its values would be dropped."""
     return len(name) > 4 and OSA.distance(folded(head), folded(name), score_cutoff=1) <= 1
+
+
+def _spills(sheet: Sheet, header: int, number: int) -> bool:
+    """Whether a figure runs on past the last column. A spreadsheet's extra column with no heading is no such thing."""
+    cells, last = sheet.rows[number], len(sheet.rows[header])
+    if sheet.separator not in (",", ";") or len(cells) <= last or not re.match("[0-9]", cells[last]):
+        return False
+    thousands = sheet.separator == "," and re.fullmatch("[0-9]{1,3},[0-9]{3}", ",".join(cells[last - 1 : last + 1]))
+    return bool(thousands) or any(width != sheet.widths[header] for at, width in sheet.widths.items() if at > header)
 
 
 def _check_whole(cells: list[str]) -> None:

@@ -39,6 +39,8 @@ def whole(least: int = 0, most: int = 1_000_000_000) -> Callable[[str], int]:
         sign, digits = _signed(text)
         # A spreadsheet may write 12 as 12.0 or 12,00. With three zeros it is twelve thousand.
         number = whole_number(re.sub(r"(?<=[0-9])[.,]00?$", "", digits))
+        if number is None and re.fullmatch("[1-9][0-9]*", digits):  # too long to be worth reading
+            number = most + 1
         if number is None:
             raise Refusal(f"{quoted(text)} is not a whole number.")
         _check_range(text, sign * number, least, most)

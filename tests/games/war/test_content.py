@@ -60,6 +60,11 @@ BOTH = {"army": {"Tank": 1200, "Infantry": 45000}}
         "1. Tanks (1,200)\n2. Infantry = 45k",
         "• Tanks — 1.2k\n• Infantry – 45'000",
         "Armed Forces of Anatea, 2024\n\nTanks: 1,200\nInfantry: 45,000",
+        "Army of 1914\n1\xa0200x tanks\n45\u202f000x infantry",
+        "Kingdom of Ruritania – 2024\nLeader: Zog\nTanks: 1,200\nInfantry: 45,000",
+        "My army: version 2\nThe Seven Legions\nTanks: 1,200\nInfantry: 45,000",
+        "unit,count,\nTanks,1200,5\nInfantry,45000,",
+        "unit\tcount\nTanks\t1200\t5\nInfantry\t45000",
     ],
 )
 def test_an_army_list_is_understood(content):
@@ -93,6 +98,11 @@ def test_every_kind_by_its_plural_and_by_its_usual_name():
         ("Tanks: 1.5", "not a whole number"),
         ("Tanks: 1,500k", "not a whole number"),
         ("Tanks: plenty", "one kind and its count"),
+        ("Tnaks: many", "one kind and its count"),
+        ("Tanks twelve", "one kind and its count"),
+        ("Tanks (lots)", "one kind and its count"),
+        ("Army of 1914", "no kind of unit"),
+        ("Tanks: 999999999999999999", "out of range"),
         ("Tanks", "one kind and its count"),
         ("Tanks: 20 or 30", "Tanks"),
         ("Tanks: 20-30", "Tanks"),
@@ -267,3 +277,16 @@ def test_a_card_tells_every_field_of_a_kind():
         card = " ".join(card_lines(kind)).lower()
         fields = (*kind.double, *kind.half, *kind.cannot_attack, *kind.cover, *kind.exposed, *kind.abilities)
         assert all(word.lower() in card for word in (*fields, kind.lookalikes))
+
+
+def ring(cities):
+    rows = (f"{at},{'city' if at in cities else 'plain'},{at % 12 + 1} {(at - 2) % 12 + 1}" for at in range(1, 13))
+    return WARMAP.read(text("\n".join(("number,terrain,neighbours", *rows))))
+
+
+def test_each_nation_is_dealt_two_cities_if_there_are_enough_and_the_maker_is_warned_if_not():
+    cities = {1, 3, 7, 9}
+    content = ring(cities)
+    assert [len(cities.intersection(own)) for own in content.map.start(2)] == [2, 2]
+    assert WARMAP.describe(content)[-1].startswith("With 3 or 4 nations, some start with only one city")
+    assert "encircled" not in " ".join(WARMAP.describe(WARMAP.read(WARMAP.template("standard"))))

@@ -19,12 +19,22 @@ from bot.games.war.kinds import ArmyList, UnitTable
 STYLES = ("balanced", "armoured", "air", "naval", "guerrilla")
 
 _COUNT = values.whole(0, 100_000_000)
-_FIGURE = r"[-−+]?[0-9](?:[0-9.,'’]| (?=[0-9]{3}\b))*(?<![.,])(?: ?k\b)?"
+_FIGURE = r"[-−+]?[0-9](?:[0-9.,'’]| (?=[0-9]{3}x?\b))*(?<![.,])(?: ?k\b)?"
 _COUNT_FIRST = re.compile(rf"(?P<count>{_FIGURE})(?: ?[x×] |[\s,;:|=–—-]+)(?P<kind>[^\W\d].*)", re.IGNORECASE)
 _KIND_FIRST = re.compile(rf"(?P<kind>.+?)(?: [x×] ?| - |[\s,;:|=–—(]+)(?P<count>{_FIGURE})\)?", re.IGNORECASE)
 _DECORATION = re.compile(r"\[/?(?:\*|[a-z]+(?:=[^\]]*)?)\]|[*_`\"]|^\s*(?:[-•>·]\s|-(?=[^\W\d])|•|[0-9]{1,2}[.)]\s)")
 _TOTAL_OR_TITLE = re.compile(
     r"(?:grand |sub)?totals?\b.*|[^\d:]*\b(?:army|forces|military) of [^\d:]+(?:19|20)[0-9]{2}\)?", re.IGNORECASE
+)
+_DATED_TITLE = re.compile(
+    r"[^\d:]*\b(?:army|forces|military|kingdom|republic|empire|order) of [^\d:]*[12][0-9]{3}\)?"
+    r"|[^\d]+\b(?:version|turn|year|as of|v):? ?[0-9][0-9.]*\)?",
+    re.IGNORECASE,
+)
+_IN_WORDS = re.compile(
+    r"\b(?:many|lots|plenty|some|several|few|dozens?|hundreds?|thousands?|millions?|one|two|three|four|five|six|seven"
+    r"|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty)\b",
+    re.IGNORECASE,
 )
 _OWN_TABLE = re.compile(r"\W*unit table\s*:", re.IGNORECASE)
 _LONGEST = 30_000
@@ -101,15 +111,18 @@ def _with_whole_numbers(upload: Upload, lines: list[tuple[str, str]]) -> Upload:
 def _entries(
     lines: list[tuple[str, str]], names: Names[str], kind_of: Callable[[str], str], problems: Problems
 ) -> Iterator[Entry]:
+    begun = False
     for where, typed in lines:
         if len(typed) > _LONGEST_LINE:
             problems.add(f"It is longer than the limit of {_LONGEST_LINE:,} characters.", where)
             continue
-        line = re.sub(" +", " ", _DECORATION.sub("", typed)).strip(" \t,;|.")
+        line = re.sub(r"[^\S\t]+", " ", _DECORATION.sub("", typed)).strip(" \t,;|.")
         if line.startswith(("#", "//")) or _OWN_TABLE.match(line) or _is_heading(line, names):
             continue
-        if _TOTAL_OR_TITLE.fullmatch(line) and not any(map(names.get, re.findall(r"\w+", line))):
+        aside = _TOTAL_OR_TITLE.fullmatch(line) or (not begun and _DATED_TITLE.fullmatch(line))
+        if aside and not any(map(names.get, re.findall(r"\w+", line))):
             continue
+        begun = True
         for part in _parts(line, names):
             with problems.at(where):
                 if not (found := _pair(part, names)):
@@ -123,10 +136,13 @@ def _entries(
 
 
 def _is_heading(line: str, names: Names[str]) -> bool:
-    """`Navy`, `3rd Army` and `Tanks:` are. `Tanks: plenty` is not."""
+    """`Navy`, `3rd Army` and `Tanks:` are. `Tanks: plenty`, `Tnaks: ?` and `Tanks twelve` are not."""
     if re.search(r"[0-9](?![0-9]*(?:st|nd|rd|th)\b)", line):
         return False
-    return not any(names.get(piece) for piece in (*re.split(r"[\t,;:|=]", line), *line.split()[-1:]) if piece.strip())
+    pieces = [piece for piece in re.split(r"[\t,;:|=(]| [-–—] ", line) if piece.strip()]
+    if any(map(names.get, (*pieces, *line.split()[-1:]))) or (len(pieces) > 1 and names.resembles(pieces[0])):
+        return False
+    return not (_IN_WORDS.search(line) and names.resembles(_IN_WORDS.sub("", line)))
 
 
 def _pair(text: str, names: Names[str]) -> re.Match[str] | None:

@@ -60,10 +60,10 @@ def _parts(map: WarMap) -> list[list[int]]:
 
 
 def _with_cities(map: WarMap) -> WarMap:
-    """A quarter of the land, up to 18 areas, each as far from the others as can be."""
+    """A quarter of the land, up to 18 areas, each as far from the others as can be. Two nations need two each (2.9)."""
     land = [area.number for area in map.areas if area.terrain is not Terrain.SEA]
     cities = [*map.cities] or land[:1]
-    while len(cities) < min(len(land), max(2, min(18, len(land) // 4))):
+    while len(cities) < min(len(land), max(4 if len(land) >= 6 else 2, min(18, len(land) // 4))):
         cities.append(max(land, key=map.distances(cities).__getitem__))
     areas = (replace(area, terrain=Terrain.CITY) if area.number in cities else area for area in map.areas)
     return replace(map, areas=tuple(areas))

@@ -97,6 +97,12 @@ def _describe(content: Theatre) -> list[str]:
     for start in map.starts:
         nations = listed(f"{areas[0]} ({counted(len(areas), 'area')})" for areas in start)
         lines.append(f"{len(start)} nations start in {nations}{'' if start in content.given.starts else ', as dealt'}.")
+    cities = set(map.cities)
+    if lone := [str(len(start)) for start in map.starts if any(len(cities.intersection(own)) < 2 for own in start)]:
+        lines.append(
+            f"With {listed(lone, 'or')} nations, some start with only one city, and troops in it are encircled until "
+            "they hold a second (rule 2.9). To avoid that, give each nation two."
+        )
     return lines
 
 

@@ -76,12 +76,15 @@ class _Dealer:
         land = sum(area.terrain is not Terrain.SEA for area in map.areas)
         self.size = max(1, min(12, land * 3 // 5 // nations))
         # With one city, a contingent in it is cut off (2.9), so each nation gets more where there are enough.
-        self.quota = max(1, min(3, self.size // 2, len(map.cities) * 3 // 4 // nations))
+        least = 2 if len(map.cities) >= 2 * nations else 1
+        self.size = max(least, self.size)
+        self.quota = max(least, min(3, self.size // 2, len(map.cities) * 3 // 4 // nations))
 
     def drawbacks(self, start: Start) -> float:
         """A start that is equal only because all were hemmed in is a poor one."""
         cities = min(sum(number in self.from_city for number in areas) for areas in start)
-        return unfairness(self.map, start) + 15 * (self.quota - cities) + 2 * (self.size - len(start[0]))
+        cut_off = 40 if cities < min(2, self.quota) else 0
+        return unfairness(self.map, start) + cut_off + 15 * (self.quota - cities) + 2 * (self.size - len(start[0]))
 
     def attempt(self) -> Start:
         """The nations take a land area each in turn, until they have their share or one is hemmed in."""
