@@ -169,7 +169,7 @@ def ruled(side, line, ink):
 
 
 @pytest.mark.parametrize(
-    ("side", "line", "ink", "quality"), [(51, 0, "", 60), (59, 2, "black", 60), (67, 5, "grey", 80)]
+    ("side", "line", "ink", "quality"), [(51, 0, "", 60), (59, 2, "black", 60), (61, 5, "grey", 70)]
 )
 def test_jpeg_breaks_no_area_off_a_square_or_off_its_lines(side, line, ink, quality):
     areas = understood(ruled(side, line, ink), "JPEG", quality=quality)
@@ -177,7 +177,7 @@ def test_jpeg_breaks_no_area_off_a_square_or_off_its_lines(side, line, ink, qual
 
 
 def test_jpeg_noise_does_not_hide_a_short_border():
-    wedges = [("polygon", (0, y, 600, y, 306, 200, 294, 200), colour) for y, colour in ((0, RED), (400, BLUE))]
+    wedges = [("polygon", (0, y, 600, y, 303, 200, 297, 200), colour) for y, colour in ((0, RED), (400, BLUE))]
     areas = understood(picture(*wedges), "JPEG", quality=60)
     assert sorted((terrain, len(others)) for terrain, *others in areas) == [
         ("city", 3),
