@@ -185,3 +185,9 @@ def test_jpeg_noise_does_not_hide_a_short_border():
         ("plain", 2),
         ("sea", 3),
     ]
+
+
+def test_a_mountain_does_not_run_along_lines_of_its_own_grey():
+    image = ruled(59, 2, "grey")
+    ImageDraw.Draw(image).rectangle((119, 119, 177, 177), "grey")
+    assert [len(others) for terrain, *others in understood(image) if terrain == "mountain"] == [4]

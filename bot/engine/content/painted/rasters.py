@@ -77,7 +77,11 @@ def flooded(labels: Raster, pixels: Raster, tolerance: float, steps: int) -> Ras
         if not best.any():
             break
         free, own = free[best == 0], own[best == 0]
-    return found.reshape(-1, width)[1:-1, 1:-1]
+    found = found.reshape(-1, width)[1:-1, 1:-1]
+    if len(own) > labels.size / 100:  # what is left is the lines, and a patch of their colour has run along them
+        inky = np.abs(shades - np.median(own, axis=0)).max(axis=1) < tolerance
+        found = np.where(inky[found], labels, found)
+    return found
 
 
 def grown(labels: Raster) -> tuple[Raster, Raster]:
