@@ -258,3 +258,12 @@ def test_a_badge_at_the_east_rim_stays_in_the_picture():
     after = Overview(View(board, 1), ())
     left, top, right, bottom = ImageChops.difference(before.land.image, after.land.image).getbbox()
     assert right < after.land.image.width and right - left >= 36 and bottom - top >= 36
+
+
+def test_a_crop_is_the_same_without_the_labels_that_it_leaves_out(monkeypatch):
+    view = View(crowded(), 1)
+    sparing = Overview(view, (), 14)
+    monkeypatch.setattr("bot.games.war.picture.overview._near", lambda *_: True)
+    full = Overview(view, (), 14)
+    assert sparing.around(14).tobytes() == full.around(14).tobytes()
+    assert sparing.land.image.tobytes() != full.land.image.tobytes()

@@ -1,6 +1,6 @@
 """What stands in an area of the War Map: its number, and its contingents."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, on_space
@@ -24,7 +24,8 @@ class Scale(NamedTuple):
         return round(pixels * self.factor)
 
 
-def tag(number: int, owner: str | None, city: bool, marks: Sequence[tuple[Shape, int]], px: Scale) -> Sprite:
+@lru_cache(maxsize=1024)
+def tag(number: int, owner: str | None, city: bool, marks: tuple[tuple[Shape, int], ...], px: Scale) -> Sprite:
     """The number that orders use, with the owner's emblem. A city's has a white rim."""
     parts = [signs.emblem(owner, px(25), on_space(SIDE_COLOURS[owner]))] if owner else []
     parts.append(words(str(number), px(40), WHITE))
@@ -42,19 +43,24 @@ def area_tag(board: State, number: int, px: Scale) -> Sprite:
     elif number in board.fought and not marks:
         marks = [(signs.BURST, ORANGE)]
     owner = board.owners.get(number)
-    return tag(number, board.name(owner) if owner else None, board.terrain(number) is Terrain.CITY, marks, px)
+    return tag(number, board.name(owner) if owner else None, board.terrain(number) is Terrain.CITY, tuple(marks), px)
 
 
 def counter(board: State, contingent: Contingent, px: Scale, drafted: bool = False) -> Sprite:
     """Its name, and below that its main kind and its fighting strength. One that is only drafted is hollow."""
-    nation = board.name(contingent.seat)
-    colour = SIDE_COLOURS[nation]
-    ink = on_space(colour) if drafted else ink_on(colour)
-    name = row([signs.emblem(nation, px(24), ink), words(ordinal(contingent.number), px(35), ink)], px(6))
     kinds = signs.leading(board.table, contingent.force)
     kinds.sort(key=lambda kind: kind.class_ is not Class.SHIPS)  # ships decide where it can go
-    strength = [symbol(likeness(kind), px(44), ink) for kind in kinds[:1]]
-    strength.append(words(signs.short(board.table.worth(contingent.force)) if kinds else "new", px(33), ink))
+    worth = signs.short(board.table.worth(contingent.force)) if kinds else "new"
+    main = likeness(kinds[0]) if kinds else None
+    return _counter(board.name(contingent.seat), contingent.number, main, worth, px, drafted)
+
+
+@lru_cache(maxsize=512)
+def _counter(nation: str, number: int, main: str | None, worth: str, px: Scale, drafted: bool) -> Sprite:
+    colour = SIDE_COLOURS[nation]
+    ink = on_space(colour) if drafted else ink_on(colour)
+    name = row([signs.emblem(nation, px(24), ink), words(ordinal(number), px(35), ink)], px(6))
+    strength = [*([symbol(main, px(44), ink)] if main else []), words(worth, px(33), ink)]
     back = signs.plate(px(116), px(74), SPACE, WHITE) if drafted else signs.plate(px(116), px(74), colour)
     return piled(back, signs.column([name, row(strength, px(2))], -px(2)))
 

@@ -27,6 +27,7 @@ _ERRANDS: dict[object, tuple[Shape, str]] = {
     orders.Hold: (signs.PAUSE, "will hold"),
 }
 _CROP = (840, 720)
+_BADGE_REACH = 120
 
 
 class Overview:
@@ -46,9 +47,11 @@ class Overview:
         self.boxes = {number: self.land.place(number, label) for number, label in labels.items()}
         for trail in board.trails:
             self._arrow(trail.origin, trail.destination, SIDE_COLOURS[board.name(trail.seat)], trail.retreat, 12)
+        seen = self._window(focus)[0] if focus else None
         # Badges stick out to the east, so the east goes first.
         for number in sorted(labels, key=lambda number: -self.boxes[number].left):
-            labels[number].stamp(self.land.image, *self.boxes[number][:2])
+            if seen is None or _near(self.boxes[number], seen, self.land.px(_BADGE_REACH)):
+                labels[number].stamp(self.land.image, *self.boxes[number][:2])
         for order in draft:
             if isinstance(order, orders.Move | orders.Retreat) and (army := board.army(view.seat or 0, order.army)):
                 self._arrow(army.area, order.to, WHITE, isinstance(order, orders.Retreat), 15)
@@ -97,13 +100,18 @@ class Overview:
 
     def around(self, number: int) -> Image.Image:
         """With all that stands there in words, which the whole map has no room for."""
-        image, zoom = self.land.image, max(1, round(110 / self.land.spacing))
-        size = min(image.width, _CROP[0] // zoom), min(image.height, _CROP[1] // zoom)
-        body = image.crop(Box.centred(self.land.middles[number], size).moved_into(Box(0, 0, *image.size)))
+        window, zoom = self._window(number)
+        body = self.land.image.crop(window)
         body = body.resize((body.width * zoom, body.height * zoom), Image.Resampling.BICUBIC)
         title = page.heading(f"Area {self.board.map.area(number).label}", self.board.terrain(number), body.width, 52)
         facts = describe.area_facts(self.board, number)
         return page.framed(body, [title], [line for fact in facts for line in page.paragraph(fact, body.width)])
+
+    def _window(self, number: int) -> tuple[Box, int]:
+        """What a crop shows, and how many times it is enlarged."""
+        image, zoom = self.land.image, max(1, round(110 / self.land.spacing))
+        size = min(image.width, _CROP[0] // zoom), min(image.height, _CROP[1] // zoom)
+        return Box.centred(self.land.middles[number], size).moved_into(Box(0, 0, *image.size)), zoom
 
     def _key(self) -> list[Sprite]:
         board = self.board
@@ -120,6 +128,11 @@ class Overview:
         )
         used = {meaning: sign for holds, meaning, sign in shown if holds} | dict(sorted(self.key.items()))
         return [page.entry(sign, meaning) for meaning, sign in used.items()]
+
+
+def _near(one: Box, other: Box, reach: int) -> bool:
+    gaps = (one.left - other.right, other.left - one.right, one.top - other.bottom, other.top - one.bottom)
+    return max(gaps) < reach
 
 
 def _to_be_raised(view: View, draft: Sequence[orders.Order]) -> dict[int, Contingent]:
