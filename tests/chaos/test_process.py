@@ -16,6 +16,8 @@ from tests.support.stand_in_launcher import only_the_stand_in
 from tests.support.stand_in_payloads import words_of
 from tests.support.stand_in_process import PATIENCE, BotProcess, outlived
 
+pytestmark = pytest.mark.chaos
+
 GM, PLAYER, CHANNEL = 1, 2, 100
 
 

@@ -66,7 +66,10 @@ async def test_reminders_missed_turns_and_a_substitute(server):
         assert pinged(server.public()[-1]) == {green.id}
         await server.wait(hours=6)
     offer = server.public()[-1]
-    assert "has missed 3 turns" in text_of(offer) and labels_of(offer) == ["Take over The Alliance"]
+    assert "has missed 3 turns" in text_of(offer) and labels_of(offer) == [
+        "Take over The Alliance",
+        "Let a computer play it",
+    ]
     sub = server.person("sub")
     assert "The Alliance: orders" in (await sub.press(offer, "Take over The Alliance")).text
     assert (await green.order("done")).refuses("not playing")
