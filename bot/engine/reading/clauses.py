@@ -1,48 +1,25 @@
 """Reads a whole message into wishes, draft commands, refusals and ignored text, before any rule is looked at."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from bot.engine.errors import Unreadable
 from bot.engine.prose import quoted
 from bot.engine.reading import hedges
 from bot.engine.reading.gathering import gathered
 from bot.engine.reading.grammar import NUMBER, Grammar
+from bot.engine.reading.message import Message, Span
 from bot.engine.reading.normalise import normalise
 from bot.engine.reading.parts import LONGEST_LIST, Part, PartReader
 from bot.engine.reading.phrases import Phrase, fit
 from bot.engine.reading.punctuation import OTHER_TURN, punctuate
+from bot.engine.reading.riders import attach_riders
 from bot.engine.reading.scanner import scan
 from bot.engine.reading.sentences import RUN_ON, Segment, Sentence, sentences
 from bot.engine.reading.sharing import Heading, borrow_from_heading, groups, share
+from bot.engine.reading.subjects import for_subject, is_joint_subject
 from bot.engine.reading.words import Hedge, Role, Sense, named
 
 _NOT_MEANT = (Hedge.NEGATION, Hedge.QUESTION)
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-
-
-@dataclass
-class Message:
-    text: str
-    withdrawn: list[str]
-    sentences: list[list[Part]] = field(default_factory=list)
-    """The orders of each sentence, sound or not."""
-    commands: list[Segment] = field(default_factory=list)
-    ignored: list[Span] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    def quote(self, span: Span) -> str:
-        words = self.text[span.start : span.end]
-        return words + ")" * (words.count("(") > words.count(")"))
-
-    @property
-    def parts(self) -> list[Part]:
-        return sorted((part for parts in self.sentences for part in parts), key=lambda part: part.start)
 
 
 def parse(typed: str, grammar: Grammar, me: Sense | None, turn: int | None) -> Message:
@@ -102,7 +79,7 @@ class _Parser:
                 elif len(group) > 1:
                     share(group)
             parts[:] = gathered(parts)
-            self._attach_riders(parts)
+            attach_riders(parts, self.grammar)
 
     def _heading(self, segments: Sequence[Segment]) -> Heading:
         if any(
@@ -139,7 +116,7 @@ class _Parser:
             given = self.reader.phrases(segment)
             more = sentence.segments[at + 1 : at + 6]
             a_list = any(heading.shapes for heading in over) and not any(later.verb for later in more)  # "Ban: A, B"
-            if more and not (before or story) and self._is_a_joint_subject(segment, given, more):
+            if more and not (before or story) and self.grammar.strict and is_joint_subject(segment, given, more):
                 subjects.append((segment, given[0]))
                 continue
             if more and not (before or story or a_list) and self._is_fronted(segment, given):
@@ -168,7 +145,7 @@ class _Parser:
                 for heading in reversed(headings):
                     borrow_from_heading(part, heading, self.grammar)
             story = bool(segment.having(Role.UNKNOWN)) if not read else read[0].story
-            parts += [*(self._for_subject(*subject, read) for subject in subjects), *read]
+            parts += [*(for_subject(*subject, read, self.reader) for subject in subjects), *read]
             subjects = []
             before = read[-1] if read and not story else None
         self._settle_fronted(fronted, parts)
@@ -245,31 +222,6 @@ class _Parser:
         shorthand = segment.words == unknown[:1] and self.grammar.vocabulary.could_be_a_name(unknown[0].text)
         return shorthand or more[0].join == "then" or (more[0].join == "and" and segment.words[0] is unknown[0])
 
-    def _is_a_joint_subject(self, segment: Segment, given: Sequence[Phrase], more: Sequence[Segment]) -> bool:
-        """The T2 of "T2 and R1 attack H8"."""
-        if not self.grammar.strict or segment.verb or len(given) != 1 or given[0].marker or not given[0].senses:
-            return False
-        if segment.having(Role.UNKNOWN) or segment.having(Role.HEDGE):
-            return False
-        for later in more:
-            first = next(iter(later.having(Role.NOUN)), None)
-            if first is None or first.value[0].kind != given[0].kind or later.having(Role.COMMAND):
-                return False
-            if later.verb:
-                return later.join == "and" and first.start < later.verb.start
-            if len(later.having(Role.NOUN)) > 1:
-                return False
-        return False
-
-    def _for_subject(self, segment: Segment, subject: Phrase, read: Sequence[Part]) -> Part:
-        leading = [name for part in read for name, it in part.slots.items() if it.leads and it.kind == subject.kind]
-        if len(read) != 1 or len(leading) != 1:
-            return self.reader.stray(segment, None)
-        its = read[0].segment
-        segment.hedge, segment.replaces, segment.standing = its.hedge, its.replaces, its.standing
-        slots = read[0].slots | {leading[0]: replace(subject, leads=True)}
-        return Part(segment, read[0].shape, slots, segment.start, segment.end, fault=read[0].fault)
-
     def _is_fronted(self, segment: Segment, given: Sequence[Phrase]) -> bool:
         """ "In Paradis, build…"."""
         names = all(phrase.senses and phrase.senses[0].kind not in self.grammar.countable for phrase in given)
@@ -334,18 +286,3 @@ class _Parser:
             return not segment.having(Role.NUMBER)
         subject = any(word.role is Role.NOUN and word.start < segment.verb.start for word in segment.words)
         return segment.join == RUN_ON or (segment.verb.value.form != "base" and not subject)
-
-    def _attach_riders(self, parts: list[Part]) -> None:
-        for rider in [part for part in parts if part.shape.rides]:
-            at = parts.index(rider)
-            placed = any(phrase.senses[0].kind == self.grammar.place for phrase in rider.own.values() if phrase.senses)
-            if placed or at == 0 or parts[at - 1].shape.name != rider.shape.rides:
-                continue
-            parts.remove(rider)
-            for part in groups(parts[:at])[-1]:
-                if rider.segment.hedge and not part.segment.hedge:
-                    part.fault = Unreadable(hedges.reason(rider.segment.hedge))
-                if part.rider:
-                    part.fault = Unreadable(f"Give one instruction after it. For example: {rider.shape.example}")
-                part.rider, part.fault = rider, part.fault or rider.fault
-            parts[at - 1].end = rider.end

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from bot.engine.errors import Ambiguous, Refusal, Unreadable
 from bot.engine.prose import counted, listed
 from bot.engine.reading import hedges
-from bot.engine.reading.clauses import Message, Span
 from bot.engine.reading.grammar import Grammar
+from bot.engine.reading.message import Message, Span
 from bot.engine.reading.parts import Part
 from bot.engine.reading.scanner import scan
 from bot.engine.reading.sentences import Segment

@@ -6,9 +6,10 @@ from typing import Generic
 
 from bot.engine.prose import listed, quoted
 from bot.engine.reading.admission import MOST_ORDERS, Admission, Plan, Wish
-from bot.engine.reading.clauses import Message, Span, parse
+from bot.engine.reading.clauses import parse
 from bot.engine.reading.commands import Commands, obey
 from bot.engine.reading.grammar import Grammar, Named
+from bot.engine.reading.message import Message, Span
 from bot.engine.reading.scanner import scan
 from bot.engine.reading.sifting import Sieve
 from bot.engine.reading.words import ALL, Hedge, Role, Sense, named

@@ -7,9 +7,9 @@ from bot.engine.errors import Ambiguous, Unreadable
 from bot.engine.prose import listed, quoted
 from bot.engine.reading import hedges
 from bot.engine.reading.admission import Wish, wishes
-from bot.engine.reading.clauses import Message, Span
 from bot.engine.reading.commands import Commands, described
 from bot.engine.reading.grammar import Grammar
+from bot.engine.reading.message import Message, Span
 from bot.engine.reading.parts import Part
 from bot.engine.reading.scanner import scan
 from bot.engine.reading.words import Hedge, Role, named
