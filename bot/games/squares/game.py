@@ -72,7 +72,9 @@ class SquareGame(Game[State, View, Order]):
 
     def default_orders(self, view: View) -> list[Order]:
         stage = view.state.stage
-        return [] if stage is Stage.PLAY else [Automatic(squad=stage is Stage.PICK, line_up=True)]
+        if stage in (Stage.PLAY, Stage.EDGE):  # Whoever leaves the edge to the bot still deploys for themselves.
+            return []
+        return [Automatic(squad=stage is Stage.PICK, line_up=True)]
 
     def resolve(self, state: State, orders: Mapping[int, Sequence[Order]], dice: Dice) -> tuple[State, list[Event]]:
         return resolve.resolve(state, orders)
