@@ -1,8 +1,8 @@
 """Delivers the outbox: each game's posts in order and once, and no game's held up by another's."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from datetime import datetime, timedelta
 from typing import Protocol
 
@@ -16,6 +16,8 @@ Part = Callable[[str], Awaitable[None]]
 
 FIRST_WAIT = timedelta(seconds=5)
 LONGEST_WAIT = timedelta(minutes=5)
+MAPS_IN_HAND = 16
+STUCK_SECONDS = 3.0
 _GRACE_SECONDS = 4
 _AT_THE_DATABASE = 3
 
@@ -50,6 +52,7 @@ class Courier:
             other._pace = pace
         self._counter = asyncio.Semaphore(_AT_THE_DATABASE)
         """A thousand games' posts queue here, and not ahead of the players' orders."""
+        self._maps = asyncio.Semaphore(MAPS_IN_HAND)
         self._others = others
         self._outbox = outbox
         self._clock = clock
@@ -166,15 +169,39 @@ class Courier:
         if letter.attempted_at:
             async with self._turn(letter):
                 first += await self._platform.has_arrived(letter, letter.reference(first))
-        parts = await self._platform.split(letter)
-        for index in range(first, len(parts)):
-            async with self._turn(letter):  # The wait comes first, since the address may change during it.
-                async with self._counter:
-                    if self._closing or not await self._outbox.note_attempt(letter, index):
-                        return
-                await parts[index](letter.reference(index))
+        async with self._room_for(letter) as sending:
+            parts = await self._platform.split(letter)
+            for index in range(first, len(parts)):
+                async with self._turn(letter):  # The wait comes first, since the address may change during it.
+                    async with self._counter:
+                        if self._closing or not await self._outbox.note_attempt(letter, index):
+                            return
+                    await sending(parts[index](letter.reference(index)))
         async with self._counter:
             await self._outbox.note_delivered(letter)
+
+    @asynccontextmanager
+    async def _room_for(self, letter: Letter) -> AsyncIterator[Callable[[Awaitable[None]], Awaitable[None]]]:
+        """Maps are drawn faster than they may be sent, so few are in hand. One that is stuck on its way makes room."""
+        held = letter.post.has_map and await self._maps.acquire()
+
+        def release() -> None:
+            nonlocal held
+            if held:
+                self._maps.release()
+            held = False
+
+        async def sending(message: Awaitable[None]) -> None:
+            stuck = asyncio.get_running_loop().call_later(STUCK_SECONDS, release)
+            try:
+                await message
+            finally:
+                stuck.cancel()
+
+        try:
+            yield sending
+        finally:
+            release()
 
     async def _oldest(self, game_id: int) -> Letter | None:
         async with self._counter:

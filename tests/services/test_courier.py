@@ -231,3 +231,26 @@ async def test_a_backlog_puts_only_a_few_calls_ahead_of_an_order(warroom, clock,
     monkeypatch.setattr(warroom.outbox, "note_attempt", counted)
     await deliver(warroom, platform)
     assert max(most) <= 3 and all(platform.of(game) == ALL_PARTS for game in games)
+
+
+async def test_few_maps_are_drawn_ahead_and_one_that_is_stuck_makes_room(warroom, clock, monkeypatch):
+    monkeypatch.setattr("bot.services.courier.MAPS_IN_HAND", 1)
+    games, platform = [await two_turns(warroom, channel) for channel in range(20, 23)], Platform()
+    await deliver(warroom, platform)
+    order = [game for game, _, _ in platform.taken]
+    assert all(len(set(order[at : at + 3])) == 1 for at in range(0, 18, 3))  # Each post is gone before the next begins.
+
+    monkeypatch.setattr("bot.services.courier.STUCK_SECONDS", 0.01)
+    stalled, healthy = games[:2]
+    platform.stalls[stalled], courier = asyncio.Event(), Courier(warroom.outbox, clock, platform)
+    async with asyncio.timeout(60):
+        for game in (stalled, healthy):
+            await warroom.turns.resolve(game, HOST)
+            courier.wake(game)
+            while not (letter := await warroom.outbox.oldest(stalled)).attempted_at:
+                pass
+        while await warroom.outbox.oldest(healthy):
+            pass
+    assert letter.parts_sent == 0 and len(platform.of(healthy)) == 9
+    platform.stalls[stalled].set()
+    await courier.idle()
