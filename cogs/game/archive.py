@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.services.archive.document import for_upload
+from cogs.ui.messages import Attachment
 from cogs.game.group import GamesCog
 from cogs.history import show_turn, turn_suggestions
 from cogs.replies import wait
@@ -38,4 +39,4 @@ class Archive(GamesCog):
 async def send_export(interaction: discord.Interaction, words: str, name: str, data: bytes) -> None:
     """It follows `wait`, so only the asker gets it."""
     name, data = await asyncio.to_thread(for_upload, name, data)
-    await interaction.edit_original_response(content=words, attachments=[discord.File(io.BytesIO(data), name)])
+    await interaction.edit_original_response(content=words, attachments=[Attachment(io.BytesIO(data), name)])

@@ -26,6 +26,13 @@ _ALL_EMBEDS = 5980  # Of 6,000. The rest is for the reference that delivery adds
 _ALT_TEXT = 1024
 
 
+class Attachment(discord.File):
+    def close(self) -> None:
+        """discord.py leaves the buffer referring to itself, so a picture would stay in memory until a collection."""
+        super().close()
+        del self.fp.close
+
+
 @dataclass
 class Message:
     content: str = ""
@@ -52,11 +59,11 @@ class Message:
         return {"content": self.content or None, "embeds": self.embeds, "allowed_mentions": mentions}
 
     def _files(self) -> list[discord.File]:
-        files = [discord.File(io.BytesIO(data), name, description=name) for name, data in self.files]
+        files: list[discord.File] = [Attachment(io.BytesIO(data), name, description=name) for name, data in self.files]
         if self.picture is None:
             return files
         alt = clipped(self.picture.alt, _ALT_TEXT)
-        return [discord.File(io.BytesIO(self.picture.png), "map.png", description=alt), *files]
+        return [Attachment(io.BytesIO(self.picture.png), "map.png", description=alt), *files]
 
 
 def card(title: str, lines: Iterable[str], colour: int = ACCENT, footer: str = "") -> list[discord.Embed]:

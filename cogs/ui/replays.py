@@ -7,6 +7,7 @@ import discord
 
 from bot.engine.prose import counted
 from bot.services.filming import Replay
+from cogs.ui.messages import Attachment
 from cogs.ui.messages import Message, card
 from cogs.ui.text import clipped, escape
 
@@ -18,7 +19,7 @@ class _Attached(Message):
     alt: str = ""
 
     def _files(self) -> list[discord.File]:
-        return [discord.File(io.BytesIO(self.data), self.name, description=clipped(self.alt, 1024))]
+        return [Attachment(io.BytesIO(self.data), self.name, description=clipped(self.alt, 1024))]
 
 
 def replay_messages(game: str, replay: Replay, note: str = "") -> list[Message]:

@@ -1,8 +1,11 @@
+import weakref
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cogs.ui.messages import card, packed
+from bot.engine.contract import Picture
+from cogs.ui.messages import Message, card, packed
 from cogs.ui.text import escape, length, pieces
 from tests.support.discord_server import check_message
 
@@ -40,3 +43,12 @@ def test_cards_of_any_size_pack_within_the_limits(sizes):
     for message in messages:
         check_message({"embeds": [embed.to_dict() for embed in message.embeds]})
     assert [embed for message in messages for embed in message.embeds] == embeds
+
+
+def test_a_picture_that_has_been_sent_is_freed_at_once():
+    [file] = Message(picture=Picture(b"pixels", "A map")).to_send()["files"]
+    buffer = weakref.ref(file.fp)
+    file.close()
+    file.close()
+    del file
+    assert buffer() is None
