@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from datetime import datetime, timedelta
-from typing import Protocol
+from typing import Any, Protocol
 
 from bot.services.errors import log, log_fault
 from bot.services.outbox import Letter, Outbox
@@ -13,6 +13,7 @@ from bot.services.store import Clock
 
 Part = Callable[[str], Awaitable[None]]
 """Sends one message, marked with the reference that it is given."""
+_Watch = Callable[[Awaitable[Any]], Awaitable[Any]]
 
 FIRST_WAIT = timedelta(seconds=5)
 LONGEST_WAIT = timedelta(minutes=5)
@@ -150,10 +151,15 @@ class Courier:
             if letter.parked and game_id not in self._second_chances:
                 self.trouble[game_id] = letter.parked
                 return
-            try:
-                await self._deliver(letter)
-            except Rejected as rejection:
-                await self._set_aside(letter, str(rejection))
+            if (has_map := letter.post.has_map) and self._maps.locked():
+                letter = None  # It is read again after the wait: a thousand reports would fill the memory.
+            async with self._room_for(has_map) as sending:
+                if not (letter := letter or await self._oldest(game_id)):
+                    continue
+                try:
+                    await self._deliver(letter, sending)
+                except Rejected as rejection:
+                    await self._set_aside(letter, str(rejection))
             if letter.post.kind == "end":
                 self.wake_others(game_id)  # Its replay has waited for it.
             self._waits.pop(game_id, None)
@@ -162,28 +168,27 @@ class Courier:
         self._waits.pop(game_id, None)
         self.trouble.pop(game_id, None)
 
-    async def _deliver(self, letter: Letter) -> None:
+    async def _deliver(self, letter: Letter, sending: _Watch) -> None:
         if letter.address is None:
             raise Rejected("Nobody is there to send it to.")
         first = letter.parts_sent
         if letter.attempted_at:
             async with self._turn(letter):
-                first += await self._platform.has_arrived(letter, letter.reference(first))
-        async with self._room_for(letter) as sending:
-            parts = await self._platform.split(letter)
-            for index in range(first, len(parts)):
-                async with self._turn(letter):  # The wait comes first, since the address may change during it.
-                    async with self._counter:
-                        if self._closing or not await self._outbox.note_attempt(letter, index):
-                            return
-                    await sending(parts[index](letter.reference(index)))
+                first += await sending(self._platform.has_arrived(letter, letter.reference(first)))
+        parts = await self._platform.split(letter)
+        for index in range(first, len(parts)):
+            async with self._turn(letter):  # The wait comes first, since the address may change during it.
+                async with self._counter:
+                    if self._closing or not await self._outbox.note_attempt(letter, index):
+                        return
+                await sending(parts[index](letter.reference(index)))
         async with self._counter:
             await self._outbox.note_delivered(letter)
 
     @asynccontextmanager
-    async def _room_for(self, letter: Letter) -> AsyncIterator[Callable[[Awaitable[None]], Awaitable[None]]]:
+    async def _room_for(self, has_map: bool) -> AsyncIterator[_Watch]:
         """Maps are drawn faster than they may be sent, so few are in hand. One that is stuck on its way makes room."""
-        held = letter.post.has_map and await self._maps.acquire()
+        held = has_map and await self._maps.acquire()
 
         def release() -> None:
             nonlocal held
@@ -191,10 +196,10 @@ class Courier:
                 self._maps.release()
             held = False
 
-        async def sending(message: Awaitable[None]) -> None:
+        async def sending(request: Awaitable[Any]) -> Any:
             stuck = asyncio.get_running_loop().call_later(STUCK_SECONDS, release)
             try:
-                await message
+                return await request
             finally:
                 stuck.cancel()
 

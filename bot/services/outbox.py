@@ -90,6 +90,7 @@ class Outbox:
 
     async def picture(self, post: Post) -> Picture | None:
         """The public map for a post that `has_map`, unless its game has been deleted."""
+        await self._store.calm.wait()
         async with self._easel:
             async with self._database.reading() as session:
                 found = (await session.execute(_BOARD, {"phase": post.phase})).first()

@@ -1,5 +1,6 @@
 """Loading a game, and changing it in one transaction."""
 
+import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -149,6 +150,9 @@ class Store(Mirror):
         self.clock = clock
         self.turned_away: dict[int, dict[int | None, datetime]] = {}
         """By game, whom a full disk has refused and since when. Its deadline waits for them."""
+        self.calm = asyncio.Event()
+        """Clear while the clock resolves a wave of games. Their maps wait, and leave it the processor."""
+        self.calm.set()
         self._request = database.insert(RequestRow).on_conflict_do_nothing()
 
     def computers_due(self, game_id: int) -> bool:

@@ -17,6 +17,7 @@ from bot.services.store import Store
 
 RETRY_AFTER = timedelta(minutes=1)
 _MOST_AT_ONCE = 20
+WAVE = 100
 _PULSE = timedelta(minutes=5)
 
 
@@ -64,9 +65,14 @@ class Turns:
     async def tick(self) -> None:
         """Attends to every game that is due. When none is, it costs only a write every few minutes."""
         now = self._store.clock()
-        for game_id in self._due(now):
-            if self._store.database.available:
-                await self.attend(game_id)
+        if len(due := self._due(now)) >= WAVE:
+            self._store.calm.clear()
+        try:
+            for game_id in due:
+                if self._store.database.available:
+                    await self.attend(game_id)
+        finally:
+            self._store.calm.set()
         if self._store.due and (self._last_pulse is None or now - self._last_pulse >= _PULSE):
             self._last_pulse = now
             try:

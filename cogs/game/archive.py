@@ -7,10 +7,10 @@ import discord
 from discord import app_commands
 
 from bot.services.archive.document import for_upload
-from cogs.ui.messages import Attachment
 from cogs.game.group import GamesCog
 from cogs.history import show_turn, turn_suggestions
 from cogs.replies import wait
+from cogs.ui.messages import Attachment
 
 
 class Archive(GamesCog):

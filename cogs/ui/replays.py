@@ -7,8 +7,7 @@ import discord
 
 from bot.engine.prose import counted
 from bot.services.filming import Replay
-from cogs.ui.messages import Attachment
-from cogs.ui.messages import Message, card
+from cogs.ui.messages import Attachment, Message, card
 from cogs.ui.text import clipped, escape
 
 

@@ -54,6 +54,7 @@ def _encoding(gif):
     seconds = 0
     for frame in ImageSequence.Iterator(Image.open(BytesIO(gif))):
         indexed, start = frame.convert("RGB").quantize(255, Image.Quantize.FASTOCTREE), time.process_time()
+        indexed.info.clear()
         indexed.save(BytesIO(), "GIF")
         seconds += time.process_time() - start
     return seconds

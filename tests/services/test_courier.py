@@ -254,3 +254,17 @@ async def test_few_maps_are_drawn_ahead_and_one_that_is_stuck_makes_room(warroom
     assert letter.parts_sent == 0 and len(platform.of(healthy)) == 9
     platform.stalls[stalled].set()
     await courier.idle()
+
+
+async def test_maps_wait_while_the_clock_resolves_a_wave(warroom, clock, monkeypatch):
+    monkeypatch.setattr("bot.services.turns.WAVE", 2)
+    games, seen = [await two_turns(warroom, channel) for channel in (20, 21)], []
+
+    async def attend(_):
+        seen.append(warroom.store.calm.is_set())
+
+    monkeypatch.setattr(warroom.turns, "attend", attend)
+    for due in (games[:1], games):
+        warroom.store.due = dict.fromkeys(due, clock())
+        await warroom.turns.tick()
+    assert seen == [True, False, False] and warroom.store.calm.is_set()
