@@ -8,9 +8,10 @@ from discord import app_commands
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
 from bot.services.errors import Late
+from bot.services.facts import Status
 from bot.services.live import NO_DRAFT
 from bot.services.orders import Answer
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Snapshot
 from cogs.host import Cog, Host, Press, control
 from cogs.panels import Panel
 from cogs.replies import answer, wait

@@ -15,8 +15,9 @@ from bot.games.registry import GAMES
 from bot.services.caller import GM, Caller
 from bot.services.disk import DISK_FULL, is_disk_full
 from bot.services.errors import log_fault
+from bot.services.facts import Status
 from bot.services.posts import Post, statblock_text
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Snapshot
 from bot.services.warroom import Warroom
 
 HELP = """\

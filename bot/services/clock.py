@@ -8,11 +8,12 @@ from sqlalchemy import select
 from bot.engine.contract import Outcome
 from bot.engine.prose import listed
 from bot.services import deadlines, vacancies
+from bot.services.facts import Pause
 from bot.services.phases import end_game, placed_first
 from bot.services.posts import Button, Post
 from bot.services.resolution import resolve
 from bot.services.schedule import duration_text
-from bot.services.snapshot import Pause, Snapshot
+from bot.services.snapshot import Snapshot
 from bot.services.store import Change
 from models.tables import UserRow
 

@@ -2,8 +2,8 @@
 
 from datetime import datetime, timedelta
 
+from bot.services.facts import Pause
 from bot.services.posts import Post
-from bot.services.snapshot import Pause
 from bot.services.store import Change
 
 _EARLIEST_REMINDER = timedelta(hours=12)

@@ -8,8 +8,8 @@ from sqlalchemy import delete, exists, select
 from bot.services import deadlines
 from bot.services.caller import Caller
 from bot.services.errors import log
+from bot.services.facts import Pause, Status
 from bot.services.library import paintings
-from bot.services.snapshot import Pause, Status
 from bot.services.store import Change, Store
 from models.tables import GameRow, ServerRow
 

@@ -7,7 +7,8 @@ from sqlalchemy import Select, bindparam, select
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
 from bot.services.departures import DEPARTED
-from bot.services.snapshot import Snapshot, Status
+from bot.services.facts import Status
+from bot.services.snapshot import Snapshot
 from bot.services.store import Store
 from models.tables import GameRow, SeatRow
 

@@ -14,9 +14,10 @@ from bot.engine.dice import Roll
 from bot.engine.errors import Refusal
 from bot.engine.events import Event, addressed_to
 from bot.engine.prose import listed, quoted
+from bot.services.facts import Status
 from bot.services.journal import MOVE
 from bot.services.library import paintings
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Snapshot
 from bot.services.store import Store
 from models.tables import JournalRow, PhaseRow
 

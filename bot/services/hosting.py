@@ -5,9 +5,10 @@ from sqlalchemy import delete, select
 from bot.engine.errors import Refusal
 from bot.services import limits, ratings
 from bot.services.caller import Caller
+from bot.services.facts import Status
 from bot.services.library import paintings
 from bot.services.posts import Button, Post
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Snapshot
 from bot.services.store import Store
 from models.tables import GameRow, ServerRow
 

@@ -17,6 +17,7 @@ from bot.services import limits
 from bot.services.archive.position import Position
 from bot.services.caller import GM, Caller
 from bot.services.computers import seating
+from bot.services.facts import Status
 from bot.services.library import approval, copies, paintings
 from bot.services.library.entries import Library
 from bot.services.library.files import from_files
@@ -24,7 +25,7 @@ from bot.services.library.supplies import Supply, gathered
 from bot.services.phases import open_phase
 from bot.services.schedule import DEFAULT, read_schedule
 from bot.services.setting_up import SetUp, check_for_lobby, new_key, set_up
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Snapshot
 from bot.services.store import Change, Store
 from bot.services.turns import Turns
 from models.tables import GameRow, SeatRow, ServerRow

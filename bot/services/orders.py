@@ -16,9 +16,10 @@ from bot.services.caller import Caller
 from bot.services.computers import endings
 from bot.services.drafts import store_draft, without
 from bot.services.errors import OutOfTurn
+from bot.services.facts import Computer, Pause
 from bot.services.overrides import look, require_impartial
 from bot.services.posts import Button, Post
-from bot.services.snapshot import Computer, Pause, Snapshot
+from bot.services.snapshot import Snapshot
 from bot.services.store import Change, Store
 from bot.services.turns import Turns
 from models.tables import RequestRow

@@ -15,11 +15,12 @@ from bot.engine.receipts import Receipt
 from bot.services import limits
 from bot.services.caller import Caller
 from bot.services.errors import Late
+from bot.services.facts import Status
 from bot.services.library import paintings
 from bot.services.phases import end_game, placed_first, replace_state
 from bot.services.posts import Button, Post, reported
 from bot.services.resolution import orders_of
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Snapshot
 from bot.services.store import Change, Store
 from bot.services.turns import Turns
 from bot.services.undo import latest_phases, state_to_reopen, undo, way_back

@@ -12,10 +12,11 @@ from bot.engine.events import Event
 from bot.engine.prose import listed
 from bot.games import registry
 from bot.services import deadlines, drafts, results
+from bot.services.facts import Status
 from bot.services.news import tell_secrets
 from bot.services.posts import Button, Lane, Post, public
 from bot.services.setting_up import new_key
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Snapshot
 from bot.services.store import Change
 from models.tables import PhaseRow
 

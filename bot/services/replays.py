@@ -14,9 +14,10 @@ from bot.engine.errors import Refusal
 from bot.engine.prose import counted
 from bot.services import filming, workers
 from bot.services.caller import Caller
+from bot.services.facts import Status
 from bot.services.filming import Replay, Shot, Still
 from bot.services.library.paintings import at_hand
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Snapshot
 from bot.services.store import Store
 from models.tables import PhaseRow
 

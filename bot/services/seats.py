@@ -9,11 +9,12 @@ from bot.engine.errors import Refusal
 from bot.services import vacancies
 from bot.services.caller import Caller
 from bot.services.computers.endings import only_computers
+from bot.services.facts import Status
 from bot.services.news import tell_secrets
 from bot.services.phases import draw_if_agreed, last_phase, replace_state
 from bot.services.posts import Button, Post, public
 from bot.services.press.inbox import change_hands
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Snapshot
 from bot.services.store import Change, Store
 from bot.services.turns import Turns
 from models.tables import JournalRow, PhaseRow, SeatRow

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
-from enum import StrEnum
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -17,6 +16,7 @@ from bot.games import registry
 from bot.services.archive.position import Position
 from bot.services.caller import Caller
 from bot.services.errors import Late, OutOfTurn
+from bot.services.facts import Challenge, ClockRules, Computer, Draft, Pause, Seat, Status
 from bot.services.library import paintings
 from bot.services.library.supplies import Brought
 from bot.services.schedule import Schedule, read_schedule
@@ -24,67 +24,6 @@ from models.database import Database
 from models.tables import DraftRow, GameRow, PhaseRow, SeatRow
 
 _MENTION = re.compile(r"<@!?([0-9]{1,20})>")
-
-
-class Status(StrEnum):
-    LOBBY = "lobby"
-    RUNNING = "running"
-    FINISHED = "finished"
-    CANCELLED = "cancelled"
-
-
-class Pause(StrEnum):
-    GM = "gm"
-    IDLE = "idle"
-    FAULT = "fault"
-    REMOVED = "removed"
-    """The bot is out of its server."""
-
-
-class Computer(StrEnum):
-    SEAT = "seat"
-    STAND_IN = "stand-in"
-
-
-class ClockRules(NamedTuple):
-    resolves_early: bool
-    grace: timedelta
-    away: timedelta
-
-
-class Seat(NamedTuple):
-    user: int | None
-    person: str
-    """The name of whoever holds it, which for a computer's own seat says that it is one."""
-    offered_until: datetime | None = None
-    missed: int = 0
-    standing: Sequence[str] = ()
-    has_news: bool = False
-    computer: Computer | None = None
-
-    @property
-    def player(self) -> str:
-        """Who is playing it, as everyone is told."""
-        return f"Computer, for {self.person}" if self.computer is Computer.STAND_IN else self.person
-
-
-class Challenge(msgspec.Struct, frozen=True):
-    """A lobby whose seats are spoken for. It starts when all of them are taken."""
-
-    by: int
-    players: list[tuple[int | None, str]]
-    """Each seat's user and name, in order. A computer has no user."""
-    rematch_of: int | None = None
-
-    def seat_for(self, user: int | None) -> int | None:
-        return next((seat for seat, (invited, _) in enumerate(self.players, 1) if user and invited == user), None)
-
-
-class Draft(NamedTuple):
-    orders: Sequence[Any] = ()
-    ready: bool = False
-    offers_draw: bool = False
-    dropped: Sequence[Refused] = ()
 
 
 class Snapshot:

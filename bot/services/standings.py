@@ -9,8 +9,8 @@ from sqlalchemy import case, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.games import registry
+from bot.services.facts import Status
 from bot.services.ratings import placings_in, points
-from bot.services.snapshot import Status
 from bot.services.store import Store
 from models.standings import AttendanceRow, PlacingRow, ResultRow
 from models.tables import GameRow, PhaseRow

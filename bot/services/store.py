@@ -19,13 +19,14 @@ from bot.services.caller import Caller
 from bot.services.computers import timing
 from bot.services.disk import is_disk_full
 from bot.services.errors import Repeated
+from bot.services.facts import Computer, Status
 from bot.services.journal import chained
 from bot.services.library import copies
 from bot.services.library.supplies import Brought
 from bot.services.mirror import Mirror
 from bot.services.posts import Lane, Post
 from bot.services.shards import Shards
-from bot.services.snapshot import Computer, Snapshot, Status
+from bot.services.snapshot import Snapshot
 from models.database import Database
 from models.tables import DraftRow, GameRow, JournalRow, MemoRow, OutboxRow, PhaseRow, RequestRow, SeatRow, ServerRow
 

@@ -9,9 +9,10 @@ from bot.engine.options import Pace
 from bot.engine.prose import listed, quoted
 from bot.services import deadlines, limits, vacancies
 from bot.services.caller import Caller
+from bot.services.facts import ClockRules, Pause, Status
 from bot.services.posts import Post
 from bot.services.schedule import duration_text, read_duration, read_pace, read_schedule
-from bot.services.snapshot import ClockRules, Pause, Snapshot, Status
+from bot.services.snapshot import Snapshot
 from bot.services.store import Change, Store
 from bot.services.turns import Turns
 from models.tables import UserRow

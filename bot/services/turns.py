@@ -10,9 +10,10 @@ from bot.engine.errors import Refusal
 from bot.services import clock, deadlines, limits
 from bot.services.caller import GM, Caller
 from bot.services.errors import DatabaseAway, log_fault
+from bot.services.facts import Pause, Status
 from bot.services.posts import Post
 from bot.services.resolution import resolve
-from bot.services.snapshot import Pause, Snapshot, Status
+from bot.services.snapshot import Snapshot
 from bot.services.store import Store
 
 RETRY_AFTER = timedelta(minutes=1)

@@ -7,10 +7,11 @@ from sqlalchemy import delete, select
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted
 from bot.services import deadlines, drafts, ratings, vacancies
+from bot.services.facts import Status
 from bot.services.lobby import require_room
 from bot.services.phases import open_phase
 from bot.services.posts import Lane, Post
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Snapshot
 from bot.services.store import Change
 from models.tables import DraftRow, OutboxRow, PhaseRow
 

@@ -4,11 +4,11 @@ import msgspec
 
 from bot.services import deadlines
 from bot.services.computers import endings, seating
+from bot.services.facts import Computer, Pause
 from bot.services.news import tell_secrets
 from bot.services.phases import draw_if_agreed, replace_state
 from bot.services.posts import Button, Post, public
 from bot.services.schedule import duration_text
-from bot.services.snapshot import Computer, Pause
 from bot.services.store import Change
 
 MISSES_ALLOWED = 3

@@ -4,9 +4,10 @@ import discord
 from discord import app_commands
 
 from bot.engine.errors import Refusal
+from bot.services.facts import Status
 from bot.services.library.bringing import Decision, Offer, option_for
 from bot.services.library.supplies import personal_option
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Snapshot
 from cogs import permissions
 from cogs.attachments import fetch
 from cogs.game.group import GamesCog

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from bot.services.facts import Status
 from bot.services.library.approval import Unseen
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Snapshot
 from cogs import permissions
 from cogs.game.group import GamesCog
 from cogs.host import Press, control

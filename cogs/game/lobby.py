@@ -7,9 +7,10 @@ from discord import app_commands
 
 from bot.engine.errors import Refusal
 from bot.games import registry
+from bot.services.facts import Status
 from bot.services.library.supplies import needs_reading
 from bot.services.lobby import game_row
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Snapshot
 from bot.services.timing import next_deadlines
 from cogs import permissions, solo
 from cogs.game.group import FIRST_GAME, GAME_CHOICES, GamesCog

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.services.snapshot import Status
+from bot.services.facts import Status
 from cogs.game.group import GamesCog
 from cogs.replies import answer, wait
 from cogs.ui.replays import replay_messages

@@ -8,8 +8,9 @@ import discord
 
 from bot.engine.contract import AnyGame
 from bot.engine.prose import counted, listed
+from bot.services.facts import Challenge, Status
 from bot.services.library import approval
-from bot.services.snapshot import Challenge, Snapshot, Status
+from bot.services.snapshot import Snapshot
 from bot.services.timing import rules_lines
 from cogs.ui import brought
 from cogs.ui.controls import DANGER, PRIMARY, ROWS, SUCCESS, Address, Entry, button, in_rows, select

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
+from bot.services.facts import Pause
 from bot.services.shards import ID_STEP, Shards
-from bot.services.snapshot import Pause
 from models.tables import GameRow
 from tests.support.discord_server import text_of
 

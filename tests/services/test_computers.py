@@ -10,7 +10,7 @@ from bot.engine.errors import Refusal
 from bot.services import workers
 from bot.services.caller import GM, Caller
 from bot.services.computers import driver
-from bot.services.snapshot import Pause
+from bot.services.facts import Pause
 from tests.support.seated import ANN, BEN, HOST
 from tests.support.small_games import install
 from tests.support.thinkers import Digger, Taker

@@ -11,7 +11,7 @@ from bot.services.archive.verdict import verify
 from bot.services.caller import Caller
 from bot.services.erasure import places
 from bot.services.erasure.words import NOBODY, Person
-from bot.services.snapshot import Status
+from bot.services.facts import Status
 from models.columns import UtcTime
 from models.tables import GameRow
 from tests.support.exports import of_kind, verified

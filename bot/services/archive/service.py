@@ -13,10 +13,11 @@ from bot.services import journal
 from bot.services.archive.document import Current, Export, Record, written
 from bot.services.archive.importing import continuation
 from bot.services.caller import Caller
+from bot.services.facts import Status
 from bot.services.library import copies
 from bot.services.lobby import Lobby
 from bot.services.overrides import look
-from bot.services.snapshot import Snapshot, Status
+from bot.services.snapshot import Snapshot
 from bot.services.store import Change, Store
 from bot.services.uploads import Uploads
 from models.tables import JournalRow

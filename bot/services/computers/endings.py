@@ -4,9 +4,10 @@ from msgspec.structs import replace
 
 from bot.engine.contract import Outcome
 from bot.services import draws
+from bot.services.facts import Computer
 from bot.services.phases import end_game, placed_first
 from bot.services.posts import Post
-from bot.services.snapshot import Computer, Snapshot
+from bot.services.snapshot import Snapshot
 from bot.services.store import Change
 
 

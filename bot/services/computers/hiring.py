@@ -7,10 +7,11 @@ from bot.engine.prose import counted
 from bot.services import vacancies
 from bot.services.caller import Caller
 from bot.services.computers import seating
+from bot.services.facts import Computer
 from bot.services.lobby import require_lobby, seat_computer, seat_player
 from bot.services.posts import Post
 from bot.services.seats import playing_seat
-from bot.services.snapshot import Computer, Snapshot
+from bot.services.snapshot import Snapshot
 from bot.services.store import Store
 
 

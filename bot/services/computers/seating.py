@@ -7,8 +7,8 @@ from bot.engine.contract import AnyGame
 from bot.engine.errors import Refusal
 from bot.engine.options import Number, read_options
 from bot.engine.prose import counted
+from bot.services.facts import Computer
 from bot.services.posts import Button, Post
-from bot.services.snapshot import Computer
 from bot.services.store import Change
 from models.tables import SeatRow
 

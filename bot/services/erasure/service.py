@@ -15,10 +15,10 @@ from bot.services.erasure import places
 from bot.services.erasure.residue import clear_residue
 from bot.services.erasure.words import NOBODY, Person
 from bot.services.errors import log
+from bot.services.facts import Challenge, Status
 from bot.services.library import approval, paintings
 from bot.services.posts import Post
 from bot.services.seats import Seats
-from bot.services.snapshot import Challenge, Status
 from bot.services.store import Change, Store
 from models.press import PressRow
 from models.tables import GameRow, JournalRow, OutboxRow, RequestRow

@@ -1,0 +1,71 @@
+"""The plain values that a game's snapshot is made of."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import msgspec
+
+from bot.engine.receipts import Refused
+
+
+class Status(StrEnum):
+    LOBBY = "lobby"
+    RUNNING = "running"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+class Pause(StrEnum):
+    GM = "gm"
+    IDLE = "idle"
+    FAULT = "fault"
+    REMOVED = "removed"
+    """The bot is out of its server."""
+
+
+class Computer(StrEnum):
+    SEAT = "seat"
+    STAND_IN = "stand-in"
+
+
+class ClockRules(NamedTuple):
+    resolves_early: bool
+    grace: timedelta
+    away: timedelta
+
+
+class Seat(NamedTuple):
+    user: int | None
+    person: str
+    """The name of whoever holds it, which for a computer's own seat says that it is one."""
+    offered_until: datetime | None = None
+    missed: int = 0
+    standing: Sequence[str] = ()
+    has_news: bool = False
+    computer: Computer | None = None
+
+    @property
+    def player(self) -> str:
+        """Who is playing it, as everyone is told."""
+        return f"Computer, for {self.person}" if self.computer is Computer.STAND_IN else self.person
+
+
+class Challenge(msgspec.Struct, frozen=True):
+    """A lobby whose seats are spoken for. It starts when all of them are taken."""
+
+    by: int
+    players: list[tuple[int | None, str]]
+    """Each seat's user and name, in order. A computer has no user."""
+    rematch_of: int | None = None
+
+    def seat_for(self, user: int | None) -> int | None:
+        return next((seat for seat, (invited, _) in enumerate(self.players, 1) if user and invited == user), None)
+
+
+class Draft(NamedTuple):
+    orders: Sequence[Any] = ()
+    ready: bool = False
+    offers_draw: bool = False
+    dropped: Sequence[Refused] = ()
