@@ -152,6 +152,9 @@ async def test_quotas(server, monkeypatch, stored):
     adding = (server.bot.warroom.library.add(caller, ARMY, name) for name in "bbcde")
     answers = await asyncio.gather(*adding, return_exceptions=True)
     assert sum(isinstance(answer, tuple) for answer in answers) == 2 and await stored() == (3, 0, 0)
-    assert all(
-        "changed b" in str(answer) or "at most 3" in str(answer) for answer in answers if isinstance(answer, Exception)
+    # The second b is refused before or after its file is read, by which of the two gets there first.
+    causes, refusals = (
+        ("changed b", "Give another name", "at most 3"),
+        (it for it in answers if isinstance(it, Exception)),
     )
+    assert [refusal for refusal in refusals if not any(cause in str(refusal) for cause in causes)] == []

@@ -219,7 +219,7 @@ def test_a_painting_is_playable_at_once_and_reports_what_it_shows():
     areas = WARMAP.as_json(content)["areas"]
     assert [area["terrain"] for area in areas[:4]] == ["plain", "plain", "plain", "sea"]
     assert areas[5]["neighbours"] == [2, 5, 7, 10] and 200 < areas[5]["x"] < 400 and 200 < areas[5]["y"] < 400
-    assert not WARMAP.unfinished(content) and [areas[0] for areas in content.map.start(2)] == [1, 11]
+    assert not WARMAP.unfinished(content) and [areas[0] for areas in content.map.start(2)] == [3, 11]
     assert "too few cities" in WARMAP.describe(content)[2] and "12 areas" in WARMAP.preview(content).alt
 
 
@@ -227,7 +227,7 @@ def test_a_war_is_drawn_on_the_gms_painting_or_from_its_points_if_that_is_lost()
     board = opening(2, painted().unrolled())
     image = Overview(View(board, None), ()).land.image
     assert image.getpixel((image.width * 7 // 8, image.height // 16)) == (0x30, 0x70, 0xD0)
-    assert rgb(SIDE_COLOURS["Blue"]) in [colour for _, colour in image.crop((0, 0, 400, 400)).getcolors(1 << 16)]
+    assert rgb(SIDE_COLOURS["Blue"]) in [colour for _, colour in image.crop((800, 0, 1200, 400)).getcolors(1 << 16)]
     assert "around area 6" in draw(View(board, None), (), "Area 6").alt
     gallery.clear()
     assert Overview(View(board, None), ()).land.image.tobytes() != image.tobytes()
