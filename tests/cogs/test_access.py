@@ -129,6 +129,7 @@ class Scene:
         await server.gm.slash("gm resolve")
         await server.gm.slash("gm remove", side="The Federation")
         await server.bot.warroom.seats.resign(1, Caller(seat=5))
+        await server.bot.courier.idle()
         player.close_dms()
         await player.order(f"{SECRET}; build a TDA in Aridia; sell 1 tech", None)
         await player.order("give red 20 cash")
