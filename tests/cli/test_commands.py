@@ -55,7 +55,8 @@ def test_with_no_command_and_no_token_it_plays_the_demo_and_says_how_to_get_one(
 def test_a_demo_has_no_refusal_and_plays_to_the_end(play, game):
     answers = play(assets.read_text(GAMES[game].demo))
     assert [answer["text"] for answer in answers if answer["refused"] or answer["ignored"]] == []
-    assert answers[-1]["outcome"]["reason"]
+    outcome = answers[-1]["outcome"]
+    assert "agree an armistice" in outcome["reason"] if game == "war" else outcome["winners"]
 
 
 def test_a_simulation_adds_up_and_follows_from_its_seed(warroom):
