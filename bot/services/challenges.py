@@ -13,10 +13,11 @@ from bot.engine.prose import counted, listed
 from bot.games import registry
 from bot.services.caller import Caller
 from bot.services.facts import Challenge, Computer, Status
+from bot.services.joining import seat_computer, seat_player
 from bot.services.library import approval, copies, paintings
 from bot.services.library.entries import Library
 from bot.services.library.supplies import Supply, gathered
-from bot.services.lobby import Lobby, game_row, require_lobby, seat_computer, seat_player
+from bot.services.lobby import Lobby, game_row, require_lobby
 from bot.services.snapshot import Snapshot
 from bot.services.store import Change, Store
 from models.tables import GameRow, SeatRow

@@ -1,4 +1,4 @@
-"""Creating a game, taking seats, and starting."""
+"""A lobby's life: it is opened, joined and left, and then started or closed."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -8,27 +8,26 @@ import msgspec
 from sqlalchemy import func, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from bot.engine.dice import commitment
 from bot.engine.errors import Refusal
-from bot.engine.options import Options, read_options
-from bot.engine.prose import counted, listed
+from bot.engine.options import read_options
 from bot.games import registry
 from bot.services import limits
 from bot.services.archive.position import Position
 from bot.services.caller import GM, Caller
 from bot.services.computers import seating
 from bot.services.facts import Status
+from bot.services.joining import capacity, fill_imported, free_side, seat_computer, seat_player
 from bot.services.library import approval, copies, paintings
 from bot.services.library.entries import Library
 from bot.services.library.files import from_files
 from bot.services.library.supplies import Supply, gathered
-from bot.services.phases import open_phase
 from bot.services.schedule import DEFAULT, read_schedule
-from bot.services.setting_up import SetUp, check_for_lobby, new_key, set_up
+from bot.services.setting_up import check_for_lobby
 from bot.services.snapshot import Snapshot
+from bot.services.starting import first_board, require_players, start_game
 from bot.services.store import Change, Store
 from bot.services.turns import Turns
-from models.tables import GameRow, SeatRow, ServerRow
+from models.tables import GameRow, ServerRow
 
 CHALLENGE_HOLDS_CHANNEL = timedelta(hours=1)
 """After this, an unanswered challenge gives way to a new game."""
@@ -58,14 +57,14 @@ class Lobby:
         if not position:
             row.options, supplies = await from_files(self._library.uploads, registry.find(kind), row.options, folder)
         seats = int(row.options["seats"] or 0)
-        made = await _made(row.kind, row.options, seats, row.imported, supplies)
+        made = await first_board(row.kind, row.options, seats, row.imported, supplies)
         async with self._store.transaction(GM) as session:
             change = await self._new(session, GM, row, supplies)
             for number in range(1, seats - computers + 1):
                 seat_player(change, number, None, f"Player {number}")
             for _ in range(computers):
                 seat_computer(change)
-            game = await _start(change, made, supplies)
+            game = await start_game(change, made, supplies)
             await self._store.commit(change)
         return await self._turns.follow_up(game)
 
@@ -120,10 +119,10 @@ class Lobby:
             if _open_lobby(change).seat_of(caller):
                 raise Refusal("You already have a seat in this game.")
             if change.game.imported:
-                seat_player(change, _free_side(change.snapshot(), side), caller.user, caller.name)
+                seat_player(change, free_side(change.snapshot(), side), caller.user, caller.name)
                 return change.snapshot()
-            if len(change.seats) >= _capacity(change):
-                raise Refusal(f"All {_capacity(change)} seats are taken.")
+            if len(change.seats) >= capacity(change):
+                raise Refusal(f"All {capacity(change)} seats are taken.")
             seat_player(change, max((seat.number for seat in change.seats), default=0) + 1, caller.user, caller.name)
             return change.snapshot()
 
@@ -145,23 +144,23 @@ class Lobby:
 
     async def begin(self, seen: Snapshot, caller: Caller, computers: int = 0) -> Snapshot:
         """Starts a lobby as it was `seen`. The board is made first, so that no transaction waits for it."""
-        _require_players(seen, computers)
+        require_players(seen, computers)
         seats = int(seen.options["seats"] or 0) if seen.imported else len(seen.seats) + computers
         plan, supplies = approval.plan(seen), await approval.starting_with(self._store, seen)
-        made = await _made(seen.rules.key, seen.options, seats, seen.imported, supplies)
+        made = await first_board(seen.rules.key, seen.options, seats, seen.imported, supplies)
         async with self._store.changing(seen.id, caller) as change:
             game = require_lobby(change.snapshot())
             if (len(game.seats), game.options, approval.plan(game)) != (len(seen.seats), seen.options, plan):
                 raise Refusal("The lobby changed while the game was being set up. Start it again.")
             for _ in range(computers):
-                seat_computer(change, _free_side(change.snapshot(), None) if game.imported else None)
+                seat_computer(change, free_side(change.snapshot(), None) if game.imported else None)
             if game.imported:
-                _fill_imported(change, change.snapshot())
+                fill_imported(change, change.snapshot())
             for number, seat in enumerate(change.seats, 1):  # Closes the gaps of those who left.
                 seat.number = number
                 await change.session.flush()
             await approval.settle(change, plan)
-            game = await _start(change, made, supplies)
+            game = await start_game(change, made, supplies)
         return await self._turns.follow_up(game)
 
     async def cancel(self, game_id: int, caller: Caller) -> Snapshot:
@@ -222,83 +221,3 @@ def _open_lobby(change: Change, advice: str = "") -> Snapshot:
     if game.challenge:
         raise Refusal("This game is a challenge, and its seats are spoken for. /game status has its buttons.")
     return game
-
-
-def _require_players(game: Snapshot, computers: int) -> None:
-    if computers > game.free_seats:
-        raise Refusal(f"{counted(computers, 'computer')} will not fit in {counted(game.free_seats, 'empty seat')}.")
-    if (computers or game.seats) and all(held.computer for held in game.seats.values()):
-        raise Refusal("A game needs at least one person in it. Join with /game join.")
-    if empty := [name for seat, name in game.imported_sides.items() if seat not in game.seats][computers:]:
-        raise Refusal(f"Nobody has taken {listed(empty)} yet, and an imported game needs a player for every side.")
-    if game.challenge and len(game.seats) < len(game.challenge.players):
-        raise Refusal("This game starts by itself, when everyone has accepted its challenge.")
-    if not game.imported and len(game.seats) + computers < game.rules.seats.least:
-        least, seated = counted(game.rules.seats.least, "player"), len(game.seats) + computers
-        raise Refusal(f"{game.rules.title} needs at least {least}, and has {seated}. Join with /game join.")
-
-
-def _capacity(change: Change) -> int:
-    return int(change.game.options["seats"] or 0)
-
-
-def seat_player(change: Change, number: int, user: int | None, player: str) -> None:
-    change.seats.append(
-        SeatRow(game_id=change.game.id, number=number, user_id=user, player=player, missed=0, standing=[])
-    )
-    change.session.add(change.seats[-1])
-
-
-def seat_computer(change: Change, number: int | None = None) -> None:
-    seat_player(change, number or max((seat.number for seat in change.seats), default=0) + 1, None, "")
-    seating.take_over(change, change.seats[-1])
-
-
-def _free_side(game: Snapshot, wanted: int | None) -> int:
-    free = [seat for seat in game.imported_sides if seat not in game.seats]
-    if not free:
-        raise Refusal(f"All {len(game.imported_sides)} seats are taken.")
-    if wanted not in (None, *free):
-        raise Refusal(f"That side is taken. You can have {listed((game.imported_sides[seat] for seat in free), 'or')}.")
-    return wanted or free[0]
-
-
-def _fill_imported(change: Change, game: Snapshot) -> None:
-    """The sides that are out keep their numbers."""
-    for number in range(1, _capacity(change) + 1):
-        if number not in game.seats:
-            seat_player(change, number, None, "nobody")
-    change.seats.sort(key=lambda seat: seat.number)
-
-
-async def _made(kind: str, options: Options, seats: int, imported: bool, supplies: Sequence[Supply]) -> SetUp:
-    if imported:
-        return SetUp({**options, "seats": seats}, new_key(options, 0), [], b"")
-    return await set_up(registry.find(kind), options, seats, gathered(supplies))
-
-
-async def _start(change: Change, made: SetUp, supplies: Sequence[Supply]) -> Snapshot:
-    rules, (options, key, rolls, document) = registry.find(change.game.kind), made
-    position = msgspec.json.decode(change.game.position, type=Position) if change.game.position else None
-    if position:
-        state, change.game.position = rules.decode_state(bytes(position.state), position.state_version), None
-    else:
-        state = rules.decode_state(document, rules.state_version)
-    change.journal(
-        "start",
-        game=rules.key,
-        options=options,
-        players=[seat.player for seat in change.seats],
-        imported=position.source if position else None,
-        commitment=commitment(key),
-        key=key.hex(),
-        rolls=rolls,
-        state=msgspec.Raw(rules.encode_state(state)),
-        state_version=rules.state_version,
-        rules_version=rules.rules_version,
-        **({"content": [supply.carried().digest for supply in supplies]} if supplies else {}),
-    )
-    sides = rules.sides(state)
-    await open_phase(change, state, lines=[f"{sides[seat.number].name}: {seat.player}" for seat in change.seats])
-    change.game.options = options
-    return change.conclude()

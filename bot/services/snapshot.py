@@ -2,31 +2,22 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
-from functools import cached_property
 from typing import Any
 
-import msgspec
-
-from bot.engine.contract import AnyGame, Choice, Outcome, Phase, Picture, Side, Statblock
+from bot.engine.contract import Choice, Picture, Statblock
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed, quoted
-from bot.engine.receipts import Refused
-from bot.games import registry
-from bot.services.archive.position import Position
-from bot.services.caller import Caller
-from bot.services.errors import Late, OutOfTurn
-from bot.services.facts import Challenge, ClockRules, Computer, Draft, Pause, Seat, Status
+from bot.services.access import Access
+from bot.services.facts import Status
 from bot.services.library import paintings
 from bot.services.library.supplies import Brought
-from bot.services.schedule import Schedule, read_schedule
 from models.database import Database
 from models.tables import DraftRow, GameRow, PhaseRow, SeatRow
 
 _MENTION = re.compile(r"<@!?([0-9]{1,20})>")
 
 
-class Snapshot:
+class Snapshot(Access):
     def __init__(
         self,
         database: Database,
@@ -37,135 +28,9 @@ class Snapshot:
         brought: Sequence[Brought],
         gm_role: int | None = None,
     ) -> None:
+        super().__init__(game, phase, seats, drafts, brought, gm_role)
         self._database = database
-        self.id = game.id
-        self.rules: AnyGame = registry.find(game.kind)
-        self.status = Status(game.status)
-        self.server = game.server_id
-        self.channel = game.channel_id
-        self.gm = game.gm_id
-        self.gms = tuple(user for user in (game.gm_id, *game.co_gms) if user is not None)
-        self.gm_role = gm_role
-        self.paused = Pause(game.paused) if game.paused else None
-        self.clock_rules = ClockRules(
-            game.resolves_early, timedelta(minutes=game.grace_minutes), timedelta(minutes=game.away_minutes)
-        )
-        self.options = game.options
-        self.imported_sides = msgspec.json.decode(game.position, type=Position).sides if game.position else {}
-        """In an imported lobby, the sides that need a player."""
-        self.imported = game.imported
-        self.brought = tuple(brought)
-        """In a lobby, the content that is not shipped."""
-        self.guided = bool(game.guided)
-        self.challenge = msgspec.json.decode(game.challenge, type=Challenge) if game.challenge else None
-        self.schedule = read_schedule(game.schedule)
-        self.deadline = game.deadline
-        self.outcome = msgspec.json.decode(game.outcome, type=Outcome) if game.outcome else None
-        self.phase_id = game.phase_id
-        self.seats = {
-            seat.number: Seat(
-                seat.user_id,
-                seat.player,
-                seat.offered_until,
-                seat.missed,
-                seat.standing,
-                bool(seat.unseen),
-                Computer(seat.computer) if seat.computer else None,
-            )
-            for seat in seats
-        }
-        self.drafts = {seat: self._decoded(drafts.get(seat)) for seat in self.seats}
-        self._left = {user: seat.number for seat in seats for user in seat.former_users or ()}
-        self._opened_at = phase.opened_at if phase else None
-        self._document = (phase.state, phase.state_version) if phase else None
         self._views: dict[int | None, Any] = {}
-
-    def _decoded(self, row: DraftRow | None) -> Draft:
-        if row is None:
-            return Draft()
-        dropped = [Refused(*pair) for pair in row.dropped]
-        return Draft(self.rules.decode_orders(row.orders), row.ready, row.offers_draw, dropped)
-
-    @cached_property
-    def state(self) -> Any:
-        """With every secret in it: for the services, never for display."""
-        if self._document is None:
-            raise self._not_running()
-        return self.rules.decode_state(*self._document)
-
-    @cached_property
-    def phase(self) -> Phase:
-        return self.rules.phase(self.state)
-
-    @cached_property
-    def sides(self) -> dict[int, Side]:
-        return self.rules.sides(self.state)
-
-    @property
-    def awaited(self) -> list[int]:
-        """The seats that are not ready yet."""
-        if self.status is not Status.RUNNING:
-            return []
-        return [seat for seat in self.phase.awaited if not self.drafts[seat].ready and seat in self.deciding]
-
-    @property
-    def offered(self) -> list[int]:
-        """The seats that a substitute may take."""
-        running = self.status is Status.RUNNING
-        return [
-            seat for seat, held in self.seats.items() if running and held.offered_until and seat in self.phase.playing
-        ]
-
-    @property
-    def manned(self) -> list[int]:
-        return [seat for seat in self.phase.playing if not self.seats[seat].offered_until]
-
-    @property
-    def people(self) -> list[int]:
-        """The manned seats that no computer is playing."""
-        return [seat for seat in self.manned if not self.seats[seat].computer]
-
-    @property
-    def free_seats(self) -> int:
-        """In a lobby."""
-        return (len(self.imported_sides) or int(self.options["seats"] or 0)) - len(self.seats)
-
-    @property
-    def deciding(self) -> Sequence[int]:
-        """Whose word a turn or a draw waits for. A seat on offer holds nobody up, unless one player is left alone."""
-        return self.manned if len(self.manned) > 1 else self.phase.playing
-
-    @property
-    def resolves_now(self) -> bool:
-        """Whether there is nothing left to wait for, the deadline aside."""
-        if self.status is not Status.RUNNING or self.paused or self.awaited:
-            return False
-        if self.phase.awaited and self.manned and not self.people:  # Computers alone would flood the channel.
-            return False
-        return self.clock_rules.resolves_early or self.deadline is None or not self.phase.awaited
-
-    @property
-    def has_secrets(self) -> bool:
-        return self.status is Status.RUNNING and (self.phase.secret or self.phase.live or self.rules.fog)
-
-    @property
-    def fog_lifted(self) -> bool:
-        return self.rules.fog and self.status is Status.FINISHED
-
-    def schedule_at(self, time: datetime) -> Schedule:
-        """The open phase's own, which differs from the game's if the phase has a pace."""
-        return self.schedule.paced(self.phase.pace if self._document else None, self.options, time)
-
-    def may_act(self, seat: int) -> bool:
-        """In a live phase the game's reader says who may, since the reason can be a secret."""
-        return self.phase.live or seat in self.phase.awaited
-
-    @property
-    def whose_turn(self) -> str:
-        names = [self.sides[seat].name for seat in self.phase.awaited]
-        if len(names) == 1:
-            return f"it is {names[0]}'s turn"
-        return f"{self.phase.title} waits for {listed(names) or 'the referee'}"
 
     @property
     def shown_options(self) -> dict[str, int | str]:
@@ -235,69 +100,6 @@ class Snapshot:
                 return found[0]
         seats = listed(f"{side} ({seat})" for seat, side in sides.items()) or "all empty"
         raise Refusal(f"There is no seat {quoted(name)} in this game. The seats are {seats}.")
-
-    def seat_of(self, caller: Caller) -> int | None:
-        if caller.user is None:
-            return caller.seat if caller.seat in self.seats else None
-        return next((seat for seat, held in self.seats.items() if held.user == caller.user), None)
-
-    def stake_of(self, caller: Caller) -> int | None:
-        """The seat that they hold, or else one that they once held."""
-        return self.seat_of(caller) or (self._left.get(caller.user) if caller.user else None)
-
-    def player(self, caller: Caller) -> int:
-        """The caller's seat, if they can play in this phase."""
-        self.require_open(caller)
-        seat = self.seat_of(caller)
-        if seat is None:
-            raise Refusal("You are not playing in this game. You can follow it with /map, /statblock and /game status.")
-        if seat not in self.phase.playing:
-            raise Refusal(f"{self.sides[seat].name} is out of this game, and can give no more orders.")
-        return seat
-
-    def person(self, caller: Caller) -> int:
-        """The caller's seat, unless it is a computer's own, which at the table anyone could name."""
-        seat = self.player(caller)
-        if self.seats[seat].computer is Computer.SEAT:
-            raise Refusal(f"{self.sides[seat].name} is played by a computer.")
-        return seat
-
-    def mover(self, caller: Caller) -> int:
-        """The caller's seat, if it may give orders now."""
-        seat = self.player(caller)
-        if not self.may_act(seat):
-            raise OutOfTurn(f"It is not your turn: {self.whose_turn}.")
-        return seat
-
-    def has_gm(self, caller: Caller) -> bool:
-        by_rank = (caller.manager or self.gm_role in caller.roles) and caller.server in (None, self.server)
-        return by_rank or caller.user in self.gms
-
-    def require_gm(self, caller: Caller) -> None:
-        if not self.has_gm(caller):
-            raise Refusal("Only this game's GM, or someone with the server's GM role or Manage Server, can do that.")
-
-    def require_open(self, caller: Caller) -> None:
-        """Refuses unless the game is running, in the phase that the caller had in mind."""
-        if self.status is not Status.RUNNING:
-            raise self._not_running()
-        if caller.phase is not None and caller.phase != self.phase_id:
-            raise Late(
-                f"That belongs to an earlier turn; it is now {self.phase.title}. Use the latest post or /orders."
-            )
-        if caller.sent_at and self._opened_at and caller.sent_at < self._opened_at:
-            raise Late(f"That came too late: it was sent before {self.phase.title} opened, so nothing was done.")
-
-    def _not_running(self) -> Refusal:
-        if self.status is Status.LOBBY and self.challenge:
-            return Refusal("This game has not started. It begins when its challenge is accepted: see /game status.")
-        if self.status is Status.LOBBY:
-            return Refusal("This game has not started. Take a seat with /game join; its GM begins it with /game start.")
-        if self.outcome:
-            return Refusal(f"This game is over. {self.outcome.reason} Start another with /game new.")
-        if self.challenge:
-            return Refusal("That challenge is no longer open. Make another with /game new.")
-        return Refusal("This lobby was closed. Open another with /game new.")
 
 
 def _bare(name: str) -> str:

@@ -8,7 +8,8 @@ from bot.services import vacancies
 from bot.services.caller import Caller
 from bot.services.computers import seating
 from bot.services.facts import Computer
-from bot.services.lobby import require_lobby, seat_computer, seat_player
+from bot.services.joining import seat_computer, seat_player
+from bot.services.lobby import require_lobby
 from bot.services.posts import Post
 from bot.services.seats import playing_seat
 from bot.services.snapshot import Snapshot
