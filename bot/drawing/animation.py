@@ -9,31 +9,31 @@ from PIL import GifImagePlugin, Image, ImageChops
 from bot.drawing import shapes, type
 from bot.drawing.palette import GREY, ORANGE, SPACE, WHITE, mix, rgb
 from bot.drawing.sampling import spread
+from bot.drawing.shrinking import fitted
 from bot.drawing.sprites import coloured, words
 
 WIDTH, NARROW = 800, 560
-TALLEST = 960
+FRAME = WIDTH, 1120
+"""What a map is fitted to. Most are exactly halved."""
 HEADER = 76
 HOLD_MS = 4000
 _MARGIN = 20
 _WHOLE_MS, _QUICKEST_MS, _SLOWEST_MS = 24_000, 450, 1200
 _CLEAR = 255
 """The palette entry through which the frame before shows."""
-_UNCHANGED = [255] + [0] * 255
+_SLIGHT = 4
+"""Of 255, in each channel. A painted map's colours are chosen anew for each frame, and waver by about as much."""
+_NOTICED = [255 * (level > _SLIGHT) for level in range(256)] * 3
+_NONE = [255] + [0] * 255
+_SAMPLES = 4
 
 
 class Frame(NamedTuple):
     png: bytes
-    """From `shrunk`."""
+    """No larger than `FRAME`."""
     title: str
     number: int
     """Its place in the whole game, from 1."""
-
-
-def shrunk(png: bytes) -> bytes:
-    image, file = Image.open(BytesIO(png)).convert("RGB"), BytesIO()
-    _fitted(image, TALLEST).save(file, "PNG", compress_level=1)
-    return file.getvalue()
 
 
 def animate(frames: Sequence[Frame], most_bytes: int) -> tuple[bytes, int]:
@@ -42,42 +42,55 @@ def animate(frames: Sequence[Frame], most_bytes: int) -> tuple[bytes, int]:
     height = heights[len(heights) * 3 // 4]  # A few tall frames shrink, rather than leave all the others in a void.
     count, width = len(frames), WIDTH
     while True:
-        gif = b"".join(_encoded([frames[place] for place in spread(len(frames), count)], width, height))
-        if len(gif) <= most_bytes or (count <= 2 and width == NARROW):
-            return gif, count
+        kept = [frames[place] for place in spread(len(frames), count)]
+        if (size := _foreseen_size(kept, width, height)) <= most_bytes:
+            gif = b"".join(_encoded(kept, width, height))
+            if (size := len(gif)) <= most_bytes or (count <= 2 and width == NARROW):
+                return gif, count
         if width == NARROW:
-            count = max(2, int(count * 0.95 * most_bytes / len(gif)))
+            count = max(2, int(count * 0.97 * most_bytes / size))
         width = NARROW
 
 
+def _foreseen_size(frames: Sequence[Frame], width: int, height: int) -> int:
+    """From a few pairs of neighbours, so that a long film is seldom encoded in vain. For a short one it is 0."""
+    if len(frames) <= 6 * _SAMPLES:
+        return 0
+    places = spread(len(frames) - 1, 2 * _SAMPLES + 1)[1::2]
+    pairs = [[*map(len, _encoded(frames[place : place + 2], width, height))] for place in places]
+    return pairs[0][1] + sum(second for _, _, second, _ in pairs) * (len(frames) - 1) // _SAMPLES
+
+
 def _encoded(frames: Sequence[Frame], width: int, height: int) -> Iterator[bytes]:
-    """Frame by frame, each with its own palette and only its changes. Pillow's own writer would hold them all."""
+    """A header, each frame with its own palette and only its changes, and an end. Pillow's writer holds them all."""
     pace = min(max(_WHOLE_MS // len(frames), _QUICKEST_MS), _SLOWEST_MS)
-    before: Image.Image | None = None
+    shown: Image.Image | None = None
     for frame in frames:
         image = _composed(frame, frames[-1].number, height)
         image = image.resize((width, image.height * width // WIDTH), Image.Resampling.HAMMING)
         indexed = image.quantize(_CLEAR, Image.Quantize.FASTOCTREE)
         palette = indexed.getpalette() or []
         indexed.putpalette(palette[: 3 * _CLEAR] + [0] * (768 - len(palette[: 3 * _CLEAR])))
-        if before is None:
-            yield from GifImagePlugin.getheader(indexed.copy(), info={"loop": 0})[0]
+        if shown is None:
+            yield b"".join(GifImagePlugin.getheader(indexed.copy(), info={"loop": 0})[0])
         else:
-            indexed.paste(_CLEAR, mask=ImageChops.difference(image, before).convert("L").point(_UNCHANGED))
+            unchanged = ImageChops.difference(image, shown).point(_NOTICED).convert("L").point(_NONE, "1")
+            indexed.paste(_CLEAR, mask=unchanged)
+            image.paste(shown, mask=unchanged)  # Or changes that are each too slight would add up unseen.
         duration = HOLD_MS if frame is frames[-1] else pace
         pieces = GifImagePlugin.getdata(
             indexed, duration=duration, transparency=_CLEAR, disposal=1, include_color_table=True
         )
         yield b"".join(pieces)
         pieces.clear()  # Some versions of Pillow keep the list alive until a collection.
-        before = image
+        shown = image
     yield b";"
 
 
 def _composed(frame: Frame, last: int, height: int) -> Image.Image:
     image = Image.new("RGB", (WIDTH, HEADER + height), rgb(SPACE))
     board: Image.Image = Image.open(BytesIO(frame.png))
-    board = _fitted(board, height) if board.height > height else board
+    board = fitted(board.convert("RGB"), (WIDTH, height)) if board.height > height else board
     image.paste(board, ((WIDTH - board.width) // 2, HEADER))  # At the top, or it would jump as its legend grows.
     count = words(f"{frame.number} / {last}", type.SMALLEST, GREY)
     count.stamp(image, WIDTH - _MARGIN - count.width, 17)
@@ -87,9 +100,3 @@ def _composed(frame: Frame, last: int, height: int) -> Image.Image:
     for length, colour in ((track, mix(SPACE, GREY, 0.35)), (max(done, 10), ORANGE)):
         coloured(shapes.plate(length, 10, 4), colour).stamp(image, _MARGIN, 59)
     return image
-
-
-def _fitted(image: Image.Image, height: int) -> Image.Image:
-    scale = min(WIDTH / image.width, height / image.height)
-    size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
-    return image.resize(size, Image.Resampling.HAMMING)

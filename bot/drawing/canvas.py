@@ -10,6 +10,7 @@ from PIL import Image, ImageChops
 from bot.drawing import shapes
 from bot.drawing.geometry import Box, Pixel, Point, step
 from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, mix, on_space, rgb
+from bot.drawing.shrinking import as_wanted
 from bot.drawing.sprites import Sprite
 
 _SLIDES = (0, -9, 9)
@@ -86,9 +87,12 @@ def encode(image: Image.Image, colours: tuple[int, ...] = ()) -> bytes:
     With a fixed palette there is a third as much to compress, and no time goes on choosing colours.
     """
     file = BytesIO()
-    palette = _palette(colours or _space_colours())
-    image.quantize(palette=palette, dither=Image.Dither.NONE).save(file, "PNG", compress_level=1)
+    indexed(as_wanted(image), colours).save(file, "PNG", compress_level=1)
     return file.getvalue()
+
+
+def indexed(image: Image.Image, colours: tuple[int, ...] = ()) -> Image.Image:
+    return image.quantize(palette=_palette(colours or _space_colours()), dither=Image.Dither.NONE)
 
 
 @lru_cache(maxsize=16)

@@ -40,7 +40,8 @@ def shoot(
     kind: type[AnyGame], stills: Sequence[Still], seat: int | None, over: bool, paintings: Sequence[Painting]
 ) -> list[Shot]:
     """Both the map and the figures come from the reader's view."""
-    from bot.drawing.animation import shrunk  # here, so that start-up does not load Pillow
+    from bot.drawing.animation import FRAME  # here, so that start-up does not load Pillow
+    from bot.drawing.shrinking import saving_within
 
     rules, shots = kind(), []
     for painting in paintings:
@@ -48,7 +49,8 @@ def shoot(
     for number, title, document, version in stills:
         state = rules.decode_state(document, version)
         view = rules.hindsight(state) if over else rules.view(state, seat, {})
-        shots.append(Shot(number, title, shrunk(rules.picture(view).png), rules.strength(view)))
+        with saving_within(FRAME):
+            shots.append(Shot(number, title, rules.picture(view).png, rules.strength(view)))
     return shots
 
 

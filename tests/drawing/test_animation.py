@@ -5,15 +5,17 @@ from random import Random
 import pytest
 from PIL import Image, ImageSequence
 
-from bot.drawing.animation import HEADER, HOLD_MS, NARROW, WIDTH, Frame, animate, shrunk
+from bot.drawing import animation
+from bot.drawing.animation import FRAME, HEADER, HOLD_MS, NARROW, WIDTH, Frame, animate
 from bot.drawing.chart import SIZE, Line, chart
 from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, on_space, rgb
 from bot.drawing.sampling import spread
+from bot.drawing.shrinking import fitted
 
 
 def frame(image, number):
-    image.save(file := BytesIO(), "PNG", compress_level=0)
-    return Frame(shrunk(file.getvalue()), f"Turn {number}", number)
+    fitted(image, FRAME).save(file := BytesIO(), "PNG", compress_level=0)
+    return Frame(file.getvalue(), f"Turn {number}", number)
 
 
 def near(pixel, colour):
@@ -43,6 +45,21 @@ def test_what_is_too_large_is_narrowed_and_then_thinned():
         gif, count = animate(frames, most)
         film = Image.open(BytesIO(gif))
         assert len(gif) <= most and (film.width, film.n_frames, count < 10) == (NARROW, count, thinned)
+
+
+def test_a_long_film_that_is_too_large_is_not_encoded_in_vain(monkeypatch):
+    noise, lengths, encoded = Random(1), [], animation._encoded
+    frames = [frame(Image.frombytes("RGB", (400, 20), noise.randbytes(24_000)), n) for n in range(1, 61)]
+    monkeypatch.setattr(animation, "_encoded", lambda kept, *size: lengths.append(len(kept)) or encoded(kept, *size))
+    gif, count = animate(frames, 700_000)
+    assert 600_000 < len(gif) <= 700_000 and [length for length in lengths if length > 2] == [count]
+
+
+def test_slight_changes_are_skipped_but_do_not_add_up():
+    frames = [frame(Image.new("RGB", (800, 20), (100, 100, 100 + 3 * n)), n) for n in range(1, 8)]
+    film = Image.open(BytesIO(animate(frames, 10**6)[0]))
+    blues = [shown.convert("RGB").getpixel((400, HEADER + 10))[2] for shown in ImageSequence.Iterator(film)]
+    assert blues == [103, 103, 109, 109, 115, 115, 121]
 
 
 def test_frames_are_dropped_evenly():

@@ -2,8 +2,10 @@ import asyncio
 from io import BytesIO
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops, ImageStat
 
+from bot.drawing.animation import FRAME
+from bot.drawing.shrinking import fitted, saving_within
 from bot.engine.errors import Refusal
 from bot.games.registry import GAMES
 from bot.services import filming, replays, workers
@@ -26,12 +28,20 @@ def filmed(monkeypatch):
     return shots
 
 
+def frame_of(game, view):
+    with saving_within(FRAME):
+        return game.rules.picture(view).png
+
+
 @pytest.mark.parametrize("key", GAMES)
 async def test_every_game_has_a_replay_and_a_chart(warroom, filmed, key):
     game = await warroom.lobby.start_at_once(key, "seats=2 seed=7")
     replay = await warroom.replays.asked_for(game, Caller(seat=1))
     assert Image.open(BytesIO(replay.gif)).format == "GIF" and game.phase.title in replay.alt
     assert all(side.name in replay.chart.alt for side in game.sides.values())
+    frame, whole = (Image.open(BytesIO(png)).convert("RGB") for png in (filmed[0].png, (await game.picture(1)).png))
+    whole = fitted(whole, FRAME)
+    assert frame.size == whole.size and max(ImageStat.Stat(ImageChops.difference(frame, whole)).mean) < 4
 
 
 async def test_undone_turns_are_left_out_and_long_games_thinned(warroom, game, filmed, monkeypatch):
@@ -46,18 +56,16 @@ async def test_undone_turns_are_left_out_and_long_games_thinned(warroom, game, f
 
 
 async def test_under_fog_each_sees_their_own_until_the_end_reveals_all(warroom, filmed):
-    from bot.drawing.animation import shrunk
-
     game = await warroom.lobby.start_at_once("minewars", "seats=2 seed=7 bans=1")
     first_round = game = await warroom.turns.resolve(game.id)
     seen = {}
     for seat in (1, 2, None):
         await warroom.replays.asked_for(game, Caller(seat=seat))
         seen[seat] = filmed[1].png
-        assert seen[seat] == shrunk((await game.picture(seat)).png)
+        assert seen[seat] == frame_of(game, game.view(seat))
     game = await warroom.overrides.end(game.id, GM, "draw")
     await warroom.replays.asked_for(game, Caller(seat=1))
-    assert filmed[1].png == shrunk(game.rules.picture(game.rules.hindsight(first_round.state)).png)
+    assert filmed[1].png == frame_of(game, game.rules.hindsight(first_round.state))
     assert len({*seen.values(), filmed[1].png}) == 4
 
 

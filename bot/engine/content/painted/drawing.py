@@ -11,6 +11,7 @@ from PIL import Image, ImageChops, ImageDraw
 
 from bot.drawing.geometry import Box, Pixel, Point, between, step
 from bot.drawing.palette import SPACE, WHITE, ink_on, rgb
+from bot.drawing.shrinking import as_wanted
 from bot.drawing.sprites import Sprite, chip, words
 from bot.engine.content.painted.painting import Painting
 from bot.engine.pictures import Picture
@@ -54,7 +55,7 @@ def outline(levels: Image.Image, width: int = _OUTLINE) -> Image.Image:
 def encode(image: Image.Image) -> bytes:
     """A PNG in 256 colours that suit this picture, since a painter may have used any."""
     file = io.BytesIO()
-    image.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=1)
+    as_wanted(image).quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=1)
     return file.getvalue()
 
 

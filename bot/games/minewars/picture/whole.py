@@ -1,7 +1,6 @@
 """The whole island, with rulers, the cities' names and a legend."""
 
 from functools import lru_cache
-from io import BytesIO
 from math import ceil
 
 from PIL import Image
@@ -9,7 +8,7 @@ from PIL import Image
 from bot.boards.hexes import Field
 from bot.boards.names import column_name
 from bot.drawing import type
-from bot.drawing.canvas import encode
+from bot.drawing.canvas import encode, indexed
 from bot.drawing.geometry import Box
 from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import GREY, SPACE, WHITE, on_space, rgb
@@ -86,7 +85,7 @@ def _backdrop(island: Island, fog: bool) -> Image.Image:
         for x, column in ((aside, 0), (WIDTH - aside, columns - 1)):
             y = grid.top + (2 * number + column % 2) * grid.half
             _centre(image, words(str(number + 1), type.SMALLEST, WHITE), x, y)
-    return Image.open(BytesIO(encode(image, colours.palette()))).copy()
+    return indexed(image, colours.palette())
 
 
 def _centre(image: Image.Image, sprite: Sprite, x: int, y: int) -> None:
