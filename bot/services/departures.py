@@ -41,8 +41,7 @@ class Departures:
                 (_restart if present else _stop)(change)
                 change.conclude()
                 change.game.version += 1
-            for change in changes:
-                await self._store.commit(change)
+            await self._store.commit(*changes)
         news = "is back, with all its games" if present else f"removed the bot: its data goes in {KEPT_FOR.days} days"
         log.info("Server %d %s", server, news)
         return [game_id for game_id, _ in games] if present else []

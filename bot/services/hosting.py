@@ -53,8 +53,7 @@ class Hosting:
             changes = [await self._store.load(session, game_id, caller) for game_id in ids]
             for change in changes:
                 change.override("role", reason, Post("notice", title), role=name if role else None)
-            for change in changes:
-                await self._store.commit(change)
+            await self._store.commit(*changes)
 
     async def move(self, game_id: int, caller: Caller, channel: int, reason: str = "") -> Snapshot:
         """Posts that are still waiting follow the game. Returns it as it was before."""

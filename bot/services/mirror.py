@@ -1,6 +1,8 @@
 """The times of this process's games, copied into memory so that a tick of the clock needs no query."""
 
-from collections.abc import Callable, Collection
+import asyncio
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
@@ -33,6 +35,11 @@ class Mirror:
         """Told a game's id once press or a replay of it is on disk."""
         self.on_computers: Callable[[int], None] | None = None
         """Told a game's id when its computers have orders to give, now or later."""
+        self.calm = asyncio.Event()
+        """Clear during a wave. Every post's map waits for it."""
+        self.calm.set()
+        self._wave: dict[int, bool] = {}
+        """The games of the wave, and whether each has posted since it began."""
         self._is_bot = shards is not None
         self._versions: dict[int, int] = {}
 
@@ -45,6 +52,20 @@ class Mirror:
 
     def acts_for(self, server: int | None) -> bool:
         return not self._is_bot if server is None else self.shards.own(server)
+
+    @contextmanager
+    def wave(self, games: Collection[int]) -> Iterator[None]:
+        """While many games are resolved, their posts wait, and leave the clock the processor."""
+        self._wave = dict.fromkeys(games, False)
+        self.calm.clear()
+        try:
+            yield
+        finally:
+            wave, self._wave = self._wave, {}
+            self.calm.set()
+            for game_id, posted in wave.items():
+                if posted and self.on_post:
+                    self.on_post(game_id)
 
     async def catch_up(self, games: Collection[int] | None = None) -> None:
         """Reads again what something other than `Store.commit` has changed: those games, or else all of them."""
@@ -76,7 +97,9 @@ class Mirror:
                     copy[game_id] = time
                 else:
                     copy.pop(game_id, None)
-        if posts and self.on_post:
+        if posts and game_id in self._wave:
+            self._wave[game_id] = True
+        elif posts and self.on_post:
             self.on_post(game_id)
         if game_id in self.computers_at and self.on_computers:
             self.on_computers(game_id)

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import replace
+from sqlalchemy import insert
 
 from bot.engine.contract import Outcome, Phase
 from bot.engine.dice import commitment
@@ -19,6 +20,9 @@ from bot.services.setting_up import new_key
 from bot.services.snapshot import Snapshot
 from bot.services.store import Change
 from models.tables import PhaseRow
+
+_NEW_PHASE = insert(PhaseRow).returning(PhaseRow)
+"""For its id. A flush would give that too, but would write the game's other rows twice."""
 
 
 async def open_phase(
@@ -102,18 +106,17 @@ def placed_first(game: Snapshot, seats: Sequence[int]) -> tuple[tuple[int, ...],
 
 async def _add_phase(change: Change, state: Any, title: str, parent: int | None) -> PhaseRow:
     rules, opening = registry.find(change.game.kind), change.phase.opening + 1 if change.phase else 1
-    change.phase = row = PhaseRow(
-        game_id=change.game.id,
-        opening=opening,
-        parent_id=parent,
-        title=title,
-        state=rules.encode_state(state),
-        state_version=rules.state_version,
-        dice_key=new_key(change.game.options, opening),
-        opened_at=change.now,
-    )
-    change.session.add(row)
-    await change.session.flush()
+    values = {
+        "game_id": change.game.id,
+        "opening": opening,
+        "parent_id": parent,
+        "title": title,
+        "state": rules.encode_state(state),
+        "state_version": rules.state_version,
+        "dice_key": new_key(change.game.options, opening),
+        "opened_at": change.now,
+    }
+    change.phase = row = (await change.session.execute(_NEW_PHASE, values)).scalar_one()
     change.game.phase_id, change.drafts = row.id, {}
     return row
 
@@ -124,6 +127,7 @@ def _revealed(change: Change, phase: PhaseRow) -> list[str]:
 
 
 async def _finish(change: Change, outcome: Outcome, unused_key: str | None) -> Post:
+    await change.session.flush()  # The ratings read the journal, with this transaction's entries.
     change.game.status, change.game.outcome, change.game.paused = Status.FINISHED, msgspec.json.encode(outcome), None
     deadlines.set_deadline(change, None)
     change.current_phase.closed_at = change.now

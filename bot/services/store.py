@@ -2,9 +2,11 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -33,16 +35,16 @@ from models.tables import DraftRow, GameRow, JournalRow, MemoRow, OutboxRow, Pha
 Clock = Callable[[], datetime]
 
 # Built once, since every order runs them.
-_GAME = (
+_ROWS = (
     select(GameRow, PhaseRow, SeatRow, DraftRow, ServerRow.gm_role_id)
     .select_from(GameRow)
     .outerjoin(ServerRow, ServerRow.id == GameRow.server_id)
     .outerjoin(PhaseRow, PhaseRow.id == GameRow.phase_id)
     .outerjoin(SeatRow, SeatRow.game_id == GameRow.id)
     .outerjoin(DraftRow, (DraftRow.phase_id == GameRow.phase_id) & (DraftRow.seat == SeatRow.number))
-    .where(GameRow.id == bindparam("game"))
-    .order_by(SeatRow.number)
 )
+_GAME = _ROWS.where(GameRow.id == bindparam("game")).order_by(SeatRow.number)
+_GAMES = _ROWS.where(GameRow.id.in_(bindparam("games", expanding=True))).order_by(GameRow.id, SeatRow.number)
 
 
 class Change:
@@ -95,6 +97,11 @@ class Change:
         """Notes a name that may be written into the game, so that it can be found when its user is erased."""
         if user and name not in (names := self.game.names.get(str(user), [])):
             self.game.names = {**self.game.names, str(user): [*names, name]}
+
+    def know_everyone(self) -> None:
+        self.know(self.caller.user, self.caller.name)
+        for seat in self.seats:
+            self.know(seat.user_id, seat.player)
 
     def journal(self, kind: str, **entry: Any) -> None:
         document, fog = msgspec.json.encode(entry), registry.find(self.game.kind).fog
@@ -151,9 +158,6 @@ class Store(Mirror):
         self.clock = clock
         self.turned_away: dict[int, dict[int | None, datetime]] = {}
         """By game, whom a full disk has refused and since when. Its deadline waits for them."""
-        self.calm = asyncio.Event()
-        """Clear while the clock resolves a wave of games. Their maps wait, and leave it the processor."""
-        self.calm.set()
         self._request = database.insert(RequestRow).on_conflict_do_nothing()
 
     def computers_due(self, game_id: int) -> bool:
@@ -169,9 +173,7 @@ class Store(Mirror):
         try:
             async with self.transaction(caller, game_id) as session:
                 change = await self.load(session, game_id, caller)
-                change.know(caller.user, caller.name)
-                for seat in change.seats:
-                    change.know(seat.user_id, seat.player)
+                change.know_everyone()
                 yield change
                 if session.is_modified(change.game) or (change.phase and session.is_modified(change.phase)):
                     change.game.version += 1
@@ -181,6 +183,17 @@ class Store(Mirror):
                 self.turned_away.setdefault(game_id, {}).setdefault(caller.user, self.clock())
             raise
         self.turned_away.get(game_id, {}).pop(caller.user, None)
+
+    async def change_together(self, game_ids: Sequence[int], work: Callable[[Change], Awaitable[None]]) -> None:
+        """Does the clock's work in each game, and stores all of it or none. One commit costs far less than several."""
+        async with self.database.writing(game=game_ids[0]) as session:
+            changes = await self._load_all(session, game_ids, Caller())
+            for change in changes:
+                change.know_everyone()
+                await work(change)
+                change.game.version += 1
+                await asyncio.sleep(0)  # Commands that only read need not wait for the rest.
+            await self.commit(*changes)
 
     @asynccontextmanager
     async def transaction(self, caller: Caller, game_id: int | None = None) -> AsyncIterator[AsyncSession]:
@@ -192,24 +205,36 @@ class Store(Mirror):
                     raise Repeated
             yield session
 
-    async def commit(self, change: Change) -> None:
-        await change.session.commit()
-        if self.acts_for((game := change.game).server_id):
-            self._note(game.id, game.version, game.due_at, game.computers_at, Lane.POSTS in change.lanes)
-            if change.lanes - {Lane.POSTS} and self.on_other_lanes:
-                self.on_other_lanes(game.id)
+    async def commit(self, *changes: Change) -> None:
+        """They are of one transaction."""
+        for change in changes[:1]:
+            await change.session.commit()
+        for change in changes:
+            if self.acts_for((game := change.game).server_id):
+                self._note(game.id, game.version, game.due_at, game.computers_at, Lane.POSTS in change.lanes)
+                if change.lanes - {Lane.POSTS} and self.on_other_lanes:
+                    self.on_other_lanes(game.id)
 
     async def load(self, session: AsyncSession, game_id: int, caller: Caller) -> Change:
         await self.database.include(session, game_id)
         rows = (await session.execute(_GAME, {"game": game_id})).all() if 0 < game_id < 1 << 63 else []
         if not rows:
             raise Refusal(f"There is no game {game_id}.")
+        return await self._change_of(session, rows, caller)
+
+    async def _load_all(self, session: AsyncSession, game_ids: Sequence[int], caller: Caller) -> list[Change]:
+        for game_id in game_ids:
+            await self.database.include(session, game_id)
+        games = groupby(await session.execute(_GAMES, {"games": game_ids}), itemgetter(0))
+        return [await self._change_of(session, list(rows), caller) for _, rows in games]
+
+    async def _change_of(self, session: AsyncSession, rows: Sequence[Sequence[Any]], caller: Caller) -> Change:
         change = Change(self.database, session, caller, self.clock(), rows[0][0])
         change.phase, change.gm_role = rows[0][1], rows[0][4]
         change.seats = [seat for _, _, seat, _, _ in rows if seat]
         change.drafts = {draft.seat: draft for _, _, _, draft, _ in rows if draft}
         if change.game.status == Status.LOBBY:
-            change.brought = await copies.summary(session, game_id)
+            change.brought = await copies.summary(session, change.game.id)
         return change
 
     async def recall(self, name: str) -> str | None:

@@ -1,6 +1,7 @@
 """Resolving a phase: when the GM says so, when everyone is ready, or when time is up."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -14,11 +15,13 @@ from bot.services.facts import Pause, Status
 from bot.services.posts import Post
 from bot.services.resolution import resolve
 from bot.services.snapshot import Snapshot
-from bot.services.store import Store
+from bot.services.store import Change, Store
 
 RETRY_AFTER = timedelta(minutes=1)
 _MOST_AT_ONCE = 20
 WAVE = 100
+TOGETHER = 10
+"""Games that are due share a transaction. Orders wait for it, so it must stay short."""
 _PULSE = timedelta(minutes=5)
 
 
@@ -66,14 +69,10 @@ class Turns:
     async def tick(self) -> None:
         """Attends to every game that is due. When none is, it costs only a write every few minutes."""
         now = self._store.clock()
-        if len(due := self._due(now)) >= WAVE:
-            self._store.calm.clear()
-        try:
-            for game_id in due:
-                if self._store.database.available:
-                    await self.attend(game_id)
-        finally:
-            self._store.calm.set()
+        due = self._due(now)
+        with self._store.wave(due) if len(due) >= WAVE else nullcontext():
+            for start in range(0, len(due), TOGETHER):
+                await self._attend_together(due[start : start + TOGETHER])
         if self._store.due and (self._last_pulse is None or now - self._last_pulse >= _PULSE):
             self._last_pulse = now
             try:
@@ -99,18 +98,36 @@ class Turns:
     def _due(self, by: datetime) -> list[int]:
         return [game_id for game_id, due in self._store.due.items() if due <= by]
 
-    async def attend(self, game_id: int, dice: Sequence[int] = ()) -> None:
-        """Does whatever is due in one game."""
+    def _needs_attention(self, game_id: int) -> bool:
         now = self._store.clock()
         if game_id not in self._store.due or now < max(self._store.due[game_id], self._resting.get(game_id, now)):
-            return
-        if self._store.computers_due(game_id):  # They are deciding, and will call again.
+            return False
+        return not self._store.computers_due(game_id)  # They are deciding, and will call again.
+
+    async def _attend_together(self, games: Sequence[int]) -> None:
+        """If any of them fails, nothing is stored. Each then goes on alone, and only there is a fault reported."""
+
+        async def first_thing_due(change: Change) -> None:
+            if change.game.id not in self._store.turned_away and _is_due(change):
+                await clock.attend(change)
+                change.conclude()
+
+        if len(together := list(filter(self._needs_attention, games))) > 1:
+            with suppress(Exception):
+                await self._store.change_together(together, first_thing_due)
+        for game_id in games:
+            if self._store.database.available:
+                await self.attend(game_id)
+
+    async def attend(self, game_id: int, dice: Sequence[int] = ()) -> None:
+        """Does whatever is due in one game."""
+        if not self._needs_attention(game_id):
             return
         self._resting.pop(game_id, None)
         try:
             for _ in range(_MOST_AT_ONCE):  # One thing can lead to another, as with a phase that awaits nobody.
                 async with self._store.changing(game_id, Caller()) as change:
-                    if change.game.due_at is None or change.game.due_at > change.now:
+                    if not _is_due(change):
                         return
                     time_is_up = change.game.deadline is not None and change.game.deadline <= change.now
                     if time_is_up and (turned_away := self._store.turned_away.get(game_id)):
@@ -120,7 +137,7 @@ class Turns:
                     change.conclude()
                 if time_is_up or change.game.phase_id != phase:
                     self._store.turned_away.pop(game_id, None)
-                if change.game.due_at is None or change.game.due_at > change.now or self._store.computers_due(game_id):
+                if not _is_due(change) or self._store.computers_due(game_id):
                     return
                 dice = ()
         except SQLAlchemyError as error:  # The database is at fault, not the game, and may recover.
@@ -148,3 +165,7 @@ class Turns:
             log_fault(second, f"pausing game {game_id} for error {fault}")
             self._resting[game_id] = self._store.clock() + RETRY_AFTER
         return fault
+
+
+def _is_due(change: Change) -> bool:
+    return change.game.due_at is not None and change.game.due_at <= change.now
