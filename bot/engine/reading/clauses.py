@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.engine.errors import Unreadable
+from bot.engine.errors import Ambiguous, Unreadable
 from bot.engine.prose import quoted
 from bot.engine.reading import hedges
 from bot.engine.reading.gathering import gathered
@@ -139,6 +139,9 @@ class _Parser:
                     read = [self.reader.stray(segment, before)]
                     if before and segment.join == "," and segment.words[0].role is not Role.UNKNOWN:
                         self._spoil(groups(parts)[-1], read[0])
+            if before and read and self._is_a_second_leg(read[0]):
+                read[0].fault = Ambiguous("Orders are carried out together. Give only the step that is for now.")
+                self._spoil(groups(parts)[-1], read[0])
             if not read:
                 self.message.ignored.append(Span(segment.start, segment.words[-1].end))
             for part in read:
@@ -151,6 +154,12 @@ class _Parser:
         self._settle_fronted(fronted, parts)
         self.message.sentences.append(parts)
         self.last = before
+
+    def _is_a_second_leg(self, part: Part) -> bool:
+        """ "Move to 15, then 16" is one route, where orders are carried out together and not one after another."""
+        segment = part.segment
+        onward = segment.join == "then" and not (segment.verb or segment.having(Role.UNKNOWN)) and bool(part.fault)
+        return onward and self.grammar.strict and not self.grammar.relies
 
     def _goes_on(self, first: Segment) -> bool:
         """A new line or sentence that belongs to the last order: "and a CSAA in Paradis", "Do not engage"."""
