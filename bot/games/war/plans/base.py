@@ -46,6 +46,8 @@ class Plan(ABC):
         self.battles = [battle for battle in self.board.battles_of(self.seat) if not battle.party(self.seat).auto]
         """Those in which it gives orders."""
         self.orders: tuple[Order, ...] = ()
+        self.singled_out = False
+        """The message that is being read names one of its forces, so a lone "Entrench" may be meant for that one."""
         self._begin()
         for order in draft:
             self.take(order)

@@ -36,7 +36,8 @@ class TurnPlan(Plan):
             if isinstance(order, Supply):
                 self.drawn = self.drawn | {order.army: self.supplies(order)}
                 self.reserve = minus(self.reserve, self.drawn[order.army])
-            self.actions = self.actions | {order.army: order}
+            if not (isinstance(order, Hold) and order.army in self.actions):
+                self.actions = self.actions | {order.army: order}
 
     def recruits(self, order: Raise) -> Force:
         if order.troops:
@@ -82,11 +83,17 @@ class TurnPlan(Plan):
             self._check_leave(order, self.army(order.army))
         else:
             contingent = self.army(order.army)
-            if earlier := self.actions.get(order.army):
+            if (earlier := self.actions.get(order.army)) and not self._adds_to(earlier, order):
                 raise Illegal(f"A contingent does one thing a turn, and you have ordered “{earlier}”.", "2.3")
             if not self.force(order.army):
                 raise Illegal(f"{contingent.name} leaves all its troops in the city, and is disbanded.", "2.7")
             self._check_action(order, contingent)
+
+    def _adds_to(self, earlier: ArmyAction, order: ArmyAction) -> bool:
+        """Staying is part of supplying and of building: "3rd Army stays in Aldren and resupplies"."""
+        if isinstance(earlier, Hold):
+            return isinstance(order, Supply | Build)
+        return isinstance(earlier, Supply) and isinstance(order, Hold) and order not in self.orders
 
     def army(self, number: int) -> Contingent:
         if number in self.raised:

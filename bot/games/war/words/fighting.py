@@ -1,6 +1,7 @@
 """What a clause about firing, prisoners or the manner of a battle could mean."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from bot.engine.errors import Ambiguous, Illegal, Unreadable
 from bot.engine.reading.grammar import NUMBER, Clause, Filled
@@ -10,14 +11,20 @@ from bot.games.war.plans import Plan
 from bot.games.war.state import Stage
 from bot.games.war.words import parts
 from bot.games.war.words.movements import Meanings
-from bot.games.war.words.nouns import AREA, ENEMY, KIND, SOME, UNIT
+from bot.games.war.words.nouns import AREA, ENEMY, KIND, OTHERS, SOME, UNIT
 
-QUICK, ON_MAP, AUTO, FOR_NOW = "quick", "on a map", "auto", "auto for now"
+QUICK, ON_MAP, AUTO, FOR_NOW, LINE_UP = "quick", "on a map", "auto", "auto for now", "line-up"
 
 
 def fight(clause: Clause, plan: Plan) -> Meanings:
-    if how := clause.value("how"):
+    if (how := clause.value("how")) == LINE_UP:
+        yield parts.deployed_automatically(clause.slots.get("area"), plan)
+    elif how:
         areas = parts.battles(clause.slots.get("area"), plan)
+        if "who" in clause.slots:
+            named = [plan.board.army(plan.seat, army) for some in parts.armies(clause, plan) for army in some]
+            if not (areas := [one.area for one in named if one and one.area in areas]):
+                raise Illegal("That contingent is not in such a battle.", "4.1")
         automatic = how in (AUTO, FOR_NOW)
         yield tuple(o.Auto(area, how == FOR_NOW) if automatic else o.Fight(area, how == ON_MAP) for area in areas)
 
@@ -29,10 +36,30 @@ def _one(among: Sequence[Filled], *kinds: str) -> Filled | None:
     return next(iter(found), None)
 
 
-def attack(clause: Clause, plan: Plan) -> Meanings:
+def _sides(clause: Clause) -> tuple[list[Filled], list[Filled]]:
     ours, theirs = parts.sides(clause)
-    if not ours and [said.kind for said in theirs] == [KIND, KIND] and theirs[0].marker is None:  # "Tanks vs Infantry"
+    paired = len(theirs) == 2 and theirs[0].kind in (KIND, OTHERS) and theirs[1].kind == KIND
+    if not ours and paired and theirs[0].marker is None and theirs[1].marker:  # "Tanks vs Infantry"
         ours, theirs = theirs[:1], theirs[1:]
+    elif not ours and paired and theirs[1].marker is None and clause.earlier:
+        before, aimed_at = _sides(clause.earlier)
+        if aimed_at == theirs[:1] and any(said.marker == "with" for said in before):  # "…with Artillery and Fighters"
+            ours, theirs = theirs[1:], theirs[:1]
+    if others := _one(ours, OTHERS):
+        if not (firers := _counted_before(clause)):
+            raise Ambiguous("Say which kind those others are.")
+        ours = [replace(firers, count=others.value) if said is others else said for said in ours]
+    return ours, theirs
+
+
+def _counted_before(clause: Clause) -> Filled | None:
+    """The "20 Tanks" that fire in the clause before."""
+    ours = _sides(clause.earlier)[0] if clause.earlier and clause.earlier.shape == "attack" else []
+    return next((said for said in ours if said.kind == KIND and said.count not in (None, ALL)), None)
+
+
+def attack(clause: Clause, plan: Plan) -> Meanings:
+    ours, theirs = _sides(clause)
     if any(map(parts.is_hex, theirs)):  # "the unit at 0607"
         theirs = [said for said in theirs if said.value != SOME]
     firers, victims = _one(ours, KIND), _one(theirs, KIND)
@@ -53,6 +80,9 @@ def attack(clause: Clause, plan: Plan) -> Meanings:
     elif kind and at:
         yield from _targets(clause, plan, target, lambda area: o.Target(area, kind, at, count))
     elif victims and at and victims.count == ALL and not ours:  # "everything targets Infantry"
+        if earlier := _counted_before(clause):
+            name = plan.table[earlier.value].plural
+            raise Ambiguous(f"That could be the other {name}, or all kinds. Name each, as in “{name} target {at}”.")
         areas = parts.battles(target, plan)
         each = [o.Target(area, own.plural, at) for area in areas for own in plan.table.kinds]
         if not (able := tuple(filter(plan.allows, each))):

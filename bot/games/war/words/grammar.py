@@ -1,8 +1,9 @@
 """The shapes of this game's sentences. Most verbs serve both maps, and what they name tells which is meant."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from bot.engine.reading.grammar import NUMBER, Clause, Filled, Grammar, Shape, Slot
 from bot.engine.reading.vocabulary import Noun
@@ -12,18 +13,23 @@ from bot.games.war.kinds import UnitTable
 from bot.games.war.maps.warmap import WarMap
 from bot.games.war.plans import Plan
 from bot.games.war.state import Stage
-from bot.games.war.words import fighting, movements, troops
-from bot.games.war.words.nouns import AREA, ARMY, ENEMY, HEX, KIND, PATTERNS, UNIT, look_alikes, nouns
+from bot.games.war.words import fighting, hints, movements, parts, troops
+from bot.games.war.words.nouns import AREA, AREAS, ARMY, ENEMY, HEX, KIND, OTHERS, PATTERNS, UNIT, look_alikes, nouns
+
+_Meanings = Callable[[Clause, Plan], Iterable[o.Order | tuple[o.Order, ...]]]
 
 _HOW, _AUTO, _PEACE, _CITY, _FIELD = "how", "auto", "peace", "city", "field"
+_BACK = "back to"
+_TOWARDS = ("to", _BACK)
 _PLACES = (AREA, HEX, NUMBER)
 _ACTORS = (ARMY, UNIT, NUMBER, IT)
 
 _WHO = Slot("who", (*_ACTORS, KIND, HEX), (None, "with"), core=True, leads=True, pronoun=True)
 _HOLDER = Slot("who", _ACTORS, (None, "from", "with"), leads=True, pronoun=True)
 _ORIGIN = Slot("origin", _PLACES, ("from", "in", "on"), private=True)
+_POST = replace(_ORIGIN, markers=(*_ORIGIN.markers, None))
 _WHERE = Slot("origin", _PLACES, ("in",))
-_TO = Slot("to", _PLACES, ("to", "on", None), core=True, second="Each moves once a turn, to one place.")
+_TO = Slot("to", _PLACES, (*_TOWARDS, "on", None), core=True, second="Each moves once, to one place.")
 _AREA = Slot("area", (AREA, NUMBER), ("in", "for"))
 _TROOPS = Slot("troops", (KIND,), ("with", None), core=True, lists=True, gathers=True)
 _INTO = Slot("into", (UNIT, NUMBER), ("to", "with", None), core=True)
@@ -32,9 +38,12 @@ _PARTIES = tuple(
     Slot(name, (*_ACTORS, AREA, HEX, ENEMY), _ANYHOW, core=True, leads=True, foreign=True, pronoun=True)
     for name in ("a", "b")
 )
-_KINDS = tuple(Slot(name, (KIND,), (*_ANYHOW, "to"), core=True, leads=True, foreign=True) for name in ("c", "d"))
+_KINDS = tuple(Slot(name, (KIND, OTHERS), (*_ANYHOW, "to"), core=True, leads=True, foreign=True) for name in ("c", "d"))
+_REINFORCING = (Slot("who", (ARMY,), ("to",), core=True), _WHERE, _TROOPS)
 _ACTING = (_WHO, _ORIGIN)
 _BEARINGS = "{north|south|} {east|west|}|northeast|northwest|southeast|southwest"
+_FROM_RESERVE = "from {the|my|our|} {reserve|reserves}"
+_STAYING = "position|positions|ground|the line|in place|where {it is|they are|you are}"
 
 
 def _is_a_pairing(slots: dict[str, Filled]) -> bool:
@@ -42,9 +51,13 @@ def _is_a_pairing(slots: dict[str, Filled]) -> bool:
     return slots.keys() == {"c", "d"} and slots["d"].marker is None and slots["c"].marker in ("against", "to", "on")
 
 
+def _names_troops_and_hex(slots: dict[str, Filled]) -> bool:
+    return slots.keys() - {"who"} == {"troops", "place"} and parts.is_hex(slots["place"])
+
+
 def _is_a_placing(slots: dict[str, Filled]) -> bool:
     """ "500 Infantry at 0205"."""
-    return slots.keys() == {"troops", "place"} and slots["place"].kind == HEX and slots["place"].marker != "to"
+    return _names_troops_and_hex(slots) and slots["place"].marker != "to"
 
 
 def _peace(clause: Clause, plan: Plan) -> Iterator[o.Order]:
@@ -52,233 +65,259 @@ def _peace(clause: Clause, plan: Plan) -> Iterator[o.Order]:
         yield o.Armistice(clause.shape == "offer")
 
 
+def _shape(name: str, verbs: str, slots: tuple[Slot, ...], meanings: _Meanings, **more: Any) -> Shape:
+    """Its example depends on the phase."""
+    return Shape(name, verbs, slots, meanings, "", **more)
+
+
 _SHAPES = (
-    Shape(
+    _shape(
         "move",
-        "move|march|send|go|sail|fly|bring|take|relocate|head|proceed|enter",
+        "move|march|send|go|sail|fly|drive|bring|take|relocate|redeploy|reposition|shift|head|proceed|enter|cross|"
+        "travel|follow|return|continue|press on",
         (_WHO, _TO, _ORIGIN),
         movements.move,
-        "Move 1st Army to 15",
-        spare=_BEARINGS,
-        verbless=lambda slots: "to" in slots and slots["to"].marker == "to" and "who" in slots,
+        spare=f"{_BEARINGS}|the border",
+        verbless=lambda slots: "to" in slots and slots["to"].marker in _TOWARDS and "who" in slots,
     ),
-    Shape(
+    _shape(
         "raise",
         "raise|muster|form {up|}|assemble|station|create|recruit|mobilise|mobilize|deploy|place|put|set up|line up",
         (
-            Slot("who", (ARMY,), leads=True),
-            Slot("place", _PLACES, ("in", "on", "to"), core=True),
+            Slot("who", (ARMY, UNIT), leads=True),
+            Slot("place", (*_PLACES, AREAS), ("in", "on", "to"), core=True),
             _AREA,
             _TROOPS,
             Slot("how", (_AUTO,), core=True, leads=True),
         ),
         troops.raise_or_deploy,
-        "Raise 3rd Army in 14 with 8000 Infantry, 60 Tanks and 20 Fighters",
-        spare="new|fresh|standard|full|consisting|made up|the rest|from {the|my|} reserve",
+        spare=f"new|fresh|standard|full|as|{_FROM_RESERVE}",
         verbless=_is_a_placing,
     ),
-    Shape(
+    _shape(
         "advance",
-        "advance|push|charge|close in|advance and {fire|attack}",
-        (_WHO, Slot("to", (*_PLACES, ENEMY), ("to", "on", "against", None)), _ORIGIN),
+        "advance|push|charge|rush|close in|advance and {fire|attack}|head for|make for",
+        (_WHO, Slot("to", (*_PLACES, ENEMY), (*_TOWARDS, "on", "against", None)), _ORIGIN),
         movements.advance,
-        "Advance unit 2 on 0507",
         spare=f"forward|forwards|onward|{_BEARINGS}",
         bare=True,
     ),
-    Shape(
+    _shape(
         "retreat",
         "retreat|withdraw|fall back|pull back|pull out|flee",
         (_WHO, _TO, _ORIGIN),
         movements.retreat,
-        "Retreat 3rd Army to 9",
         spare=_BEARINGS,
     ),
-    Shape(
+    _shape("pull", "pull", (_WHO, replace(_TO, markers=(_BACK,)), _ORIGIN), movements.retreat),
+    _shape(
         "build",
-        "build|construct|fortify|{keep|continue|go on} building",
-        (Slot("who", _ACTORS, (None, "with", "for"), core=True, leads=True, pronoun=True), _ORIGIN),
+        "build|construct|erect|fortify|{keep|continue|go on} building",
+        (Slot("who", _ACTORS, (None, "with", "for"), core=True, leads=True, pronoun=True), _POST),
         movements.build,
-        "Build defenses with 3rd Army",
         spare="defenses|defences|defense|defence|fortifications|bunkers|some",
         bare=True,
     ),
-    Shape(
+    _shape(
         "supply",
-        "supply|resupply|refill|reinforce|replenish|refit|top up|pick up|draw",
+        "supply|resupply|refill|reinforce|replenish|refit|restock|top up|pick up|draw",
         (Slot("who", _ACTORS, (None, "to"), core=True, leads=True, pronoun=True), _ORIGIN, _TROOPS),
         troops.supply,
-        "Supply 3rd Army",
-        spare="from {the|my|} reserve",
+        spare=f"{_FROM_RESERVE}|to full {{strength|}}",
         bare=True,
     ),
-    Shape(
+    _shape(
+        "add",
+        "add",
+        _REINFORCING,
+        troops.add,
+        spare=_FROM_RESERVE,
+    ),
+    _shape("draw", "move|send|transfer", _REINFORCING, troops.add, spare=_FROM_RESERVE, needs_spare=True),
+    _shape(
         "leave",
-        "leave|drop off|exit",
-        (_TROOPS, _HOLDER, Slot("city", (_CITY,), ("in",)), Slot("field", (_FIELD,), core=True), _WHERE),
+        "leave|drop off|exit|unload",
+        (_TROOPS, _HOLDER, Slot("city", (_CITY,), ("in",)), Slot("field", (_FIELD, _HOW), core=True), _WHERE),
         troops.leave,
-        "Leave 20 Tanks of 3rd Army in the city",
         spare="behind",
     ),
-    Shape(
+    _shape("depart", "leave|depart|set out", (_WHO, replace(_TO, markers=("for",)), _POST), movements.move),
+    _shape(
+        "put back",
+        "return|send|put|move",
+        (_TROOPS, _HOLDER, _WHERE),
+        troops.leave,
+        spare="{back|} {to|into|in} {the|my|our|} reserve",
+        needs_spare=True,
+    ),
+    _shape("disband", "disband", (replace(_HOLDER, core=True), _WHERE), troops.disband),
+    _shape(
         "hold",
-        "hold|stay|halt|stand|stop building {defenses|defences|}",
-        _ACTING,
+        "hold|stay|halt|stand|remain|{stay|stand|sit} {put|tight}|stop building {defenses|defences|}",
+        (_WHO, _POST),
         movements.hold,
-        "Hold 3rd Army",
-        spare="position|positions|ground|still|firm|fast|the line|in place|where it is",
+        spare=f"{_STAYING}|still|firm|fast",
         bare=True,
     ),
-    Shape(
+    _shape(
         "hold and fire",
-        "{hold|stand|stay} {position|} {and|&} {fire|shoot|fires}|fire at will",
+        f"{{hold|stand|stay}} {{{_STAYING}|put|}} {{and|&}} {{fire|shoot|fires|shoots}} {{at will|}}|fire at will",
         _ACTING,
         movements.hold_and_fire,
-        "Hold and fire with unit 2",
         bare=True,
     ),
-    Shape(
+    _shape(
         "hold fire",
-        "{hold|cease} {your|its|} fire|{do not|don't|dont} {fire|shoot}|without {firing|shooting|attacking}",
+        "{hold|cease} {your|its|their|} fire|{do not|don't|dont} {fire|shoot}|without {firing|shooting|attacking}",
         _ACTING,
         fighting.hold_fire,
-        "Hold fire with unit 2",
         bare=True,
     ),
-    Shape(
+    _shape(
         "attack",
-        "attack|target|fire|open fire|shoot|hit|bombard|shell|bomb|strike|engage|assault|invade",
+        "attack|target|fire|open fire|shoot|hit|bombard|shell|bomb|strike|engage|assault|invade|storm|aim|"
+        "{focus|concentrate} {fire|}|go {for|after}",
         (*_PARTIES, *_KINDS),
         fighting.attack,
-        "Attack unit 14 with unit 2",
         spare="other",
         verbless=_is_a_pairing,
     ),
-    Shape(
+    _shape(
         "fight",
-        "fight {it out|out|}|resolve|play|use|ask for|request|choose|demand",
-        (Slot("how", (_HOW, _AUTO), (None, "on", "in", "with", "to"), core=True, leads=True), _AREA),
+        "fight {it out|it|out|}|resolve|play|use|ask for|request|choose|demand|prefer|{do|settle} {it|this|the|a}",
+        (
+            Slot("how", (_HOW, _AUTO), (None, "on", "in", "with", "to"), core=True, leads=True),
+            _AREA,
+            Slot("who", (ARMY,), (None, "with", "for"), leads=True),
+        ),
         fighting.fight,
-        "Fight a quick battle",
-        spare="{the|this} battle|the rest {of the battle|}|out",
+        spare="{the|this} battle|the rest of the battle|out",
         verbless=lambda slots: "how" in slots and slots["how"].kind == _HOW,
     ),
-    Shape(
+    _shape(
         "auto",
-        "",
+        "auto the rest",
         (Slot("how", (_AUTO,), core=True), _AREA),
         troops.automatic,
-        "Fight automatically",
         verbless=lambda slots: "how" in slots,
-    ),
-    Shape("entrench", "entrench|dig in", _ACTING, movements.entrench, "Entrench unit 3", bare=True),
-    Shape("evacuate", "evacuate", _ACTING, movements.evacuate, "Evacuate unit 3", bare=True),
-    Shape(
-        "surrender",
-        "surrender|{raise|raises|wave|waves} {the|a} white flag",
-        _ACTING,
-        movements.surrender,
-        "Surrender unit 3",
         bare=True,
     ),
-    Shape(
+    _shape(
+        "auto deploy",
+        "auto {deploy|place} the rest",
+        (_AREA,),
+        lambda clause, plan: [parts.deployed_automatically(clause.slots.get("area"), plan)],
+        bare=True,
+    ),
+    _shape("entrench", "entrench|dig {in|trenches|a trench}", _ACTING, movements.entrench, bare=True),
+    _shape("evacuate", "evacuate", _ACTING, movements.evacuate, bare=True),
+    _shape(
+        "get out",
+        "get|pull|withdraw",
+        (_WHO,),
+        movements.evacuate,
+        spare="{off|off of|out of|from} the {field|battlefield|map|battle}",
+        needs_spare=True,
+    ),
+    _shape(
+        "surrender",
+        "surrender|{raise|wave} {the|a} white flag|lay down {its|their|} {arms|weapons}",
+        _ACTING,
+        movements.surrender,
+        bare=True,
+    ),
+    _shape(
         "split",
         "split {off|}|detach",
         (_TROOPS, _HOLDER, Slot("to", (HEX, NUMBER), ("to", "in", "on"), core=True)),
         troops.split,
-        "Split 200 Infantry from unit 2 to 0508",
     ),
-    Shape(
-        "merge",
-        "merge|join|combine",
-        (Slot("who", _ACTORS, core=True, leads=True, pronoun=True), _INTO),
-        troops.merge,
-        "Merge unit 3 into unit 2",
+    _shape(
+        "merge", "merge|join|combine", (Slot("who", _ACTORS, core=True, leads=True, pronoun=True), _INTO), troops.merge
     ),
-    Shape(
+    _shape(
         "transfer",
         "transfer|hand over|give",
         (_TROOPS, Slot("into", (UNIT, ARMY, NUMBER), ("to",), core=True), _HOLDER),
         troops.transfer,
-        "Transfer 5 Tanks from unit 2 to unit 3",
     ),
-    Shape(
-        "capture",
-        "capture|take in|seize|occupy|conquer",
-        _PARTIES,
-        fighting.capture,
-        "Capture unit 14 with unit 2",
-        spare="{the|} prisoners",
-    ),
-    Shape(
+    _shape("capture", "capture|take in|seize|occupy|conquer", _PARTIES, fighting.capture, spare="{the|} prisoners"),
+    _shape(
         "take prisoner",
         "take",
         _PARTIES,
         fighting.capture,
-        "Take unit 14 prisoner with unit 2",
         spare="{as|} {prisoner|prisoners|captive}",
         needs_spare=True,
     ),
-    Shape(
-        "free", "free|rescue|liberate", _PARTIES, fighting.capture, "Free unit 3 with unit 2", spare="{the|} prisoners"
-    ),
-    Shape(
+    _shape("free", "free|rescue|liberate", _PARTIES, fighting.capture, spare="{the|} prisoners"),
+    _shape(
         "offer",
         "offer|propose|accept|agree|sign|ask for|request|call for|sue for",
         (Slot("peace", (_PEACE,), (None, "to", "on"), core=True),),
         _peace,
-        "Offer armistice",
     ),
-    Shape("revoke", "revoke|withdraw|retract", (Slot("peace", (_PEACE,), core=True),), _peace, "Revoke armistice"),
-    Shape(
+    _shape("revoke", "revoke|withdraw|retract", (Slot("peace", (_PEACE,), core=True),), _peace),
+    _shape(
         "submit",
         "submit to",
         (Slot("enemy", (ENEMY,), core=True),),
         lambda clause, plan: [o.Submit()] if clause.slots else [],
-        "Submit to the enemy",
     ),
-    Shape(
+    _shape(
         "concede",
         "declare {my|our|} submission|{surrender|concede} the war",
         (),
         lambda clause, plan: [o.Submit()],
-        "Submit to the enemy",
         bare=True,
     ),
 )
 
 _NOUNS = (
-    Noun(_HOW, fighting.QUICK, "quick {battle|battles|fight|}"),
+    Noun(_HOW, fighting.QUICK, "quick {battle|battles|fight|}|{keep|make} it quick|roll {for|} it"),
     Noun(_HOW, fighting.FOR_NOW, "{automatically|auto} {for now|for this round|this round}"),
-    Noun(_HOW, fighting.ON_MAP, "{battle|hex|} {map|maps}|battlemap|{map|full|hex} {battle|battles}"),
+    Noun(_HOW, fighting.ON_MAP, "{full|} {battle|hex|} {map|maps}|battlemap|{map|full|hex} {battle|battles}"),
     Noun(_AUTO, fighting.AUTO, "{the rest|everything|everyone|all|all units|the others|} {automatically|auto}"),
-    Noun(_AUTO, fighting.AUTO, "automatic|autopilot|ready made {line up|lineup|}"),
+    Noun(_AUTO, fighting.AUTO, "automatic|autopilot|{the rest|everything|units} for me"),
+    Noun(_HOW, fighting.AUTO, "auto {resolve|battle}"),
+    Noun(_HOW, fighting.AUTO, "let the {bot|computer} {finish|fight|play|handle} {it|this|{the|this} battle|the rest}"),
+    Noun(
+        _AUTO,
+        fighting.LINE_UP,
+        "{give me the|} {ready made|default|standard} {line up|lineup|setup|deployment}|ready made",
+    ),
     Noun(_PEACE, None, "{offer of|} {an|a|} {armistice|truce|ceasefire|peace} {offer|}"),
     Noun(_CITY, None, "city"),
     Noun(_FIELD, None, "field|battlefield"),
 )
 _THOUSANDS = ("a|one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _WORDS = (
-    (Role.NUMBER, ALL, "{everyone|everybody|everything} {else|}"),
+    (Role.NUMBER, ALL, "{everyone|everybody|everything} {else|}|{all|all the|the} others"),
     *((Role.NUMBER, 1000 * count, f"{{{word}}} thousand") for count, word in enumerate(_THOUSANDS, 1)),
+    (Role.MARKER, _BACK, "back {to|into}"),
+    (Role.MARKER, "with", "{consisting|made up|composed} of|comprising|containing"),
+    (Role.FILLER, "", "at {dawn|daybreak|first light|dusk|nightfall}"),
 )
 # Elsewhere these hedge an order. Here they are orders.
-_FORGET = "leave|leaving|stay|stays|staying|hold|holds|holding|to hold|to raise|to reinforce|contingent|form"
-# The first shape's example is shown for whatever cannot be read, so it has to suit the phase.
-_EXAMPLES = {
-    Stage.DEPLOYMENT: "Raise 1st Army in 14 with 8000 Infantry and 60 Tanks",
-    Stage.ENGAGEMENT: "Fight a quick battle",
-    Stage.FIELDING: "Deploy 500 Infantry at 0205",
-    Stage.ROUND: "Move unit 2 to 0507",
-}
+_FORGET = (
+    "leave|leaving|stay|stays|staying|remain|remains|hold|holds|holding|to hold|to raise|to reinforce|contingent|form"
+)
+
+
+def _suited(shape: Shape, stage: Stage) -> Shape:
+    shape = replace(shape, example=hints.example(stage, shape.name))
+    if stage is Stage.FIELDING and shape.name in ("move", "raise"):
+        # Nothing moves yet, so "20 Tanks to 0205" places them.
+        placing = shape.name == "raise"
+        return replace(shape, verbless=lambda slots: placing and _names_troops_and_hex(slots))
+    return shape
 
 
 @lru_cache(maxsize=32)
 def grammar(table: UnitTable, war_map: WarMap, stage: Stage) -> Grammar:
-    first, *others = _SHAPES
     return Grammar(
         [*_NOUNS, *nouns(table, war_map)],
-        (replace(first, example=_EXAMPLES.get(stage, first.example)), *others),
+        [_suited(shape, stage) for shape in _SHAPES],
         frozenset({KIND}),
         AREA,
         patterns=(*look_alikes(table), *PATTERNS),

@@ -93,6 +93,8 @@ def _for_any(
     if (who and not parts.means_all(who)) or (origin and parts.is_hex(origin)):
         yield from (tuple(order(unit, None) for unit in some) for some in parts.units(clause, plan))
         return
+    if who is None:
+        parts.check_guessable(plan)
     clause.assumed |= who is None
     each = tuple(order(None, area) for area in parts.battles(origin, plan))
     yield from each if one_battle else [each]

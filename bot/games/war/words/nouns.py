@@ -14,6 +14,10 @@ ARMY, UNIT = "army", "unit"
 """The value of either is a tuple of numbers, or EVERY, or SOME."""
 EVERY, SOME = "every", "some"
 KIND, AREA, HEX, NATION, ENEMY = "kind", "area", "hex", "nation", "enemy"
+OTHERS = "others"
+"""More of the kind that fired in the clause before. Its value is how many."""
+AREAS = "areas"
+"""A list of them, whose value is a tuple of numbers."""
 
 _ORDINALS = [
     "first",
@@ -63,6 +67,13 @@ PATTERNS = (
     Pattern(rf"(?:{'|'.join(_ORDINALS)})(?= to )", lambda text: [Sense(ARMY, (_ORDINALS.index(text) + 1,))]),
     Pattern(rf"units {_LIST}|(?:unit ?#?|u)[0-9]{{1,3}}", _numbered(UNIT)),
     Pattern(r"(?:area|city) ?#?[0-9]{1,3}", lambda text: [Sense(AREA, int(re.sub(r"\D", "", text)))]),
+    Pattern(rf"(?:(?<=armies in )|(?<=contingents in )|areas )(?=[0-9]+(?:,| and | ?&)){_LIST}", _numbered(AREAS)),
+    # Defenses come as one set. Such a count must not be taken for an army's number.
+    Pattern(r"[0-9]{1,3} (?:bunkers?|defen[sc]es?|fortifications)", lambda _: []),
+    Pattern(
+        r"the (?:other|remaining) [0-9]{1,5}(?= (?:on|at|vs|against|target|attack|fire|shoot)\b)",
+        lambda text: [Sense(OTHERS, int(text.split()[-1]))],
+    ),
     # With no zero in front, four digits may as well be a count, so the slot that they land in decides.
     Pattern(r"hex ?[0-9]{4}|0[0-9]{3}", lambda text: [Sense(HEX, Hex.named(text[-4:]))]),
     Pattern(
@@ -94,8 +105,8 @@ def kinds(table: UnitTable) -> Iterator[Noun]:
 def nouns(table: UnitTable, war_map: WarMap) -> Iterator[Noun]:
     for number, word in enumerate(_ORDINALS, 1):
         yield Noun(ARMY, (number,), f"{{the|my|our|}} {word} {{army|contingent|corps}}|{{the|my|our}} {word}")
-    yield Noun(ARMY, SOME, "army|contingent")
-    yield Noun(ARMY, EVERY, "{all|every|each} {my|our|of my|of our|} {army|armies|contingent|contingents}")
+    yield Noun(ARMY, SOME, "army|contingent|fleet", "armies|contingents")
+    yield Noun(ARMY, EVERY, "{all|every|each|both} {my|our|of my|of our|other|} {army|armies|contingent|contingents}")
     yield Noun(UNIT, SOME, "unit")
     yield Noun(UNIT, EVERY, "{all|every|each} {my|our|of my|of our|other|} {unit|units}")
     for colour in SIDE_COLOURS:

@@ -7,8 +7,9 @@ from bot.engine.errors import Ambiguous, Illegal, Unreadable
 from bot.engine.prose import listed
 from bot.engine.reading.grammar import NUMBER, Clause, Filled
 from bot.engine.reading.words import ALL, IT
+from bot.games.war import orders as o
 from bot.games.war.kinds import Force, Troops, plus
-from bot.games.war.plans import Plan
+from bot.games.war.plans import Plan, TurnPlan
 from bot.games.war.state import Stage, army_name
 from bot.games.war.words.nouns import AREA, ARMY, EVERY, HEX, KIND, SOME, UNIT
 
@@ -62,16 +63,27 @@ def is_about_units(clause: Clause, plan: Plan) -> bool:
     return who.kind == UNIT if who and who.kind in (ARMY, UNIT) else plan.board.stage is Stage.ROUND
 
 
+def check_guessable(plan: Plan) -> None:
+    """Who acts is guessed only if the message names nobody, or "Unit 3. Entrench" would go for all units."""
+    if plan.singled_out:
+        example = "unit 2" if plan.board.stage is Stage.ROUND else "1st Army"
+        raise Ambiguous(f"Say whom this is for, in the same sentence: “{example}”, say, or “everyone else”.")
+
+
 def armies(clause: Clause, plan: Plan) -> list[tuple[int, ...]]:
     """Each set of contingents that the clause could be about."""
     who, own = actor(clause), {one.number: one.area for one in plan.board.armies(plan.seat)}
     if who and who.kind in (KIND, UNIT, HEX):
         raise Illegal("On the War Map a whole contingent acts, and it goes by its name, such as 1st Army.", "2.3")
+    if who is None and "origin" not in clause.slots:
+        check_guessable(plan)
     found: list[tuple[int, ...]]
     if who is None or who.value == SOME:
         found = [(number,) for number in own]
     elif means_all(who):
-        found = [tuple(own)] if own else []
+        # As on a Battle Map, "all" leaves out those that have an order of their own.
+        idle = tuple(one.number for one in plan.idle()) if isinstance(plan, TurnPlan) else ()
+        found, clause.assumed = [idle or tuple(own)] if own else [], True
     elif who.kind == NUMBER:  # "Move 3 to 15" names 3rd Army, or the one in area 3.
         found = [(number,) for number, area in own.items() if who.count in (number, area)]
     else:
@@ -93,6 +105,8 @@ def units(clause: Clause, plan: Plan) -> list[tuple[int, ...]]:
     if origin := clause.slots.get("origin"):
         there = [unit for unit in own if unit.place == hex_of(origin)] if is_hex(origin) else None
         own = plan.battle(area_of(origin)).fighting(plan.seat) if there is None else there
+    elif who is None:
+        check_guessable(plan)
     if who and who.kind == ARMY:
         raise Illegal("On a Battle Map the units act, and each goes by its number, such as unit 2.", "5.3")
     if who and who.kind == KIND:
@@ -123,6 +137,10 @@ def battles(said: Filled | None, plan: Plan) -> list[int]:
     return [battle.area for battle in plan.battles]
 
 
+def deployed_automatically(area: Filled | None, plan: Plan) -> tuple[o.Order, ...]:
+    return tuple(map(o.DeployRest, battles(area, plan))) if plan.battles else (o.LineUp(),)
+
+
 def single(numbers: Sequence[int]) -> int:
     if len(numbers) != 1:
         raise Illegal("That order is for one at a time, since no two can end in one place.")
@@ -136,10 +154,11 @@ def troops(items: Iterable[Filled], plan: Plan, source: Force) -> Troops:
         kind = plan.table[said.value]
         if kind.name in force:
             raise Ambiguous(f"{kind.plural} are listed twice. Give one number for them.")
-        if said.count == ALL or (said.count is None and said.plural and said.article in ("the", "my")):
+        plural = said.plural or kind.name == kind.plural
+        if said.count == ALL or (said.count is None and plural and said.article in ("the", "my")):
             if not (count := source.get(kind.name, 0)):
                 raise Illegal(f"There are no {kind.plural} to take.", "1.1")
-        elif said.count is None and (said.plural or kind.name == kind.plural) and said.article != "a":
+        elif said.count is None and plural and said.article != "a":
             raise Ambiguous(f"Say how many {kind.plural}, or “all”.")
         elif (count := 1 if said.count is None else said.count) < 1:
             raise Illegal(f"Name at least one of the {kind.plural}, or leave them out.")

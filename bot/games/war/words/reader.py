@@ -12,9 +12,9 @@ from bot.engine.reading.words import Role, Sense
 from bot.engine.receipts import Receipt, Refused
 from bot.games.war.kinds import UnitTable
 from bot.games.war.orders import Order
-from bot.games.war.plans import plan_for
-from bot.games.war.state import View, army_name
-from bot.games.war.words import rosters
+from bot.games.war.plans import RoundPlan, plan_for
+from bot.games.war.state import Stage, View, army_name
+from bot.games.war.words import labels, rosters
 from bot.games.war.words.grammar import grammar
 from bot.games.war.words.nouns import AREA, ARMY, KIND, NATION, UNIT, kinds
 
@@ -27,7 +27,15 @@ def read(view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
         return Receipt(list(draft), refused=[Refused(text, refusal.reason)] if text.strip() else [])
     me = Sense(NATION, empty.nation.colour)
     language = grammar(board.table, board.map, board.stage)
-    text, asides = rosters.folded(text, language, [contingent.number for contingent in board.armies(empty.seat)])
+    armies = [contingent.number for contingent in board.armies(empty.seat)]
+    if isinstance(empty, RoundPlan):
+        units = [unit for _, unit in empty.units()]
+        empty.singled_out = labels.names_a_unit(text, units)
+        text = labels.spelled_out(text, language, UNIT, [unit.number for unit in units])
+    elif board.stage is Stage.TURN:
+        empty.singled_out = labels.names_an_army(text, armies)
+        text = labels.spelled_out(text, language, ARMY, armies)
+    text, asides = rosters.folded(text, language, armies)
     receipt = Reader[Order](language, empty.copy, me, board.turn).read(draft, text)
     receipt.ignored[:0] = asides
     return receipt

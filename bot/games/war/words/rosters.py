@@ -30,7 +30,7 @@ _SPACER = re.compile(
 _NEXT_ARMY = re.compile(r"[.;] (?=[0-9]+(?:st|nd|rd|th) army)", re.IGNORECASE)  # A slash command has only one line.
 _NOUNS = {KIND: "K", ARMY: "A", UNIT: "U", AREA: "P", HEX: "H"}
 _MARKERS = {"with": "w", "in": "i", "on": "i"}
-_TAKING_TROOPS = frozenset({"raise", "supply", "leave", "split", "transfer"})
+_TAKING_TROOPS = frozenset({"raise", "supply", "add", "leave", "split", "transfer"})
 _LONGEST = 200
 """In words. There are 30 kinds, and matching takes the square of this."""
 
