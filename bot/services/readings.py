@@ -86,7 +86,7 @@ def understand(request: Request) -> Reading:
     return Reading(
         material.key,
         msgspec.json.encode(content),
-        material.describe(content),
+        material.description(content),
         material.as_json(content),
         material.unfinished(content),
         material.preview(content) if material.preview and request.preview else None,

@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import msgspec
 
 import assets
+from bot.engine.content.lettering import undrawn
 from bot.engine.content.painted.painting import Painting
 from bot.engine.pictures import Picture
 
@@ -55,6 +56,10 @@ class Material(Generic[T]):
     read_against: Callable[[Upload, Any], T] | None = None
     """Like `read`, with a game's own content of that kind."""
     _loaded: dict[str, T] = field(default_factory=dict, repr=False)
+
+    def description(self, content: T) -> list[str]:
+        """For its maker, with the warnings that hold for every kind."""
+        return [*self.describe(content), *undrawn(content)]
 
     def template(self, name: str) -> Upload:
         path = self.shipped[name]

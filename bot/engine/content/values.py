@@ -13,6 +13,8 @@ from bot.engine.prose import quoted
 
 T = TypeVar("T")
 
+MAGNITUDES = "thousand|million|mil|mn|m"
+
 _YES = ("yes", "y", "true", "1", "x", "✓", "✔", "on")
 _WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _NO = ("no", "n", "false", "0", "off")
@@ -29,6 +31,8 @@ def name(longest: int = 40) -> Callable[[str], str]:
             raise Refusal(f"The name {quoted(text)} needs a letter or a digit.")
         if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
             raise Refusal("The name has a character that cannot be shown.")
+        if re.search(r"\b[¨¸À-ÿ]{4,}\b", text):  # Cyrillic or Greek, in a code page that was taken for Windows-1252
+            raise Refusal(f"{quoted(text)} looks garbled. Save the file as UTF-8 (“CSV UTF-8” in Excel) or as .xlsx.")
         return text
 
     return read
@@ -39,6 +43,9 @@ def whole(least: int = 0, most: int = 1_000_000_000) -> Callable[[str], int]:
         sign, digits = _signed(text)
         # A spreadsheet may write 12 as 12.0 or 12,00. With three zeros it is twelve thousand.
         number = whole_number(re.sub(r"(?<=[0-9])[.,]00?$", "", digits))
+        if large := re.fullmatch(rf"(.*[0-9]) ?({MAGNITUDES})", digits.lower()):
+            thousands = whole_number(f"{large[1]}k")
+            number = thousands and thousands * (1 if large[2] == "thousand" else 1000)
         if number is None and re.fullmatch("[1-9][0-9]*", digits):  # too long to be worth reading
             number = most + 1
         if number is None:

@@ -76,6 +76,8 @@ class Roster(Struct, frozen=True):
 
 
 def plural(name: str) -> str:
+    if name[-1:] >= "\u0370":  # the alphabets after the Latin one take no English ending
+        return name
     if name.endswith("man"):
         return name[:-2] + "en"
     if name.endswith("y") and name[-2:-1] not in "aeiou":

@@ -133,7 +133,7 @@ def option_for(game: Snapshot, caller: Caller) -> Content[Any]:
 
 def _offer(game: Snapshot, brought: Brought, supply: Supply) -> Offer:
     material, content = supply.material, supply.decoded()
-    return Offer(game, brought, material.describe(content), material.write(content) if material.write else None)
+    return Offer(game, brought, material.description(content), material.write(content) if material.write else None)
 
 
 def _still_there(game: Snapshot, copy: int) -> Brought:
