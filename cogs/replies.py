@@ -54,12 +54,15 @@ async def answer(interaction: discord.Interaction, messages: Sequence[Message]) 
 
 
 async def answer_in_public(
-    interaction: discord.Interaction, messages: Sequence[Message], *, beside: bool = False
+    interaction: discord.Interaction, messages: Sequence[Message], *, beside: bool = False, aside: str = "Done."
 ) -> None:
-    """Replaces the pressed message, unless it goes `beside` it. After `wait`, which is private, it is a new one."""
+    """Replaces the pressed message, unless it goes `beside` it.
+
+    After `wait`, which is private, it is a new one, and the private answer is the `aside`.
+    """
     first, *rest = messages
     if interaction.response.is_done():
-        await interaction.edit_original_response(**said("Done.")[0].to_edit())
+        await interaction.edit_original_response(**said(aside)[0].to_edit())
         rest = [first, *rest]
     elif interaction.message and not beside:
         await interaction.response.edit_message(**first.to_edit())

@@ -83,7 +83,7 @@ class Bringing(GamesCog):
 
 
 async def _announce(interaction: discord.Interaction, offer: Offer) -> None:
-    await answer_in_public(interaction, brought.offer_card(offer, announce=True))
+    await answer_in_public(interaction, brought.offer_card(offer, announce=True), aside=brought.receipt(offer))
 
 
 async def _tell(press: Press, decision: Decision, verb: str) -> None:

@@ -37,6 +37,18 @@ def seen(game: Snapshot) -> str:
     return str(max((each.id for each in approval.pending(game)), default=""))
 
 
+def receipt(offer: Offer) -> str:
+    """For the player who has just brought it."""
+    what = f"Your {offer.brought.title} `{offer.brought.name}` is posted below, as I understood it."
+    if offer.brought.approved:
+        return f"{what} You are the GM, so it is approved."
+    return f"{what} Once {_judge(offer.game)} approves it, you play with it. To change it, use `/game bring` again."
+
+
+def _judge(game: Snapshot) -> str:
+    return "the opponent" if approval.is_duel(game) else "the GM"
+
+
 def offer_card(offer: Offer, *, announce: bool = False) -> list[Message]:
     game, brought, description, file = offer
     others = [user for user in approval.places(game) if user and user != brought.user]
@@ -45,7 +57,7 @@ def offer_card(offer: Offer, *, announce: bool = False) -> list[Message]:
     if brought.approved:
         verdict, buttons = "✅ Approved.", [button("Take it out", decline)]
     else:
-        verdict = f"⏳ For {'the opponent' if approval.is_duel(game) else 'the GM'} to approve."
+        verdict = f"⏳ For {_judge(game)} to approve."
         approve = button("Approve", decline._replace(action="brought-yes"), SUCCESS)
         if approval.is_duel(game) and any(user not in (held.user for held in game.seats.values()) for user in others):
             approve = button("Accept the challenge", Address("accept", game.id, None, str(brought.id)), SUCCESS)

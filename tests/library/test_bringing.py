@@ -30,6 +30,7 @@ async def test_each_list_stays_with_its_player_through_leaving_a_restart_and_a_r
         await red.slash("game bring", name="Reds"),
         await green.submit(await green.press(lobby, "Bring your own army"), "Tanks: 33"),
     ]
+    assert "Your army list `reds` is posted below" in offers[1].text and "Once the GM approves" in offers[1].text
     assert "22 Tanks" in offers[1].text and offers[1].message.content == gm.mention
     assert not offers[1].message.flags.ephemeral and b"Tank,22" in (await files_of(offers[1].message))["army.csv"]
     await red.slash("library remove", name="reds")
