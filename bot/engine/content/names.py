@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Generic, TypeVar
 
-from rapidfuzz import fuzz, process
+from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from bot.engine.errors import Refusal
@@ -15,12 +15,23 @@ T = TypeVar("T")
 
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ves", "f"))
 _FEW = 10
+_NEAR = 60.0
 
 
 def folded(name: str) -> str:
     """What is left of a name when nothing but its letters and digits count."""
     letters = "".join(letter for letter in unicodedata.normalize("NFKD", name.casefold()) if letter.isalnum())
     return letters or name.strip()
+
+
+def _likeness(key: str, name: str) -> float:
+    """Out of 100. A letter or two are part of almost any name."""
+    short, long = sorted((key.removesuffix("s"), name), key=len)
+    if len(short) > 2 and OSA.distance(key, name) <= 1:
+        return 95
+    if len(short) > 2 and short in long:
+        return 90
+    return max(fuzz.ratio(key, name), 85 if len(short) > 5 and fuzz.partial_ratio(short, long) > 80 else 0)
 
 
 class Names(Generic[T]):
@@ -60,13 +71,18 @@ class Names(Generic[T]):
         if folded(text) in self._values:
             return self._values[folded(text)]
         unknown = f"There is no {self.noun} {quoted(text)}."
-        scorer = fuzz.WRatio if len(text) > 2 else fuzz.ratio  # a letter or two are part of almost any name
-        if near := process.extractOne(folded(text)[:60], list(self._values), scorer=scorer, score_cutoff=60):
-            raise Refusal(f"{unknown} The nearest is {self._spelling(self._values[near[0]])}.")
+        if near := self._nearest(folded(text)[:60]):
+            raise Refusal(f"{unknown} The nearest is {listed(near, 'or')}.")
         known = dict.fromkeys(self._spelling(value) for _, value in self._proper[: 4 * _FEW])
         more = len(self._proper) > 4 * _FEW or len(known) > _FEW
         examples = f"such as {listed(list(known)[:3], 'or')}" if more else listed(known, "or")
         raise Refusal(f"{unknown} Use {'a name ' if more else ''}{examples}." if known else unknown)
+
+    def _nearest(self, key: str) -> list[str]:
+        """Several, if they are as near as each other: helicopters are of two kinds."""
+        scores = {name: _likeness(key, name) for name in self._values}
+        best = max([_NEAR, *scores.values()])
+        return [*dict.fromkeys(self._spelling(self._values[name]) for name in scores if scores[name] == best)][:3]
 
     def _spelling(self, value: T) -> str:
         return next(spelling for spelling, other in self._proper if other == value)

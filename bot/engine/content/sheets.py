@@ -22,6 +22,8 @@ class Sheet:
     separator: str = ""
     flaws: dict[tuple[int, int], str] = field(default_factory=dict)
     """Why a cell cannot be used, by its row's number and its place in the row."""
+    merged: set[tuple[int, int]] = field(default_factory=set)
+    """The cells that have their value from one above them."""
     widths: dict[int, int] = field(default_factory=dict)
     """How many cells each row of a text was written with, empty ones included."""
 
@@ -52,6 +54,8 @@ def _split(text: str, separator: str, strict: bool) -> Sheet:
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]
+            if separator == "|":  # Markdown, where a cell may be bold
+                cells = [re.sub(r"^(\*\*|__|`)(.+)\1$", r"\2", cell) for cell in cells]
             while cells and not cells[-1]:
                 cells.pop()
             if cells:

@@ -26,6 +26,7 @@ MOST_KINDS = 200
 
 _HEADER_WITHIN = 30
 _NOTHING = ("", "-", "–", "—", "n/a")
+_SCALE = re.compile(r"[(\[].*(?:000|thousand|million|hundred|\b[km]\b)", re.IGNORECASE)
 _FORMULA = r"'*[=+\-@\t\r]"
 
 
@@ -38,11 +39,14 @@ class Column(Generic[T]):
     default: T = REQUIRED
     """What an empty cell means. A column with a default may be left out."""
     unique: bool = False
+    amount: bool = False
+    """Whether a cell that is merged over several rows might be their sum, and so cannot stand for each."""
 
 
 class Row:
-    def __init__(self, number: int, headed: Sequence[Column[Any]]) -> None:
+    def __init__(self, number: int, headed: Sequence[Column[Any]], sheet: str = "") -> None:
         self.number = number
+        self.sheet = sheet
         self.headed = headed
         """The columns that the table has."""
         self.values: dict[Column[Any], Any] = {}
@@ -52,7 +56,11 @@ class Row:
         return value
 
     def where(self, column: Column[Any] | None = None) -> str:
-        return f"Row {self.number}, column {column.name}" if column else f"Row {self.number}"
+        return row_name(self.number, self.sheet) + (f", column {column.name}" if column else "")
+
+
+def row_name(number: int, sheet: str = "") -> str:
+    return f"Sheet {quoted(sheet)}, row {number}" if sheet else f"Row {number}"
 
 
 class _Header(NamedTuple):
@@ -73,17 +81,48 @@ def read_table(
 
     A file that is no such table at all is refused at once.
     """
-    header = _header(upload, columns)
+    header, *others = _chosen(upload, columns)
+    if others:
+        sheets = listed(quoted(each.sheet.name) for each in (header, *others))
+        raise Problems(f"The sheets {sheets} each hold such a table. Keep one, or hide the rest.")
+    _check_header(header, columns)
+    return _rows(header, problems, most, noun) or _none_sound(problems)
+
+
+def read_tables(
+    upload: Upload, columns: Sequence[Column[Any]], problems: Problems, noun: str, aside: Callable[[list[str]], bool]
+) -> list[Row]:
+    """Like `read_table`, for one that may go on over several sheets, and has rows to skip that only `aside` knows."""
+    headers, rows = _chosen(upload, columns), []
+    for header in headers:
+        sheet = header.sheet.name if len(headers) > 1 else ""
+        _check_header(header, columns, sheet)
+        rows += _rows(header, problems, MOST_KINDS, noun, sheet, aside)
+    return rows or _none_sound(problems)
+
+
+def _none_sound(problems: Problems) -> list[Row]:
+    if not problems.count:
+        raise Problems("The table has a header, and nothing below it.")
+    return []
+
+
+def _rows(
+    header: _Header,
+    problems: Problems,
+    most: int,
+    noun: str,
+    name: str = "",
+    aside: Callable[[list[str]], bool] = lambda cells: False,
+) -> list[Row]:
     sheet, heads = header.sheet, header.sheet.rows[header.number]
     body = {
         number: cells
         for number, cells in sheet.rows.items()
-        if number > header.number and cells != heads and not _is_aside(cells)
+        if number > header.number and cells != heads and not (_is_aside(cells) or aside(cells))
     }
     if len(body) > most:
         raise Problems(f"The table has {len(body):,} {noun}, and the limit is {most}.")
-    if not body:
-        raise Problems("The table has a header, and nothing below it.")
     rows, headed = [], [column for column, _ in header.places]
     places = [place for _, place in header.places]
     wordy = {
@@ -93,7 +132,7 @@ def read_table(
     }
     seen: dict[tuple[Column[Any], Any], int] = {}
     for number, cells in body.items():
-        row, before = Row(number, headed), problems.count
+        row, before = Row(number, headed, name), problems.count
         if _spills(sheet, header.number, number):
             advice = "If a number or a list has a comma in it, put it in quotation marks."
             problems.add(f"It has more cells than the header. {advice}", row.where())
@@ -101,6 +140,8 @@ def read_table(
             with problems.at(row.where(column)):
                 if (number, place) in sheet.flaws:
                     raise Refusal(sheet.flaws[number, place])
+                if column.amount and (number, place) in sheet.merged:
+                    raise Refusal("It is merged with the cell above. Give each row its own.")
                 if sheet.separator == "," and place + 1 not in places and place + 1 in wordy:
                     _check_whole(cells[place : place + 2])
                 value = row.values[column] = _value(column, cells[place] if place < len(cells) else "")
@@ -166,17 +207,21 @@ def _places(heads: list[str], names: Names[Column[Any]]) -> list[tuple[Column[An
     return [(column, place) for column, place, exact in found if exact or column not in named]
 
 
-def _header(upload: Upload, columns: Sequence[Column[Any]]) -> _Header:
+def _chosen(upload: Upload, columns: Sequence[Column[Any]]) -> list[_Header]:
+    """The likeliest header, or that of each sheet that holds such a table."""
     headers = _headers(upload, columns)
     required = [column.name for column in columns if column.default is REQUIRED]
     if not headers:
         raise Misfit(f"I found no header row. It must name the columns {listed(required or [columns[0].name])}.")
-    header = headers[0]
-    problems = Misfit() if 2 * header.fit[0] < len(required) else Problems()
-    rivals = [other.sheet.name for other in headers if other.sheet.name and other.fit[0] == len(required)]
-    if len(rivals) > 1:
-        raise Problems(f"The sheets {listed(map(quoted, rivals))} each hold such a table. Keep one, or hide the rest.")
-    heads, where = header.sheet.rows[header.number], f"Row {header.number}"
+    return [header for header in headers if header.sheet.name and header.fit[0] == len(required)] or headers[:1]
+
+
+def _check_header(header: _Header, columns: Sequence[Column[Any]], sheet: str = "") -> None:
+    problems = Misfit() if 2 * header.fit[0] < sum(column.default is REQUIRED for column in columns) else Problems()
+    heads, where = header.sheet.rows[header.number], row_name(header.number, sheet)
+    for _, place in header.places:
+        if _SCALE.search(heads[place]):
+            problems.add(f"{quoted(heads[place])} gives a scale. Leave that out, and write each figure in full.", where)
     spare = [head for place, head in enumerate(heads) if head and place not in [at for _, at in header.places]]
     for column in columns:
         given = [quoted(heads[place]) for other, place in header.places if other is column]
@@ -188,7 +233,6 @@ def _header(upload: Upload, columns: Sequence[Column[Any]]) -> _Header:
         elif not given and column.default is REQUIRED:
             problems.add(f"The header has no column {column.name}.", where)
     problems.check()
-    return header
 
 
 def _is_slip(head: str, name: str) -> bool:

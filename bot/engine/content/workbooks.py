@@ -137,5 +137,6 @@ def _fill_merged(sheet: Sheet, xml: bytes) -> None:
         for number in below:
             if number in sheet.rows and column < len(cells):
                 sheet.rows[number][column] = cells[column]
+                sheet.merged.add((number, column))
                 if (top + 1, column) in sheet.flaws:
                     sheet.flaws[number, column] = sheet.flaws[top + 1, column]

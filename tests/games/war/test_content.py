@@ -65,6 +65,15 @@ BOTH = {"army": {"Tank": 1200, "Infantry": 45000}}
         "My army: version 2\nThe Seven Legions\nTanks: 1,200\nInfantry: 45,000",
         "unit,count,\nTanks,1200,5\nInfantry,45000,",
         "unit\tcount\nTanks\t1200\t5\nInfantry\t45000",
+        "Tanks: 1.2 thousand\nInfantry: ~45,000 men",
+        "about 1,200 T-72 tanks + 45 thousand soldiers",
+        "Army (46,200 total)\nTanks (Leopard 2): 1200[1] | Infantry: 45k\nFrigates: none\nArmy total: 46200",
+        "## Tanks: ~~900~~ 1200\n[s]Fighters: 4\nBombers: 2[/s]\n<:helmet:1234567> Infantry: [strike]1[/strike]45000",
+        "[list][*]1200 tanks[*]45000 infantry[/list]",
+        "[table][tr][td]Tanks[/td][td]1200[/td][/tr][tr][td]Infantry[/td][td]45000[/td][/tr][/table]",
+        "| **Unit** | **Count** |\n|---|---|\n| **Tanks** | **1,200** |\n| Infantry | 45k |",
+        "Unit,Qty,Cost,Total\nARMOUR,,,\nTanks,1200,5,6000\nInfantry,45k,1,45000\nAPCs,-,,\nLand total,46200,,",
+        "No.,Unit,Total\n1,Tanks,1200\n2,Infantry,45000",
     ],
 )
 def test_an_army_list_is_understood(content):
@@ -79,6 +88,47 @@ def test_pasted_lines_in_any_encoding(encoding):
 @pytest.mark.parametrize("header", [[], [["Unit", "Count"]]])
 def test_an_army_list_in_a_workbook(header):
     assert ARMY.as_json(ARMY.read(workbook(["Anatea"], *header, ["Tanks", 1200], ["Infantry", "45k"]))) == BOTH
+
+
+@pytest.mark.parametrize("count", ["1.5 million", "1,5M", "1.5 mil", "1500k", "1 500 000"])
+def test_a_count_in_millions(count):
+    for content in (f"{count} infantry", f"Infantry: {count}", f"unit;count\ninfantry;{count}"):
+        assert ARMY.read(text(content)).troops == (("Infantry", 1_500_000),)
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ("Unit,Count (thousands)\nInfantry,45", "gives a scale"),
+        ("Unit,No.,Cost,Total\nTanks,12,5,60", "“Total” may not be how many"),
+        ("Unit,#,Strength\nTanks,12,60", "“Strength” may not be how many"),
+    ],
+)
+def test_a_column_that_may_not_hold_the_count_is_refused(content, said):
+    [found] = problems(ARMY, content)
+    assert found.startswith("Row 1") and said in found
+
+
+def test_an_army_list_with_a_sheet_for_each_branch():
+    book = openpyxl.Workbook()
+    for title, row in (("Armour", ["Tanks", 1200]), ("Foot", ["Infantry", "45,000"])):
+        book.create_sheet(title).append(["Unit", "Count"])
+        book[title].append(row)
+
+    def read():
+        book.save(file := io.BytesIO())
+        return ARMY.as_json(ARMY.read(Upload("list.xlsx", file.getvalue())))
+
+    assert read() == BOTH
+    book["Foot"].append(["Tank", 3])
+    book["Armour"].append(["APCs"])
+    book["Armour"].merge_cells("B2:B3")
+    with pytest.raises(Problems) as caught:
+        read()
+    assert caught.value.found == [
+        "Sheet “Armour”, row 3, column count: It is merged with the cell above. Give each row its own.",
+        "Sheet “Foot”, row 3: “Tank” is already in sheet “Armour”, row 2. Give one total.",
+    ]
 
 
 def test_every_kind_by_its_plural_and_by_its_usual_name():
@@ -106,7 +156,16 @@ def test_every_kind_by_its_plural_and_by_its_usual_name():
         ("Tanks", "one kind and its count"),
         ("Tanks: 20 or 30", "Tanks"),
         ("Tanks: 20-30", "Tanks"),
-        ("Tanks: 2 million", "Tanks"),
+        ("Tanks: 1.250 million", "not a whole number"),
+        ("Tanks: 2*100", "2*100"),
+        ("Tanks: 500 (200 in reserve)", "Tanks"),
+        ("Tanks (thousands): 5", "The nearest is Tank."),
+        ("Two hundred jets", "one kind and its count"),
+        ("half a million conscripts", "one kind and its count"),
+        ("Mechs: Lots", "one kind and its count"),
+        ("Jets total: 40", "no kind of unit"),
+        ("Total attack subs: 4", "no kind of unit"),
+        ("9 helicopters", "The nearest is Transport Helicopter or Attack Helicopter."),
         ("20 tanks 30 fighters", "tanks"),
         ("Total tanks: 40", "The nearest is Tank."),
         ("Military police: 2000", "no kind of unit"),

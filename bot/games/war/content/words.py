@@ -13,7 +13,12 @@ _OTHER_WORDS = {
     Terrain.TUNDRA: ("snow", "arctic"),
 }
 _USUAL_NAMES = {
-    "Infantry": ("Infantryman",),
+    "Infantry": ("Infantryman", "Soldier"),
+    "APC": ("Armoured Personnel Carrier", "Armored Personnel Carrier"),
+    "Tank": ("Main Battle Tank", "MBT"),
+    "Artillery": ("Artillery Piece",),
+    "SAM": ("SAM Launcher",),
+    "Fighter": ("Fighter Jet", "Jet Fighter"),
     "AA Gun": ("Anti-aircraft Gun", "Anti-air Gun"),
     "Cargo": ("Cargo Ship",),
     "Attack Submarine": ("Attack Sub",),
