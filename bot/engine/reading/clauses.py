@@ -16,7 +16,7 @@ from bot.engine.reading.riders import attach_riders
 from bot.engine.reading.scanner import scan
 from bot.engine.reading.sentences import RUN_ON, Segment, Sentence, sentences
 from bot.engine.reading.sharing import Heading, borrow_from_heading, groups, share
-from bot.engine.reading.subjects import for_subject, is_joint_subject
+from bot.engine.reading.subjects import for_subject, is_joint_subject, names_another_subject
 from bot.engine.reading.words import Hedge, Role, Sense, named
 
 _NOT_MEANT = (Hedge.NEGATION, Hedge.QUESTION)
@@ -132,7 +132,8 @@ class _Parser:
                 for part in read:
                     part.story = True
                     part.fault = part.fault or Unreadable("I cannot tell whether this is an order. Send it alone.")
-            if self.grammar.strict and (named(segment.words) or self._could_be_leant_on(segment, more)):
+            goes_on = before is not None and segment.lead is segment.verb  # "…and fires at the big one"
+            if self.grammar.strict and (named(segment.words) or goes_on or self._could_be_leant_on(segment, more)):
                 for part in read:
                     part.story = False
                 if not read and not (segment.hedge and segment.hedge.value in _NOT_MEANT):
@@ -270,6 +271,8 @@ class _Parser:
         ):
             return False
         if self.reader.goes_its_own_way(segment, given, before):
+            return False
+        if self.grammar.relies and names_another_subject(given, before):
             return False
         if not given[0].senses and (before.shares or (self.grammar.relies and before.own)):
             return False  # the 1 of "turn left, 1" may be a move

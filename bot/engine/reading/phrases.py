@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from bot.engine.reading.grammar import NUMBER, Grammar, Shape, Slot
 from bot.engine.reading.sentences import Segment
@@ -43,6 +44,9 @@ def phrases(segment: Segment, grammar: Grammar, me: Sense | None, topic: tuple[S
     active = segment.verb is not None and segment.verb.value.form != "participle"
     verb_at = segment.verb.start if segment.verb else 0
     words = [word for word in segment.words if word.role is not Role.FILLER or word.value == "of"]
+    times = {
+        word.start for sign, word in pairwise(segment.words) if sign.text.lower() == "x" and word.role is Role.NUMBER
+    } & {word.end for word in segment.words}
     for at, word in enumerate(words):
         following = words[at + 1] if at + 1 < len(words) else None
         if word.role is Role.NUMBER and pending and pending.count is not None:
@@ -50,6 +54,10 @@ def phrases(segment: Segment, grammar: Grammar, me: Sense | None, topic: tuple[S
                 continue  # "2 of my 3 fleets", "the 2 remaining fleets"
             if pending.count == ALL:
                 pending.count = None  # "all 3 fleets"
+        last = found[-1] if found and pending is None else None
+        if word.start in times and last and last.count is None and last.kind in grammar.countable:
+            last.count = word.value  # "tanks x2 scouts"
+            continue
         ends_a_count = word.role in (Role.MARKER, Role.VERB, Role.UNKNOWN, Role.SPARE, Role.NUMBER)
         if pending and ends_a_count and pending.count is not None and not _describes(word, following, grammar):
             found.append(pending)
@@ -129,7 +137,11 @@ def _with_trailing_count(found: list[Phrase], grammar: Grammar) -> list[Phrase]:
     loose = [phrase for phrase in found if not phrase.senses and phrase.marker is None]
     uncounted = [phrase for phrase in found if phrase.count is None and phrase.kind in grammar.countable]
     if len(loose) == 1 and len(uncounted) == 1:
-        uncounted[0].count = loose[0].count
+        # In "tanks 2 scouts 1" each count trails, though the 2 was taken for the scouts'.
+        between = found[found.index(uncounted[0]) + 1 : found.index(loose[0])]
+        counted = [phrase for phrase in between if phrase.kind in grammar.countable and phrase.marker is None]
+        for phrase, following in pairwise([uncounted[0], *counted, loose[0]]):
+            phrase.count = following.count
         found.remove(loose[0])
     return found
 

@@ -170,8 +170,9 @@ def segments(words: Sequence[Word], grammar: Grammar) -> list[Segment]:
 
 
 def _is_whole(segment: Segment, grammar: Grammar) -> bool:
-    if segment.verb is None:
-        return False
+    if segment.verb is None:  # "T1 to D5 done"
+        told = any(word.value == "copula" for word in segment.words)
+        return grammar.strict and not told and len(segment.having(Role.NOUN)) > 1
     return segment.substantial or any(grammar.by_name[name].bare for name in segment.verb.value.shapes)
 
 

@@ -50,6 +50,7 @@ class Sieve:
             elif not commands.cancelled and not commands.taken_back:
                 self._refuse_replacement(wish, pending)
             self._check_the_rest(wish, pending)
+            self._check_the_sequence(wish, pending)
             if after and part.shape.final and self._names_a_return(part, after.part):
                 wish.refusal = wish.refusal or Ambiguous(part.shape.final)
             pending.append(wish)
@@ -123,6 +124,18 @@ class Sieve:
             wish.refusal = wish.refusal or Ambiguous("I cannot tell how many “the rest” is. Give the number.")
         elif earlier:
             wish.follows = earlier[-1]
+
+    def _check_the_sequence(self, wish: Wish, earlier: Sequence[Wish]) -> None:
+        """Where orders apply as they are written, "move 4, but fire first" would be carried out backwards."""
+        segment = wish.part.segment
+        if not (self._grammar.relies and earlier and wish.clauses and wish.clauses[0].earlier):
+            return
+        if earlier[-1].part.segment is segment or wish.part.shares:
+            return
+        if any(word.text.lower() == "first" for word in (segment.words[0], segment.words[-1])):
+            refusal = Unreadable("Orders apply in the order that you write them. Write the “first” one first.")
+            for each in (earlier[-1], wish):
+                each.refusal = each.refusal or refusal
 
     def _names_a_return(self, part: Part, after: Part) -> bool:
         """The next clause cannot be read, and speaks of the same kind of thing: "give 10 cash and get 2 tech"."""
