@@ -7,14 +7,16 @@ from bot.engine.reading.grammar import NUMBER, Grammar, Named, Shape, Slot
 from bot.engine.reading.vocabulary import Noun, Pattern
 from bot.engine.reading.words import ALL, Hedge, Role, Sense
 from bot.games.duel import meanings
-from bot.games.duel.meanings import ANY, AUTO, DISTANCE, EVERY, FOE, SHOTS, TIMES, WAY
+from bot.games.duel.meanings import ANY, AUTO, DISTANCE, EVERY, FOE, SHOTS, THEY, TIMES, WAY
 from bot.games.duel.state import CALL_SIGNS, SIDES, rival
 from bot.games.duel.words import CELL, CELLS, FACING, FACING_MARKER, FACINGS, SHIP
 
 _SMALL = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_PLACES = ("first", "second", "third", "fourth", "fifth")
 _COUNT = rf"(?:[0-9]{{1,3}}|{'|'.join(_SMALL)})"
 _HEXES = "hex|hexes|hexs|space|spaces|cell|cells|step|steps|tile|tiles|square|squares"
 _AHEAD = "ahead|forward|forwards|fwd"
+_TOP_SPEED = "{full|top|max|maximum|flank} {speed|throttle|thrust|burn}"
 _CRAFT = "{ship|spaceship|vessel|craft}"
 
 
@@ -41,21 +43,28 @@ _NOUNS = (
     Noun(WAY, 1, "right|r|starboard|clockwise|cw"),
     Noun(WAY, 3, "around|round|about|back|backward|backwards"),
     Noun(DISTANCE, None, _HEXES),
-    Noun(DISTANCE, ALL, f"{{{{full|top|max|maximum|flank}} speed|full|flat out|all the way}} {{{_AHEAD}|}}"),
+    Noun(
+        DISTANCE,
+        ALL,
+        f"{{{_TOP_SPEED}|full|flat out|all the way}} {{{_AHEAD}|}}",
+    ),
     Noun(DISTANCE, ALL, "as far as {possible|i can|it can|you can}|{max|maximum} distance"),
     *(Noun(TIMES, count, word) for count, word in enumerate(("once", "twice", "thrice"), 1)),
     Noun(SHOTS, None, "shot|shots"),
     Noun(SHOTS, ALL, "everything"),
-    Noun(AUTO, True, "automatically|automatic|auto|anywhere|for me|wherever"),
+    Noun(AUTO, True, "automatically|automatic|auto|for me|{anywhere|wherever} {is fine|will do|}"),
     Noun(FOE, ANY, "it|him|her|them|target"),
     Noun(SHIP, ANY, f"{_CRAFT}|it|me"),
-    Noun(SHIP, EVERY, "{all|every|each|both} {of|} {my|the|} {ship|ships}|everyone|everybody|ships|fleet"),
+    Noun(SHIP, EVERY, "{all|every|each} {of|} {my|the|} {ship|ships}|everyone|everybody|ships|fleet"),
+    Noun(SHIP, THEY, "both {of|} {my|the|} ships|they"),
+    Noun(FOE, EVERY, "{at|on} both {ships|of them|}"),
     Noun(FOE, ANY, f"{{enemy|opponent|foe|hostile}} {{'s|}} {{{_CRAFT}|}}|{{their|his|her|your|other}} {_CRAFT}"),
 )
 _WORDS = (
     FACING_MARKER,
-    (Role.COMMAND, "ready", "pass|skip|end|over to you|your {turn|move|go}"),
-    (Role.FILLER, "", "all right|due|{hold|holding} {my|your|} fire|cease fire|ceasefire"),
+    (Role.ARTICLE, "each", "both"),
+    (Role.COMMAND, "ready", "pass|skip|end|over to you|your {turn|move|go}|{that 's|thats} my {turn|move|go}"),
+    (Role.FILLER, "", "all right|come on|due|{hold|holding} {my|your|} fire|cease fire|ceasefire"),
     (Role.HEDGE, Hedge.CONDITION, "once {i|we|he|she|they|it|in|you|red|blue}"),
 )
 
@@ -65,7 +74,8 @@ _FACING = Slot(FACING, (FACING,), (None, "to", "facing"), core=True)
 _SHAPES = (
     Shape(
         "move",
-        f"move|go|fly|advance|proceed|head|thrust|sail|travel|drift|continue|mv|{_AHEAD}|{{move|go}} straight on",
+        f"move|go|fly|advance|proceed|head|thrust|sail|travel|drift|continue|mv|{_AHEAD}|{{move|go}} straight on|"
+        "creep|crawl|cruise|charge|zoom|boost|accelerate|close in|carry on|keep {going|moving|flying|straight}",
         (
             _SHIP,
             Slot("first", (WAY,), leads=True, subject=True, private=True),
@@ -78,7 +88,7 @@ _SHAPES = (
         meanings.move,
         "Move 4",
         bare=True,
-        verbless=lambda slots: DISTANCE in slots and slots[DISTANCE].kind == DISTANCE,
+        verbless=lambda slots: DISTANCE in slots and (slots[DISTANCE].kind == DISTANCE or FACING in slots),
     ),
     Shape(
         "turn",
@@ -131,7 +141,7 @@ _SHAPES = (
 def _same_ship(later: Named, earlier: Named, plan: object) -> bool:
     """An order relies on every earlier one, unless the two name different ships."""
     ours, theirs = ({value for kind, value in names if kind == SHIP} - {ANY} for names in (later, earlier))
-    return not ours or not theirs or EVERY in ours | theirs or bool(ours & theirs)
+    return not ours or not theirs or bool({EVERY, THEY} & (ours | theirs) or ours & theirs)
 
 
 @cache
@@ -144,8 +154,9 @@ def grammar(seat: int) -> Grammar:
             *(Noun(kind, name, name, name=name) for name in CALL_SIGNS[side]),
         )
     ]
+    places = [Noun(SHIP, name, f"{place} {_CRAFT}") for name, place in zip(CALL_SIGNS[seat], _PLACES, strict=True)]
     return Grammar(
-        [*_NOUNS, *names],
+        [*_NOUNS, *names, *places],
         _SHAPES,
         countable=frozenset({WAY, DISTANCE, SHOTS}),
         place=SHIP,
@@ -154,5 +165,5 @@ def grammar(seat: int) -> Grammar:
         words=(*_WORDS, (Role.HEDGE, Hedge.TIME, "{every|each} {turn|round}")),
         strict=True,
         relies=_same_ship,
-        collective=frozenset({(SHIP, EVERY)}),
+        collective=frozenset({(SHIP, EVERY), (SHIP, THEY)}),
     )

@@ -1,20 +1,22 @@
 """From the words of a clause to the orders that it could mean."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from bot.boards.hexes import Facing, Hex
 from bot.engine.errors import Ambiguous, Illegal
 from bot.engine.prose import listed
 from bot.engine.reading.grammar import Clause, Filled
+from bot.engine.reading.subjects import said_together
 from bot.engine.reading.words import ALL
 from bot.games.duel.flight import clear_run, targets
 from bot.games.duel.orders import Deploy, Fire, Move, Order, shortest_turn, turns
 from bot.games.duel.plan import FORWARD, Plan, hexes_text, line_up
 from bot.games.duel.state import Ship, rival
-from bot.games.duel.words import CELL, FACING, SHIP, facing_in
+from bot.games.duel.words import CELL, FACING, SHIP, UP, facing_in
 
 FOE, WAY, DISTANCE, TIMES, SHOTS, AUTO = "foe", "way", "distance", "times", "shots", "auto"
-ANY, EVERY = "any", "every"
+ANY, EVERY, THEY = "any", "every", "they"
 
 Orders = tuple[Order, ...]
 Meanings = Callable[[Clause, Plan], Iterator[Orders]]
@@ -26,23 +28,31 @@ def _known(name: str, plan: Plan, seat: int) -> str:
     return name
 
 
-def _subject(clause: Clause | None) -> str | None:
-    while clause and clause.value(SHIP) in (None, ANY):
-        clause = clause.earlier
-    return str(clause.value(SHIP)) if clause else None
+def _subjects(clause: Clause) -> list[str]:
+    """Whom a clause is for, as it or the sentence before it has them."""
+    name = clause.value(SHIP)
+    if name not in (None, ANY, THEY):
+        return [name]
+    plural = clause.each or name == THEY
+    before = said_together(replace(clause, each=plural), (SHIP,))
+    if len(before) == 1 and not plural:
+        return _subjects(before[0])
+    names = list(dict.fromkeys(it.value(SHIP) for it in reversed(before) if it.value(SHIP) not in (None, ANY, THEY)))
+    return [THEY] if plural and len(names) < 2 and EVERY not in names else names
 
 
 def _ships(clause: Clause, plan: Plan) -> list[Ship]:
     """The ships named here or earlier in the sentence, or else the one that had the last order."""
     plan.check_stage(deploying=False)
-    fleet, name = plan.board.fleet(plan.seat), _subject(clause)
-    if name and name != EVERY:
-        return [plan.ship(_known(name, plan, plan.seat))]
+    fleet = plan.board.fleet(plan.seat)
+    names = _subjects(clause) if plan.settings.ships > 1 or clause.value(SHIP) not in (None, ANY, THEY) else []
+    if names and not {EVERY, THEY} & set(names):
+        return [plan.ship(_known(name, plan, plan.seat)) for name in names]
     if not fleet:
         raise Illegal("You have no ship on the board.", "1.7")
-    if name == EVERY or len(fleet) == 1:
+    if EVERY in names or len(fleet) == 1 or (THEY in names and len(fleet) == 2):
         return fleet
-    if not plan.orders:
+    if names or not plan.orders:
         raise Ambiguous(f"Say which ship: {listed((ship.name for ship in fleet), 'or')}.")
     clause.assumed = True
     return [plan.ship(plan.orders[-1].ship)]
@@ -109,6 +119,8 @@ def move(clause: Clause, plan: Plan, ship: Ship) -> Orders:
         raise Illegal("A ship moves only straight ahead, after any rotation. Say “turn left, move 3”.", "1.4")
     if clause.value("origin") not in (None, ship.at):
         raise Illegal(f"{ship.name} is at {ship.at.name}, not {clause.value('origin').name}.")
+    if clause.value(FACING) == UP and ship.facing is not Facing.NORTH:
+        raise Ambiguous(f"“Up” could be north, or ahead, which is {ship.facing.word}. Say which.")
     facing, hexes = facing_in(clause), _amount(clause.slots.get(DISTANCE))
     if first:
         facing = ship.facing.turned(first.value)
@@ -153,6 +165,8 @@ def fire(clause: Clause, plan: Plan, ship: Ship) -> Orders:
 
 def _aim(clause: Clause, plan: Plan, ship: Ship) -> Hex:
     target, where = clause.slots.get("target"), clause.value("where")
+    if target and target.kind == FOE and target.value == EVERY:
+        raise Ambiguous("A shot has one target. Name each, as in “Alpha fires at Romeo, Bravo fires at Sierra”.")
     if target and target.kind == SHIP and target.value != ANY:
         raise Illegal("That is your own ship.", "1.5")
     if target and target.kind == FOE and target.value != ANY:
@@ -188,15 +202,15 @@ def deploy(clause: Clause, plan: Plan) -> Iterator[Orders]:
             raise Ambiguous("That gives two facings. Give one.")
         facing = facing_in(clause.rider)
     if AUTO in clause.slots:
-        if place is not None or facing is not None or name not in (None, ANY, EVERY):
+        if place is not None or facing is not None or name not in (None, ANY, EVERY, THEY):
             raise Ambiguous("Either give a ship its hex, or say “deploy automatically” for all that are left.")
         if not plan.undeployed:
             raise Illegal("You have nothing left to deploy. End your turn, or cancel an order to change it.", "1.1")
         yield tuple(line_up(plan))
         return
-    if place is None or (name == EVERY and plan.settings.ships > 1):
+    if place is None or (name in (EVERY, THEY) and plan.settings.ships > 1):
         raise Ambiguous(f"Give each ship a hex, as in “{plan.deployment_example}”, or say “deploy automatically”.")
-    if name in (None, ANY, EVERY):
+    if name in (None, ANY, EVERY, THEY):
         name = (plan.undeployed or plan.settings.names(plan.seat))[0]
         clause.assumed |= plan.settings.ships > 1
     clause.assumed |= facing is None

@@ -31,6 +31,7 @@ from bot.games.squares.words import (
     FORGET,
     KIND,
     LABEL,
+    PLACING,
     RELATIVE,
     SEAT,
     WORDS,
@@ -186,9 +187,9 @@ def _grammar(kinds: tuple[str, ...]) -> Grammar:
         place=CELL,
         fillers=FILLERS,
         commands=False,
-        patterns=patterns(picking=False),
+        patterns=patterns(kinds, picking=False),
         forget=FORGET,
-        words=WORDS[:2],
+        words=(*WORDS[:2], PLACING),
         strict=True,
     )
 

@@ -8,6 +8,7 @@ from bot.engine.reading.grammar import NUMBER, Grammar, Shape, Slot
 from bot.engine.reading.reader import Reader
 from bot.engine.receipts import Receipt, Refused
 from bot.games.squares import meanings, plan, preparations
+from bot.games.squares.crowds import for_each_unit
 from bot.games.squares.naming import relies
 from bot.games.squares.orders import Order
 from bot.games.squares.state import SEATS, Stage, State, View
@@ -22,6 +23,8 @@ from bot.games.squares.words import (
     KIND,
     LABEL,
     OUTSIDE,
+    PARTY,
+    PLACING,
     POINT,
     SAME,
     SEAT,
@@ -36,12 +39,13 @@ from bot.games.squares.words import (
 CELLS = (CELL, OUTSIDE)
 NAMES = (LABEL, KIND, *CELLS)
 _UNITS = (*NAMES, SAME)
+_ACTORS = (*_UNITS, PARTY)
 _FORMATION = (
     Slot("formation", (FORMATION,), (None, "with", "in"), leads=True, private=True),
     Slot("without", (WITHOUT,), leads=True, private=True),
 )
 _MOVE = (
-    Slot("unit", _UNITS, (None, "with"), leads=True, second="Give each unit an order of its own."),
+    Slot("unit", _ACTORS, (None, "with"), leads=True, second="Give each unit an order of its own."),
     # One slot for a cell or for steps, so that “T1 forward 2 and S1 to M6” lends neither to the other.
     Slot("to", (*CELLS, POINT, STEP), ("to", "on", None), core=True, gathers=True, lists=True),
     Slot("from", (*CELLS, LABEL), ("from", None), leads=True, private=True),
@@ -52,51 +56,55 @@ _MOVE = (
     *_FORMATION,
 )
 _ATTACK = (
-    Slot("subject", _UNITS, core=True, leads=True, subject=True),
+    Slot("subject", _ACTORS, core=True, leads=True, subject=True),
     Slot("named", _UNITS, core=True, foreign=True),
-    Slot("with", _UNITS, ("with", "from", "by"), second="Give each unit an order of its own."),
+    Slot("with", _ACTORS, ("with", "from", "by"), second="Give each unit an order of its own."),
     Slot("at", _UNITS, ("in", "on", "against", "to"), core=True, foreign=True),
     Slot("whose", (SEAT,), (None, "in", "on", "against")),
     Slot("also", (LABEL, *CELLS), (None, "in", "on", "from"), private=True),
     Slot("guns", (GUNS, SIDE), (None, "with", "from"), leads=True, private=True),
+    Slot("way", (DIRECTION,), private=True),
     *_FORMATION,
 )
-_HOW = (Slot("how", (AUTOMATIC,), (None, "for", "in"), core=True, leads=True), Slot("rest", (KIND, NUMBER)))
-_PICK = "pick|choose|take|select|recruit|buy|bring|add|get"
+_HOW = (Slot("how", (AUTOMATIC,), (None, "for", "in", "with"), core=True, leads=True), Slot("rest", (KIND, NUMBER)))
+_PICK = "pick|choose|take|select|recruit|buy|bring|add|get|give me|gimme|go with|my {squad|team|army} is"
 _DEPLOY = "deploy|place|put|position|set up|line up|drop|station"
 _STEPS = "cells|squares|spaces|steps|step|tiles|studs"
+_move, _attack = for_each_unit(meanings.move), for_each_unit(meanings.attack)
 
 _PLAY = (
     Shape(
         "move",
-        "move|go|walk|run|march|send|fly|drive|ride|sail|shift|slide|strafe|push|mv|head",
+        "move|go|walk|run|march|send|fly|drive|ride|sail|shift|slide|strafe|push|mv|head|"
+        "charge|sprint|hop|jump|pull|bring|take|put|place|relocate|reposition",
         _MOVE,
-        meanings.move,
+        _move,
         "Move T1 to D5",
         spare=_STEPS,
         verbless=lambda slots: "to" in slots and ("unit" in slots or "formation" in slots),
     ),
-    Shape("advance", "advance", _MOVE, meanings.move, "Advance T1 2", spare=_STEPS),
-    Shape("retreat", "retreat|reverse", _MOVE, meanings.move, "Retreat T1 2", spare=_STEPS),
+    Shape("advance", "advance", _MOVE, _move, "Advance T1 2", spare=_STEPS),
+    Shape("retreat", "retreat|reverse|withdraw|fall|back off|back away", _MOVE, _move, "Retreat T1 2", spare=_STEPS),
     Shape(
         "attack",
-        "attack|hit|strike|target|engage|blast|kill|destroy|atk|finish off|stab|slash|snipe|bombard|broadside",
+        "attack|hit|strike|target|engage|blast|kill|destroy|atk|finish off|stab|slash|snipe|bombard|broadside|"
+        "take {out|down}|blow up|smash|whack|bash|punch|slay|fight|finish|focus|{focus|concentrate} fire",
         _ATTACK,
-        meanings.attack,
+        _attack,
         "Attack H8 with T1",
     ),
-    Shape("fire", "fire|shoot|open fire", _ATTACK, meanings.attack, "Fire T1 at H8", bare=True),
+    Shape("fire", "fire|shoot|open fire|shoot down|take a shot", _ATTACK, _attack, "Fire T1 at H8", bare=True),
     Shape(
         "turn",
-        "turn|rotate|pivot|spin|wheel|face|swing",
+        "turn|rotate|pivot|spin|wheel|face|swing|bank|veer|steer|hard",
         (
-            Slot("unit", _UNITS, leads=True),
+            Slot("unit", _ACTORS, leads=True),
             Slot("direction", (DIRECTION,), (None, "to", "facing"), core=True),
             Slot("pivot", CELLS, ("around", "on"), private=True),
             Slot("at", (*CELLS, LABEL), ("in", None), private=True),
             *_FORMATION,
         ),
-        meanings.turn,
+        for_each_unit(meanings.turn),
         "Turn T1 left",
         spare="{by|} 90 {degrees|deg|°|}|on the spot|in place",
     ),
@@ -108,11 +116,11 @@ _SET_UP = (
         (Slot("kinds", (KIND,), core=True, gathers=True, lists=True),),
         preparations.pick,
         "Pick 2 Tanks and 1 Scout",
-        verbless=lambda slots: "kinds" in slots and slots["kinds"].count is not None,
+        verbless=lambda slots: "kinds" in slots and (slots["kinds"].count is not None or not slots["kinds"].plural),
     ),
     Shape(
         "edge",
-        f"{_PICK}|deploy",
+        f"{_PICK}|deploy|start {{at|on|in|from}} the",
         (Slot("edge", (DIRECTION,), (None, "on", "in", "from", "to"), core=True),),
         preparations.edge,
         "Take the north edge",
@@ -171,9 +179,9 @@ def grammar(kinds: tuple[str, ...], stage: Stage) -> Grammar:
         frozenset({KIND}),
         place=CELL,
         fillers=FILLERS,
-        patterns=patterns(picking=stage is Stage.PICK),
+        patterns=patterns(kinds, picking=stage is Stage.PICK),
         forget=FORGET,
-        words=WORDS,
+        words=WORDS if stage is Stage.PLAY else (*WORDS, PLACING),
         strict=True,
         relies=relies,
         collective=frozenset({(FORMATION, None)}),

@@ -7,12 +7,12 @@ from bot.boards.squares import Cell, Way, bearing, step, steps_between
 from bot.engine.errors import Ambiguous, Illegal, Unreadable
 from bot.engine.prose import listed
 from bot.engine.reading.grammar import NUMBER, Clause, Filled
-from bot.games.squares import movement
-from bot.games.squares.board import cells_in, name_of
-from bot.games.squares.formations import formation
+from bot.engine.reading.words import ALL
+from bot.games.squares import fire, movement
+from bot.games.squares.board import FAR, cells_in, name_of
+from bot.games.squares.formations import formation, moved_together
 from bot.games.squares.kinds import Flank
-from bot.games.squares.muster import NOW
-from bot.games.squares.naming import actors, cell_in, matches, said, words_for
+from bot.games.squares.naming import actors, called, cell_in, is_own, matches, said, turn_in, words_for
 from bot.games.squares.orders import Action, Attack, FormationAttack, FormationMove, FormationTurn, Move, Turn
 from bot.games.squares.plan import Account, Plan
 from bot.games.squares.state import NAMES, Unit, rival
@@ -20,12 +20,6 @@ from bot.games.squares.turn import Play
 from bot.games.squares.words import CELL, COMPASS, LABEL, POINT, RELATIVE, SAME, SIDE, STEP, Clock
 
 _IMPLIED = {"advance": "front", "retreat": "back"}
-
-
-def _play(plan: Plan[Account]) -> Play:
-    if not isinstance(plan.now, Play):
-        raise Illegal(NOW[plan.now.state.stage], "1.1")
-    return plan.now
 
 
 def _together(clause: Clause) -> bool:
@@ -52,6 +46,11 @@ def _leaders(clause: Clause, play: Play, names: Sequence[Filled]) -> list[Unit]:
     return sorted(leaders, key=lambda unit: len(formation(play.state, unit)) == 1)
 
 
+def _sitting_out(clause: Clause, play: Play, leader: Unit) -> tuple[str, ...]:
+    members = formation(play.state, leader)
+    return tuple(dict.fromkeys(called(name, members, "The formation") for name in clause.value("without") or ()))
+
+
 def _way(unit: Unit, direction: object) -> Way:
     if direction in COMPASS:
         return COMPASS[str(direction)]
@@ -67,13 +66,13 @@ def _way(unit: Unit, direction: object) -> Way:
 def _free_the_distance(clause: Clause) -> None:
     """In "the Scout advances 2", the reader takes the 2 for a count of Scouts."""
     unit = clause.slots.get("unit")
-    if unit and unit.leads and unit.count and not unit.plural and clause.shape in _IMPLIED and len(clause.slots) == 1:
+    if unit and (unit.count or 0) > 0 and not unit.plural and clause.shape in _IMPLIED and len(clause.slots) == 1:
         clause.slots.update(unit=replace(unit, count=None), distance=Filled(NUMBER, None, unit.count))
 
 
 def move(clause: Clause, plan: Plan[Account]) -> Iterator[Action]:
     _free_the_distance(clause)
-    play, goals = _play(plan), [it for it in (*said(clause, "to"), *clause.items[1:]) if it.kind != STEP]
+    play, goals = turn_in(plan), [it for it in (*said(clause, "to"), *clause.items[1:]) if it.kind != STEP]
     if len(goals) > 1 or (goals and len(clause.items) > 1):
         raise Ambiguous("A unit moves once a turn, so name only the cell where it ends.")
     goal = goals[0] if goals else None
@@ -90,7 +89,7 @@ def move(clause: Clause, plan: Plan[Account]) -> Iterator[Action]:
                 )
             else:
                 heading, distance = movement.flank_towards(unit, way), steps_between(unit.cell, end)
-                yield FormationMove(unit.label, heading, distance, clause.value("without") or ())
+                yield FormationMove(unit.label, heading, distance, _sitting_out(clause, play, unit))
 
 
 def _ends(clause: Clause, play: Play, unit: Unit, goal: Filled | None) -> list[Cell]:
@@ -101,6 +100,8 @@ def _ends(clause: Clause, play: Play, unit: Unit, goal: Filled | None) -> list[C
         if legs or not direction:
             raise Unreadable("Give each distance with its direction. For example: Move T1 forward 3")
         legs, direction = [(direction, clause.slots["distance"].count)], None
+    if len(legs) == 1 and legs[0][1] == ALL:
+        legs, clause.assumed = [(legs[0][0], _furthest(clause, play, unit, _way(unit, legs[0][0])))], True
     if legs:
         end = _walked(unit, legs)
         if direction or (goal and end not in _goals(play, unit, goal)):
@@ -115,6 +116,15 @@ def _ends(clause: Clause, play: Play, unit: Unit, goal: Filled | None) -> list[C
     if not ends:
         raise Ambiguous(f"That is not straight {_way(unit, direction).word} of {unit.placed}. Give only the cell.")
     return ends
+
+
+def _furthest(clause: Clause, play: Play, unit: Unit, way: Way) -> int:
+    """At least 1, so that a unit with no room is told what is in its way."""
+    members = formation(play.state, unit) if _together(clause) else [unit]
+    idle = (*play.moved, *_sitting_out(clause, play, unit))
+    starts = {it.label: it for it in members if it.label not in idle}
+    moved = moved_together(play.state, list(starts.values()), way, FAR)
+    return max((steps_between(starts[it.label].cell, it.cell) for it in moved), default=1)
 
 
 def _goals(play: Play, unit: Unit, goal: Filled) -> list[Cell]:
@@ -137,14 +147,14 @@ def _walked(unit: Unit, legs: Sequence[tuple[str, int]]) -> Cell:
 
 
 def turn(clause: Clause, plan: Plan[Account]) -> Iterator[Action]:
-    play, direction, pivot = _play(plan), clause.value("direction"), cell_in(clause, "pivot")
+    play, direction, pivot = turn_in(plan), clause.value("direction"), cell_in(clause, "pivot")
     for unit in _leaders(clause, play, said(clause, "unit", "at")):
         if not unit.kind.is_fleet:
             yield Turn(unit.label, Flank.LEFT)  # which is refused, with the rule
         elif (towards := _towards(unit, direction)) and _together(clause):
             if pivot:
                 raise Illegal("The members of a formation each turn on the spot, so name no pivot.", "3.8")
-            yield FormationTurn(unit.label, towards, clause.value("without") or ())
+            yield FormationTurn(unit.label, towards, _sitting_out(clause, play, unit))
         elif pivot:
             yield Turn(unit.label, towards, None if pivot == unit.cell else pivot)
         else:
@@ -165,11 +175,11 @@ def _towards(unit: Unit, direction: object) -> Flank:
 
 def attack(clause: Clause, plan: Plan[Account]) -> Iterator[Action]:
     """In "fire T1 at H8" and "attack the Tank at H8", only the board tells which name is whose."""
-    play, names = _play(plan), said(clause, "named", "at", "also")
+    play, names = turn_in(plan), said(clause, "named", "at", "also")
     given = said(clause, "subject", "with")
     if clause.value("whose") == play.state.active:
         raise Illegal(f"You are {play.name}. Name a target of {NAMES[rival(play.state.active)]}'s.")
-    own = [it for it in names if _is_own(play, it)]
+    own = [it for it in names if is_own(play, it)]
     if len(own) == len(names) > 0 and not (own[0].marker is None and (given or clause.shape == "fire")):
         play.enemy(_name(own[0]))
     aims = [it for it in names if it not in own]
@@ -187,22 +197,38 @@ def attack(clause: Clause, plan: Plan[Account]) -> Iterator[Action]:
     pairs = [(unit, target) for unit in _leaders(clause, play, [*given, *own]) for target in targets]
     named = next((_name(it) for it in aims if it.kind in (CELL, LABEL)), None)
     clause.assumed |= named is None
+    missed = []
     for unit, target in sorted(pairs, key=lambda pair: pair[0].block.gap(pair[1].block)):
+        guns, way = clause.value("guns"), _line_of_fire(clause, unit, aims)
+        if way is not None and unit.kind.is_fleet:
+            guns = movement.flank_towards(unit, way)
+        elif way is not None and not fire.fields_of_fire(play.state.settings.board.ground, unit)[way] & target.body:
+            missed.append(f"{unit.placed} has no such target in range to the {way.word}.")
+            continue
         if _together(clause):
-            yield FormationAttack(
-                unit.label, named or target.label, clause.value("guns"), clause.value("without") or ()
-            )
+            yield FormationAttack(unit.label, named or target.label, guns, _sitting_out(clause, play, unit))
         else:
-            yield Attack(unit.label, named or target.label, clause.value("guns"))
+            yield Attack(unit.label, named or target.label, guns)
+    if len(missed) == len(pairs) > 0:
+        raise Illegal(missed[0], "2.2")
+
+
+def _line_of_fire(clause: Clause, unit: Unit, aims: Sequence[Filled]) -> Way | None:
+    """The way in "T1 fires left". In "attack the left Viper" and "fire back", it is no line of fire."""
+    if (way := clause.slots.get("way")) is None:
+        return None
+    if way.value == "back" or "guns" in clause.slots or any(it.marker is None for it in aims):
+        raise Ambiguous("I cannot tell what the direction is for. Name the target by its label or its cell.")
+    return _way(unit, way.value)
 
 
 def _check_whose_side(clause: Clause, own: Sequence[Filled], aims: Sequence[Filled]) -> None:
     """ "T1's left side" fires, but "the Rampart's left side" is where the player hopes to hit."""
     side = clause.slots.get("guns")
-    if side is None or side.kind != SIDE or side.marker or side.leads:
+    if side is None or side.marker or side.leads:
         return
     owner = max((it for it in (*own, *aims) if it.start < side.start), key=lambda it: it.start, default=None)
-    if owner is None or owner not in own or owner.leads:
+    if owner in aims or (side.kind == SIDE and (owner is None or owner.leads)):
         raise Illegal(
             "The side that is hit is the one that faces your fire, so leave it out. "
             f"To choose which side fires, say “with its {side.value.word} guns”.",
@@ -212,11 +238,6 @@ def _check_whose_side(clause: Clause, own: Sequence[Filled], aims: Sequence[Fill
 
 def _name(it: Filled) -> str:
     return name_of(it.value) if it.kind == CELL else str(it.value)
-
-
-def _is_own(play: Play, it: Filled) -> bool:
-    state = play.state
-    return it.kind in (CELL, LABEL) and any(matches(unit, it.kind, it.value) for unit in state.units_of(state.active))
 
 
 def _targets(play: Play, aims: Sequence[Filled]) -> list[Unit]:

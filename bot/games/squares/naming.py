@@ -10,10 +10,17 @@ from bot.engine.reading.grammar import Clause, Filled, Named
 from bot.games.squares.board import SIZE, name_of
 from bot.games.squares.formations import formation
 from bot.games.squares.kinds import Kind
+from bot.games.squares.muster import NOW
 from bot.games.squares.plan import Account, Plan
-from bot.games.squares.state import NAMES, State, Unit
+from bot.games.squares.state import NAMES, Stage, State, Unit
 from bot.games.squares.turn import Play
-from bot.games.squares.words import ANY, AUTOMATIC, CELL, COMPASS, FORMATION, KIND, LABEL, OUTSIDE, SAME
+from bot.games.squares.words import ANY, AUTOMATIC, CELL, COMPASS, FORMATION, KIND, LABEL, OUTSIDE, PARTY, SAME
+
+
+def turn_in(plan: Plan[Account]) -> Play:
+    if not isinstance(plan.now, Play):
+        raise Illegal(NOW[plan.now.state.stage], "1.1")
+    return plan.now
 
 
 def is_kind(kind: Kind, name: str) -> bool:
@@ -24,6 +31,23 @@ def matches(unit: Unit, sort: str, value: Any) -> bool:
     if sort == CELL:
         return unit.block.holds(value)
     return unit.label == value if sort == LABEL else sort == KIND and is_kind(unit.kind, value)
+
+
+def is_own(play: Play, it: Filled) -> bool:
+    state = play.state
+    return it.kind in (CELL, LABEL) and any(matches(unit, it.kind, it.value) for unit in state.units_of(state.active))
+
+
+def called(name: str, units: Sequence[Unit], whose: str) -> str:
+    """The label that an item of a list stands for. It is a label, or the kind of just one of these units."""
+    if name[-1].isdigit():
+        return name
+    labels = [unit.label for unit in units if is_kind(unit.kind, name)]
+    if not labels:
+        raise Illegal(f"{whose} has no {name.title()}.")
+    if len(labels) > 1:
+        raise Ambiguous(f"Say which {name.title()}: {listed(labels, 'or')}.")
+    return labels[0]
 
 
 def said(clause: Clause, *slots: str) -> list[Filled]:
@@ -58,9 +82,9 @@ def actors(clause: Clause, play: Play, names: Sequence[Filled]) -> list[Unit]:
     state = play.state
     units = state.units_of(state.active)
     if (clause.earlier and not names) or any(it.kind == SAME for it in names):
-        if play.last is None:
+        if not play.orders:
             raise Ambiguous(f"I cannot tell which {state.noun} you mean. Name it by its label.")
-        units, clause.assumed = [play.own(play.last.unit)], True
+        units, clause.assumed = [play.own(play.orders[-1].unit)], True
     if len({it.value for it in names if it.kind == LABEL}) > 1:
         raise Ambiguous(f"That names several of your {state.noun}s. Give each an order of its own.")
     for it in names:
@@ -93,10 +117,12 @@ def relies(later: Named, earlier: Named, plan: Plan[Account]) -> bool:
     """Whether a clause might mean something else, or be unwanted, without an earlier one."""
     play = plan.now
     if not isinstance(play, Play):
-        return any(sort == AUTOMATIC for sort, _ in later)  # the bot would fill the gap with a choice of its own
+        # The bot would fill the gap with a choice of its own; and in "A and B at C2 and D2", B would get A's cell.
+        unplaced = play.state.stage is Stage.DEPLOY and not any(sort == CELL for sort, _ in earlier)
+        return unplaced or any(sort == AUTOMATIC for sort, _ in later)
     state = play.state
     first, second = _movers(state, earlier), _movers(state, later)
-    if not first or not second or first & second:
+    if not first or not second or first & second or (SAME, None) in later:
         return True
     if any(sort == FORMATION for sort, _ in later):  # the earlier order may have been meant to change who is in it
         enemies = [unit for unit in state.units if unit.seat != state.active]
@@ -111,6 +137,10 @@ def _is_enemy(state: State, cell: Cell) -> bool:
 
 def _movers(state: State, names: Named) -> set[str]:
     """The player's units that a clause may be an order for. A label outranks a kind, and a kind a cell."""
+    party = {name for sort, listing in names if sort == PARTY for name in listing}
+    if party:
+        own = state.units_of(state.active)
+        return {unit.label for unit in own if party & {unit.label, unit.kind.name.casefold()}}
     for sort in (LABEL, KIND, CELL):
         values = [value for other, value in names if other == sort]
         units = [it for it in state.units_of(state.active) if any(matches(it, sort, value) for value in values)]

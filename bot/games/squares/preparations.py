@@ -10,7 +10,7 @@ from bot.games.squares.naming import cell_in, is_kind, way_in
 from bot.games.squares.orders import Automatic, Deploy, Edge, Pick
 from bot.games.squares.plan import Account, Plan
 from bot.games.squares.state import Stage
-from bot.games.squares.words import ANY, LABEL
+from bot.games.squares.words import ANY, LABEL, READY_MADE
 
 
 def _muster(plan: Plan[Account], stage: Stage) -> Muster:
@@ -37,7 +37,8 @@ def automatic(clause: Clause, plan: Plan[Account]) -> Iterator[Automatic]:
     if clause.shape == "quick start":
         yield Automatic(squad=True, line_up=True)
     elif "how" in clause.slots:
-        picking = clause.shape == "pick automatically" and plan.now.state.stage is not Stage.EDGE
+        of_the_squad = clause.shape == "pick automatically" or clause.value("how") == READY_MADE
+        picking = of_the_squad and plan.now.state.stage is not Stage.EDGE
         yield Automatic(squad=picking, line_up=not picking)
 
 

@@ -40,7 +40,7 @@ class Play:
     shots: tuple[fire.Shot, ...] = ()
     events: tuple[Event, ...] = ()
     cautions: tuple[str, ...] = ()
-    last: Action | None = None
+    orders: tuple[Action, ...] = ()
 
     @classmethod
     def begin(cls, state: State) -> "Play":
@@ -66,7 +66,7 @@ class Play:
             play = self._together(unit, order)
         state, lost = drop_counts(play.state)
         cautions = (*play.cautions, *(f"This drops your count to 0: {order}." for it in lost if it.topic == self.name))
-        return replace(play, state=state, events=(*play.events, *lost), cautions=cautions, last=order)
+        return replace(play, state=state, events=(*play.events, *lost), cautions=cautions, orders=(*self.orders, order))
 
     @property
     def name(self) -> str:

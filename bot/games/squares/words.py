@@ -1,12 +1,12 @@
 """The nouns of both games: cells, labels, kinds, directions, guns and formations."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 
 from bot.boards.squares import Way
 from bot.engine.reading.vocabulary import Noun, Pattern, literal, spellings
-from bot.engine.reading.words import Hedge, Role, Sense
+from bot.engine.reading.words import ALL, Hedge, Role, Sense
 from bot.games.squares.board import cell_called
 from bot.games.squares.kinds import LETTERS, Flank, plural
 from bot.games.squares.state import NAMES
@@ -14,6 +14,9 @@ from bot.games.squares.state import NAMES
 CELL, LABEL, KIND, SAME, POINT = "cell", "label", "kind", "same", "point"
 DIRECTION, STEP, GUNS, FORMATION, WITHOUT = "direction", "step", "guns", "formation", "without"
 AUTOMATIC, SEAT, OUTSIDE, SIDE = "automatic", "seat", "outside", "side"
+PARTY = "party"
+"""Units that are listed, and then told to act together."""
+READY_MADE = "squad"
 ANY = ""
 """The kind that “unit” and “fleet” name."""
 
@@ -55,12 +58,13 @@ _A_STEP = (
     rf"(?:by )?{_HOW_FAR} ?(?:(?:{_CELLS}) )?(?:(?:straight|to the|to its) )?(?:{_WAY})"
     rf"|(?:back up|{_WAY}) (?:by |x ?)?{_HOW_FAR}(?: (?:{_CELLS}))?"
 )
-_ABOUT = r"(?:around|about|round)(?! (?:cell )?[a-p][0-9])|(?:by )?180(?: ?degrees| ?deg|°)?"
-# The list must end where its clause does, or "without V1 and T2 attacks" would take T2 from the next order.
-_SITTING_OUT = (
-    rf"(?:without|except(?: for)?|but not|leaving(?: out)?) {_A_LABEL}(?:(?:, ?| and | or |, and ){_A_LABEL})*"
-    rf"(?= *(?:$|[.,;!)\n]|(?:and|then|to|{_WAY}|{_HOW_FAR})\b))"
+_FLAT_OUT = r"(?:at )?(?:(?:full|top|max|maximum) speed|all the way|as far as (?:possible|it can))"
+_A_DASH = rf"{_FLAT_OUT}(?: (?:{_WAY}))?(?! to\b)|(?:{_WAY}) (?:{_FLAT_OUT}|max)"
+_ABOUT = (
+    rf"(?:around|about|round)(?! (?:cell )?[a-p][0-9]| to (?:face |the )?(?:{'|'.join(COMPASS)}))"
+    r"|(?:(?:left|right) )?(?:by )?180(?: ?degrees| ?deg|°)?"
 )
+_AS_ONE = r"(?=[^.,;!\n]*\b(?:together(?! with)|(?:in|as a) formation)\b)"
 
 
 def _cell(text: str) -> list[Sense]:
@@ -75,13 +79,37 @@ def _step(text: str) -> list[Sense]:
     return [Sense(STEP, (direction, int(count[0]) if count[0].isdigit() else _NUMBERS.index(count[0])))]
 
 
-def patterns(picking: bool) -> tuple[Pattern, ...]:
+def _dash(text: str) -> list[Sense]:
+    return [Sense(STEP, (next((_BY_WORD[word] for word in text.split() if word in _BY_WORD), "front"), ALL))]
+
+
+def _lists(kinds: Sequence[str]) -> Iterator[Pattern]:
+    """Lists of units that are one part of one order. Each item is a label, or a kind."""
+    by_spelling = {literal(name).lower(): name.casefold() for name in kinds}
+    name = "|".join((_A_LABEL, *map(re.escape, sorted(by_spelling, key=len, reverse=True))))
+    item = rf"(?:the |my )?(?:{name})"
+
+    def listing(sort: str) -> Callable[[str], list[Sense]]:
+        items = re.compile(rf"\b(?:{name})\b", re.IGNORECASE)
+        return lambda text: [Sense(sort, tuple(by_spelling.get(it, it.upper()) for it in items.findall(text)))]
+
+    # The list must end where its clause does, or "without V1 and T2 attacks" would take T2 from the next order.
+    yield Pattern(
+        rf"(?:without|except(?: for)?|but not|leaving(?: out)?) {item}(?:(?:, ?| and | or |, and ){item})*"
+        rf"(?= *(?:$|[.,;!)\n]|(?:and|then|to|{_WAY}|{_HOW_FAR})\b))",
+        listing(WITHOUT),
+    )
+    yield Pattern(rf"{item}(?:, ?{item}){{0,14}},? (?:and|&) {item}\b{_AS_ONE}", listing(PARTY))
+
+
+def patterns(kinds: Sequence[str], picking: bool) -> tuple[Pattern, ...]:
     """While squads are picked, “x2” is a count and no label."""
     return (
-        Pattern(_SITTING_OUT, lambda text: [Sense(WITHOUT, tuple(dict.fromkeys(re.findall(_A_LABEL, text.upper()))))]),
+        *(() if picking else _lists(kinds)),
         Pattern("(?!x)" * picking + _A_LABEL + "s?", lambda text: [Sense(LABEL, text.upper().removesuffix("S"))]),
         Pattern("[a-p][0-9]{1,2}", _cell),
         Pattern(rf"(?<![-−+])(?<![0-9][.,/])(?:{_A_STEP})(?![-.,/][0-9]| (?:guns?|side|edge))", _step),
+        Pattern(_A_DASH, _dash),
         Pattern(_ABOUT, lambda text: [Sense(DIRECTION, Clock.ABOUT)]),
         Pattern("and (?:its|his) (?:whole )?formation", lambda text: [Sense(FORMATION, None)]),
     )
@@ -93,11 +121,15 @@ FORGET = (
 )
 WORDS = (
     (Role.MARKER, "around", "around|about|round|{pivoting|pivot} {on|around|about|at}"),
-    (Role.MARKER, "facing", "facing|faces|pointing|looking|to face|and face|{facing|pointing} to"),
+    (Role.MARKER, "facing", "facing|pointing|looking|to face|{facing|pointing} to"),
     (Role.MARKER, "with", "use"),
     (Role.HEDGE, Hedge.KEEP, "{hold|holds} {fire|its fire|position}|{stay|stays} put|{sit|sits} out"),
     (Role.COMMAND, "ready", "pass|end|skip|your {turn|move|go}|over to you|end {my|} go|next turn please"),
+    (Role.COMMAND, "ready", "{that 's|that is|thats} my {turn|move|go}"),
+    (Role.ARTICLE, "each", "both|both of"),
 )
+PLACING = (Role.MARKER, "facing", "faces|and face")
+"""Where a unit is being placed, these say how. In play they are an order to turn."""
 FILLERS = "cell|square|tile|space"
 
 
@@ -107,8 +139,9 @@ def nouns(kinds: Sequence[str]) -> Iterator[Noun]:
     yield Noun(KIND, ANY, "unit|fleet|ship|piece", "units|fleets|ships|pieces")
     yield Noun(SAME, None, "it|him|the same {one|target|unit|fleet}|same target")
     yield Noun(POINT, None, "point|control point|centre|center|middle")
-    yield Noun(FORMATION, None, "{whole|entire|} {formation|group|squadron}")
-    yield Noun(AUTOMATIC, None, "automatically|automatic|auto|for me|ready made|readymade|premade")
+    yield Noun(FORMATION, None, "{whole|entire|} {formation|group|squadron}|together|as a formation")
+    yield Noun(AUTOMATIC, None, "automatically|automatic|auto|for me")
+    yield Noun(AUTOMATIC, READY_MADE, "{ready made|readymade|premade} {squad|team|}|{default|standard} {squad|team}")
     yield Noun(DIRECTION, Clock.CLOCKWISE, "clockwise|cw")
     yield Noun(DIRECTION, Clock.ANTICLOCKWISE, "{anti|counter} clockwise|anticlockwise|counterclockwise|ccw")
     for direction, words in _DIRECTIONS.items():

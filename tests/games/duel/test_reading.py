@@ -148,6 +148,17 @@ turn round, move 4 = !
 turn sharpish please mate, move 4 = !
 turn fire = !
 move fire = !
+hard to port, full throttle = Turn left; Move 4
+creep forward one hex = Move 1
+keep going straight for 4 = Move 4
+close in 4 and blast them = Move 4; Fire at K14
+se 3 = Turn left; Move 3
+move down 2 = Move 2
+move up 2 = !
+move 2 and shoots that rascal, done = Move 2; !
+move 4 but fire first = !
+move 3, turn left first = !
+first move 3, then fire = Move 3; Fire at K14
 move 9, fire, end turn = !
 once he moves, fire = !
 """
@@ -168,7 +179,9 @@ deploy at K4 = !
 deploy at Z1 = !
 deploy at K0 = !
 deploy at K2 facing east = !
-deploy at K2 facing up = !
+deploy at K2 facing up = Deploy at K2 facing north
+anywhere is fine = Deploy at K3 facing south
+k2 south done = Deploy at K2 facing south; done
 deploy at K2 or K3 = !
 move 4 = !
 """
@@ -194,16 +207,23 @@ turn alpha right, 2 = !
 all ships move 1. Don't move Bravo = !
 move romeo 2 = !
 alpha, fire at bravo = !
+Alpha and Bravo turn left and move 2 = Turn Alpha left; Turn Bravo left; Move Alpha 2; Move Bravo 2
+Alpha turns left, Bravo turns left and moves 2 = Turn Alpha left; Turn Bravo left; Move Bravo 2
+Alpha left, Bravo right, move 2 each = Turn Alpha left; Turn Bravo right; Move Alpha 2; Move Bravo 2
+both move 1 = Move Alpha 1; Move Bravo 1
+Alpha turn left. second ship move 3 = Turn Alpha left; Move Bravo 3
+Alpha move 1 and fire at both = Move Alpha 1; !
 """
 TABLES = (
     (position(), FACE_OFF),
     (opening(), DEPLOYMENT),
     (position(SQUADRONS, "ships=2 shots=2 rotations=2"), SQUADRON),
+    (position(SQUADRONS + ". Place Charlie at C3", "ships=3"), "both ships move 1 = !"),
     (position("Place Blue at K5. Place Red at C9"), "turn right, ahead 3 and fire = Turn right; Move 3; Fire at C9"),
 )
 
 
-@pytest.mark.parametrize(("state", "table"), TABLES, ids=["face-off", "deployment", "squadrons", "example"])
+@pytest.mark.parametrize(("state", "table"), TABLES, ids=["face-off", "deployment", "squadrons", "three", "example"])
 def test_each_message_is_understood_or_refused(state, table):
     wrong = []
     for line in table.strip().splitlines():
