@@ -1,6 +1,6 @@
 """What a game leaves for its server's standings: who placed where, and who made each deadline."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import msgspec
 from sqlalchemy import insert, select
@@ -20,6 +20,9 @@ _DECIDING = {"end": "decided it", "remove": "removed a side", "add back": "broug
 class _Entry(msgspec.Struct):
     what: str = ""
     players: list[str] = []
+    seat: int | None = None
+    ousted: bool = False
+    """Of a replacement: that the seat was neither on offer nor the GM's own."""
 
 
 def note_attendance(change: Change, game: Snapshot, missed: Sequence[int]) -> None:
@@ -69,7 +72,7 @@ async def _placings(change: Change, outcome: Outcome) -> list[PlacingRow]:
     """Whoever began in a seat answers for it. If they left it they come last, or leaving would dodge a loss."""
     start = await change.session.scalar(select(JournalRow.entry).filter_by(game_id=change.game.id, kind="start"))
     names = msgspec.json.decode(start, type=_Entry).players if start else [seat.player for seat in change.seats]
-    holders = {seat.number: [*(seat.former_users or ()), *filter(None, [seat.user_id])] for seat in change.seats}
+    holders = _holders(change)
     starters = {seat: users[0] for seat, users in holders.items() if users}
     places, last = _places(outcome), len(change.seats) + 1
     placings = []
@@ -115,14 +118,27 @@ async def _why_unrated(change: Change, starters: Sequence[PlacingRow]) -> str | 
 
 async def _deed_of_playing_gm(change: Change) -> str | None:
     """An act that needed consent is journalled under the opponent who gave it, and only a playing GM needs that."""
-    players = [user for seat in change.seats for user in (*(seat.former_users or ()), seat.user_id) if user]
-    query = select(JournalRow.kind, JournalRow.entry).where(
+    holders = _holders(change)
+    query = select(JournalRow.kind, JournalRow.user_id, JournalRow.entry).where(
         JournalRow.game_id == change.game.id,
         JournalRow.kind.in_((*_MEDDLING, "override")),
-        JournalRow.user_id.in_(players),
+        JournalRow.user_id.in_([user for users in holders.values() for user in users]),
         JournalRow.phase_id.is_not(None),
     )
-    for kind, entry in await change.session.execute(query.order_by(JournalRow.id)):
-        if deed := _MEDDLING.get(kind) or _DECIDING.get(msgspec.json.decode(entry, type=_Entry).what):
+    for kind, user, entry in await change.session.execute(query.order_by(JournalRow.id)):
+        if deed := _MEDDLING.get(kind) or _deed(msgspec.json.decode(entry, type=_Entry), user, holders):
             return deed
     return None
+
+
+def _deed(override: _Entry, gm: int, holders: Mapping[int, Sequence[int]]) -> str | None:
+    if override.ousted:  # They would be rated last, for having left.
+        return "gave a rival's seat away"
+    if override.what == "orders" and override.seat and gm not in holders[override.seat]:
+        return "gave a rival's orders"
+    return _DECIDING.get(override.what)
+
+
+def _holders(change: Change) -> dict[int, list[int]]:
+    """Everyone who has sat in each seat, the earliest first."""
+    return {seat.number: [*(seat.former_users or ()), *filter(None, [seat.user_id])] for seat in change.seats}

@@ -88,7 +88,8 @@ class Seats:
             seat = playing_seat(game, name)
             await _seat(change, seat, user, player)
             title = f"{caller.name} gave {game.sides[seat].name} to {player}, in place of {game.seats[seat].player}"
-            change.override("replace", reason, _welcome(title, seat), seat=seat, player=player)
+            ousted = seat not in game.offered and game.seat_of(caller) != seat
+            change.override("replace", reason, _welcome(title, seat), seat=seat, player=player, ousted=ousted)
             return change.conclude()
 
     async def remove(self, game_id: int, caller: Caller, name: str, reason: str = "") -> Snapshot:

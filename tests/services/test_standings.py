@@ -102,6 +102,28 @@ async def test_only_a_gm_who_played_makes_a_game_unrated(warroom, seated, gm, de
     assert (await ratings(warroom))["Ann"] == (None if gm is ANN else 1553)
 
 
+@pytest.mark.parametrize(
+    ("deed", "side", "verdict"),
+    [
+        ("replace", "Ben", "Unrated: a GM who played in it gave a rival's seat away"),
+        ("orders", "Ben", "Unrated: a GM who played in it gave a rival's orders"),
+        ("replace", "Ann", "Rated"),
+        ("orders", "Ann", "Rated"),
+        ("fill", "2", "Rated"),
+    ],
+)
+async def test_a_playing_gm_gains_no_rating_by_meddling_with_a_rivals_seat(warroom, seated, deed, side, verdict):
+    game = await seated(2, "trusted_gm=on", gm=ANN)
+    if deed == "fill":
+        await warroom.seats.resign(game, BEN)
+    if deed == "orders":
+        await warroom.orders.send_for(game, ANN, side, "done")
+    else:
+        await warroom.seats.replace(game, ANN, side, STRANGER.user, STRANGER.name)
+    await warroom.overrides.end(game, replace(HOST, manager=True), "1")
+    assert verdict in await told(warroom, game)
+
+
 @pytest.mark.parametrize(("flag", "why"), [("", "seeded"), ("imported", "imported"), ("had_computer", "computer")])
 async def test_practice_games_are_listed_but_unrated(warroom, seated, flag, why):
     game = await seated(2, "" if flag else "seed=0")
