@@ -14,7 +14,7 @@ async def test_a_newcomer_who_does_as_told_meets_every_kind_of_order_and_reaches
         assert f"Lesson {turn} of 5" in panel.text and panel.message.flags.ephemeral
         while "Do that" in labels_of(panel.message):
             panel = await newcomer.press(panel.message, "Do that")
-            assert "❌" not in panel.text
+            assert "❌" not in panel.text and "Your own idea" not in panel.text
             seen.append(panel.text)
         assert "Press Ready" in panel.text
         panel = await newcomer.press(panel.message, "Ready")

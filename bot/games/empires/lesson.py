@@ -42,7 +42,9 @@ def page(view: View, draft: Sequence[Order]) -> Page:
     title = f"Lesson {turn} of {TURNS}: {title}"
     met = ((goal, [str(order) for order in draft if goal.met_by(order)]) for goal in goals)
     done = [f"{goal.name}: {listed(given, most=1)}" for goal, given in met if given]
-    if own := [str(order) for order in draft if not any(goal.met_by(order) for goal in goals)]:
+    attacked = [order.region for order in draft if isinstance(order, Attack)]
+    rest = (order for order in draft if not (isinstance(order, Move) and order.destination in attacked))
+    if own := [str(order) for order in rest if not any(goal.met_by(order) for goal in goals)]:
         done.append(f"Your own idea: {listed(own, most=2)}")
     noticed = [] if draft else list(_noticed(view.board, plan.seat))
     for goal in goals:

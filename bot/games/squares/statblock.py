@@ -87,19 +87,24 @@ def _told(shot: fire.Shot) -> str:
     return f"{shot.unit.label} on {shot.target.placed}: {shot.arithmetic}{'' if shot.health_left else ', destroyed'}."
 
 
+_CERTAIN = "No dice are rolled, so this is certain."
+
+
 def odds(view: View, draft: Sequence[Order], text: str) -> list[str]:
     """Anyone may ask about any shot on the board, whoever's turn it is and whatever actions are left."""
     account = drafted(view, draft)
     state = account.state if isinstance(account, Play) else view.state
     if state.stage is not Stage.PLAY:
         raise Refusal("No shot can be fired until both squads are deployed.")
+    if not text.strip() and isinstance(account, Play) and account.shots:
+        return [_CERTAIN, *map(_told, account.shots)]
     reasons = []
     for seat in sorted(SEATS, key=lambda seat: seat != (view.seat or state.active)):
         supposed = View(state.supposing_turn_of(seat), seat)
         receipt = grammar.read(supposed, [], text)
         play = drafted(supposed, receipt.draft)
         if isinstance(play, Play) and play.shots and not receipt.refused:
-            return ["No dice are rolled, so this is certain.", *map(_told, play.shots)]
+            return [_CERTAIN, *map(_told, play.shots)]
         reasons += [reason for _, reason in receipt.refused[:1]]
     reasons.sort(key=lambda reason: "not yours" in reason or "your own" in reason)
     raise Refusal(reasons[0] if reasons else "Name a shot, such as “Attack H8 with T1”. A move may come before it.")

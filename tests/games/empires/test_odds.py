@@ -84,6 +84,13 @@ def test_a_drafted_attack_counts_only_the_fleets_that_are_sent_and_will_fight():
     assert "fleets nearby came: 0% to win, at 30 CV against 70" in odds(state, "", orders)
 
 
+def test_a_receipt_warns_of_defenders_who_are_next_door():
+    state = board("Add 2 regular fleets for The Empire in Catch. Add 2 regular fleets for The Fleet in Impass")
+    assert EMPIRES.remarks(EMPIRES.view(state, 1, {}), draft(state, 1, "Attack the TDA in Catch")) == [
+        "Catch: as things stand, it is undefended. If all of The Fleet's fleets nearby came: 0% to win."
+    ]
+
+
 @pytest.mark.parametrize(("orders", "remark"), [("sealed", "it is undefended"), ("open", "50% to win")])
 def test_a_rival_s_draft_counts_only_when_orders_are_open(orders, remark):
     edits, ours, theirs = BATTLES["Relief of a TDA"]

@@ -78,6 +78,7 @@ def test_odds_give_either_side_a_shots_arithmetic_and_follow_the_draft():
     view = SPACED.view(state, 1, {})
     line = "X1 on R1 Rampart at H8: front attack 10 − front armor 8 = 2 damage; health 15 → 13."
     assert SPACED.odds(view, read(SPACED, state, "Move X1 to H2").draft, "Attack H8 with X1")[1:] == [line]
+    assert SPACED.odds(view, read(SPACED, state, "Move X1 to H2 and attack H8").draft, "")[1:] == [line]
     assert SPACED.odds(view, [], "Move X1 forward 1 and attack H8")[1:] == [line]
     assert "front attack 7 − front armor 1 = 6" in SPACED.odds(SPACED.view(state, None, {}), [], "V1 attacks X1")[1]
     assert SPACED.remarks(view, read(SPACED, state, "Move X1 to H2 and attack H8").draft) == [line]

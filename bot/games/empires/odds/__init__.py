@@ -1,6 +1,7 @@
 """The odds of a drafted attack, of one that is only considered, or of any two forces."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 
 import msgspec
 
@@ -40,8 +41,12 @@ def of_draft(view: View, draft: Sequence[Order], *, fully: bool, only: str | Non
             lines += _in_full(battle, siege=attack.target is not None)
         else:
             lines.append(f"{attack.region}: {_in_brief(battle, view.seat)}.")
-        if fully and (relieved := _relieved(board, view.seat, orders, attack)):
-            lines.append(f"If all of {attack.faction}'s fleets nearby came: {_in_brief(relieved, view.seat)}.")
+        if relieved := _relieved(board, view.seat, orders, attack):
+            helped = f"If all of {attack.faction}'s fleets nearby came"
+            if fully:
+                lines.append(f"{helped}: {_in_brief(relieved, view.seat)}.")
+            elif (chance := _chance(relieved, view.seat)) < _chance(battle, view.seat):
+                lines[-1] += f" {helped}: {percent(chance)} to win."
     if not fully and len(planned) > _MOST_REMARKS:
         lines.append("/odds has the other attacks.")
     return lines
@@ -143,6 +148,13 @@ def _within_reach(plan: Plan, region: str, origins: Sequence[str]) -> Force:
             f"To try a force, ask for “attack {region} with 5 regular fleets”."
         )
     return force
+
+
+def _chance(battle: Matchup | None, seat: int) -> Fraction:
+    if not (battle and battle.attackers and battle.defenders):
+        return Fraction(1)
+    win = battle.forecast().win
+    return win if seat in forces(battle.attackers) else 1 - win
 
 
 def _in_brief(battle: Matchup, seat: int) -> str:
