@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import discord
 
+from bot.engine.contract import AnyGame
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted
 from bot.games import registry
@@ -20,12 +21,26 @@ from cogs.ui.messages import said
 def read_computers(kind: str, options: str, computers: int, *, challenge: bool) -> tuple[str, int]:
     """The options without the computers, and their number, which leaves a seat for whoever asks."""
     rules = registry.find(kind)
+    if computers >= (most := rules.seats.most):
+        raise Refusal(f"{rules.title} has room for you and at most {counted(most - 1, 'computer')}.")
     options, computers = split_options(rules, options, computers)
     if computers and challenge:
-        raise Refusal("A challenge has two seats. For friends and computers, leave out opponent and set seats=N.")
+        raise Refusal(_either_or(rules, computers))
     if computers and computers >= (seats := int(game_row(kind, options, "", None).options["seats"] or 0)):
         raise Refusal(f"{counted(seats, 'seat')} can hold you and at most {counted(seats - 1, 'computer')}.")
     return options, computers
+
+
+def _either_or(rules: AnyGame, computers: int) -> str:
+    if rules.seats.most == 2:
+        return (
+            f"{rules.title} has two seats. Leave out computers to play your opponent, or opponent to play a computer."
+        )
+    computers = min(computers, rules.seats.most - 2)
+    return (
+        "A challenge has two seats. For a game with both of you and computers, leave out opponent, and use "
+        f"computers:{computers} with options:seats={computers + 2}. Your friend then presses Join."
+    )
 
 
 async def start_in_public(

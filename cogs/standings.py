@@ -105,7 +105,9 @@ def _overview(ladders: dict[str, list[Record]]) -> list[Message]:
         return packed(card("Standings", [_NOTHING]), [[_own_card()]])
     lines = []
     for kind, ladder in ladders.items():
-        lines += ["", f"**{registry.find(kind).title}**", *(_ranked(ladder, record) for record in ladder[:_LEADERS])]
+        lines += ["", f"**{registry.find(kind).title}**"]
+        for record in ladder[:_LEADERS]:  # A record is all that someone who plays the computer has.
+            lines.append(_ranked(ladder, record) + f" ({_tally(record).lower()})" * (record.rating is None))
     menu = select("See a game in full", Address("standings"), [Entry(registry.find(key).title, key) for key in ladders])
     return packed(card("Standings", lines, footer=_KEY), [[menu], [button("Results", Address("results")), _own_card()]])
 

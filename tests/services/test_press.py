@@ -81,6 +81,13 @@ async def test_a_substitute_inherits_the_inbox_but_not_the_mutes(warroom, seated
         await warroom.inbox.page(game, BEN)
 
 
+async def test_the_sender_is_told_that_a_seat_is_empty(warroom, seated):
+    game = await seated()
+    await warroom.seats.resign(game, BEN)
+    sent = await warroom.press.send(game, ANN, "everybody", "Hi")
+    assert len(sent.to) == 2 and sent.notes == ["The Coalition has no player. Whoever takes it over can read this."]
+
+
 async def test_a_computer_and_a_side_that_is_out_do_not_read_press(warroom, seated):
     game = await seated()
     async with warroom.store.changing(game, Caller()) as change:

@@ -22,6 +22,7 @@ LINES = 40
 RATES = {"a minute": (10, timedelta(minutes=1)), "a day": (200, timedelta(days=1))}
 ALL = "all"
 
+_EVERYONE = (ALL, "everyone", "everybody", "@everyone", "@here")
 _SEPARATOR = re.compile(r",? and |[,;&+]|(?<=>)\s*(?=<)", re.IGNORECASE)
 # Control characters, and the marks that make text run backwards.
 _UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -109,6 +110,8 @@ async def _route(change: Change, game: Snapshot, to: str) -> tuple[int, list[int
     notes += [f"{game.sides[seat].name} is a computer, and does not read press." for seat in computers]
     if not (seats := [seat for seat in named if seat not in (*out, *computers)]):
         raise Refusal(f"{' '.join(notes)} Nothing was sent.")
+    empty = (seat for seat in seats if game.channel and not change.seat(seat).user_id)
+    notes += [f"{game.sides[seat].name} has no player. Whoever takes it over can read this." for seat in empty]
     for span, (most, window) in RATES.items() if change.caller.user else ():
         recent = select(func.count()).select_from(PressRow).filter_by(game_id=game.id, sender=sender)
         if (await change.session.scalar(recent.where(PressRow.sent_at > change.now - window)) or 0) >= most:
@@ -118,9 +121,9 @@ async def _route(change: Change, game: Snapshot, to: str) -> tuple[int, list[int
 
 def _named(game: Snapshot, sender: int, to: str) -> list[int]:
     others = [seat for seat in game.phase.playing if seat != sender]
-    if to.strip().casefold() in (ALL, "everyone", "@everyone") or (not to.strip() and len(others) == 1):
+    if to.strip().casefold() in _EVERYONE or (not to.strip() and len(others) == 1):
         return others
-    if not (names := [name for name in _SEPARATOR.split(to) if name.strip()]):
+    if not (names := [name.strip() for name in _SEPARATOR.split(to) if name.strip()]):
         raise Refusal(f"Say whom it is for: {listed([*(game.sides[seat].name for seat in others), ALL], 'or')}.")
     try:
         seats = {game.seat_named(to)}  # A player's name may have a comma in it.
