@@ -14,7 +14,7 @@ from bot.drawing.palette import GREY, SPACE, WHITE, mix, on_space, rgb
 from bot.drawing.sprites import Sprite, coloured, icon, row, words
 
 SIZE = 1600, 1000
-_MARGIN, _TOP, _BOTTOM = 40, 170, 880
+_MARGIN, _TOP, _BOTTOM = 40, 225, 880
 _TEXT, _LABEL, _LABEL_PITCH, _STROKE = 44, 48, 64, 9
 _SMOOTH = 2
 _MOST_STEPS = 5
@@ -28,10 +28,11 @@ class Line(NamedTuple):
     """By phase number. A phase in which the reader could not tell is left out."""
 
 
-def chart(heading: str, lines: Sequence[Line], titles: Mapping[int, str]) -> bytes:
+def chart(heading: str, measure: str, lines: Sequence[Line], titles: Mapping[int, str]) -> bytes:
     """`titles` names the phases, by number. Each line needs a value."""
     image = Image.new("RGB", SIZE, rgb(SPACE))
     coloured(type.fitted(heading, 68, SIZE[0] - 2 * _MARGIN), WHITE).stamp(image, _MARGIN, 36)
+    coloured(type.fitted(measure, _TEXT, SIZE[0] - 2 * _MARGIN, bold=False), GREY).stamp(image, _MARGIN, 116)
     levels = _levels([value for line in lines for value in line.values.values()])
     marks, labels = [words(f"{level:,}", _TEXT, GREY) for level in levels], [_label(line) for line in lines]
     left = _MARGIN + max(mark.width for mark in marks) + 24
@@ -88,7 +89,7 @@ def _nudge(lines: Sequence[Line], place: int, number: int) -> float:
 def _apart(wanted: Sequence[float]) -> list[float]:
     """Heights near those wanted, in the same order, at which no two labels touch."""
     order, placed = sorted(range(len(wanted)), key=wanted.__getitem__), list(wanted)
-    floor = -float(_LABEL_PITCH)
+    floor = float(_TOP - _LABEL_PITCH)
     for place in order:
         floor = placed[place] = max(placed[place], floor + _LABEL_PITCH)
     ceiling = float(_BOTTOM + _LABEL_PITCH)

@@ -82,6 +82,8 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
     own_options: tuple[Option, ...]
     rulebook: str
     """The players' rulebook, as a path in assets/."""
+    measure: str = ""
+    """What `strength` counts, as its chart says."""
     demo: str
     """A script for the table, as a path in assets/."""
     examples: tuple[str, ...]

@@ -54,15 +54,16 @@ def shoot(
     return shots
 
 
-def cut(game: str, shots: Sequence[Shot], sides: Mapping[int, Side]) -> Replay:
+def cut(kind: type[AnyGame], shots: Sequence[Shot], sides: Mapping[int, Side]) -> Replay:
     from bot.drawing.animation import Frame, animate
 
     gif, frames = animate([Frame(shot.png, shot.title, shot.number) for shot in shots], MOST_BYTES)
-    alt = f"An animation of this game of {game}, in {counted(frames, 'frame')}: {shots[0].title} to {shots[-1].title}."
-    return Replay(gif, alt, frames, shots[-1].number, _chart(game, shots, sides))
+    span = f"{shots[0].title} to {shots[-1].title}"
+    alt = f"An animation of this game of {kind.title}, in {counted(frames, 'frame')}: {span}."
+    return Replay(gif, alt, frames, shots[-1].number, _chart(kind, shots, sides))
 
 
-def _chart(game: str, shots: Sequence[Shot], sides: Mapping[int, Side]) -> Picture | None:
+def _chart(kind: type[AnyGame], shots: Sequence[Shot], sides: Mapping[int, Side]) -> Picture | None:
     from bot.drawing.chart import Line, chart
 
     lines = [
@@ -74,5 +75,5 @@ def _chart(game: str, shots: Sequence[Shot], sides: Mapping[int, Side]) -> Pictu
         return None
     courses = [(line.name, list(line.values.values())) for line in lines]
     told = (f"{name} went from {each[0]:,} to {each[-1]:,} (at most {max(each):,})" for name, each in courses)
-    png = chart(f"{game}: strength by turn", lines, {shot.number: shot.title for shot in shots})
-    return Picture(png, f"A chart of strength by turn. {listed(told)}.")
+    png = chart(f"{kind.title}: strength by turn", kind.measure, lines, {shot.number: shot.title for shot in shots})
+    return Picture(png, f"A chart of strength by turn: {kind.measure.lower()}. {listed(told)}.")

@@ -78,7 +78,7 @@ class Replays:
             for start in range(0, len(chosen), _FRAMES_A_JOB):
                 stills = await self._stills(game, dict(list(chosen.items())[start : start + _FRAMES_A_JOB]))
                 shots += await workers.run(filming.shoot, type(game.rules), stills, seat, over, paintings)
-            replay = await workers.run(filming.cut, game.rules.title, shots, game.sides)
+            replay = await workers.run(filming.cut, type(game.rules), shots, game.sides)
             if over:
                 self._kept[game.phase_id] = replay
                 if len(self._kept) > _MOST_KEPT:

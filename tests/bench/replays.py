@@ -41,7 +41,7 @@ def _replay(game):
         for number, state in chosen.items()
     ]
     start = time.process_time()
-    replay = filming.cut(game.title, filming.shoot(type(game), stills, None, True, []), game.sides(states[0]))
+    replay = filming.cut(type(game), filming.shoot(type(game), stills, None, True, []), game.sides(states[0]))
     seconds = time.process_time() - start
     yield Figure(
         f"{game.title}: a replay of {PHASES} phases", len(replay.gif) / 2**20, "MiB", 5, f"{replay.frames} frames"

@@ -21,6 +21,7 @@ class HexDuel(Game[State, View, Order]):
     seats = seats_option(2, 2)
     own_options = setup.OPTIONS
     rulebook = "rulebooks/hex-duel.md"
+    measure = "Hull left, over all its ships"
     demo = "duel/demo.txt"
     examples = ("Deploy at K2 facing south", "Turn left", "Move 4", "Fire at K14", "turn right, ahead 3 and fire")
     edit_examples = edits.EXAMPLES

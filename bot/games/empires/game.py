@@ -33,6 +33,7 @@ class SpaceEmpires(Game[State, View, Order]):
     seats = setup.SEATS
     own_options = setup.OPTIONS
     rulebook = "rulebooks/space-empires.md"
+    measure = "Cash, and the cost of all that it owns"
     demo = "empires/demo.txt"
     examples = (
         "Build 1 regular fleet in Paradis",

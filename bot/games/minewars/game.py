@@ -23,6 +23,7 @@ class MineWars(LiveGame[State, View, Order]):
     seats = setup.SEATS
     own_options = setup.OPTIONS
     rulebook = "rulebooks/minewars.md"
+    measure = "Cities held"
     demo = "minewars/demo.txt"
     examples = (
         "Capture K12, K13 and L12",

@@ -127,6 +127,7 @@ class TurnBased(SquareGame):
     variant = setup.BASED
     own_options = variant.options
     rulebook = "rulebooks/turn-based.md"
+    measure = "What its units cost, in proportion to their health"
     demo = "turnbased/demo.txt"
     examples = (
         "Move T1 to D5",
@@ -151,6 +152,7 @@ class TurnSpaced(SquareGame):
     variant = setup.SPACED
     own_options = variant.options
     rulebook = "rulebooks/turn-spaced.md"
+    measure = "What its ships cost, in proportion to their health"
     demo = "turnspaced/demo.txt"
     examples = (
         "Move T1 forward 3",

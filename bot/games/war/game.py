@@ -23,6 +23,7 @@ class RulesOfWar(Game[State, View, Order]):
     seats = setup.SEATS
     own_options = setup.OPTIONS
     rulebook = "rulebooks/rules-of-war.md"
+    measure = "Fighting strength, in the field and in reserve"
     demo = "war/demo.txt"
     examples = (
         "Raise 3rd Army in 14 with 8000 Infantry, 60 Tanks and 20 Fighters",
