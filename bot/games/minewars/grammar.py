@@ -4,15 +4,16 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
+from bot.boards.hexes import Hex
 from bot.boards.names import cell_name, read_cell
 from bot.engine.errors import Ambiguous, Illegal, Unreadable
-from bot.engine.reading.grammar import Clause, Grammar, Shape, Slot
+from bot.engine.reading.grammar import Clause, Filled, Grammar, Shape, Slot
 from bot.engine.reading.vocabulary import Noun, Pattern, literal
 from bot.engine.reading.words import Hedge, Role, Sense
 from bot.games.minewars.island.terrain import DECOY, MINE, City
 from bot.games.minewars.orders import Ban, BuildTower, Capture, Deploy, Flag, Harvest, Order, Reveal, Strike, Unflag
 from bot.games.minewars.plan import Plan
-from bot.games.minewars.state import cell_of
+from bot.games.minewars.state import COLOURS, cell_of
 
 TILE, TOWN, THING = "tile", "city", "thing"
 TOWER = "tower"
@@ -28,7 +29,8 @@ def _tile(text: str) -> list[Sense]:
     return [Sense(TILE, cell_name(*place))] if place else []
 
 
-TILES = Pattern(r"[a-z]{1,2}[0-9]{1,3}", _tile)
+TILE_NAME = r"[a-z]{1,2}[0-9]{1,3}"
+TILES = Pattern(TILE_NAME, _tile)
 FILLERS = "tile|tiles|hex|hexes|cell|cells|square|squares|spot|{the|} city of"
 
 
@@ -62,6 +64,15 @@ def _on_tile(order: Callable[[str], Order]) -> Callable[[Clause, Plan], Iterator
     return meanings
 
 
+def _capture(clause: Clause, plan: Plan) -> Iterator[Order]:
+    tile, start = tile_in(clause, "Capture K12"), clause.value("from")
+    if start:
+        cell = cell_of(plan.view.island, start)
+        if cell is None or not plan.view.owns(cell) or Hex.named(start).distance(Hex.named(tile)) != 1:
+            raise Unreadable(f"{start} is not a tile of yours next to {tile}. Name only the tiles to take.")
+    yield Capture(tile)
+
+
 def _ban(clause: Clause, plan: Plan) -> Iterator[Order]:
     if (name := clause.value("city")) is None:
         raise Unreadable(f"Name the city, as in “Ban {plan.view.island.cities[0].name}”.")
@@ -80,6 +91,11 @@ def _place(clause: Clause, plan: Plan) -> Iterator[Order]:
     if thing.count not in (None, 1, clause.spread[1] if clause.spread else 1):
         raise Ambiguous("A tile holds one thing. Name one tile for each, as in “Deploy 2 mines at K11 and K12”.")
     yield BuildTower(tile) if thing.value == TOWER else Deploy(tile, thing.value)
+
+
+def _is_a_digit(slots: dict[str, Filled]) -> bool:
+    """ "K11 1 mine" says what K11 shows."""
+    return slots["thing"].count is not None and slots["tile"].marker is None
 
 
 def _upgrade(clause: Clause, plan: Plan) -> Iterator[Order]:
@@ -113,15 +129,16 @@ _CAPTURE = "capture|cap|take|claim|grab|seize|occupy|conquer|annex|attack|invade
 _SHAPES = (
     Shape(
         "capture",
-        f"{_CAPTURE}|take {{over|back}}|expand|advance|open|dig|click|tap",
-        (_tiles("to"),),
-        _on_tile(Capture),
+        f"{_CAPTURE}|take {{over|back}}|expand|advance|open|push|move|step|try|dig|click|tap",
+        (_tiles("to"), Slot("from", (TILE,), ("from",), private=True)),
+        _capture,
         "Capture K12",
+        spare=f"{{back|}} from {{{'|'.join(COLOURS.values())}}}",
         participles="captured",
     ),
     Shape(
         "flag",
-        f"flag|mark|{{{_PUT}}} {{a|}} {{flag|flags}}",
+        f"flag|mark|right {{-|}} click|{{{_PUT}}} {{a|}} {{flag|flags}}",
         (_tiles(), _SEEN),
         _on_tile(Flag),
         "Flag J9",
@@ -141,7 +158,7 @@ _SHAPES = (
         (Slot("thing", (THING,), core=True, lists=True), _tiles("to")),
         _place,
         "Deploy a mine at K11",
-        verbless=lambda slots: len(slots) == 2 and slots["thing"].article != "the",
+        verbless=lambda slots: len(slots) == 2 and slots["thing"].article in (None, "a") and not _is_a_digit(slots),
         spare="new",
     ),
     Shape(
@@ -152,7 +169,15 @@ _SHAPES = (
         "Strike M7 and M8",
     ),
     Shape("reveal", "reveal|scan|probe|inspect|peek", (_tiles(),), _on_tile(Reveal), "Reveal M9"),
-    Shape("harvest", "harvest|reap", (_tiles("from"),), _on_tile(Harvest), "Harvest K10", participles="harvested"),
+    Shape(
+        "harvest",
+        "harvest|reap",
+        (_tiles("from"),),
+        _on_tile(Harvest),
+        "Harvest K10",
+        participles="harvested",
+        spare="for {cash|money|coins}",
+    ),
     Shape(
         "upgrade",
         "upgrade|arm",
@@ -175,6 +200,8 @@ _WORDS = (
     (Role.MARKER, "beside", "next to|beside|near|{adjacent|close|up} to"),
     # Nothing here can be repeated by itself.
     (Role.HEDGE, Hedge.TIME, "{every|each} {turn|round}|standing {order|orders}"),
+    (Role.HEDGE, Hedge.RETRACTION, "{hold|hang} on|my bad|wrong {one|tile|hex|cell}|sry|nm|/ s"),
+    (Role.FILLER, "", "well done"),
     (Role.COMMAND, "ready", "{end|finish} {my|the|this|} round|pass"),
 )
 
@@ -190,6 +217,7 @@ def grammar(cities: tuple[City, ...], voting: bool) -> Grammar:
         place=TILE,
         fillers=FILLERS,
         patterns=[TILES, numbered(cities)],
+        forget="start",  # "Vote Tarn as my start" is no ban.
         words=_WORDS,
         strict=True,
     )

@@ -12,10 +12,12 @@ from bot.engine.reading.reader import Reader
 from bot.engine.reading.scanner import scan
 from bot.engine.reading.words import Role
 from bot.engine.receipts import Receipt, Refused
+from bot.games.minewars.doubts import doubt
 from bot.games.minewars.grammar import TILE, TOWN, grammar
 from bot.games.minewars.island.terrain import WATER, Island
 from bot.games.minewars.orders import Order
-from bot.games.minewars.plan import Plan
+from bot.games.minewars.plan import Plan, why_idle
+from bot.games.minewars.shorthand import LIST, REMARK, TILE_WORD, spelled_out
 from bot.games.minewars.state import cell_of, name_of
 from bot.games.minewars.view import View
 
@@ -25,25 +27,29 @@ _NO_CANCEL = (
     "In a round each order takes effect at once, so there is nothing to cancel. A flag comes off with “Unflag J9”."
 )
 _NO_CORRECTION = "This reads like a correction, so I have not carried it out. Send just the order that you mean."
+_NOTHING_DONE = "Nothing was done: send just the orders that you mean, in their order."
 _NO_REPEAT = "Orders here cannot be repeated. Name what you want now."
-_VOTES = re.compile(r"\b(?:ban|veto|vote)\b(?:(?!cancel|undo|remove|delete|drop|scra)[^.;\n])*", re.IGNORECASE)
-_NUMBER = re.compile(r"(?:\bcit(?:y|ies) +)?(?:#|\bnumber +)?\b([0-9]+)\b(?= *(?:$|[,&+!#0-9]|and\b))", re.IGNORECASE)
+_TILES_ALONE = re.compile(LIST, re.IGNORECASE)
+_SPLIT_NAME = re.compile(r"\b([b-hj-z])[ .-]([0-9]{1,2})\b", re.IGNORECASE)
 
 
 def read(view: View, draft: Sequence[Order], text: str, act: Callable[[Order], View] | None = None) -> Receipt[Order]:
-    words = grammar(view.island.cities, not view.round)
+    words, text = grammar(view.island.cities, not view.round), spelled_out(text)
+    if view.round and not why_idle(view) and (reason := doubt(text, words)):
+        return Receipt(list(draft), refused=[Refused(text, f"{reason} {_NOTHING_DONE}")])
     plans: list[Plan] = []
 
     def new_plan() -> Plan:
         plans.append(Plan(view, act))
         return plans[-1]
 
-    receipt = Reader[Order](words, new_plan).read(draft, _with_cities(text))
+    receipt = Reader[Order](words, new_plan).read(draft, text)
     if receipt.repeat:
         receipt.repeat = False
         receipt.refused.append(Refused(text, _NO_REPEAT))
     if view.round:
         _explain_cancels(receipt, text, words)
+        _explain_tiles(receipt)
     if needless := plans[-1].needless:
         for order in needless:
             receipt.accepted.remove(order)
@@ -53,9 +59,20 @@ def read(view: View, draft: Sequence[Order], text: str, act: Callable[[Order], V
     return receipt
 
 
-def _with_cities(text: str) -> str:
-    """After "ban", a bare number is a city. Anywhere else, as in "cancel 2", it is not."""
-    return _VOTES.sub(lambda votes: _NUMBER.sub(r"city \1", votes[0]), text)
+def _explain_tiles(receipt: Receipt[Order]) -> None:
+    """Answers tiles that come with no order in their own names, since an example's K12 could be copied."""
+    refused = []
+    for said, why in receipt.refused:
+        names = [name.upper() for name in TILE_WORD.findall(said)]
+        capture, flag = (quoted(f"{verb} {listed(names)}") for verb in ("Capture", "Flag"))
+        if remark := REMARK.fullmatch(said):
+            why = f"That is no order. To act on it, say {capture if remark['safe'] else flag}."
+        elif "For example" in why and _TILES_ALONE.fullmatch(said):
+            why = f"Say what to do, as in {capture} or {flag}."
+        elif "For example" in why and (split := _SPLIT_NAME.search(said)):
+            why = f"I never guess at a tile. If you mean {split[1].upper()}{split[2]}, write it in one piece."
+        refused.append(Refused(said, why))
+    receipt.refused = refused
 
 
 def _cancels(text: str, words: Grammar) -> bool:

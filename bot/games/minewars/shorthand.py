@@ -1,0 +1,51 @@
+"""Spells out what players abbreviate, in words that the grammar has."""
+
+import re
+
+from bot.games.minewars.grammar import TILE_NAME
+
+TILE_WORD = re.compile(rf"\b{TILE_NAME}\b", re.IGNORECASE)
+LIST = rf"{TILE_WORD.pattern}(?:(?:[ ,&+]|\band\b)+{TILE_WORD.pattern})*"
+"""Tiles with nothing between them but commas and "and"."""
+REMARK = re.compile(
+    rf"(?P<tiles>{LIST}) (?:is|are|looks?|seems?|must be|has to be) (?:(?:a|the|both|all|definitely|clearly) )*"
+    r"(?:(?P<safe>safe|clear|empty|free|fine|decoys?)|mines?|mined|unsafe|dangerous)",
+    re.IGNORECASE,
+)
+"""A player thinking aloud: "J9 is a mine"."""
+
+_VOTES = re.compile(r"\b(?:ban|veto|vote)\b(?:(?!cancel|undo|remove|delete|drop|scra)[^.;\n])*", re.IGNORECASE)
+_NUMBER = re.compile(r"(?:\bcit(?:y|ies) +)?(?:#|\bnumber +)?\b([0-9]+)\b(?= *(?:$|[,&+!#0-9]|and\b))", re.IGNORECASE)
+_THEM = re.compile(r"\b(?:(?:both|all) of them|them (?:both|all)|them|both(?= *(?:$|[,.;!\n])))\b", re.IGNORECASE)
+_SURE = "take|capture|cap|grab|open|flag|mark|strike"
+_REWRITES = [
+    (re.compile(pattern, re.IGNORECASE), words)
+    for pattern, words in (
+        (r"[🚩⚑⚐⛳]|:triangular_flag_on_post:", " flag "),
+        (r"🤔|:thinking:", "?"),
+        (
+            rf"(?P<end>^|[.;!\n] *){REMARK.pattern}[ ,]+(?:so )?(?P<verb>{_SURE}) (?:it|them|both)\b",
+            r"\g<end>\g<verb> \g<tiles>",
+        ),
+        (rf"({TILE_WORD.pattern})/(?={TILE_WORD.pattern})", r"\1 or "),
+        # To anyone who has played minesweeper, a bomb is a mine. Only the verb is a strike.
+        (r"\b(an?|the|flag|mark|put|place|plant|lay|hide|deploy) +bomb(s?)\b", r"\1 mine\2"),
+        (r"\bbomb(s?)(?= +(?:at|on|in)\b)", r"mine\1"),
+    )
+]
+
+
+def spelled_out(text: str) -> str:
+    for pattern, words in _REWRITES:
+        text = pattern.sub(words, text)
+    # After "ban", a bare number is a city. Anywhere else, as in "cancel 2", it is not.
+    text = _VOTES.sub(lambda votes: _NUMBER.sub(r"city \1", votes[0]), text)
+    return _THEM.sub(_the_only_list, text)
+
+
+def _the_only_list(them: re.Match[str]) -> str:
+    """ "Strike M7 and M8, then take them"."""
+    before = them.string[: them.start()]
+    lists: list[str] = re.findall(LIST, before, re.IGNORECASE)
+    alone = len(lists) == 1 and not TILE_WORD.fullmatch(lists[0]) and "~~" not in before
+    return lists[0] if alone else them[0]
