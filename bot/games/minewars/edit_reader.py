@@ -145,7 +145,7 @@ def _grammar(cities: tuple[City, ...]) -> Grammar:
         place=TILE,
         fillers=grammar.FILLERS,
         commands=False,
-        forget="nobody",
+        forget="nobody|right|more",  # "Right of K12" and "100 more" are not K12 and 100.
         patterns=[grammar.TILES, grammar.numbered(cities)],
         large_numbers=True,
         strict=True,

@@ -179,6 +179,8 @@ def test_the_size_gives_way_to_what_was_asked_when_two_turn_up(options, cities):
         ("put a mine at A1", ""),
         ("put 2 mines at K12", ""),
         ("don't give K12 to Blue", ""),
+        ("give the tile right of K12 to Blue", ""),
+        ("set Blue's purse to 100 more", ""),
     ],
 )
 def test_a_gm_edit(text, meant):
