@@ -45,8 +45,10 @@ def whole_round(state, seat, rng):
     return "\n".join(sentences)
 
 
-@pytest.mark.parametrize("options", ["", "ban_time=15s"])
-async def test_three_players_go_from_the_bans_to_a_winner(server, options):
+@pytest.mark.parametrize(
+    ("options", "ending"), [("rounds=2", "After round 2"), ("ban_time=15s", "is the last player on the island")]
+)
+async def test_three_players_go_from_the_bans_to_a_winner(server, options, ending):
     players = await server.start_game(3, f"seats=3 radius=7 seed=10 {options}", game="minewars", deadline="1h")
     blue, red, gold = players
     server.no_rate_limit()
@@ -55,7 +57,7 @@ async def test_three_players_go_from_the_bans_to_a_winner(server, options):
     panel = await blue.tap(panel, "Ban 2. Tarn")
     assert (await red.slash("minewars ban", city="2", second="Oakmere")).private
     assert "Tarn" not in gold.sees().replace(server.turn_post().attachments[0].description, "")
-    if options:
+    if "ban_time" in options:
         await server.wait(seconds=10)
         assert (await server.game()).phase.title == "Ban stage"
         await server.wait(seconds=5)
@@ -74,7 +76,7 @@ async def test_three_players_go_from_the_bans_to_a_winner(server, options):
                 assert reply.private and "❌" not in reply.text and reply.message.attachments
             if (now := await server.game()).phase_id == game.phase_id and seat in now.awaited:
                 await player.slash("minewars done")
-    assert "is the last player on the island" in gold.sees() and "Purse" in text_of(*server.public()[-2:])
+    assert game.outcome.winners and ending in gold.sees() and "Purse" in text_of(*server.public()[-2:])
 
 
 async def test_a_round_by_menus_alone(server):
@@ -92,6 +94,16 @@ async def test_a_round_by_menus_alone(server):
     await blue.press(panel.message, "Done")
     await red.press(server.turn_post(), "Done")
     assert (await server.game()).phase.title == "Round 2" and "Give orders" in labels_of(server.turn_post())
+
+
+async def test_a_far_front_is_seen_and_played_by_menus(server):
+    blue, _ = await begun(server, "Give M7, M8, M9, M10, M11 and M12 to Blue. Put a mine at L12")
+    panel = await blue.pick((await blue.open_panel()).message, "Look elsewhere")
+    assert "map of the island" in panel.text
+    panel = await blue.pick(panel.message, entries_of(panel.message)[-1][1].label)
+    assert "M12 shows 1" in panel.text
+    panel = await blue.pick((await blue.pick(panel.message, "Capture")).message, "M13")
+    assert "You took M13" in panel.text
 
 
 async def test_each_subcommand_gives_its_order(server):

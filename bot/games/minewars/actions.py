@@ -51,6 +51,7 @@ def apply(state: State, seat: int, order: Order) -> tuple[State, list[Event]]:
         case BuildTower():
             _build(board, seat, cell)
     territory.settle(board)
+    territory.tell_of_digits(board, seat)
     return board.state(), board.events
 
 
@@ -71,10 +72,9 @@ def _capture(board: Board, seat: int, cell: int) -> None:
         captured += sold
     # The capture is told first, but with the digit that all this has left.
     sales, board.events[first:] = board.events[first:], []
-    items = territory.counted_items(board, seat, cell)
     whose = f" from {COLOURS[victim]}" if victim else ""
     found = ", and a decoy broke" if decoy else ", with its watch tower" if tower else ""
-    text = f"You took {name}{whose}{found}. It shows {len(items)}{'*' * (DECOY in items)}."
+    text = f"You took {name}{whose}{found}. It shows {territory.digit(board, seat, cell)}."
     board.tell(seat, ORDERS, text, "5.4" if decoy else "5.2")
     if spread:
         board.tell(seat, ORDERS, f"It spread to {counted(len(spread), 'more tile')}: {board.names(spread)}.", "5.3")

@@ -6,7 +6,7 @@ from itertools import islice
 from bot.engine.contract import Choice
 from bot.engine.errors import Illegal
 from bot.engine.prose import shortened
-from bot.games.minewars import frontier, money
+from bot.games.minewars import frontier, fronts, money
 from bot.games.minewars.island.geography import geography
 from bot.games.minewars.island.terrain import DECOY, ITEM_NAMES, KIND_NAMES, LAND, MINE
 from bot.games.minewars.orders import Ban, BuildTower, Capture, Deploy, Flag, Harvest, Order, Reveal, Strike, Unflag
@@ -56,8 +56,9 @@ def _in_a_round(plan: Plan) -> Iterator[Choice]:
         for cell, offer in islice((offer for offer in offers if _legal(plan, offer[1])), most):
             yield Choice((title, describe(view, cell)), str(offer))
 
-    yield from menu("Capture", Capture, edge, None)
-    yield from menu("Flag", Flag, edge, None)
+    at_the_edge = [*menu("Capture", Capture, edge, None), *menu("Flag", Flag, edge, None)]
+    yield from at_the_edge
+    yield from _by_front(view, edge, at_the_edge)
     yield from menu("Unflag", Unflag, frontier.nearest_first(view, me.flags), None)
     for item in (MINE, DECOY):
         if me.deploys < money.DEPLOYS and (price := prices.item(item)) <= me.purse:
@@ -74,6 +75,20 @@ def _in_a_round(plan: Plan) -> Iterator[Choice]:
         yield from menu("Harvest (pays 100, fertile 250)", Harvest, richest, _MOST_PAID)
     if prices.tower <= me.purse:
         yield from menu(f"Build a watch tower ({prices.tower:,})", BuildTower, home, _MOST_PAID)
+
+
+def _by_front(view: View, edge: Sequence[int], offered: Sequence[Choice]) -> Iterator[Choice]:
+    """The same captures and flags again, under the close-up that shows them."""
+    assert view.me
+    if view.me.last is not None and fronts.in_one_picture(view, view.me.last, edge):
+        return
+    by_sentence = {choice.sentence: choice for choice in offered}
+    for front in fronts.fronts(view, edge):
+        above = (fronts.MENU, fronts.title(view, front))
+        for order in (Capture, Flag):
+            for cell in front.cells:
+                if choice := by_sentence.get(str(order(name_of(view.island, cell)))):
+                    yield Choice((*above, *choice.path), choice.sentence)
 
 
 def _deploying(item: str) -> Callable[[str], Order]:

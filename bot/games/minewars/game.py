@@ -10,7 +10,19 @@ from bot.engine.errors import Refusal
 from bot.engine.events import Event
 from bot.engine.options import SHIPPED, Options, Supplies
 from bot.engine.receipts import Receipt
-from bot.games.minewars import actions, bans, choices, edit_reader, ending, invariants, reader, rounds, setup, statblock
+from bot.games.minewars import (
+    actions,
+    bans,
+    choices,
+    edit_reader,
+    ending,
+    fronts,
+    invariants,
+    reader,
+    rounds,
+    setup,
+    statblock,
+)
 from bot.games.minewars.orders import Order, tiles_of
 from bot.games.minewars.player import decide
 from bot.games.minewars.state import COLOURS, State, name_of
@@ -119,9 +131,9 @@ class MineWars(LiveGame[State, View, Order]):
         return " ".join(tile for order in orders for tile in tiles_of(order)) or reader.WHOLE_ISLAND
 
     def focus_on_menu(self, view: View, draft: Sequence[Order], path: tuple[str, ...]) -> str | None:
-        if view.me is None or view.me.last is None:
+        if view.me is None or view.me.last is None or path == (fronts.MENU,):
             return reader.WHOLE_ISLAND
-        return name_of(view.island, view.me.last)
+        return fronts.middle_of(path[1]) if path[:1] == (fronts.MENU,) else name_of(view.island, view.me.last)
 
     def strength(self, view: View) -> dict[int, int]:
         return dict(view.cities)

@@ -16,6 +16,25 @@ def counted_items(board: Board, seat: int, cell: int) -> list[str]:
     return [items[near] for near in board.land.around[cell] if items[near] != NO_ITEM and owners[near] != mark]
 
 
+def digit(board: Board, seat: int, cell: int) -> str:
+    items = counted_items(board, seat, cell)
+    return f"{len(items)}{'*' * (DECOY in items)}"
+
+
+def tell_of_digits(board: Board, mover: int) -> None:
+    """7.2: tells the others which of their digits an order has changed. No close-up holds them all."""
+    if "".join(board.items) == board.before.items:
+        return
+    before = Board(board.before)
+    changed = (cell for cell, item in enumerate(board.items) if item != before.items[cell])
+    beside = sorted({near for cell in changed for near in board.land.around[cell] if board.kinds[near] in WALKABLE})
+    for seat in board.playing:
+        kept = (cell for cell in beside if seat != mover and before.owner(cell) == board.owner(cell) == seat)
+        shown = ((board.names([cell]), digit(before, seat, cell), digit(board, seat, cell)) for cell in kept)
+        if news := [f"{name} from {old} to {new}" for name, old, new in shown if old != new]:
+            board.tell(seat, LAND_LOST, f"Your digits changed: {listed(news, most=12)}.", "5.1")
+
+
 def spread(board: Board, seat: int, captured: Sequence[int]) -> list[int]:
     """5.3: each tile just captured that shows zero captures its neutral neighbours, but for the flagged ones."""
     flags, queue = board.players[seat].flags, list(captured)

@@ -1,6 +1,7 @@
 """A part of the map, close enough to read every digit and every cell's name on a phone."""
 
 from collections.abc import Sequence
+from itertools import product, starmap
 from typing import NamedTuple
 
 from PIL import Image
@@ -13,6 +14,7 @@ from bot.drawing.sprites import words
 from bot.engine.errors import Refusal
 from bot.engine.pictures import Picture
 from bot.engine.prose import quoted
+from bot.games.minewars.frontier import frontier
 from bot.games.minewars.island.geography import geography
 from bot.games.minewars.island.terrain import CITY, WATER
 from bot.games.minewars.picture import alt, art, colours, legend
@@ -57,9 +59,26 @@ def _span(wanted: Sequence[int], length: int, limit: int) -> range:
     return range(start, start + length)
 
 
+def _towards_the_frontier(view: View, window: Window, focus: Sequence[int]) -> Window:
+    """A zero that has spread lies among zeros. The window slides to the new digits, and keeps the zero in sight."""
+    field, last = view.island.field, focus[-1]
+    edge = set(frontier(view)) if view.digit(last) == "0" else set()
+    if not edge or not edge.isdisjoint(geography(view.island).around[last]):
+        return window
+    rows, columns = zip(*(divmod(cell, field.columns) for cell in focus if cell in window.cells(field)), strict=True)
+    slid = product(_slid(window.columns, columns, field.columns), _slid(window.rows, rows, field.rows))
+    return max(starmap(Window, slid), key=lambda other: len(edge.intersection(other.cells(field))))
+
+
+def _slid(span: range, kept: Sequence[int], limit: int) -> list[range]:
+    """The span, and then each shift of it that still holds these and their neighbours, the smallest first."""
+    starts = range(max(0, max(kept) + 2 - len(span)), min(min(kept) - 1, limit - len(span)) + 1)
+    return [span, *(range(start, start + len(span)) for start in sorted(starts, key=lambda at: abs(at - span.start)))]
+
+
 def draw_crop(view: View, names: str) -> Picture:
     field, focus = view.island.field, [_cell(view, name) for name in names.split()]
-    window = window_on(field, focus)
+    window = _towards_the_frontier(view, window_on(field, focus), focus)
     inside, around = window.cells(field), window.cells(field, beyond=1)
     focus = [cell for cell in dict.fromkeys(focus) if cell in inside]
     scene = scene_of(view, window.cells(field, beyond=2))
