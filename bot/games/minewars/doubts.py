@@ -7,7 +7,7 @@ Here a wrong tile costs two rounds, so whatever might correct or qualify an orde
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from bot.engine.prose import quoted
 from bot.engine.reading.clauses import parse
@@ -21,12 +21,12 @@ from bot.engine.reading.words import IT, THERE, Hedge, Role, Word
 from bot.games.minewars.grammar import FILLERS, TILE
 from bot.games.minewars.shorthand import REMARK, TILE_WORD
 
-_EMPHASIS = re.compile(r"(?<![\w*])(\*+)(?=\S).+?(?<=\S)\1(?![\w*])")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})(?=\S)[^*\n]+(?<=\S)\1(?![\w*])")
 _STARRED = re.compile(rf"(?<!^)\*[^\W\d]\w*|(?<=\S) +\* +\w+|{TILE_WORD.pattern}\*", re.IGNORECASE)
 _EMOJI = re.compile(r"<a?:\w+:\d+>|(?<!\S):[a-z_]{2,}:|[^\x00-\x7f]")
 _WARNINGS = re.compile(r"[💣💥🧨⚠☠💀❗]|:(?:bomb|boom|warning|skull)")
 _LEADING_TO_A_TILE = (Role.NOUN, Role.NUMBER, Role.ARTICLE, Role.MARKER, Role.JOIN, Role.MARK, Role.SPARE)
-_POINTING_ELSEWHERE = frozenset({"toward", "towards", "any", "but", "while", "though", "although", "however"})
+_POINTING_ELSEWHERE = frozenset({"toward", "towards", "any", "so", "but", "while", "though", "although", "however"})
 _HARMLESS = frozenset(
     {*FILLERS.split("|"), "also", "as well", "please", "pls", "plz", "just", "only", "now", "first", "finally", "#"}
 )
@@ -40,14 +40,14 @@ def doubt(text: str, words: Grammar) -> str | None:
     if starred := _STARRED.search(_EMPHASIS.sub(" ", text.strip())):
         return f"{quoted(starred[0].split(' * ')[-1].strip('* '))} has a star, like a correction."
     scanned = scan(message.text, words.vocabulary)
-    pieces = (
-        *_loose_pieces(message, orders, scanned),
-        *_odd_words(orders, scanned),
-        *_out_of_turn(scanned),
-        *(_emoji(text) if any(part.shape.name == "capture" for part in orders) else ()),
+    pieces = chain(
+        _loose_pieces(message, orders, scanned),
+        _odd_words(orders, scanned),
+        _out_of_turn(scanned),
+        _emoji(text) if any(part.shape.name == "capture" for part in orders) else (),
     )
-    if pieces:
-        return f"I cannot tell how {quoted(pieces[0])} bears on the rest."
+    if piece := next(pieces, None):
+        return f"I cannot tell how {quoted(piece)} bears on the rest."
     if pronoun := next(_loose_pronouns(message, orders), None):
         return f"I cannot tell which tiles {quoted(pronoun)} stands for."
     return None
@@ -75,7 +75,8 @@ def _loose_pieces(message: Message, orders: Sequence[Part], scanned: Sequence[Wo
             continue
         placed = any(_is_tile(word) or _is_pronoun(word) for word in segment.words)
         if segment.verb:
-            unfinished = not placed and (part.fault or "tile" not in part.slots)
+            talk = part.story and segment.words[0].role is Role.UNKNOWN  # "Good move."
+            unfinished = not (placed or talk) and (part.fault or "tile" not in part.slots)
             loose = unfinished or (segment.join == RUN_ON and (part.fault or segment.aims))
         else:
             remark = any(span.start <= part.start and part.end <= span.end for span in remarks)
@@ -83,10 +84,9 @@ def _loose_pieces(message: Message, orders: Sequence[Part], scanned: Sequence[Wo
             loose = part.fault and placed and not (remark or preamble)
         if loose or (part in orders and part.shares and part.shares.fault and not part.shares.segment.verb):
             yield message.quote(Span(part.start, part.end))
-    for span in message.ignored:
-        inside = [word for word in scanned if span.start <= word.start < span.end]
-        if inside and inside[-1].role is Role.VERB and not any(word.role is Role.PURPOSE for word in inside):
-            yield message.quote(span)
+    verbs = {word.end for word in scanned if word.role is Role.VERB}
+    talking = {word.start for word in scanned if word.role in (Role.UNKNOWN, Role.PURPOSE)}
+    yield from (message.quote(span) for span in message.ignored if span.end in verbs and span.start not in talking)
     for segment in message.commands:
         vague = len(segment.words) == 1 or segment.substantial  # "Scratch that" is clear, and the reader obeys it.
         if vague and segment.command and segment.command.value in ("cancel", "cancel all"):
@@ -132,12 +132,10 @@ def _emoji(text: str) -> Iterator[str]:
     """The reader drops them, and "take K12 💣 J9" would take both."""
     if len(tiles := list(TILE_WORD.finditer(text))) < 2:
         return
+    labelled = {len(text[: tile.start()].rstrip(" \ufe0f")) for tile in tiles[1:]}
     for found in _EMOJI.finditer(text):
         picture = len(found[0]) > 1 or (unicodedata.category(found[0]) == "So" and not normalise(found[0]).text)
-        labels = any(
-            not text[found.end() : tile.start()].strip(" :\ufe0f") for tile in tiles[1:] if tile.start() > found.start()
-        )
-        if picture and (labels or _WARNINGS.search(found[0])):
+        if picture and (found.end() in labelled or _WARNINGS.search(found[0])):
             yield found[0]
 
 

@@ -200,8 +200,9 @@ _WORDS = (
     (Role.MARKER, "beside", "next to|beside|near|{adjacent|close|up} to"),
     # Nothing here can be repeated by itself.
     (Role.HEDGE, Hedge.TIME, "{every|each} {turn|round}|standing {order|orders}"),
-    (Role.HEDGE, Hedge.RETRACTION, "{hold|hang} on|my bad|wrong {one|tile|hex|cell}|sry|nm|/ s"),
-    (Role.FILLER, "", "well done"),
+    (Role.HEDGE, Hedge.RETRACTION, "{hold|hang} on|my bad|sry|nm|/ s|{my|} mistake|misclick"),
+    (Role.HEDGE, Hedge.RETRACTION, "{thats|that 's|that is|} wrong {one|tile|hex|cell|}"),
+    (Role.FILLER, "", "well done|yo|{lets|let 's} go"),
     (Role.COMMAND, "ready", "{end|finish} {my|the|this|} round|pass"),
 )
 

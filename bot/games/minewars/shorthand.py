@@ -2,10 +2,11 @@
 
 import re
 
+from bot.engine.reading.parts import LONGEST_LIST
 from bot.games.minewars.grammar import TILE_NAME
 
 TILE_WORD = re.compile(rf"\b{TILE_NAME}\b", re.IGNORECASE)
-LIST = rf"{TILE_WORD.pattern}(?:(?:[ ,&+]|\band\b)+{TILE_WORD.pattern})*"
+LIST = rf"{TILE_WORD.pattern}(?:(?:[ ,&+]|\band\b)+{TILE_WORD.pattern}){{0,{LONGEST_LIST}}}"
 """Tiles with nothing between them but commas and "and"."""
 REMARK = re.compile(
     rf"(?P<tiles>{LIST}) (?:is|are|looks?|seems?|must be|has to be) (?:(?:a|the|both|all|definitely|clearly) )*"
@@ -17,6 +18,8 @@ REMARK = re.compile(
 _VOTES = re.compile(r"\b(?:ban|veto|vote)\b(?:(?!cancel|undo|remove|delete|drop|scra)[^.;\n])*", re.IGNORECASE)
 _NUMBER = re.compile(r"(?:\bcit(?:y|ies) +)?(?:#|\bnumber +)?\b([0-9]+)\b(?= *(?:$|[,&+!#0-9]|and\b))", re.IGNORECASE)
 _THEM = re.compile(r"\b(?:(?:both|all) of them|them (?:both|all)|them|both(?= *(?:$|[,.;!\n])))\b", re.IGNORECASE)
+_MOST_PRONOUNS = 3
+"""Each makes the message longer. Any after these is refused."""
 _SURE = "take|capture|cap|grab|open|flag|mark|strike"
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), words)
@@ -28,6 +31,7 @@ _REWRITES = [
             r"\g<end>\g<verb> \g<tiles>",
         ),
         (rf"({TILE_WORD.pattern})/(?={TILE_WORD.pattern})", r"\1 or "),
+        (rf"({TILE_WORD.pattern}); *(?={TILE_WORD.pattern} *(?:[;.\n]|$))", r"\1, "),
         # To anyone who has played minesweeper, a bomb is a mine. Only the verb is a strike.
         (r"\b(an?|the|flag|mark|put|place|plant|lay|hide|deploy) +bomb(s?)\b", r"\1 mine\2"),
         (r"\bbomb(s?)(?= +(?:at|on|in)\b)", r"mine\1"),
@@ -40,7 +44,7 @@ def spelled_out(text: str) -> str:
         text = pattern.sub(words, text)
     # After "ban", a bare number is a city. Anywhere else, as in "cancel 2", it is not.
     text = _VOTES.sub(lambda votes: _NUMBER.sub(r"city \1", votes[0]), text)
-    return _THEM.sub(_the_only_list, text)
+    return _THEM.sub(_the_only_list, text, count=_MOST_PRONOUNS)
 
 
 def _the_only_list(them: re.Match[str]) -> str:

@@ -13,11 +13,14 @@ HELD = {
         "capture j9 uh k12", "capture j9 oh k12", "capture j9... k12", "capture j9, sry, k12", "capture j9 (k12)",
         "capture j9. my bad, k12", "capture j9 (typo, k12)", "take j9. argh k12", "take j9/k12",
     ),
-    "taken back": ("take j9 /s", "take j9. cancel", "take j9. hold on", "take j9, hang on", "take j9 🤔"),
+    "taken back": (
+        "take j9 /s", "take j9. cancel", "take j9. hold on", "take j9, hang on", "take j9 🤔", "take j9. mistake",
+        "take j9. thats wrong",
+    ),
     "a warning": (
         "take k12 💣 j9", "take k12, j9 💣", "take k12 :bomb: j9", "take k12 <:skull2:12> j9", "take k12 x j9",
         "take k12 but j9", "take k12, j9 and n9 are mines", "danger at n9 and j9", "mines are n9 and j9",
-        "avoid n9 and j9", "watch out for n9, j9", "n9 is a mine, j9 too", "defuse n9 then j9",
+        "avoid n9 and j9", "watch out for n9, j9", "n9 is a mine, j9 too", "defuse n9 then j9", "take k12 so j9",
     ),
     "another tile": (
         "take right of j9", "take the tile right of j9", "expand toward j9", "take any of j9 k12",
@@ -42,10 +45,11 @@ UNDERSTOOD = {
     "Capture K12": (
         "k12 is safe, take it", "take k12 from k11", "take k12 from red", "move from k11 to k12", "let's try k12",
         "push into k12", "take k12 first", "take k12 👍", "Capture K12. Is J9 safe?", "Capture K12. Good luck, all!",
+        "good move. take k12", "take k12 because I want to attack", "yo take k12 lets go",
     ),
     "Capture K12; Capture L12": (
         "k12 and l12 are safe so capture both", "first take k12 then l12", "take k12 first, then l12",
-        "* take k12\n* take l12", "**take** *k12* and **l12**", "✅ take k12\n✅ take l12",
+        "* take k12\n* take l12", "**take** *k12* and **l12**", "✅ take k12\n✅ take l12", "take k12; l12",
     ),
     "Flag J9": ("🚩 j9", "right click j9", "flag the bomb at j9", "mark bomb at j9", "j9 is a mine, flag it"),
     "Capture K12; Flag J9": ("take k12 🚩 j9",),
