@@ -77,11 +77,11 @@ def _loose_pieces(message: Message, orders: Sequence[Part], scanned: Sequence[Wo
         if segment.verb:
             talk = part.story and segment.words[0].role is Role.UNKNOWN  # "Good move."
             unfinished = not (placed or talk) and (part.fault or "tile" not in part.slots)
-            loose = unfinished or (segment.join == RUN_ON and (part.fault or segment.aims))
+            loose = bool(unfinished or (segment.join == RUN_ON and (part.fault or segment.aims)))
         else:
             remark = any(span.start <= part.start and part.end <= span.end for span in remarks)
             preamble = part.start < orders[0].start and orders[0].segment.verb
-            loose = part.fault and placed and not (remark or preamble)
+            loose = part.fault is not None and placed and not (remark or preamble)
         if loose or (part in orders and part.shares and part.shares.fault and not part.shares.segment.verb):
             yield message.quote(Span(part.start, part.end))
     verbs = {word.end for word in scanned if word.role is Role.VERB}

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from bot.boards.hexes import Hex
 from bot.boards.names import cell_name, read_cell
 from bot.engine.errors import Ambiguous, Illegal, Unreadable
 from bot.engine.reading.grammar import Clause, Filled, Grammar, Shape, Slot
 from bot.engine.reading.vocabulary import Noun, Pattern, literal
 from bot.engine.reading.words import Hedge, Role, Sense
+from bot.games.minewars.island.geography import geography
 from bot.games.minewars.island.terrain import DECOY, MINE, City
 from bot.games.minewars.orders import Ban, BuildTower, Capture, Deploy, Flag, Harvest, Order, Reveal, Strike, Unflag
 from bot.games.minewars.plan import Plan
@@ -67,8 +67,9 @@ def _on_tile(order: Callable[[str], Order]) -> Callable[[Clause, Plan], Iterator
 def _capture(clause: Clause, plan: Plan) -> Iterator[Order]:
     tile, start = tile_in(clause, "Capture K12"), clause.value("from")
     if start:
-        cell = cell_of(plan.view.island, start)
-        if cell is None or not plan.view.owns(cell) or Hex.named(start).distance(Hex.named(tile)) != 1:
+        island = plan.view.island
+        cell, target = cell_of(island, start), cell_of(island, tile)
+        if cell is None or not plan.view.owns(cell) or target not in geography(island).around[cell]:
             raise Unreadable(f"{start} is not a tile of yours next to {tile}. Name only the tiles to take.")
     yield Capture(tile)
 

@@ -17,17 +17,19 @@ REMARK = re.compile(
 
 _VOTES = re.compile(r"\b(?:ban|veto|vote)\b(?:(?!cancel|undo|remove|delete|drop|scra)[^.;\n])*", re.IGNORECASE)
 _NUMBER = re.compile(r"(?:\bcit(?:y|ies) +)?(?:#|\bnumber +)?\b([0-9]+)\b(?= *(?:$|[,&+!#0-9]|and\b))", re.IGNORECASE)
-_THEM = re.compile(r"\b(?:(?:both|all) of them|them (?:both|all)|them|both(?= *(?:$|[,.;!\n])))\b", re.IGNORECASE)
+_VERBS = "take|capture|cap|claim|grab|open|flag|unflag|mark|strike|bomb|reveal|mine"
+_THEM = re.compile(
+    rf"\b({_VERBS}) +(?:(?:both|all) of them|them (?:both|all)|them|both(?= *(?:$|[,.;!\n])))\b", re.IGNORECASE
+)
 _MOST_PRONOUNS = 3
 """Each makes the message longer. Any after these is refused."""
-_SURE = "take|capture|cap|grab|open|flag|mark|strike"
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), words)
     for pattern, words in (
         (r"[🚩⚑⚐⛳]|:triangular_flag_on_post:", " flag "),
         (r"🤔|:thinking:", "?"),
         (
-            rf"(?P<end>^|[.;!\n] *){REMARK.pattern}[ ,]+(?:so )?(?P<verb>{_SURE}) (?:it|them|both)\b",
+            rf"(?P<end>^|[.;!\n] *){REMARK.pattern}[ ,]+(?:so )?(?P<verb>{_VERBS}) (?:it|them|both)\b",
             r"\g<end>\g<verb> \g<tiles>",
         ),
         (rf"({TILE_WORD.pattern})/(?={TILE_WORD.pattern})", r"\1 or "),
@@ -52,4 +54,4 @@ def _the_only_list(them: re.Match[str]) -> str:
     before = them.string[: them.start()]
     lists: list[str] = re.findall(LIST, before, re.IGNORECASE)
     alone = len(lists) == 1 and not TILE_WORD.fullmatch(lists[0]) and "~~" not in before
-    return lists[0] if alone else them[0]
+    return f"{them[1]} {lists[0]}" if alone else them[0]

@@ -50,6 +50,7 @@ UNDERSTOOD = {
     "Capture K12; Capture L12": (
         "k12 and l12 are safe so capture both", "first take k12 then l12", "take k12 first, then l12",
         "* take k12\n* take l12", "**take** *k12* and **l12**", "✅ take k12\n✅ take l12", "take k12; l12",
+        "take k12 and l12 to stop them",
     ),
     "Flag J9": ("🚩 j9", "right click j9", "flag the bomb at j9", "mark bomb at j9", "j9 is a mine, flag it"),
     "Capture K12; Flag J9": ("take k12 🚩 j9",),
