@@ -20,6 +20,11 @@ BEHIND = 0.8
 DEFENDERS_EDGE = 1.25
 """What trenches and the first shot are worth on a Battle Map."""
 PATIENCE = 40
+FUTILE = 0.5
+"""It never attacks at worse odds. It would only leave the field again, turn after turn."""
+ROUT, TINY = 0.9, 20
+WEARY_TURN, SPENT = 100, 0.25
+"""From that turn, a nation with less than that share of its army list left wants peace."""
 FAR = 99
 
 
@@ -39,8 +44,14 @@ def orders(view: View, rng: Random) -> list[Order]:
 
 
 def _diplomacy(plan: TurnPlan) -> list[Order]:
-    """It accepts an armistice when its side is clearly behind, and takes that back once it is ahead."""
+    """It accepts an armistice when its side is clearly behind, and takes that back once it is ahead.
+
+    It offers one when a long war has worn it out. Remnants, such as a fleet and an army that cannot harm each other,
+    would take each other's empty cities for ever.
+    """
     board, sides = plan.board, Counter[int]()
+    if board.turn >= WEARY_TURN and board.strength(plan.seat) < SPENT * plan.table.worth(plan.nation.army_list):
+        return [] if plan.nation.offers_armistice else [Armistice()]
     for seat in board.playing:
         sides[board.nations[seat].alliance] += board.strength(seat)
     ours, strongest = sides.pop(plan.nation.alliance), max(sides.values(), default=0)
@@ -58,7 +69,9 @@ def _engage(plan: EngagementPlan, battle: Battle) -> list[Order]:
     edge = DEFENDERS_EDGE if party is battle.defender else 1 / DEFENDERS_EDGE
     # Fire is compared as well as size, since it knows of terrain, encirclement and what can hit what.
     stronger = ours * (dealt + 1) * edge**2 > theirs * (taken + 1)
-    return [Fight(battle.area, on_map=stronger), Auto(battle.area, for_now=True)]
+    # A tiny enemy would walk off a Battle Map unharmed, but does not survive one exchange.
+    routs = ours > TINY * theirs and dealt >= ROUT * theirs
+    return [Fight(battle.area, on_map=stronger and not routs), Auto(battle.area, for_now=True)]
 
 
 @lru_cache(maxsize=512)
@@ -87,7 +100,8 @@ class _Campaign:
         self.danger = self.board.map.distances(self.foes)
         self.prizes = [city for city in self.board.map.cities if city not in self.board.allied_cities(self.seat)]
         self.caution = max(0.0, 1.2 - 0.3 * rng.random() - self.board.turn / PATIENCE)
-        """The worst odds at which it attacks. They fall as a war drags on, so that two careful sides still fight."""
+        """It falls as a war drags on, so that two careful sides still fight."""
+        self.least_odds = max(self.caution, FUTILE)
         masses = [self.board.map.distances([city], by_sea=False) for city in self.board.cities_of(self.seat)]
         homeland = max(masses, key=len, default={})
         self.overseas = [city for city in self.prizes if city not in homeland]
@@ -155,10 +169,10 @@ class _Campaign:
             costs[city] = (
                 (city not in board.owners)
                 - 3 * (city in self.overseas)
-                + 4 * (self._odds(contingent, city) < self.caution)
+                + 4 * (self._odds(contingent, city) < self.least_odds)
             )
         for area in self.foes:
-            if self._odds(contingent, area) > 1.3 * self.caution and not self._is_remnant(self.foes[area].force):
+            if self._odds(contingent, area) > 1.3 * self.least_odds and not self._is_remnant(self.foes[area].force):
                 costs[area] = min(costs.get(area, FAR), 1.5 if self.caution else -1)
         cities = board.cities_of(self.seat)
         for city in cities if self.caution else ():
@@ -201,7 +215,7 @@ class _Campaign:
         ways = [area for area in around if chart.get(area, FAR) <= here and self._is_free(area)]
         self.rng.shuffle(ways)
         for area in sorted(ways, key=lambda one: (chart[one], forces.exposure(self.table, force, board.terrain(one)))):
-            if self._odds(contingent, area) >= self.caution and self._try(Move(army, area)):
+            if self._odds(contingent, area) >= self.least_odds and self._try(Move(army, area)):
                 return
         if any(area in self.foes and self._odds(contingent, area) < self.caution / 2 for area in around):
             safe = [area for area in logistics.retreats(board, contingent, force) if self._is_free(area)]

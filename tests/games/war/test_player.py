@@ -67,6 +67,26 @@ def test_it_accepts_an_armistice_only_while_it_is_behind():
     assert Armistice(False) in decided(War().play([Armistice()]).army(BLUE, 1, STRONG))
 
 
+def test_it_makes_no_futile_attack_however_long_the_war():
+    war = War().army(BLUE, 3, WEAK).army(RED, 4, STRONG).army(RED, 7, STRONG)
+    war.state.nations[BLUE].reserve, war.state.turn = {}, 60
+    assert not {Move(1, 4), Move(1, 7)} & set(decided(war))
+
+
+def test_it_gives_a_remnant_no_battle_map_to_walk_off():
+    war = War("ask").army(BLUE, 2, STRONG).army(RED, 3, {"Infantry": 20}).play([Move(1, 3)])
+    assert Fight(3, on_map=False) in decided(war)
+
+
+@pytest.mark.parametrize(("turn", "spent", "offers"), [(100, True, True), (99, True, False), (100, False, False)])
+def test_it_offers_an_armistice_when_a_long_war_has_worn_it_out(turn, spent, offers):
+    war = War().army(BLUE, 1, WEAK)
+    blue, war.state.turn = war.state.nations[BLUE], turn
+    if spent:
+        blue.dead, blue.reserve = blue.reserve, {}
+    assert (Armistice() in decided(war)) == offers
+
+
 def test_it_leaves_the_next_round_to_a_player_who_comes_back():
     war = War().battle({"0105": {"Tank": 20}}, {"1205": {"Tank": 20}})
     receipt = GAMES["war"].read(war.view(), [], "\n".join(player.decide(war.view(), Random(1))))
