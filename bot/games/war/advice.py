@@ -22,6 +22,7 @@ from bot.games.war.orders import (
     Retreat,
     RetreatUnit,
     Submit,
+    Surrender,
     Transfer,
 )
 from bot.games.war.plans import EngagementPlan, FieldingPlan, RoundPlan, TurnPlan, plan_for
@@ -107,6 +108,8 @@ def _fielding(plan: FieldingPlan) -> Iterator[str]:
 
 def _round(plan: RoundPlan) -> Iterator[str]:
     for battle in plan.battles:
+        if isinstance(plan.general.get(battle.area), Surrender):
+            yield f"Every unit in {battle.area} with no order of its own is taken prisoner."
         attacks = [order for order in plan.given(Attack) if any(one.number == order.unit for one in battle.units)]
         volleys = forecast.round_of(plan.view, plan.orders, battle) if attacks else []
         for order in attacks:
@@ -145,7 +148,7 @@ def remarks(view: View, draft: Sequence[Order]) -> list[str]:
             volleys = quick.volleys(*forecast.meeting(plan.board, contingent, area), {})
             lines.append(f"In a quick battle in {area}, {balance(volleys)}")
     elif isinstance(plan, EngagementPlan):
-        for battle in plan.battles:
+        for battle in (one for one in plan.battles if Fight(one.area, on_map=True) not in plan.orders):
             volleys = forecast.quick_battle(view, draft, battle)
             named = [(plan.table[one.kind], plan.table[one.at]) for one in plan.targets(battle.area)]
             lines.append(f"In a quick battle in {battle.area}, {balance(volleys)}")

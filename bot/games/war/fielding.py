@@ -14,6 +14,7 @@ from bot.games.war.plans.fielding import edge, forward, middle, strongpoints
 from bot.games.war.step import Step, battle_topic
 
 GROUNDS = 1_000_000
+NEARBY = 8
 Placed = list[tuple[Hex, Force]]
 
 
@@ -94,8 +95,16 @@ class _Ground:
         for force in packed:
             post = self._find(force, posts) if ahead > 0 and Class.INFANTRY in self._classes(force) else []
             ahead -= len(post)
-            placed += post or self._find(force, self.home)
+            placed += post or self._find(force, self._by_shelter(force))
         return placed
+
+    def _by_shelter(self, force: Force) -> list[Hex]:
+        """A defender fights where it stands, so of the free hexes nearest the middle it takes the best cover."""
+        free = [place for place in self.home if place not in self.taken]
+        if self.party is self.battle.defender:
+            table, ground = self.step.table, self.battle.field.ground
+            free[:NEARBY] = sorted(free[:NEARBY], key=lambda place: forces.exposure(table, force, ground[place]))
+        return free
 
     def _classes(self, force: Force) -> list[Class]:
         return [kind.class_ for kind, _ in self.step.table.groups(force)]

@@ -9,7 +9,18 @@ from bot.games.war.battles import LAST_ROUND, Battle, Party, Stance, Trace, Unit
 from bot.games.war.fire import Volley
 from bot.games.war.kinds import Force, common, minus, plus
 from bot.games.war.manoeuvres import Intent
-from bot.games.war.orders import Capture, Entrench, Free, LeaveField, Merge, RetreatUnit, Split, Surrender, Transfer
+from bot.games.war.orders import (
+    Capture,
+    Entrench,
+    Free,
+    LeaveField,
+    Merge,
+    RetreatUnit,
+    Split,
+    Surrender,
+    Transfer,
+    UnitAction,
+)
 from bot.games.war.paths import Path
 from bot.games.war.plans import RoundPlan
 from bot.games.war.step import Step, battle_topic
@@ -25,7 +36,10 @@ class Round:
         self.actions = self.intents[0].actions | self.intents[1].actions
 
     def play(self) -> None:
-        self._fire(self.manoeuvre())
+        volleys = self.manoeuvre()
+        if not self.quiet:
+            self._tell_briefly()
+        self._fire(volleys)
         for unit in list(self.battle.units):
             if unit in self.battle.units and not unit.surrendered:
                 self._finish_action(unit)
@@ -37,6 +51,23 @@ class Round:
         told = f"Round {self.battle.round}: {told}" if self.quiet else told
         hidden = (detail or self.quiet) and not failure
         self.step.tell(battle_topic(self.battle.area), told, "5.3", failure=failure, detail=hidden)
+
+    def _tell_briefly(self) -> None:
+        """One line for each side's moves and digging, since each by itself is detail."""
+        for party in self.battle.parties:
+            units, deeds = self.battle.fighting(party.seat), []
+            ends = [trace.destination for trace in self.battle.moves]
+            moved = [one for one in units if one.place in ends and not self._does(one, RetreatUnit)]
+            if moved:
+                deeds.append(f"moves unit {listed(f'{one.number} to {one.place.number}' for one in moved)}")
+            if digging := [str(one.number) for one in units if self._does(one, Entrench)]:
+                deeds.append(f"digs in with {'units' if digging[1:] else 'unit'} {listed(digging)}")
+            if deeds:
+                text = f"{self.state.name(party.seat)} {', and '.join(deeds)}."
+                self.step.tell(battle_topic(self.battle.area), text, "5.3")
+
+    def _does(self, unit: Unit, action: type[UnitAction]) -> bool:
+        return isinstance(self.actions.get(unit.number), action)
 
     def manoeuvre(self) -> list[Volley]:
         """Everything up to the dice."""

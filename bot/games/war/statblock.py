@@ -35,8 +35,8 @@ def _nation(board: State, seat: int, words: Words) -> Iterator[tuple[str, str]]:
     yield "Armistice", "offered" if nation.offers_armistice else ""
     for contingent in board.armies(seat):
         state = "; ".join(_condition(board, contingent))
-        # Its enemy needs every kind, to choose targets.
-        engaged = board.stage is Stage.ENGAGEMENT and board.battle_in(contingent.area)
+        # Both sides need every kind, to choose targets and to deploy.
+        engaged = board.stage in (Stage.ENGAGEMENT, Stage.FIELDING) and board.battle_in(contingent.area)
         force = table.text(contingent.force) if engaged else words(contingent.force)
         yield f"{contingent.name} in {contingent.area}", force + (f" ({state})" if state else "")
     works = [(area, board.defenses[area]) for area in sorted(board.defenses) if board.defenses[area].seat == seat]

@@ -1,6 +1,7 @@
 """Section 5: deployment and rounds on a Battle Map."""
 
 import pytest
+from msgspec.structs import replace
 
 from bot.games.war import advice, fielding, forces, phases, rulings
 from bot.games.war.kinds import CONTINGENT_LIMITS, plus
@@ -116,6 +117,25 @@ def test_moves_go_first_and_both_fire_at_their_strength_before_it():
         {"Infantry": 1},
         {"Infantry": 50},
     )
+
+
+def test_the_report_has_one_line_for_the_moves_and_digging_of_each_side():
+    war = War().battle({"0105": {"Tank": 5}, "0107": {"Tank": 5}}, {"1205": {"Infantry": 100}})
+    war.play([MoveUnit(1, at("0305")), MoveUnit(2, at("0207"))], [Entrench(3)])
+    assert [event.text for event in war.events if not event.detail] == [
+        "Blue moves unit 1 to 0305 and 2 to 0207.",
+        "Red digs in with unit 3.",
+        "Round 1: nobody fires.",
+    ]
+
+
+def test_an_automatic_defender_deploys_in_cover():
+    war = War("map").army(BLUE, 2).army(RED, 3).play([Move(1, 3)])
+    battle = war.state.battles[0]
+    wood = battle.field.edges[1][5]
+    terrains = "".join("f" if place == wood else "p" for place in battle.field.ground)
+    battle.map = replace(battle.field, terrains=terrains)
+    assert war.play().unit(2).place == wood
 
 
 def test_units_that_want_one_hex_both_stop_short():

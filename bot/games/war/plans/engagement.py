@@ -14,7 +14,7 @@ class EngagementPlan(Plan):
 
     def budget(self) -> str:
         areas = listed(str(battle.area) for battle in self.battles)
-        return f"Fighting in {areas}. A kind with no target fires at the best one" if areas else "No battle of yours"
+        return f"in {areas}, each kind with no target fires at the best one" if areas else "no battle of yours"
 
     def _check(self, order: Order) -> None:
         if isinstance(order, Fight):

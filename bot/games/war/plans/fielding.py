@@ -55,11 +55,13 @@ class FieldingPlan(Plan):
         return force
 
     def budget(self) -> str:
-        return "; ".join(
-            f"{battle.area}: {len(self.units(battle))} of {MOST_UNITS} units placed, "
-            f"{self.table.text(self.unplaced(battle), most=5)} left"
-            for battle in self.battles
-        )
+        return "; ".join(map(self._account, self.battles))
+
+    def _account(self, battle: Battle) -> str:
+        if DeployRest(battle.area) in self.orders:
+            return f"nothing to place in {battle.area}"
+        placed = f"{len(self.units(battle))} of {MOST_UNITS} units placed"
+        return f"{self.table.text(self.unplaced(battle), most=5)} to place in {battle.area} ({placed})"
 
     def _check(self, order: Order) -> None:
         if isinstance(order, DeployRest):
