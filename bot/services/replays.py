@@ -12,7 +12,7 @@ from bot.drawing.sampling import spread
 from bot.engine.content.painted.painting import Painting
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted
-from bot.services import filming, workers
+from bot.services import easel, filming, workers
 from bot.services.caller import Caller
 from bot.services.facts import Status
 from bot.services.filming import Replay, Shot, Still
@@ -24,8 +24,8 @@ from models.tables import PhaseRow
 MOST_FRAMES = 80
 MOST_WAITING = 4
 COOLDOWN = timedelta(seconds=30)
-_FRAMES_A_JOB = 8
-"""Few states are in memory at once, and other jobs get a turn even where there is one worker."""
+_FRAMES_A_JOB = 2
+"""Frames share the easel with the players' maps, which wait for no more than these."""
 _MOST_KEPT = 3
 
 
@@ -77,7 +77,7 @@ class Replays:
             shots: list[Shot] = []
             for start in range(0, len(chosen), _FRAMES_A_JOB):
                 stills = await self._stills(game, dict(list(chosen.items())[start : start + _FRAMES_A_JOB]))
-                shots += await workers.run(filming.shoot, type(game.rules), stills, seat, over, paintings)
+                shots += await easel.run(filming.shoot, type(game.rules), stills, seat, over, paintings)
             replay = await workers.run(filming.cut, type(game.rules), shots, game.sides)
             if over:
                 self._kept[game.phase_id] = replay

@@ -7,7 +7,6 @@ database. Arguments and results are pickled.
 import asyncio
 import multiprocessing
 import os
-import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -17,11 +16,13 @@ from contextlib import contextmanager, suppress
 from types import ModuleType
 from typing import TypeVar, TypeVarTuple
 
+from bot.services.working import begin_work as begin_work
+
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 IDLE_SECONDS = 300.0
-_MOST_WORKERS = 4
+_MOST_WORKERS = 3
 
 
 class Pool:
@@ -79,7 +80,12 @@ class Pool:
                 self.close()
 
 
-_SHARED = Pool(min(os.cpu_count() or 1, _MOST_WORKERS))
+def _spare_cores() -> int:
+    """One is the bot's own. A worker without a core would cost its memory and gain nothing."""
+    return (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1) - 1
+
+
+_SHARED = Pool(max(1, min(_spare_cores(), _MOST_WORKERS)))
 run, close = _SHARED.run, _SHARED.close
 
 
@@ -91,16 +97,3 @@ def _without_main() -> Iterator[None]:
         yield
     finally:
         sys.modules["__main__"] = main
-
-
-def begin_work() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is for the parent to answer.
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-
-
-def _die_with_parent() -> None:
-    """Left alone, a worker would outlive `kill -9`."""
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(0)

@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import time
+from collections import Counter, defaultdict
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from tests.support.stand_in_payloads import words_of
 from tests.support.stand_in_process import BotProcess
 
 _ANSWER_SECONDS = 60
+_MAPPED_FILE = re.compile(r" (/[^\n]+)\nSize:.*?\nRss: +(\d+).*?\nAnonymous: +(\d+)", re.DOTALL)
 
 
 class Running:
@@ -40,6 +42,17 @@ class Running:
         """Pages that processes share are counted in each."""
         found = (re.search(rf"{field}:\s*(\d+)", status) for status in self._of_each("status"))
         return sum(int(kibibytes[1]) for kibibytes in found if kibibytes) * 1024 / 1e6
+
+    def megabytes_counted_again(self):
+        """By how much that overstates: a library's pages, in all but the process that holds the most of them."""
+        held = defaultdict(list)
+        for maps in self._of_each("smaps"):
+            files = Counter()
+            for file, resident, own in _MAPPED_FILE.findall(maps):
+                files[file] += int(resident) - int(own)
+            for file, kibibytes in files.items():
+                held[file].append(kibibytes)
+        return sum(sum(each) - max(each) for each in held.values()) * 1024 / 1e6
 
     def errors(self):
         return [line for line in self.bot.log.read_text().splitlines() if re.search("ERROR|Traceback|locked", line)]

@@ -124,6 +124,29 @@ async def _play_on(run, games, commands):
         commands.append(asyncio.create_task(command))
 
 
+async def workers(world, games):
+    """Every process at once: the first game's replay is made, while others get a map and a computer player each."""
+    others = range(2, games + 2)
+    async with running(world) as run:
+        filming = asyncio.create_task(run.timed(time.monotonic(), 1, 1, "game replay"))
+        maps = []
+        for game in others:
+            await run.timed(time.monotonic(), game, 1, "gm computer", side="2")
+            maps.append(await run.timed(time.monotonic(), game, 1, "orders"))
+        said, _ = await filming
+        query = "SELECT count(*) FROM drafts JOIN games USING (phase_id) WHERE computer_messages AND ready"
+        with suppress(TimeoutError):
+            async with asyncio.timeout(60):
+                await _until(lambda: run.bot.rows(query)[0][0] == games)
+        summed = f"{run.megabytes('VmHWM'):.0f} MB if shared pages count in each process"
+        peak = run.megabytes("VmHWM") - run.megabytes_counted_again()
+        yield Figure("A replay, computers and maps at once: memory at its peak", peak, "MB", MOST_MEGABYTES, summed)
+        yield _slowest("  maps meanwhile", maps[1:], None)  # The first starts the drawing process.
+        undone = ("the replay" not in said) + games - run.bot.rows(query)[0][0]
+        yield Figure("  jobs not done", undone + sum("Left:" not in said for said, _ in maps), "", 0)
+        yield _errors(run)
+
+
 async def same_cost(name, first, second, times):
     """Each is a world, and the games of it to order in. They take turns, so that both meet the machine's moods."""
     random, laps = Random(3), ([], [])
@@ -160,4 +183,8 @@ def _slowest(name, answers, target):
 
 def _health(run):
     yield Figure("  memory at its peak, workers included", run.megabytes("VmHWM"), "MB", MOST_MEGABYTES)
-    yield Figure("  errors in the log", len(errors := run.errors()), "", 0, errors[0] if errors else "")
+    yield _errors(run)
+
+
+def _errors(run):
+    return Figure("  errors in the log", len(errors := run.errors()), "", 0, errors[0] if errors else "")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tests.load import scenarios, world
 
-NAMES = ("idle", "orders", "deadline", "games", "turns")
+NAMES = ("idle", "orders", "deadline", "workers", "games", "turns")
 
 
 class Size(NamedTuple):
@@ -19,11 +19,12 @@ class Size(NamedTuple):
     order_seconds: int = 60
     due: int = 1_000
     lead: int = 12
+    filmed_turns: int = 80
     late_turn: int = 500
     laps: int = 120
 
 
-TINY = Size(30, 5, 3, idle_seconds=1, order_rate=10, order_seconds=2, due=6, late_turn=8, laps=6)
+TINY = Size(30, 5, 3, idle_seconds=1, order_rate=10, order_seconds=2, due=6, filmed_turns=2, late_turn=8, laps=6)
 
 
 class Trials:
@@ -57,6 +58,11 @@ class Trials:
 
     async def _deadline(self, size):
         async for figure in scenarios.deadline(await self.world(size.games), size.due, size.lead):
+            yield figure
+
+    async def _workers(self, size):
+        await world.play_on(built := await self.world(size.games), 1, size.filmed_turns)
+        async for figure in scenarios.workers(built, size.originals):
             yield figure
 
     async def _games(self, size):

@@ -60,12 +60,25 @@ async def played(file, turns):
 
 
 async def _play(warroom, number, last, random):
-    players = {seat: Caller(user_at(number, seat), f"Player {seat}", server=server_of(number)) for seat in SEATS}
+    players = _players(number)
     game = await warroom.lobby.open(players[1], server_of(number), channel_of(number), "empires", "", "24h")
     assert game.id == number
     for player in players.values():
         await warroom.lobby.join(number, player)
-    game = await warroom.lobby.start(number, players[1])
+    return await _play_turns(warroom, await warroom.lobby.start(number, players[1]), last, random)
+
+
+async def play_on(world, game, turns):
+    async with await Warroom.open(f"sqlite:///{world.file}") as warroom:
+        await _play_turns(warroom, await warroom.snapshot(game), turns, Random(game))
+
+
+def _players(game):
+    return {seat: Caller(user_at(game, seat), f"Player {seat}", server=server_of(game)) for seat in SEATS}
+
+
+async def _play_turns(warroom, game, last, random):
+    number, players = game.id, _players(game.id)
     for turn in range(1, last + 1):
         for seat in game.phase.playing[:: 2 if turn == last else 1]:
             if sentences := random_player(game.rules, game.view(seat), random):
