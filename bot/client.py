@@ -179,7 +179,7 @@ async def _work(token: str, database_url: str, shards: Shards, upkeep: Upkeep) -
     async with upkeep.listening():
         while True:
             async with (
-                take_charge(database_url, shards) as tenure,
+                take_charge(database_url, shards, upkeep.backups.before_upgrade) as tenure,
                 client(database_url, tenure=tenure, pace=pace) as bot,
                 upkeep.tending(bot),
             ):

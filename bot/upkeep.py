@@ -15,8 +15,8 @@ BACKUP_LOOK_SECONDS = 3600
 class Upkeep:
     def __init__(self, database_url: str, settings: Settings) -> None:
         self._address = settings.health
-        self._backups = DailyBackups(database_url, settings.backup_folder, settings.backups_kept)
-        self._health = Health(database_url, self._backups)
+        self.backups = DailyBackups(database_url, settings.backup_folder, settings.backups_kept)
+        self._health = Health(database_url, self.backups)
 
     def listening(self) -> AbstractAsyncContextManager[None]:
         """For the life of the process, so that a standby answers too."""
@@ -35,5 +35,5 @@ class Upkeep:
     async def _back_up_daily(self, bot: Host) -> None:
         await bot.wait_until_ready()
         while bot.warroom.store.shards.own(None):  # One process does it for all.
-            await self._backups.attend(bot.clock().date())
+            await self.backups.attend(bot.clock().date())
             await asyncio.sleep(BACKUP_LOOK_SECONDS)

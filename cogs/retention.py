@@ -18,7 +18,7 @@ from cogs.ui.messages import said
 _WARNING = f"""**Erase your name and Discord id, in every server?** This cannot be undone.
 - You leave your lobbies, and stop being a GM of your games.
 - Your ratings, press and settings go. Past games show you as “{NOBODY}”.
-- What you added to a server's library, and names that you gave to things in a game, stay, with no owner.
+- What you added to a server's library is deleted. Games keep their own copies, and the names that you gave to things.
 - Messages already in Discord, and exports that people have saved, stay as they are."""
 
 

@@ -7,6 +7,7 @@ from functools import partial
 
 import pytest
 
+from migrations import revisions
 from migrations.upgrade import upgrade
 from tests.support.databases import Cluster, rows_of
 
@@ -71,3 +72,17 @@ def database_url(new_database):
 def rows(database_url):
     """Runs a statement beside the bot, and returns its rows."""
     return partial(rows_of, database_url)
+
+
+@pytest.fixture
+def next_release(tmp_path_factory, monkeypatch):
+    """From the call on, this is a release with one more migration, v900, of these steps."""
+
+    def release(*steps):
+        scripts = shutil.copytree(revisions.scripts(), tmp_path_factory.mktemp("next") / "scripts")
+        head = f"revision, down_revision = 'v900', {revisions.known()[-1]!r}"
+        lines = ["from alembic import op", head, "def upgrade():", *map("  {}".format, steps)]
+        (scripts / "versions" / "v900_next.py").write_text("\n".join(lines))
+        monkeypatch.setattr(revisions, "scripts", lambda: scripts)
+
+    return release

@@ -24,8 +24,10 @@ async def write_backup(file: Path, db: str | None) -> None:
 
 
 async def restore_backup(file: Path, db: str | None) -> None:
-    games, kept = await restore(file, _url(db), system_clock())
+    games, kept, erased = await restore(file, _url(db), system_clock())
     print(f"Restored {counted(games, 'game')} from {file}.")
+    if erased:
+        print(f"Erased {counted(erased, 'user')} again, who had been erased after that backup was made.")
     if kept:
         print(f"What the database held before is in {kept}. Delete that once all is well.")
 

@@ -6,12 +6,13 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import URL, NullPool, func, select
+from sqlalchemy import URL, BigInteger, MetaData, NullPool, func, select
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.engine.errors import Refusal
-from migrations.upgrade import duplicate, is_behind, upgrade
+from migrations import revisions
+from migrations.upgrade import duplicate, is_behind, upgrade, upgrade_file
 from models import locks, sequences
 from models.addresses import Address, Postgres, address_of
 from models.claims import claim
@@ -40,10 +41,37 @@ async def copy_database(
             await stack.enter_async_context(without_bots(target))
             with _blamed_on(target):
                 async with _transaction(target, writing=True) as writer:
-                    await _empty(writer, target, replace)
-                    return await _fill(reader, source, writer)
+                    await _empty(writer, target, GameRow.metadata, replace)
+                    return await _fill(reader, source, writer, GameRow.metadata)
     except UnusableDatabase as error:
         raise Refusal(str(error)) from None
+
+
+async def dump(source: Postgres, file: Path) -> None:
+    """Writes a new SQLite file from one moment of the source. It is of the source's revision, however old."""
+    with _blamed_on(source):
+        async with _transaction(source, writing=False) as reader:
+            await _dump(reader, source, file)
+
+
+async def _dump(reader: AsyncConnection, source: Postgres, file: Path) -> None:
+    upgrade_file(file, await _revision(reader, source))
+    with _blamed_on(file):
+        async with _transaction(file, writing=True) as writer:
+            tables = MetaData()  # The models describe only the latest revision.
+            await writer.run_sync(tables.reflect, only=lambda name, _: name != "alembic_version")
+            for column in (column for table in tables.sorted_tables for column in table.primary_key):
+                if isinstance(column.type, BigInteger):  # A Discord id. SQLite numbers only what it calls INTEGER.
+                    column.autoincrement = False
+            await _empty(writer, file, tables, replace=True)
+            await _fill(reader, source, writer, tables)
+
+
+async def _revision(reader: AsyncConnection, address: Address) -> str:
+    await reader.run_sync(is_behind, address)  # It refuses one that is not ours.
+    if not (revision := await reader.run_sync(revisions.current)):
+        raise Refusal(f"The database {address} is empty, so there is nothing to copy.")
+    return revision
 
 
 @asynccontextmanager
@@ -75,13 +103,12 @@ async def _source(address: Address, live: bool) -> AsyncIterator[AsyncConnection
             await stack.enter_async_context(without_bots(address))
         with _blamed_on(address):
             reader = await stack.enter_async_context(_transaction(address, writing=False))
-            if await reader.run_sync(is_behind, address):
-                if not await reader.run_sync(lambda sync: sync.dialect.has_table(sync, GameRow.__tablename__)):
-                    raise Refusal(f"The database {address} is empty, so there is nothing to copy.")
-                if isinstance(address, Postgres):
-                    raise Refusal(f"The database {address} is from an older Warroom. Run this bot on it once first.")
+            if await _revision(reader, address) != revisions.known()[-1]:
                 copy = Path(stack.enter_context(TemporaryDirectory(prefix="warroom-"))) / "upgraded.db"
-                duplicate(address, copy)
+                if isinstance(address, Postgres):
+                    await _dump(reader, address, copy)
+                else:
+                    duplicate(address, copy)
                 await upgrade(copy)
                 reader = await stack.enter_async_context(_transaction(copy, writing=False))
         yield reader
@@ -101,8 +128,8 @@ async def _transaction(address: Address, writing: bool) -> AsyncIterator[AsyncCo
             await connection.commit()
 
 
-async def _empty(writer: AsyncConnection, target: Address, replace: bool) -> None:
-    for table in reversed(GameRow.metadata.sorted_tables):
+async def _empty(writer: AsyncConnection, target: Address, tables: MetaData, replace: bool) -> None:
+    for table in reversed(tables.sorted_tables):
         # A bot that has only been started, to see that it connects, leaves a memo and nothing else.
         if replace or table.name == MemoRow.__tablename__:
             await writer.execute(table.delete())
@@ -110,9 +137,9 @@ async def _empty(writer: AsyncConnection, target: Address, replace: bool) -> Non
             raise Refusal(f"The database {target} already holds data ({table.name}). Copy into an empty one.")
 
 
-async def _fill(reader: AsyncConnection, source: Address, writer: AsyncConnection) -> dict[str, int]:
+async def _fill(reader: AsyncConnection, source: Address, writer: AsyncConnection, tables: MetaData) -> dict[str, int]:
     counts = {}
-    for table in GameRow.metadata.sorted_tables:
+    for table in tables.sorted_tables:
         count = select(func.count()).select_from(table)
         with _blamed_on(source):
             counts[table.name] = (await reader.execute(count)).scalar_one()

@@ -8,7 +8,7 @@ from bot.engine.errors import Refusal
 from bot.services.errors import log
 from bot.services.shards import Shards
 from bot.services.store import Store
-from migrations.upgrade import upgrade
+from migrations.upgrade import BackUp, upgrade
 from models.addresses import Address, Postgres, address_of
 from models.claims import claim
 from models.errors import DatabaseAway, DatabaseInUse, UnusableDatabase
@@ -86,7 +86,7 @@ class Tenure:
 
 
 @asynccontextmanager
-async def take_charge(database_url: str, shards: Shards) -> AsyncIterator[Tenure]:
+async def take_charge(database_url: str, shards: Shards, back_up: BackUp | None = None) -> AsyncIterator[Tenure]:
     """On PostgreSQL it waits until the shards are free. On SQLite, a second process is refused."""
     try:
         address = address_of(database_url)
@@ -94,7 +94,7 @@ async def take_charge(database_url: str, shards: Shards) -> AsyncIterator[Tenure
         if isinstance(address, Postgres):
             assert tenure.lease
             try:
-                await _wait_for(tenure.lease, address, shards)
+                await _wait_for(tenure.lease, address, shards, back_up)
                 yield tenure
             finally:
                 tenure.lease.release()
@@ -117,12 +117,12 @@ async def _try(lease: Lease) -> bool:
         return False
 
 
-async def _wait_for(lease: Lease, address: Postgres, shards: Shards) -> None:
+async def _wait_for(lease: Lease, address: Postgres, shards: Shards, back_up: BackUp | None) -> None:
     said, upgraded, away = "", False, False
     while True:
         try:
             if not upgraded:
-                await upgrade(address)
+                await upgrade(address, back_up)
                 upgraded = True
             if away:
                 await lease.reach()

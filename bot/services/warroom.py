@@ -28,6 +28,7 @@ from bot.services.computers.hiring import Hiring
 from bot.services.departures import Departures
 from bot.services.directory import Directory
 from bot.services.disk import is_disk_full
+from bot.services.erasure import ledger
 from bot.services.erasure.service import Erasure
 from bot.services.history import History
 from bot.services.hosting import Hosting
@@ -118,7 +119,7 @@ class Warroom:
         return cls(store)
 
     async def tidy(self) -> None:
-        """Deletes the old receipts and the unused paintings."""
+        """Deletes the old receipts, the unused paintings, and old notes of erasures."""
         await _tidy(self.store)
 
     async def close(self) -> None:
@@ -140,6 +141,7 @@ async def _tidy(store: Store) -> None:
         async with store.database.writing() as session:
             await session.execute(delete(RequestRow).where(RequestRow.at < store.clock() - _REQUESTS_KEPT))
             await paintings.sweep(session)
+            await ledger.forget_old(session, store.clock())
     except SQLAlchemyError as error:
         if not is_disk_full(error):  # The bot must start on a full disk, to tell its players so.
             raise

@@ -52,6 +52,6 @@ if __name__ == "__main__":
     if sys.argv[1:]:
         asyncio.run(_start_the_bot(sys.argv[1]))
     else:
-        for library in ("discord.ext.commands", "sqlalchemy.ext.asyncio", "alembic.command", "simcord"):
+        for library in ("discord.ext.commands", "sqlalchemy.ext.asyncio", "simcord"):
             import_module(library)
         print(_megabytes())

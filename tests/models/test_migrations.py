@@ -1,15 +1,23 @@
 import asyncio
-import shutil
-from importlib.resources import files
+import sqlite3
+import subprocess
+import sys
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from sqlalchemy import NullPool, create_engine
 
+from bot.engine.errors import Refusal
+from bot.services.backups.daily import DailyBackups
+from bot.services.backups.making import back_up
+from bot.services.backups.restoring import restore
+from bot.services.copying import copy_database
 from bot.services.shards import UNSHARDED
 from bot.services.tenure import take_charge
-from bot.services.warroom import Warroom
+from bot.services.warroom import Warroom, system_clock
+from migrations import revisions
 from migrations.upgrade import upgrade
 from models.addresses import address_of
 from models.errors import DatabaseInUse, UnusableDatabase
@@ -28,16 +36,8 @@ async def url(database_url):
     return await with_a_game(database_url)
 
 
-@pytest.fixture
-def next_release(tmp_path):
-    def scripts_with(url, *steps):
-        scripts = shutil.copytree(str(files("migrations")), tmp_path / "scripts")
-        [(head,)] = rows_of(url, "SELECT * FROM alembic_version")
-        lines = ["import sqlalchemy as sa", "from alembic import op", f"revision, down_revision = 'next', {head!r}"]
-        (scripts / "versions" / "next.py").write_text("\n".join([*lines, "def upgrade():", *(f"  {s}" for s in steps)]))
-        return scripts
-
-    return scripts_with
+async def no_backup(_):
+    pass
 
 
 def contents(url):
@@ -71,17 +71,82 @@ def test_every_partial_index_is_partial_on_both():
 async def test_rebuilding_a_table_keeps_its_children_and_is_backed_up_first(tmp_path, next_release):
     url = await with_a_game(f"sqlite:///{tmp_path}/new folder/100% games.db")
     steps = ("with op.batch_alter_table('games', recreate='always') as games:", "  games.drop_column('outcome')")
-    await upgrade(address_of(url), next_release(url, *steps))
+    next_release(*steps)
+    await upgrade(address_of(url))
     assert rows_of(url, "SELECT player FROM seats") == [("Player 1",), ("Player 2",)]
     [backup] = (tmp_path / "new folder").glob("*.backup")
     assert rows_of(f"sqlite:///{backup}", "SELECT id, outcome FROM games") == [(1, None)]
+    assert {file.stat().st_mode & 0o777 for file in (backup, address_of(url))} == {0o600}
+
+
+async def test_sqlite_is_not_migrated_if_its_backup_does_not_fit(tmp_path, next_release, monkeypatch):
+    def fill_the_disk(_, copy):
+        copy.write_text("Half of it")
+        raise sqlite3.OperationalError("database or disk is full")
+
+    url = await with_a_game(f"sqlite:///{tmp_path}/games.db")
+    next_release("op.drop_table('memos')")
+    monkeypatch.setattr("migrations.upgrade.duplicate", fill_the_disk)
+    with pytest.raises(UnusableDatabase, match=r"no backup could be written .* disk is full"):
+        await upgrade(address_of(url))
+    assert rows_of(url, "SELECT * FROM memos") == [] and not list(tmp_path.glob("*backup*"))
+
+
+@pytest.mark.postgres
+async def test_postgresql_is_backed_up_first_and_the_old_release_can_go_back(
+    url, next_release, new_database, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "taken").touch()
+    rows_of(url, "INSERT INTO users VALUES (812345678901234567, false)")
+    before, scripts = contents(url), revisions.scripts
+    next_release("op.drop_column('seats', 'player')")
+    with pytest.raises(UnusableDatabase, match="Run the bot on it first"):
+        await upgrade(address_of(url))
+    with pytest.raises(Refusal, match=r"a backup first\. No backup was written .* Set BACKUP_DIR"):
+        await upgrade(address_of(url), DailyBackups(url, tmp_path / "taken", 7).before_upgrade)
+    assert contents(url) == before
+
+    async with take_charge(url, UNSHARDED, DailyBackups(url, None, 7).before_upgrade):
+        assert rows_of(url, "SELECT * FROM alembic_version") == [("v900",)]
+
+    monkeypatch.setattr(revisions, "scripts", scripts)
+    [backup] = tmp_path.glob("warroom.db.v*.backup")
+    assert rows_of(f"sqlite:///{backup}", "SELECT * FROM sqlite_sequence WHERE name = 'users'") == []
+    await restore(backup, back := new_database(bare=True), system_clock())
+    assert contents(back) == before
+
+
+@pytest.mark.postgres
+async def test_an_older_postgresql_can_be_backed_up_copied_and_restored_over(url, next_release, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    next_release("op.create_index('sooner', 'games', ['due_at'])")
+    assert await back_up(url, tmp_path / "old.db") == 1
+    assert (await copy_database(url, "sqlite:///copy.db"))["seats"] == 2
+    assert rows_of(url, "SELECT * FROM alembic_version") == [(revisions.known()[-2],)]
+    kept = (await restore(tmp_path / "old.db", url, system_clock())).kept
+    assert rows_of(f"sqlite:///{kept}", "SELECT * FROM alembic_version") == [(revisions.known()[-2],)]
+    assert rows_of(url, "SELECT version_num, id FROM alembic_version, games") == [("v900", 1)]
+
+
+def test_the_scripts_are_named_for_their_revisions(next_release):
+    next_release("pass")
+    scripts = ScriptDirectory(str(revisions.scripts())).walk_revisions()
+    assert [script.revision for script in scripts][::-1] == revisions.known()
+
+
+def test_alembic_is_not_loaded_for_a_database_that_is_up_to_date(empty_file):
+    code = "import sys, migrations.upgrade as it; it.upgrade_file(it.Path(sys.argv[1])); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code, empty_file], text=True).split()
+    assert "sqlalchemy" in loaded and "alembic" not in loaded
 
 
 @pytest.mark.parametrize("step", ["op.execute('UPDATE seats SET game_id = 9')", "op.execute('nonsense')"])
 async def test_a_migration_that_fails_changes_nothing(url, next_release, step):
-    scripts, before = next_release(url, "op.drop_table('memos')", step), contents(url)
-    with pytest.raises(UnusableDatabase):
-        await upgrade(address_of(url), scripts)
+    next_release("op.drop_table('memos')", step)
+    before = contents(url)
+    with pytest.raises(UnusableDatabase, match=r"cannot be used|would orphan"):
+        await upgrade(address_of(url), no_backup)
     assert contents(url) == before
 
 
@@ -101,10 +166,10 @@ async def test_a_database_that_is_not_ours_to_change_is_refused_untouched(url, s
 
 
 async def test_nothing_is_migrated_under_a_running_bot(url, next_release):
-    scripts = next_release(url, "op.drop_table('memos')")
     async with take_charge(url, UNSHARDED):
+        next_release("op.drop_table('memos')")
         with pytest.raises(DatabaseInUse, match="older Warroom is running"):
-            await upgrade(address_of(url), scripts)
+            await upgrade(address_of(url), no_backup)
         assert rows_of(url, "SELECT count(*) FROM memos") == [(0,)]
 
 

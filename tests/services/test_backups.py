@@ -1,8 +1,9 @@
 import asyncio
+import os
 import shutil
 import sqlite3
 from contextlib import closing
-from datetime import date
+from datetime import UTC, date, datetime
 from types import SimpleNamespace
 
 import pytest
@@ -13,9 +14,11 @@ from bot.services.backups.daily import DailyBackups
 from bot.services.backups.making import back_up
 from bot.services.backups.restoring import restore
 from bot.services.caller import Caller
+from bot.services.erasure.words import NOBODY
 from bot.services.shards import UNSHARDED
 from bot.services.tenure import take_charge
 from bot.services.warroom import Warroom
+from tests.support.seated import ANN, STRANGER
 
 ONE = Caller(seat=1)
 
@@ -80,7 +83,7 @@ async def test_a_restore_goes_back_keeps_what_it_replaced_and_plays_on(backup, w
     await warroom.orders.send(game, ONE, "Rent out Querious")
     await warroom.close()
 
-    games, kept = await restore(backup, database_url, clock())
+    games, kept, _ = await restore(backup, database_url, clock())
     again = await restore(backup, database_url, clock())
 
     assert games == 1 and again.kept != kept
@@ -96,6 +99,39 @@ async def test_the_buttons_of_lost_turns_fit_no_new_one(backup, warroom, game, d
     await restore(backup, database_url, clock())
     async with await Warroom.open(database_url) as restored:
         assert (await restored.turns.resolve(game)).phase_id > lost
+
+
+async def test_a_restore_brings_back_nobody_who_was_erased(warroom, seated, database_url, vault, clock, rows):
+    game = await seated()
+    await warroom.timing.reminders(STRANGER.user, False)
+    await back_up(database_url, vault / "before.db")
+    for user in (ANN.user, STRANGER.user, 404):
+        await warroom.erasure.erase(user)
+    await warroom.timing.reminders(STRANGER.user, False)  # This one has come back.
+    await back_up(database_url, vault / "after.db")
+    await warroom.close()
+
+    for file, erased, settings in (("before.db", 2, []), ("after.db", 0, [(STRANGER.user,)]), ("before.db", 2, [])):
+        clock.advance(days=1)
+        assert (await restore(vault / file, database_url, clock())).erased == erased
+        assert rows("SELECT id FROM users") == settings
+        async with await Warroom.open(database_url, clock) as restored:
+            after = await restored.snapshot(game)
+        assert (after.offered, [seat.player for seat in after.seats.values()]) == ([1], [NOBODY, "Ben", "Cat"])
+    clock.advance(days=88)
+    await (await Warroom.open(database_url, clock)).close()
+    assert rows("SELECT * FROM memos WHERE name LIKE 'erased%'") == []
+
+
+async def test_the_copies_from_upgrades_and_restores_go_after_30_days(game, database_url, vault, tmp_path):
+    stem = "games" if database_url.startswith("sqlite") else "warroom"
+    old = [f"{stem}.db.v1.backup", *(f"{stem}.before-restore-20291231-235959{end}" for end in (".db", "-2.db-wal"))]
+    kept = [f"{stem}.db.v2.backup", f"{stem}.before-restore-20300101-000000.db", f"{stem}.db.mine.backup"]
+    for name in (*old, *kept):
+        (tmp_path / name).touch()
+    os.utime(tmp_path / kept[0], (datetime(2030, 1, 1, tzinfo=UTC).timestamp(),) * 2)
+    await DailyBackups(database_url, vault, 1).attend(date(2030, 1, 31))
+    assert [name for name in (*old, *kept) if (tmp_path / name).exists()] == kept
 
 
 async def test_a_running_bot_is_refused(backup, database_url, game, clock, tmp_path):
@@ -144,7 +180,7 @@ async def test_the_log_of_a_crashed_bot_is_not_played_into_the_backup(live, back
     if wreck != "gone":
         crashed.write_bytes(live.read_bytes() if wreck == "as it was" else b"?" * 9000)
 
-    _, kept = await restore(backup, f"sqlite:///{crashed}", clock())
+    _, kept, _ = await restore(backup, f"sqlite:///{crashed}", clock())
 
     assert await draft_in(f"sqlite:///{crashed}", game) == ["Rent out Stain"]
     assert (kept is None) == (wreck == "gone")
@@ -152,20 +188,13 @@ async def test_the_log_of_a_crashed_bot_is_not_played_into_the_backup(live, back
         assert await draft_in(f"sqlite:///{kept}", game) == ["Rent out Stain", "Rent out Querious"]
 
 
-async def test_an_older_backup_is_upgraded_in_a_copy(live, backup, clock, vault, tmp_path, monkeypatch):
-    release = shutil.copytree(files.files("migrations"), tmp_path / "next")
-    [(head,)] = run_on(backup, "SELECT version_num FROM alembic_version")
-    step = "op.execute('ALTER TABLE games ADD COLUMN motto TEXT')"
-    (release / "versions/next.py").write_text(
-        f"from alembic import op\nrevision, down_revision = 'next', '{head}'\ndef upgrade(): {step}\n"
-    )
-    for module in ("migrations.upgrade", "bot.services.backups.files"):
-        monkeypatch.setattr(f"{module}.files", lambda _: release)
+async def test_an_older_backup_is_upgraded_in_a_copy(live, backup, clock, vault, next_release):
+    next_release("op.execute('ALTER TABLE games ADD COLUMN motto TEXT')")
     before = backup.read_bytes()
 
     await restore(backup, f"sqlite:///{vault}/new.db", clock())
 
-    assert run_on(vault / "new.db", "SELECT version_num, motto FROM alembic_version, games") == [("next", None)]
+    assert run_on(vault / "new.db", "SELECT version_num, motto FROM alembic_version, games") == [("v900", None)]
     assert backup.read_bytes() == before
     assert {file.name for file in vault.glob("[!.]*")} == {"it.db", "new.db"}
 

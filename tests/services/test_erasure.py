@@ -22,7 +22,7 @@ RENAMED = replace(ZOE, name='The "Marquise"')
 HOST_AS_MANAGER = replace(HOST, manager=True)
 TRACES = (b"812345678901234567", ZOE.user.to_bytes(8), b"Quill", b"Marquise")
 
-# Columns that could hold a person by their type, and that are known not to. Uploads are the server's: docs/hosting.md.
+# Columns that could hold a person by their type, and that are known not to. A game's own content stays with it.
 IMPERSONAL = {
     "servers": "id gm_role_id",
     "games": "kind status server_id channel_id options position schedule paused parked journal_hash outcome",
@@ -110,7 +110,8 @@ async def test_no_trace_is_left_anywhere_and_every_game_goes_on(warroom, start, 
     await warroom.lobby.join(lobby, ZOE)
     challenge = (await warroom.challenges.issue(ANN, 8, (ZOE.user, ZOE.name), "empires")).id
     duel = await start(9, HOST, ZOE, BEN, kind="duel")
-    await warroom.library.add(ZOE, Upload("army.txt", b"100 infantry\n"), "guards", "army")
+    await warroom.library.add(ZOE, Upload("army.txt", b"100 infantry\n"), "Quill guards", "army")
+    await warroom.library.add(ANN, Upload("army.txt", b"200 infantry\n"), "guards", "army")
     started = (playing, replaced, won, refereed, helped, mentioned)
     hashes = [json.loads(await warroom.archive.public_export(game))["hash"] for game in started]
     assert set(traces()) >= set(TRACES) - {ZOE.user.to_bytes(8)}  # Only a file shows that one.
@@ -129,7 +130,7 @@ async def test_no_trace_is_left_anywhere_and_every_game_goes_on(warroom, start, 
     assert (await warroom.snapshot(refereed)).gms == () and not (await warroom.snapshot(lobby)).seats
     assert (await warroom.snapshot(challenge)).status is Status.CANCELLED
     assert (await warroom.snapshot(duel)).outcome.winners == (2,)
-    assert (await warroom.library.listing(1))[0].name == "guards"
+    assert [entry.name for entry in await warroom.library.listing(1) if "guards" in entry.name] == ["guards"]
     for game in (playing, replaced, refereed):
         await warroom.turns.resolve(game, HOST_AS_MANAGER)
         assert (await warroom.overrides.end(game, HOST_AS_MANAGER, "draw")).status is Status.FINISHED

@@ -1,4 +1,4 @@
-"""A backup a day, of which the newest few are kept."""
+"""The backups that nobody asks for: one a day, of which the newest few are kept, and one before an upgrade."""
 
 import asyncio
 import re
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted
+from bot.services.backups import spares
 from bot.services.backups.files import PARTIAL, NoRoom, refusing
 from bot.services.backups.making import back_up, sqlite_file
 from bot.services.errors import log, log_fault
@@ -17,7 +18,9 @@ class DailyBackups:
     def __init__(self, database_url: str, folder: Path | None, keep: int) -> None:
         file = sqlite_file(database_url)
         self._url, self._keep = database_url, keep
-        self._stem = file.stem if file else "warroom"
+        self._database = file or Path.cwd() / "warroom.db"
+        """The copies from restores and upgrades are named after it, and lie beside it."""
+        self._stem = self._database.stem
         self.folder = (folder or (file.parent / "backups" if file else None)) if keep else None
         """None if there are to be none."""
         self.trouble: str | None = None
@@ -29,7 +32,7 @@ class DailyBackups:
             return
         try:
             with refusing(f"No backup could be written in {self.folder}"):
-                await self._make(self.folder / f"{self._stem}-{today}.db")
+                await self._make(self.folder / f"{self._stem}-{today}.db", today)
             self.trouble = None
         except Refusal as refusal:
             self.trouble = refusal.reason
@@ -37,7 +40,20 @@ class DailyBackups:
         except Exception as error:
             self.trouble = f"See error {log_fault(error, 'making the daily backup')} in the log."
 
-    async def _make(self, file: Path) -> None:
+    async def before_upgrade(self, revision: str) -> None:
+        """For PostgreSQL. If it fails, the upgrade does not begin."""
+        if not self._keep:
+            log.warning("BACKUP_KEEP is off, so the database is upgraded without a backup.")
+            return
+        file = (self.folder or self._database.parent) / f"{self._database.name}.{revision}.backup"
+        try:
+            games = await back_up(self._url, file)
+        except Refusal as refusal:
+            advice = "Set BACKUP_DIR to another folder, or BACKUP_KEEP=off to upgrade without one."
+            raise Refusal(f"The database needs upgrading, and a backup first. {refusal.reason} {advice}") from None
+        log.info("Backed up %s to %s before upgrading the database", counted(games, "game"), file)
+
+    async def _make(self, file: Path, today: date) -> None:
         older = await asyncio.to_thread(self._tidy, file)
         if older is None:
             return
@@ -50,6 +66,8 @@ class DailyBackups:
         for old in older[self._keep - 1 :]:
             await asyncio.to_thread(old.unlink, missing_ok=True)
         log.info("Backed up %s to %s", counted(games, "game"), file)
+        for folder in {file.parent, self._database.parent}:
+            await asyncio.to_thread(spares.delete_old, folder, self._database, today)
 
     def _tidy(self, file: Path) -> list[Path] | None:
         """Clears away what a crash left half written. Returns the other days' files, newest first, if one is due."""

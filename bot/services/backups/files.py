@@ -6,13 +6,12 @@ import sqlite3
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from importlib.resources import files
 from pathlib import Path
 
-from alembic.script import ScriptDirectory
 from sqlalchemy.exc import DBAPIError
 
 from bot.engine.errors import Refusal
+from migrations import revisions
 from models.errors import DatabaseAway, UnusableDatabase
 
 RESERVE = 100_000_000
@@ -74,10 +73,9 @@ def check(file: Path, name: object, stopped: Callable[[], bool] = bool) -> int:
         raise Refusal(f"{name} is an SQLite file, but not one of Warroom's.")
     with connect(file) as database:
         database.set_progress_handler(stopped, _STEPS_BETWEEN_LOOKS)
-        known = {script.revision for script in ScriptDirectory(str(files("migrations"))).walk_revisions()}
         if not (versions := {version for (version,) in database.execute("SELECT version_num FROM alembic_version")}):
             raise Refusal(f"{name} is damaged: it does not say which release wrote it.")
-        if not versions <= known:
+        if not versions <= {*revisions.known()}:
             raise Refusal(f"{name} was written by a newer Warroom. Upgrade this one to use it.")
         if (finding := database.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
             raise Refusal(f"{name} is damaged: {finding.splitlines()[-1]}.")

@@ -7,14 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from sqlalchemy import LargeBinary, String, func, literal, select
+from sqlalchemy import LargeBinary, MetaData, String, func, literal, select
 
 from bot.engine.errors import Refusal
 from bot.services.backups import files
-from bot.services.copying import copy_database
+from bot.services.copying import dump
 from models.addresses import Postgres, address_of
 from models.postgres import PostgresDatabase
-from models.tables import GameRow
 
 _Result = TypeVar("_Result")
 _WAL_MODE = b"\2\2"
@@ -36,7 +35,7 @@ async def back_up(database_url: str, file: Path) -> int:
             if isinstance(source, Postgres):
                 files.require_room(file, await _size_as_sqlite(source))
                 # On a loop of its own, since copying rows is work enough to slow every order.
-                await _in_thread(lambda stopped: asyncio.run(_copy_rows(database_url, draft, stopped)))
+                await _in_thread(lambda stopped: asyncio.run(_copy_rows(source, draft, stopped)))
             else:
                 await _in_thread(lambda stopped: files.copy_file(source, draft, stopped))
             games = await _in_thread(lambda stopped: files.check(draft, "The database", stopped))
@@ -70,18 +69,19 @@ async def _size_as_sqlite(address: Postgres) -> int:
     database, size = PostgresDatabase(address), 0
     try:
         async with database.reading() as session:
-            for table in GameRow.metadata.sorted_tables:
+            tables = MetaData()
+            await (await session.connection()).run_sync(tables.reflect)
+            for table in tables.tables.values():
                 long = (column for column in table.columns if isinstance(column.type, LargeBinary | String))
                 row = sum((func.coalesce(func.octet_length(column), 0) for column in long), literal(_ROW_BYTES) + 0)
-                if await session.scalar(select(func.to_regclass(table.name).is_not(None))):
-                    size += int(await session.scalar(select(func.sum(row)).select_from(table)) or 0)
+                size += int(await session.scalar(select(func.sum(row)).select_from(table)) or 0)
     finally:
         await database.close()
     return int(size * _PAGE_SLACK)
 
 
-async def _copy_rows(database_url: str, draft: Path, stopped: Callable[[], bool]) -> None:
-    copying = asyncio.create_task(copy_database(database_url, f"sqlite:///{draft}", live=True))
+async def _copy_rows(source: Postgres, draft: Path, stopped: Callable[[], bool]) -> None:
+    copying = asyncio.create_task(dump(source, draft))
     while not (await asyncio.wait([copying], timeout=0.2))[0]:
         if stopped():
             copying.cancel()

@@ -6,22 +6,28 @@ import shutil
 import sqlite3
 from contextlib import suppress
 from datetime import datetime
-from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.engine.errors import Refusal
 from bot.services.backups import files
 from bot.services.backups.making import back_up
+from bot.services.backups.spares import name_before_restore
 from bot.services.copying import copy_database, without_bots
+from bot.services.erasure import ledger
+from bot.services.warroom import Warroom
 from migrations.upgrade import upgrade
 from models.addresses import Postgres, address_of
+
+_ERASURES = f"SELECT name, value FROM memos WHERE name LIKE '{ledger.PREFIX}%'"
 
 
 class Restored(NamedTuple):
     games: int
     kept: Path | None
     """What the database held before, if there was one."""
+    erased: int
+    """How many users of the backup had been erased since, and have been erased again."""
 
 
 async def restore(file: Path, database_url: str, now: datetime) -> Restored:
@@ -29,18 +35,51 @@ async def restore(file: Path, database_url: str, now: datetime) -> Restored:
         target = address_of(database_url)
         games = await asyncio.to_thread(_checked, file, target)
         if isinstance(target, Postgres):
-            async with without_bots(target):  # Before any work is done. The copy asks again, and holds them off.
-                pass
-            await upgrade(target)
-            await back_up(database_url, kept := _free_name(Path.cwd() / "warroom.db", now))
-            await copy_database(f"sqlite:///{file}", database_url, live=True, replace=True)
-            return Restored(games, kept)
+            kept = await _keep(target, database_url, now)
+            with files.draft_of(kept) as draft:
+                erased = await _prepare(draft, file, kept, now)
+                await copy_database(f"sqlite:///{draft}", database_url, live=True, replace=True)
+            return Restored(games, kept, erased)
         live = await asyncio.to_thread(target.resolve)
         async with without_bots(live):
             with files.draft_of(live) as draft:
-                files.copy_file(file, draft, reserve=0)
-                await upgrade(draft)
-                return Restored(games, _replace(live, draft, now))
+                erased = await _prepare(draft, file, live, now)
+                return Restored(games, _replace(live, draft, now), erased)
+
+
+async def _keep(target: Postgres, database_url: str, now: datetime) -> Path:
+    """Backs up what is about to be replaced, and gives the database this release's tables."""
+    kept = name_before_restore(Path.cwd() / "warroom.db", now)
+
+    async def keep(_: str = "") -> None:
+        await back_up(database_url, kept)
+
+    async with without_bots(target):  # Before any work is done. The copy asks again, and holds them off.
+        pass
+    await upgrade(target, keep)
+    if not kept.exists():
+        await keep()
+    return kept
+
+
+async def _prepare(draft: Path, backup: Path, replaced: Path, now: datetime) -> int:
+    """Copies the backup, with what must outlast the database that it replaces. Returns how many users it erased."""
+    files.copy_file(backup, draft, reserve=0)
+    await upgrade(draft)
+    with files.connect(draft) as database:
+        database.execute("PRAGMA journal_mode=WAL")
+        _skip_used_ids(replaced, database)
+        erasures = {*_rows_of(replaced, _ERASURES)} - {*database.execute(_ERASURES)}
+    if not erasures:
+        return 0
+    async with await Warroom.open(f"sqlite:///{draft}", lambda: now) as warroom:
+        async with warroom.store.database.reading() as session:
+            users = await ledger.users_among(session, dict(erasures))
+        for user in users:
+            await warroom.erasure.erase(user)
+        for name, time in erasures:  # With their first times, or a user who has come back would be erased each time.
+            await warroom.store.remember(name, time)
+    return len(users)
 
 
 def _checked(file: Path, target: Path | Postgres) -> int:
@@ -63,11 +102,8 @@ def _checked(file: Path, target: Path | Postgres) -> int:
 
 def _replace(live: Path, draft: Path, now: datetime) -> Path | None:
     """At every moment there is a database, so that a bot which starts after a crash here cannot begin an empty one."""
-    kept, existed = _free_name(live, now), live.exists()
-    with files.connect(draft) as database:
-        if existed:
-            _skip_used_ids(live, database)
-        database.execute("PRAGMA journal_mode=WAL")
+    kept, existed = name_before_restore(live, now), live.exists()
+    draft.chmod(0o600)
     if existed:
         _inherit_access(live, draft)
         try:
@@ -81,15 +117,16 @@ def _replace(live: Path, draft: Path, now: datetime) -> Path | None:
     return kept if existed else None
 
 
-def _skip_used_ids(live: Path, restored: sqlite3.Connection) -> None:
-    """Buttons of the games and turns that are being lost are still in Discord, and must not fit new ones.
+def _rows_of(replaced: Path, query: str) -> list[Any]:
+    """Opening and closing the old file also folds its log into it. It may be gone, or past reading."""
+    with suppress(sqlite3.Error), files.connect(replaced) as old:
+        return old.execute(query).fetchall()
+    return []
 
-    Opening and closing the old file also folds its log into it. It may be past reading, which is why it is replaced.
-    """
-    used = []
-    with suppress(sqlite3.Error), files.connect(live) as old:
-        used = old.execute("SELECT name, seq FROM sqlite_sequence").fetchall()
-    for table, last in used:
+
+def _skip_used_ids(replaced: Path, restored: sqlite3.Connection) -> None:
+    """Buttons of the games and turns that are being lost are still in Discord, and must not fit new ones."""
+    for table, last in _rows_of(replaced, "SELECT name, seq FROM sqlite_sequence"):
         if not restored.execute("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?", (last, table)).rowcount:
             restored.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, last))
 
@@ -99,9 +136,3 @@ def _inherit_access(live: Path, draft: Path) -> None:
     shutil.copymode(live, draft)
     with suppress(PermissionError, AttributeError):
         os.chown(draft, live.stat().st_uid, live.stat().st_gid)
-
-
-def _free_name(beside: Path, now: datetime) -> Path:
-    stem = f"{beside.stem}.before-restore-{now:%Y%m%d-%H%M%S}"
-    names = (beside.with_name(f"{stem}{f'-{number}' * (number > 1)}.db") for number in count(1))
-    return next(name for name in names if not name.exists())

@@ -23,14 +23,16 @@ class Signed(NamedTuple):
     name: Column | None = None
 
 
-OWN_ROWS: tuple[Column, ...] = (UserRow.id, AttendanceRow.user_id, OutboxRow.gm_id, PressRow.user_id, CopyRow.user_id)
-"""These go with their user."""
+OWN_ROWS: tuple[Column, ...] = (
+    *(UserRow.id, AttendanceRow.user_id, OutboxRow.gm_id, PressRow.user_id),
+    *(LibraryRow.user_id, CopyRow.user_id),
+)
+"""These go with their user. An uploaded file may name its author in ways that no search would find."""
 
 SIGNED = (
     Signed(JournalRow.user_id),
     Signed(OutboxRow.attempted_to),
     Signed(ProposalRow.gm_id, ProposalRow.gm_name),
-    Signed(LibraryRow.user_id),
     Signed(PlacingRow.user_id, PlacingRow.name),
 )
 

@@ -11,7 +11,7 @@ from sqlalchemy import Executable, delete, select, union, update
 from bot.engine.errors import Refusal
 from bot.services import vacancies
 from bot.services.caller import Caller
-from bot.services.erasure import places
+from bot.services.erasure import ledger, places
 from bot.services.erasure.residue import clear_residue
 from bot.services.erasure.words import NOBODY, Person
 from bot.services.errors import log
@@ -83,6 +83,7 @@ class Erasure:
             connection = await session.connection()
             changed = [(await connection.execute(step)).rowcount for step in steps]
             await paintings.sweep(session)
+            await ledger.note(session, user, self._store.clock())
         return any(changed)
 
 
