@@ -17,6 +17,7 @@ from bot.engine.reading.scanner import scan
 from bot.engine.reading.sentences import RUN_ON, Segment, Sentence, sentences
 from bot.engine.reading.sharing import Heading, borrow_from_heading, groups, share
 from bot.engine.reading.subjects import for_subject, is_joint_subject, names_another_subject
+from bot.engine.reading.unknown import has_unknown_verb
 from bot.engine.reading.words import Hedge, Role, Sense, named
 
 _NOT_MEANT = (Hedge.NEGATION, Hedge.QUESTION)
@@ -179,7 +180,8 @@ class _Parser:
         shapes = next((heading.shapes for heading in reversed(over) if heading.shapes), [])
         if read := self.reader.without_verb(segment, given, before, shapes):
             return read
-        if not before and given and not segment.having(Role.UNKNOWN):
+        foreign = has_unknown_verb(segment, given)
+        if not (before or foreign) and given and not segment.having(Role.UNKNOWN):
             return self._completed_by(segment, given, over, more)
         in_a_list = segment.join == "and" or any(not later.verb and later.join == "and" for later in more[:1])
         unknown = segment.having(Role.UNKNOWN)
@@ -188,10 +190,7 @@ class _Parser:
             return [self.reader.unknown_item(segment, before)]
         if before and segment.join == "and" and all(word.role is Role.SPARE for word in segment.words):
             return [self.reader.unknown_item(segment, before)]  # "…and back"
-        counted = any(word.text.isdigit() for word in segment.words)
-        if unknown == segment.words[:1] and counted and len(given) > 1 and not segment.hedge:
-            return [self.reader.unknown_verb(segment)]
-        return []
+        return [self.reader.unknown_verb(segment)] if foreign else []
 
     def _spoil(self, group: Sequence[Part], tail: Part) -> None:
         """Words left over at the end of an order could change its meaning, so it falls with them."""
@@ -236,7 +235,7 @@ class _Parser:
         """ "In Paradis, build…"."""
         names = all(phrase.senses and phrase.senses[0].kind not in self.grammar.countable for phrase in given)
         plain = not any(word.role in (Role.UNKNOWN, Role.HEDGE) or word.value == "copula" for word in segment.words)
-        if not (given and names and plain) or segment.verb:
+        if not (given and names and plain) or segment.verb or has_unknown_verb(segment, given):
             return False
         return not (self.grammar.strict and self.reader.without_verb(segment, list(given), None, []))  # "T2 to G4, …"
 

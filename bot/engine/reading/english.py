@@ -63,7 +63,8 @@ COMMON: list[tuple[Role, Any, str]] = [
     (Role.FILLER, "of", "of|belonging to|owned by"),
     (Role.FILLER, "", "will|shall|must|'ll|gonna|{decide|decided|choose|chose|intend|elect|opt|have} to"),
     (Role.FILLER, "", "please|pls|plz|kindly|if you please|thanks|thank you|thx|ty|cheers|lol|haha|gg|gl|hi|hello|hey"),
-    (Role.FILLER, "", "ok|okay|alright|right|well|yes|yeah|yep|oh|um|uh|hmm|sir|gm|bot|warroom|referee|just|only"),
+    (Role.FILLER, "", "fear not|ok|okay|alright|right|well|yes|yeah|yep|oh|um|uh|hmm|sir|gm|bot|warroom|referee"),
+    (Role.FILLER, "", "just|only"),
     (Role.FILLER, "", "now|right now|for now|{for|} this {turn|round}|today|immediately|at once|right away|asap"),
     (Role.FILLER, "", "first|firstly|second|secondly|third|thirdly|finally|lastly|also|additionally|meanwhile"),
     (Role.FILLER, "", "as well|again|hereby|officially|formally|simply|quickly|straight|directly|go ahead and"),
@@ -99,7 +100,10 @@ COMMON: list[tuple[Role, Any, str]] = [
         "{on|upon} {delivery|receipt|payment}|{as a|} last resort|worst case|permitting|fallback|contingency",
     ),
     (Role.HEDGE, Hedge.DOUBT, "plan b|backup plan|option|options|alternative|alternatively|tentative|proposal"),
+    (Role.HEDGE, Hedge.CONDITION, "{funds|cash|money|budget|time} allowing|where possible|{as|where} needed"),
     (Role.HEDGE, Hedge.DOUBT, "{do not|don't|dont} submit|not final"),
+    (Role.HEDGE, Hedge.DOUBT, "tentatively|provisional|provisionally|optional|optionally|tbd|tbc|undecided|unsure"),
+    (Role.HEDGE, Hedge.DOUBT, "plan a|bluff|fake {order|orders}|{note|reminder} to self|old {order|orders}"),
     (Role.HEDGE, Hedge.EXCEPTION, "bar|save for|besides|excluded|exempt"),
     (Role.HEDGE, Hedge.KEEP, "reserve|reserving|set aside"),
     (
@@ -107,7 +111,11 @@ COMMON: list[tuple[Role, Any, str]] = [
         Hedge.REPLACEMENT,
         "replacing|sorry|typo|edit|revised|amended|update|updated|change of {plan|plans}|in total",
     ),
-    (Role.HEDGE, Hedge.RETRACTION, "cancelled|canceled|retracted|disregard|ignore this"),
+    (Role.HEDGE, Hedge.RETRACTION, "cancelled|canceled|retracted|disregard|ignore {this|it|me|above|the above}"),
+    (Role.HEDGE, Hedge.RETRACTION, "please ignore|abort|postponed|on hold|hold that thought|null and void|/ s"),
+    (Role.HEDGE, Hedge.RETRACTION, "bad idea|changed my mind|my {bad|mistake}|{that|this} {is|was|'s} a mistake"),
+    (Role.HEDGE, Hedge.RETRACTION, "wrong {channel|chat|game|thread|window|order}|do the opposite"),
+    (Role.HEDGE, Hedge.EXCEPTION, "{double|triple|halve|half of} {that|it}"),
     (Role.HEDGE, Hedge.QUESTION, "{can|could|should|would|may|shall|will|do|does|did|am|are} {i|we|you}|is it|what"),
     (Role.HEDGE, Hedge.QUESTION, "how|why|where|who|which|whats|wonder|wondering|is there|are there"),
     (Role.HEDGE, Hedge.DOUBT, "maybe|perhaps|might|may|could|can|should|would|'d|probably|possibly|hopefully|idk"),
@@ -119,6 +127,7 @@ COMMON: list[tuple[Role, Any, str]] = [
     ),
     (Role.HEDGE, Hedge.TIME, "{next|last|per|following|previous|another|a later} {turn|round|week|time}"),
     (Role.HEDGE, Hedge.TIME, "{every|each} {week|time|day}|every {other|second} turn"),
+    (Role.HEDGE, Hedge.TIME, "{starting|from|on|next} {monday|tuesday|wednesday|thursday|friday|saturday|sunday}"),
     (Role.HEDGE, Hedge.EVERY_TURN, "{every|each} {turn|round}|standing {order|orders}"),
     (Role.HEDGE, Hedge.TIME, "later|tomorrow|yesterday|soon|eventually|someday|some day|one day|already|earlier"),
     (Role.HEDGE, Hedge.TIME, "turn after|turns|future|previously|ago|always|from now on|was|were|had|did|twice"),
@@ -162,3 +171,13 @@ COMMON: list[tuple[Role, Any, str]] = [
 
 GUARDING = frozenset(f"to {verb}" for verb in _GUARDING.split("|"))
 """Reasons that can also name a destination: "send a fleet to guard Stain"."""
+
+_FOREIGN_VERBS = (
+    "abandon ambush arm blockade board bomb bribe capture cloak conquer convoy decommission demolish dismantle disband "
+    "entrench escort evacuate explore extract flank fortify harass harvest hire infiltrate intercept investigate land "
+    "liberate load loot merge mobilise mobilize nuke plunder rebuild recapture recon recycle refit refuel relieve "
+    "rename repair research resupply retake sabotage salvage scan scout scuttle seize spy steal surrender surround "
+    "survey target tax teleport terraform unload upgrade"
+)
+FOREIGN_VERBS = frozenset(_FOREIGN_VERBS.split())
+"""What players of other games order. A game that has no such order refuses one, rather than pass it over as story."""

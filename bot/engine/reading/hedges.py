@@ -22,6 +22,8 @@ _REASONS = {
     Hedge.RETRACTION: "You seem to take this back with {}. Send it again if you meant it.",
 }
 _CAN_STAND_ALONE = (Hedge.TIME, Hedge.DOUBT, Hedge.EXCEPTION, Hedge.NEGATION, Hedge.EVERY_TURN)
+_WAVES = ("not", "no", "nope", "nah", "skip")
+_WAVED = {"it", "that", "this", "yet"}
 _BACKWARD = ("only if", "only when", "only after", "unless", "provided", "providing", "as long as", "so long as")
 
 
@@ -39,6 +41,8 @@ def spread_hedges(sentences: Sequence[Sentence]) -> None:
                 if sentence.heads and word.value is Hedge.EVERY_TURN and word is sentence.segments[-1].words[-1]:
                     continue  # It is about what follows the colon.
                 _reach(word, sentence.segments, place, earlier, later)
+            if only := _narrows(segment, sentence.segments[:place]):
+                _mark(_last_order(sentence.segments[:place]), only)
         if sentence.question:
             opener = next((place for place, part in enumerate(sentence.segments) if _asks(part)), 0)
             _mark(sentence.segments[opener:], sentence.question)
@@ -67,6 +71,10 @@ def _reach(
         and not segment.substantial
         and bool(segment.having(Role.UNKNOWN) or segment.having(Role.ARTICLE))
     )
+    if word.value in (Hedge.TIME, Hedge.DOUBT) and _is_a_tag(segment, before):
+        story = False  # "Rent out Stain, effective turn 4"
+    if _waves_off(word, segment) and not any(other.verb for other in segments):
+        word, story = replace(word, value=Hedge.RETRACTION), False
     if word is segment.lead and word.text.lower() == "should":
         word = replace(word, value=Hedge.CONDITION)  # "should they attack"
     match word.value:
@@ -95,7 +103,8 @@ def _reach(
                 _mark([other for other in (*segments, *nearby) if _takes_all(other)], word)
         case Hedge.RETRACTION if not story and not (segment.command and word.start < segment.command.start):
             _mark([segment] if not opens or (segment.verb is None and segment.substantial) else [], word)
-            _mark(_last_order(before or earlier) if opens else [], word)
+            orders = any(other.verb or other.substantial for other in before)  # not so in "On reflection, no"
+            _mark(_last_order(before if orders else earlier or before) if opens else [], word)
             _mark(_sharing_its_verb(segments[place + 1 :]), word)
         case Hedge.REPLACEMENT if segment.verb:
             _make_corrections([segment], word)
@@ -108,6 +117,31 @@ def _reach(
             _make_standing(rest if order_follows or not before else _last_order(before))
         case Hedge.EVERY_TURN:
             _make_standing(_last_order(segments[: place + 1]))
+
+
+def _is_brief(segment: Segment) -> bool:
+    """Too little to be a statement of its own."""
+    tells = any(word.is_a(Role.FILLER, "subject", "copula") for word in segment.words)
+    return segment.verb is None and len(segment.words) <= 3 and not tells
+
+
+def _is_a_tag(segment: Segment, before: Sequence[Segment]) -> bool:
+    """A few words after an order's comma, which can be about nothing else."""
+    return segment.join == "," and bool(before) and before[-1].verb is not None and _is_brief(segment)
+
+
+def _narrows(segment: Segment, before: Sequence[Segment]) -> Word | None:
+    """The "only" of "Move a fleet to Stain, observers only"."""
+    only = next((word for word in (*segment.words[:1], *segment.words[-1:]) if word.text.lower() == "only"), None)
+    if only and segment.having(Role.UNKNOWN) and _is_a_tag(segment, before):
+        return replace(only, role=Role.HEDGE, value=Hedge.EXCEPTION)
+    return None
+
+
+def _waves_off(word: Word, segment: Segment) -> bool:
+    """ "Better not" and "Skip it" refuse nothing that they name, so they refuse the order before them."""
+    rest = {other.text.lower() for other in segment.words if other.start > word.start}
+    return word.text.lower() in _WAVES and _is_brief(segment) and rest <= _WAVED and not segment.having(Role.NUMBER)
 
 
 def _negate(word: Word, segments: Sequence[Segment], place: int) -> None:

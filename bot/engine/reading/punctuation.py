@@ -64,7 +64,7 @@ def _turn_numbers(words: list[Word], turn: int | None) -> list[Word]:
     places = [
         at
         for at, word in enumerate(words[:-1])
-        if word.text.lower() in ("turn", "round")
+        if (word.text.lower() in ("turn", "round") or (word.text.lower() == "t" and word.end == words[at + 1].start))
         and words[at + 1].role is Role.NUMBER
         and (word.role is Role.UNKNOWN or any(mark.is_a(Role.MARK, ":") for mark in words[at + 2 : at + 3]))
     ]
@@ -73,7 +73,8 @@ def _turn_numbers(words: list[Word], turn: int | None) -> list[Word]:
         first = at - 1 if at and words[at - 1].is_a(Role.MARKER, "on", "in", "for", "by") else at
         title = only and (first == at or words[first].value == "for") and _titles_a_line(words, first, at + 2)
         now = words[at + 1].value == turn or title
-        text = " ".join(word.text for word in words[first : at + 2])
+        gap = " " * (words[at].end < words[at + 1].start)
+        text = " ".join(word.text for word in words[first : at + 1]) + gap + words[at + 1].text
         role, value = (
             (Role.FILLER, "" if words[at + 1].value == turn else OTHER_TURN) if now else (Role.HEDGE, Hedge.TIME)
         )

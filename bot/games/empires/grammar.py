@@ -117,7 +117,6 @@ SHAPES = (
         "move",
         "move|mv|send|go|jump|fly|advance|transfer|relocate|shift|deploy|redeploy|dispatch|bring|take|head|warp|march|"
         "sail|travel|proceed|return|retreat|withdraw|pull|recall|report to|split|set course|make for|depart|"
-        ""
         "{pull|fall|move|send|bring|go|head} back|reposition|movement|push",
         (
             Slot("what", (FLEET, NUMBER), (None, "with"), spelled=True, leads=True, lists=True),

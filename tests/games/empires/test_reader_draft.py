@@ -188,3 +188,18 @@ def test_finding_a_region(text, region):
 def test_a_region_that_cannot_be_found(text, reason):
     with pytest.raises(Refusal, match=reason):
         find_region(GAME.view(usual(), 1, {}), text)
+
+
+@pytest.mark.parametrize(
+    "text", ["Fortify Stain", "please upgrade the tower in Stain", "Blockade Khanid", "disband the defense fleet"]
+)
+def test_an_order_that_the_game_lacks_does_not_let_the_turn_end(text):
+    receipt = send(f"{text}, done")
+    assert "I know no order that starts with" in reasons(receipt)
+    assert not receipt.ready
+
+
+@pytest.mark.parametrize("text", ["Remember Stain!", "Glory to Paradis!", "Defend Paradis.", "Surrender, Red!"])
+def test_a_cry_lets_the_turn_end(text):
+    receipt = send(f"{text} Done")
+    assert (receipt.refused, receipt.ready) == ([], True)
