@@ -8,7 +8,9 @@ from bot.engine.errors import Illegal
 from bot.engine.reading.grammar import NUMBER, Grammar, Shape, Slot
 from bot.engine.reading.normalise import normalise
 from bot.engine.reading.reader import Reader
-from bot.engine.reading.vocabulary import Noun, spellings
+from bot.engine.reading.scanner import scan
+from bot.engine.reading.vocabulary import Noun, Vocabulary, literal, spellings
+from bot.engine.reading.words import Role
 
 CITIES = ("Oakmere", "Tarn", "Barn", "High Ford", "Low Ford")
 
@@ -88,3 +90,9 @@ def test_struck_text_is_withdrawn(struck):
 
 def test_spellings():
     assert list(spellings("a|{b|c {d|}|} e")) == [("a",), ("b", "e"), ("c", "d", "e"), ("c", "e"), ("e",)]
+
+
+@pytest.mark.parametrize(("text", "count"), [("Mark II*", 1), ("Mark II", 1), ("Mark II* Mark II*", 2)])
+def test_a_star_in_a_name_is_no_correction(text, count):
+    vocabulary = Vocabulary([Noun("kind", "mark", literal("Mark II*"))])
+    assert [word.role for word in scan(normalise(text).text, vocabulary)] == [Role.NOUN] * count

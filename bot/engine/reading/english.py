@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bot.engine.reading.normalise import STAR
 from bot.engine.reading.words import ALL, IT, ME, THERE, Hedge, Role, Sense
 
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -115,6 +116,7 @@ COMMON: list[tuple[Role, Any, str]] = [
     (Role.HEDGE, Hedge.RETRACTION, "please ignore|abort|postponed|on hold|hold that thought|null and void|/ s"),
     (Role.HEDGE, Hedge.RETRACTION, "bad idea|changed my mind|my {bad|mistake}|{that|this} {is|was|'s} a mistake"),
     (Role.HEDGE, Hedge.RETRACTION, "wrong {channel|chat|game|thread|window|order}|do the opposite"),
+    (Role.HEDGE, Hedge.RETRACTION, STAR),
     (Role.HEDGE, Hedge.EXCEPTION, "{double|triple|halve|half of} {that|it}"),
     (Role.HEDGE, Hedge.QUESTION, "{can|could|should|would|may|shall|will|do|does|did|am|are} {i|we|you}|is it|what"),
     (Role.HEDGE, Hedge.QUESTION, "how|why|where|who|which|whats|wonder|wondering|is there|are there"),

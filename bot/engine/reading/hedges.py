@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from bot.engine.prose import quoted
+from bot.engine.reading.normalise import STAR
 from bot.engine.reading.sentences import RUN_ON, Segment, Sentence
 from bot.engine.reading.words import ALL, Hedge, Role, Word
 
@@ -28,6 +29,8 @@ _BACKWARD = ("only if", "only when", "only after", "unless", "provided", "provid
 
 
 def reason(hedge: Word) -> str:
+    if hedge.text == STAR:
+        return "A star reads as a correction, and I cannot tell of what. Send the order again as you mean it."
     return _REASONS[hedge.value].format(quoted(hedge.text))
 
 

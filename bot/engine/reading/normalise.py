@@ -9,6 +9,9 @@ import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
+STAR = "∗"
+"""What is left of a star that corrects a word."""
+
 _STRUCK = re.compile(
     r"~~(.*?)(?:~~|\Z)"
     r"|\[(?:s|strike|del|strikethrough)\](.*?)(?:\[/(?:s|strike|del|strikethrough)\]|\Z)"
@@ -21,10 +24,10 @@ _CHARACTERS = str.maketrans(
     dict.fromkeys("‘’‚‛′´ʼ", "'")
     | dict.fromkeys("“”„‟«»″", '"')
     | dict.fromkeys("‐‑‒–—―−", "-")
-    | dict.fromkeys("⇒⇨⇾⟶⟹➔➙➛➜➝➞➟➠➡⮕⭢↦🡒🡢", "→")
-    | dict.fromkeys("⇐⇦⟵⟸⬅⭠", "←")
+    | dict.fromkeys("⇒⇨⇾⟶⟹➔➙➛➜➝➞➟➠➡⮕⭢↦🡒🡢⏩", "→")
+    | dict.fromkeys("⇐⇦⟵⟸⬅⭠◀⏪", "←")
     | dict.fromkeys("●○◦▪▫■□‣⁃·∙►▸▶➤➢✓✔✅☑🔹🔸", "•")
-    | dict.fromkeys("❌❎✗✘🚫⛔", " not ")
+    | dict.fromkeys("❌❎✗✘🚫⛔👎", " not ")
     | dict.fromkeys("×✕✖", "x")
     | dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n")
     | {"。": ".", "、": ",", "¿": "", "¡": "", "❓": "?", "❔": "?"}
@@ -66,6 +69,9 @@ _REWRITES: list[tuple[re.Pattern[str], _Replacement]] = [
         (r" $", ""),
     )
 ]
+_BETWEEN_WORDS = re.compile(r"(?<=\w)[ \t]*([👉👈🔄🔁🤝⇄⇆])[\ufe0f🏻-🏿]*[ \t]*(?=\w)")
+"""These mean something only there. Elsewhere they are bullets or cheer."""
+_CORRECTING = re.compile(r"(?<=[^\s:*])\s+\*(?=\w)|(?<=[^\W\d])\*(?![^\W\d]|\*)")
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 ,']*\.?")
 _UNUSUAL = re.compile(r"[^ -~]")
 _NUMBERED = re.compile(r"(?<![^\s,;])\(?(\d+)[.)](?= ?[^\W\d])")
@@ -88,7 +94,8 @@ def normalise(text: str) -> Normalised:
 
     text = _STRUCK.sub(withdraw, text.replace("\r\n", "\n"))
     text = re.sub(r"(?m)^[ \t]*(\d)\ufe0f?\u20e3", r"\1) ", text)
-    text = "\n".join(_unfold_list(line) for line in _fold(text).split("\n"))
+    text = _BETWEEN_WORDS.sub(lambda sign: {"👉": " → ", "👈": " ← "}.get(sign[1], " ↔ "), text)
+    text = "\n".join(_unfold_list(line) for line in _mark_correction(_fold(text)).split("\n"))
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return Normalised(text.strip(), withdrawn)
@@ -107,6 +114,13 @@ def _plain(letter: str) -> str:
     if category in ("Mn", "Me", "Cf"):
         return ""
     return " " if category in ("So", "Cc", "Cs", "Co") or (category == "Sk" and letter > "~") else letter
+
+
+def _mark_correction(text: str) -> str:
+    """In chat, "rent out Stain *Querious" corrects a word. Stars in pairs are emphasis, and others are bullets."""
+    if re.sub(r"\*\*|(?m:^[ \t]*\* )", "", text).count("*") != 1:
+        return text
+    return _CORRECTING.sub(lambda star: f"{star[0][:-1]} {STAR}", text)
 
 
 def _unfold_list(line: str) -> str:

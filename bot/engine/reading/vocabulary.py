@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 import assets
 from bot.engine.numbers import LARGE
 from bot.engine.reading.english import COMMON
-from bot.engine.reading.normalise import normalise
+from bot.engine.reading.normalise import STAR, normalise
 from bot.engine.reading.words import Hedge, Role, Sense, Verb
 
 Key = tuple[str, ...]
@@ -124,7 +124,9 @@ class Vocabulary:
         for noun in nouns:
             for pattern, plural in ((noun.spellings, False), (noun.plurals, True)):
                 for key in filter(None, spellings(pattern)):
-                    self._add_sense(key, Sense(noun.kind, noun.value, plural), loose=False)
+                    # A name with a star keeps it only in a message that has no other.
+                    for form in dict.fromkeys((key, tuple(token for token in key if token != STAR))):
+                        self._add_sense(form, Sense(noun.kind, noun.value, plural), loose=False)
             if noun.name:
                 self._names.append(noun)
 
