@@ -1,6 +1,6 @@
 """Maps of any sizes, as one GIF: the only animation that every Discord client plays by itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from io import BytesIO
 from typing import NamedTuple
 
@@ -29,8 +29,8 @@ _SAMPLES = 4
 
 
 class Frame(NamedTuple):
-    png: bytes
-    """No larger than `FRAME`."""
+    png: Callable[[], bytes]
+    """Fetches it, so that only one is in memory. No larger than `FRAME`."""
     title: str
     number: int
     """Its place in the whole game, from 1."""
@@ -38,7 +38,7 @@ class Frame(NamedTuple):
 
 def animate(frames: Sequence[Frame], most_bytes: int) -> tuple[bytes, int]:
     """The GIF, and how many frames it has. To fit, it is made smaller, and then loses frames, but never its ends."""
-    heights = sorted(Image.open(BytesIO(frame.png)).height for frame in frames)
+    heights = sorted(Image.open(BytesIO(frame.png())).height for frame in frames)
     height = heights[len(heights) * 3 // 4]  # A few tall frames shrink, rather than leave all the others in a void.
     count, width = len(frames), WIDTH
     while True:
@@ -89,7 +89,7 @@ def _encoded(frames: Sequence[Frame], width: int, height: int) -> Iterator[bytes
 
 def _composed(frame: Frame, last: int, height: int) -> Image.Image:
     image = Image.new("RGB", (WIDTH, HEADER + height), rgb(SPACE))
-    board: Image.Image = Image.open(BytesIO(frame.png))
+    board: Image.Image = Image.open(BytesIO(frame.png()))
     board = fitted(board.convert("RGB"), (WIDTH, height)) if board.height > height else board
     image.paste(board, ((WIDTH - board.width) // 2, HEADER))  # At the top, or it would jump as its legend grows.
     count = words(f"{frame.number} / {last}", type.SMALLEST, GREY)

@@ -1,6 +1,7 @@
 """A replay's drawing, as jobs for a worker process: so this module needs neither Discord nor the database."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from bot.engine.content.painted import gallery
@@ -23,7 +24,8 @@ class Still(NamedTuple):
 class Shot(NamedTuple):
     number: int
     title: str
-    png: bytes
+    file: Path
+    """Its PNG. In memory, a film's frames would be held twice by the bot and twice by the worker."""
     strength: dict[int, int]
 
 
@@ -37,9 +39,14 @@ class Replay(NamedTuple):
 
 
 def shoot(
-    kind: type[AnyGame], stills: Sequence[Still], seat: int | None, over: bool, paintings: Sequence[Painting]
+    kind: type[AnyGame],
+    stills: Sequence[Still],
+    seat: int | None,
+    over: bool,
+    paintings: Sequence[Painting],
+    reel: Path,
 ) -> list[Shot]:
-    """Both the map and the figures come from the reader's view."""
+    """Both the map and the figures come from the reader's view. The maps are written in the folder `reel`."""
     from bot.drawing.animation import FRAME  # here, so that start-up does not load Pillow
     from bot.drawing.shrinking import saving_within
 
@@ -50,14 +57,15 @@ def shoot(
         state = rules.decode_state(document, version)
         view = rules.hindsight(state) if over else rules.view(state, seat, {})
         with saving_within(FRAME):
-            shots.append(Shot(number, title, rules.picture(view).png, rules.strength(view)))
+            (file := reel / f"{number}.png").write_bytes(rules.picture(view).png)
+        shots.append(Shot(number, title, file, rules.strength(view)))
     return shots
 
 
 def cut(kind: type[AnyGame], shots: Sequence[Shot], sides: Mapping[int, Side]) -> Replay:
     from bot.drawing.animation import Frame, animate
 
-    gif, frames = animate([Frame(shot.png, shot.title, shot.number) for shot in shots], MOST_BYTES)
+    gif, frames = animate([Frame(shot.file.read_bytes, shot.title, shot.number) for shot in shots], MOST_BYTES)
     span = f"{shots[0].title} to {shots[-1].title}"
     alt = f"An animation of this game of {kind.title}, in {counted(frames, 'frame')}: {span}."
     return Replay(gif, alt, frames, shots[-1].number, _chart(kind, shots, sides))

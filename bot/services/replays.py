@@ -5,6 +5,8 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from math import ceil
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import select
 
@@ -72,18 +74,23 @@ class Replays:
         async with self._studio:
             if kept := self._kept.get(game.phase_id):
                 return kept
-            phases, paintings = await self._live_history(game), await self._paintings(game)
-            chosen = {phases[place]: place + 1 for place in spread(len(phases), MOST_FRAMES)}
-            shots: list[Shot] = []
-            for start in range(0, len(chosen), _FRAMES_A_JOB):
-                stills = await self._stills(game, dict(list(chosen.items())[start : start + _FRAMES_A_JOB]))
-                shots += await easel.run(filming.shoot, type(game.rules), stills, seat, over, paintings)
-            replay = await workers.run(filming.cut, type(game.rules), shots, game.sides)
+            with TemporaryDirectory(prefix="warroom-replay-", ignore_cleanup_errors=True) as reel:
+                shots = await self._shots(game, seat, over, Path(reel))
+                replay = await workers.run(filming.cut, type(game.rules), shots, game.sides)
             if over:
                 self._kept[game.phase_id] = replay
                 if len(self._kept) > _MOST_KEPT:
                     self._kept.popitem(last=False)
             return replay
+
+    async def _shots(self, game: Snapshot, seat: int | None, over: bool, reel: Path) -> list[Shot]:
+        phases, paintings = await self._live_history(game), await self._paintings(game)
+        chosen = {phases[place]: place + 1 for place in spread(len(phases), MOST_FRAMES)}
+        shots: list[Shot] = []
+        for start in range(0, len(chosen), _FRAMES_A_JOB):
+            stills = await self._stills(game, dict(list(chosen.items())[start : start + _FRAMES_A_JOB]))
+            shots += await easel.run(filming.shoot, type(game.rules), stills, seat, over, paintings, reel)
+        return shots
 
     async def _live_history(self, game: Snapshot) -> list[int]:
         """From the first phase to the current one. Undone phases are not on the way."""

@@ -2,6 +2,7 @@
 
 import time
 from io import BytesIO
+from pathlib import Path
 from random import Random
 
 from PIL import Image, ImageSequence
@@ -30,10 +31,10 @@ def history(game):
 
 def figures(directory):
     for game in GAMES.values():
-        yield from _replay(game)
+        yield from _replay(game, Path(directory))
 
 
-def _replay(game):
+def _replay(game, reel):
     states = list(history(game))
     chosen = {place + 1: states[place % len(states)] for place in spread(PHASES, MOST_FRAMES)}
     stills = [
@@ -41,7 +42,7 @@ def _replay(game):
         for number, state in chosen.items()
     ]
     start = time.process_time()
-    replay = filming.cut(type(game), filming.shoot(type(game), stills, None, True, []), game.sides(states[0]))
+    replay = filming.cut(type(game), filming.shoot(type(game), stills, None, True, [], reel), game.sides(states[0]))
     seconds = time.process_time() - start
     yield Figure(
         f"{game.title}: a replay of {PHASES} phases", len(replay.gif) / 2**20, "MiB", 5, f"{replay.frames} frames"

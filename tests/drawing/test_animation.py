@@ -15,7 +15,7 @@ from bot.drawing.shrinking import fitted
 
 def frame(image, number):
     fitted(image, FRAME).save(file := BytesIO(), "PNG", compress_level=0)
-    return Frame(file.getvalue(), f"Turn {number}", number)
+    return Frame(file.getvalue, f"Turn {number}", number)
 
 
 def near(pixel, colour):

@@ -1,5 +1,6 @@
 import asyncio
 from io import BytesIO
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image, ImageChops, ImageStat
@@ -21,7 +22,7 @@ def filmed(monkeypatch):
 
     async def run(job, *arguments):
         if job is filming.cut:
-            shots[:] = arguments[1]
+            shots[:] = (SimpleNamespace(**shot._asdict(), png=shot.file.read_bytes()) for shot in arguments[1])
         return job(*arguments)
 
     monkeypatch.setattr(workers, "run", run)
@@ -47,13 +48,12 @@ async def test_every_game_has_a_replay_and_a_chart(warroom, filmed, key):
 
 async def test_undone_turns_are_left_out_and_long_games_thinned(warroom, game, filmed, monkeypatch):
     monkeypatch.setattr(replays, "MOST_FRAMES", 3)
-    monkeypatch.setattr(replays, "_FRAMES_A_JOB", 2)
     for _ in range(5):
         await warroom.turns.resolve(game)
     await warroom.overrides.confirm(game, GM, (await warroom.overrides.propose_undo(game, GM)).id)
     replay = await warroom.replays.asked_for(await warroom.snapshot(game), GM)
     assert [(shot.number, shot.title) for shot in filmed] == [(1, "Turn 1"), (3, "Turn 3"), (5, "Turn 5")]
-    assert (replay.frames, replay.phases) == (3, 5)
+    assert (replay.frames, replay.phases) == (3, 5) and not filmed[0].file.parent.exists()
 
 
 async def test_under_fog_each_sees_their_own_until_the_end_reveals_all(warroom, filmed):
