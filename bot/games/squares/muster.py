@@ -141,9 +141,11 @@ class Muster:
 
     def _drawbacks(self, unit: Unit) -> tuple[int, ...]:
         ground, inward = self.state.settings.board.ground, self.edge.opposite
-        stuck = unit.kind.is_fleet and bool(unit.at(step(unit.cell, unit.facing)).body & ground.closed)
+        # A fleet moves only straight, so one in the second rank could not start until the one before it had.
+        stuck = unit.kind.is_fleet and bool(unit.at(step(unit.cell, unit.facing)).body & closed_to(self.state, unit))
+        behind = unit.kind.is_fleet and depth(unit.cell, self.edge) < ZONE_DEPTH - 1
         steps = ground.steps_to_point.get(unit.cell, FAR)
-        return stuck, steps, -along(unit.cell, inward), along(unit.cell, inward.turned(1))
+        return stuck, behind, steps, -along(unit.cell, inward), along(unit.cell, inward.turned(1))
 
     def lined_up(self) -> "Muster":
         """1.1: the bot deploys whoever is left, the largest first, facing the enemy and as near the point as it can."""
