@@ -7,7 +7,7 @@ from bot.engine.reading.grammar import NUMBER, Grammar, Named, Shape, Slot
 from bot.engine.reading.vocabulary import Noun, Pattern
 from bot.engine.reading.words import ALL, Hedge, Role, Sense
 from bot.games.duel import meanings
-from bot.games.duel.meanings import ANY, AUTO, DISTANCE, EVERY, FOE, SHOTS, THEY, TIMES, WAY
+from bot.games.duel.meanings import ANY, AUTO, BOTH, DISTANCE, EVERY, FOE, SHOTS, TIMES, WAY
 from bot.games.duel.state import CALL_SIGNS, SIDES, rival
 from bot.games.duel.words import CELL, CELLS, FACING, FACING_MARKER, FACINGS, SHIP
 
@@ -56,7 +56,7 @@ _NOUNS = (
     Noun(FOE, ANY, "it|him|her|them|target"),
     Noun(SHIP, ANY, f"{_CRAFT}|it|me"),
     Noun(SHIP, EVERY, "{all|every|each} {of|} {my|the|} {ship|ships}|everyone|everybody|ships|fleet"),
-    Noun(SHIP, THEY, "both {of|} {my|the|} ships|they"),
+    Noun(SHIP, BOTH, "both {of|} {my|the|} ships"),
     Noun(FOE, EVERY, "{at|on} both {ships|of them|}"),
     Noun(FOE, ANY, f"{{enemy|opponent|foe|hostile}} {{'s|}} {{{_CRAFT}|}}|{{their|his|her|your|other}} {_CRAFT}"),
 )
@@ -64,7 +64,12 @@ _WORDS = (
     FACING_MARKER,
     (Role.ARTICLE, "each", "both"),
     (Role.COMMAND, "ready", "pass|skip|end|over to you|your {turn|move|go}|{that 's|thats} my {turn|move|go}"),
-    (Role.FILLER, "", "all right|come on|due|{hold|holding} {my|your|} fire|cease fire|ceasefire"),
+    (Role.FILLER, "", "all right|come on|{nice|good|great} {move|turn}|due"),
+    (
+        Role.FILLER,
+        "",
+        "{hold|holding} {my|your|} fire|cease fire|ceasefire",
+    ),
     (Role.HEDGE, Hedge.CONDITION, "once {i|we|he|she|they|it|in|you|red|blue}"),
 )
 
@@ -141,7 +146,7 @@ _SHAPES = (
 def _same_ship(later: Named, earlier: Named, plan: object) -> bool:
     """An order relies on every earlier one, unless the two name different ships."""
     ours, theirs = ({value for kind, value in names if kind == SHIP} - {ANY} for names in (later, earlier))
-    return not ours or not theirs or bool({EVERY, THEY} & (ours | theirs) or ours & theirs)
+    return not ours or not theirs or bool({EVERY, BOTH} & (ours | theirs) or ours & theirs)
 
 
 @cache
@@ -165,5 +170,5 @@ def grammar(seat: int) -> Grammar:
         words=(*_WORDS, (Role.HEDGE, Hedge.TIME, "{every|each} {turn|round}")),
         strict=True,
         relies=_same_ship,
-        collective=frozenset({(SHIP, EVERY), (SHIP, THEY)}),
+        collective=frozenset({(SHIP, EVERY), (SHIP, BOTH)}),
     )

@@ -16,7 +16,7 @@ from bot.games.duel.state import Ship, rival
 from bot.games.duel.words import CELL, FACING, SHIP, UP, facing_in
 
 FOE, WAY, DISTANCE, TIMES, SHOTS, AUTO = "foe", "way", "distance", "times", "shots", "auto"
-ANY, EVERY, THEY = "any", "every", "they"
+ANY, EVERY, BOTH = "any", "every", "both"
 
 Orders = tuple[Order, ...]
 Meanings = Callable[[Clause, Plan], Iterator[Orders]]
@@ -31,26 +31,26 @@ def _known(name: str, plan: Plan, seat: int) -> str:
 def _subjects(clause: Clause) -> list[str]:
     """Whom a clause is for, as it or the sentence before it has them."""
     name = clause.value(SHIP)
-    if name not in (None, ANY, THEY):
+    if name not in (None, ANY, BOTH):
         return [name]
-    plural = clause.each or name == THEY
+    plural = clause.each or name == BOTH
     before = said_together(replace(clause, each=plural), (SHIP,))
     if len(before) == 1 and not plural:
         return _subjects(before[0])
-    names = list(dict.fromkeys(it.value(SHIP) for it in reversed(before) if it.value(SHIP) not in (None, ANY, THEY)))
-    return [THEY] if plural and len(names) < 2 and EVERY not in names else names
+    names = list(dict.fromkeys(it.value(SHIP) for it in reversed(before) if it.value(SHIP) not in (None, ANY, BOTH)))
+    return [BOTH] if plural and len(names) < 2 and EVERY not in names else names
 
 
 def _ships(clause: Clause, plan: Plan) -> list[Ship]:
     """The ships named here or earlier in the sentence, or else the one that had the last order."""
     plan.check_stage(deploying=False)
     fleet = plan.board.fleet(plan.seat)
-    names = _subjects(clause) if plan.settings.ships > 1 or clause.value(SHIP) not in (None, ANY, THEY) else []
-    if names and not {EVERY, THEY} & set(names):
+    names = _subjects(clause) if plan.settings.ships > 1 or clause.value(SHIP) not in (None, ANY, BOTH) else []
+    if names and not {EVERY, BOTH} & set(names):
         return [plan.ship(_known(name, plan, plan.seat)) for name in names]
     if not fleet:
         raise Illegal("You have no ship on the board.", "1.7")
-    if EVERY in names or len(fleet) == 1 or (THEY in names and len(fleet) == 2):
+    if EVERY in names or len(fleet) == 1 or (BOTH in names and len(fleet) == 2):
         return fleet
     if names or not plan.orders:
         raise Ambiguous(f"Say which ship: {listed((ship.name for ship in fleet), 'or')}.")
@@ -202,15 +202,15 @@ def deploy(clause: Clause, plan: Plan) -> Iterator[Orders]:
             raise Ambiguous("That gives two facings. Give one.")
         facing = facing_in(clause.rider)
     if AUTO in clause.slots:
-        if place is not None or facing is not None or name not in (None, ANY, EVERY, THEY):
+        if place is not None or facing is not None or name not in (None, ANY, EVERY, BOTH):
             raise Ambiguous("Either give a ship its hex, or say “deploy automatically” for all that are left.")
         if not plan.undeployed:
             raise Illegal("You have nothing left to deploy. End your turn, or cancel an order to change it.", "1.1")
         yield tuple(line_up(plan))
         return
-    if place is None or (name in (EVERY, THEY) and plan.settings.ships > 1):
+    if place is None or (name in (EVERY, BOTH) and plan.settings.ships > 1):
         raise Ambiguous(f"Give each ship a hex, as in “{plan.deployment_example}”, or say “deploy automatically”.")
-    if name in (None, ANY, EVERY, THEY):
+    if name in (None, ANY, EVERY, BOTH):
         name = (plan.undeployed or plan.settings.names(plan.seat))[0]
         clause.assumed |= plan.settings.ships > 1
     clause.assumed |= facing is None

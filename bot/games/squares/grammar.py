@@ -76,7 +76,7 @@ _PLAY = (
     Shape(
         "move",
         "move|go|walk|run|march|send|fly|drive|ride|sail|shift|slide|strafe|push|mv|head|"
-        "charge|sprint|hop|jump|pull|bring|take|put|place|relocate|reposition",
+        "charge|sprint|hop|jump|pull|put|place|relocate|reposition",
         _MOVE,
         _move,
         "Move T1 to D5",
@@ -88,7 +88,7 @@ _PLAY = (
     Shape(
         "attack",
         "attack|hit|strike|target|engage|blast|kill|destroy|atk|finish off|stab|slash|snipe|bombard|broadside|"
-        "take {out|down}|blow up|smash|whack|bash|punch|slay|fight|finish|focus|{focus|concentrate} fire",
+        "take {out|down}|blow up|smash|whack|bash|punch|slay|focus|{focus|concentrate} fire",
         _ATTACK,
         _attack,
         "Attack H8 with T1",
@@ -96,7 +96,7 @@ _PLAY = (
     Shape("fire", "fire|shoot|open fire|shoot down|take a shot", _ATTACK, _attack, "Fire T1 at H8", bare=True),
     Shape(
         "turn",
-        "turn|rotate|pivot|spin|wheel|face|swing|bank|veer|steer|hard",
+        "turn|rotate|pivot|spin|wheel|face|swing|bank|veer|steer|hard to",
         (
             Slot("unit", _ACTORS, leads=True),
             Slot("direction", (DIRECTION,), (None, "to", "facing"), core=True),

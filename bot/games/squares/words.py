@@ -130,7 +130,7 @@ WORDS = (
 )
 PLACING = (Role.MARKER, "facing", "faces|and face")
 """Where a unit is being placed, these say how. In play they are an order to turn."""
-FILLERS = "cell|square|tile|space"
+FILLERS = "cell|square|tile|space|{nice|good|great} {move|shot|hit|turn}|take that"
 
 
 def nouns(kinds: Sequence[str]) -> Iterator[Noun]:
