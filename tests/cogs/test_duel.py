@@ -29,6 +29,9 @@ async def test_a_duel_is_won_by_components_alone(server):
     await blue.press(server.turn_post(), "Deploy automatically")
     panel = await red.tap(await red.open_panel(), "Column K", "K38 facing north")
     await red.press(panel.message, "Ready")
+    await red.pick((await red.open_panel()).message, "Left, ahead 3 to H36")
+    assert await server.draft(2) == ["Turn left", "Move 3"]
+    await red.order("cancel all")
     while not (game := await server.game()).outcome:
         mover, posts = await server.mover(), len(server.public())
         panel = await mover.open_panel()

@@ -36,6 +36,9 @@ async def by_components(server, key):
     blue, red = await server.start_challenge(key, "first=blue")
     for player in (blue, red):
         await player.press(server.turn_post(), "Quick start")
+    await blue.pick((await blue.open_panel()).message, "Advance S1 Scout")  # the third tap since Accept
+    assert (await server.draft(1))[0].startswith("Move S1 to")
+    await blue.order("cancel all")
     tapped = []
 
     async def take_turn(player, state, sentences):

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from bot.boards.hexes import Hex
 from bot.engine.contract import Choice
-from bot.games.duel.flight import Course, targets
+from bot.games.duel.flight import Course, hunters, targets
 from bot.games.duel.orders import Deploy, Fire, Move, Order, turns
 from bot.games.duel.plan import FORWARD, Plan
 from bot.games.duel.state import Ship, View
 
 AUTOMATIC = "Deploy automatically"
+_ONE_MENU = 15
+"""Up to so many courses are listed together, which the default rules never pass. More are grouped by heading."""
 
 
 def choices(view: View, draft: Sequence[Order]) -> list[Choice]:
@@ -49,13 +51,25 @@ def _turns_of(plan: Plan, ship: Ship) -> Iterator[tuple[tuple[str, ...], tuple[O
         for enemy in targets(plan.board, course.ship):
             shot, aim = Fire(plan.called(ship.name), enemy.at), f"{enemy.name} in {enemy.at.name}"
             if course.clockwise or course.hexes:
-                how = f"{_heading(course)}: {_distance(course).lower()[0]}{_distance(course)[1:]}"
-                yield (f"Move and fire at {aim}", how), (*orders_for(plan, course), *[shot] * shots)
+                yield (f"Move and fire at {aim}", _in_full(course)), (*orders_for(plan, course), *[shot] * shots)
             else:
                 yield (f"Fire at {aim}",), (shot,)
     for course in courses:
         if orders := orders_for(plan, course):
-            yield (_heading(course), _distance(course)), orders
+            danger = " (could be shot)" * bool(hunters(plan.board, course.ship))
+            if len(courses) <= _ONE_MENU:
+                yield (_in_full(course) + danger,), orders
+            else:
+                yield (_heading(course), _distance(course) + danger), orders
+
+
+def _in_full(course: Course) -> str:
+    """Short enough for a phone to show whole."""
+    way, sides = "Right" if course.clockwise > 0 else "Left", abs(course.clockwise)
+    how, place = ("Ahead", way, f"{way} twice", "Around")[sides], course.ship.at.name
+    if not course.hexes:
+        return f"{how}, stay at {place}"
+    return f"{how}{', ahead' * bool(sides)} {course.hexes} to {place}"
 
 
 def _heading(course: Course) -> str:

@@ -38,7 +38,8 @@ def budget(view: View, draft: Sequence[Order]) -> str:
     if not plan.on_turn:
         return "It is not your turn."
     if plan.board.deploying:
-        return f"Still to deploy: {listed(plan.undeployed) or 'nothing'}."
+        waiting = plan.undeployed if plan.settings.ships > 1 else ["your ship" for _ in plan.undeployed]
+        return f"{listed(waiting) or 'nothing'} to deploy"
     fleet = plan.board.fleet(plan.seat)
     if fleet and plan.settings.ships == 1:
         return f"{_left(plan, fleet[0])}, at {fleet[0].pose}"

@@ -1,6 +1,7 @@
-"""The legal next orders, as menus: unit, action, place."""
+"""The legal next orders, as menus: unit, action, place. The likeliest are also one tap, in the first menu."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from bot.boards.squares import Cell, bearing, steps_between
 from bot.engine.contract import Choice
@@ -67,6 +68,11 @@ def _actions(play: Play) -> Iterator[Entry]:
     """Units that can fire come first."""
     units = play.state.units_of(play.state.active)
     shots = {unit.label: fire.shots(play.state, unit) if play.can(unit, FIRING) else [] for unit in units}
+    yield from _volleys(play, [unit for unit in units if shots[unit.label]])
+    for best, *_ in filter(None, shots.values()):
+        if best.damage:
+            label = f"{best.unit.label} attacks {best.target}: {best.result}"
+            yield (label,), Attack(best.unit.label, name_of(best.target.cell))
     for unit in sorted(units, key=lambda unit: not shots[unit.label]):
         attacks = [
             (("Attack", f"{shot.target.placed}: {shot.result}"), Attack(unit.label, name_of(shot.target.cell)))
@@ -74,6 +80,34 @@ def _actions(play: Play) -> Iterator[Entry]:
         ]
         for path, order in (*attacks, *_moves(play, unit), *_turns(play, unit), *_in_formation(play, unit)):
             yield (f"{unit.placed}, health {unit.health}", *path), order
+    if play.state.turn == 1:
+        yield from (entry for unit in units if (entry := _opening(play, unit)))
+
+
+def _volleys(play: Play, armed: list[Unit]) -> Iterator[Entry]:
+    """For each formation and target, the attack of all who can, if that is more than one."""
+    seen: set[str] = set()
+    for unit in armed:
+        if unit.label in seen or len(members := formation(play.state, unit)) < 2:
+            continue
+        seen.update(member.label for member in members)
+        for target in play.state.units_of(rival(play.state.active)):
+            order = FormationAttack(unit.label, name_of(target.cell))
+            with suppress(Illegal):
+                volley = play.after(order).shots[len(play.shots) :]
+                if len(volley) > 1 and (damage := sum(shot.damage for shot in volley)):
+                    who, end = listed(it.unit.label for it in volley), ", destroys it" * (not volley[-1].health_left)
+                    yield (f"{who} attack {target} as one: {damage} damage{end}",), order
+
+
+def _opening(play: Play, unit: Unit) -> Entry | None:
+    """The move that brings a unit nearest to the point."""
+    steps = play.state.settings.board.ground.steps_to_point
+    moves = [order for _, order in _moves(play, unit) if isinstance(order, Move)]
+    best = min(moves, key=lambda move: steps.get(move.to, FAR), default=None)
+    if best is None or steps.get(best.to, FAR) >= steps.get(unit.cell, FAR):
+        return None
+    return (f"Advance {unit} to {name_of(best.to)}{_gains(play, unit.at(best.to))}",), best
 
 
 def _moves(play: Play, unit: Unit) -> Iterator[Entry]:

@@ -132,3 +132,12 @@ def test_the_smart_player_beats_the_random_one(options):
             state, _ = DUEL.resolve(state, sitting.drafts, Dice(practice_key(seed, state.played + 1)))
         wins += state.outcome.winners == (smart,)
     assert wins >= 8
+
+
+def test_a_course_is_one_entry_that_warns_of_danger_unless_there_are_too_many():
+    far = "Place Blue at K5 facing south. Place Red at K22 facing north"
+    menu = {it.path: it.sentence for it in DUEL.choices(view_of(position(far)), [])}
+    assert menu["Ahead 2 to K7",] == "Move 2" and menu["Ahead 3 to K8 (could be shot)",] == "Move 3"
+    assert menu["Left, stay at K5",] == "Turn left"
+    grouped = [it.path for it in DUEL.choices(view_of(position(far, "rotations=2")), [])]
+    assert ("Straight on (south)", "Move 3 to K8 (could be shot)") in grouped

@@ -156,6 +156,29 @@ def test_menus_go_unit_action_place_and_no_path_starts_another(game):
     assert game.focus_on_menu(game.view(state, 1, {}), [], paths[0][:1]) == "T1"
 
 
+def one_tap(game, state):
+    return {it.path[0]: it.sentence for it in game.choices(game.view(state, 1, {}), []) if len(it.path) == 1}
+
+
+def test_the_first_menu_has_each_best_shot_and_each_volley():
+    assert one_tap(BASED, position(BASED, "Tank H6, Scout A1", "Zealot H8, Tank J6")) == {
+        "T1 attacks Z1 Zealot: 6 damage, destroys it": "Attack H8 with T1"
+    }
+    assert one_tap(SPACED, position(SPACED, "Viper H5, Wasp I5", "Yawl I7")) == {
+        "V1 and W1 attack Y1 Yawl as one: 11 damage, destroys it": "Attack I7 with V1's formation",
+        "V1 attacks Y1 Yawl: 6 damage": "Attack I7 with V1",
+        "W1 attacks Y1 Yawl: 5 damage": "Attack I7 with W1",
+    }
+
+
+@pytest.mark.parametrize("board", ["belt", "rift", "station"])
+def test_every_fleet_of_a_ready_made_line_up_can_advance_at_once(board):
+    state = played(SPACED, started(SPACED, f"map={board}"), "Quick start")
+    for seat in (1, 2):
+        turn = state.supposing_turn_of(seat)
+        assert all(read(SPACED, turn, f"{unit.label} forward 1").accepted for unit in state.units_of(seat))
+
+
 @both
 async def test_the_demo_is_played_to_a_win_with_nothing_refused(game):
     async with open_table() as table:
