@@ -52,7 +52,9 @@ async def why(warroom: Warroom, game: Snapshot, seat: int | None, rest: str) -> 
     told = [explanations.explain(game.rules, report, place, with_steps=len(found) == 1) for place in shown]
     more = f" For the next, end the command with “page {page + 1}”." if page < pages else ""
     foot = [f"Page {page} of {pages}, of {len(found)} events.{more}"] if pages > 1 else []
-    return Reply("\n\n".join([report.turn.name, *map(_explained, told), *foot]))
+    rules = [one.event.rule for one in told]
+    texts = [_explained(one, quote=one.event.rule not in rules[:at]) for at, one in enumerate(told)]
+    return Reply("\n\n".join([report.turn.name, *texts, *foot]))
 
 
 async def history(warroom: Warroom, game: Snapshot, seat: int | None, rest: str) -> Reply:
@@ -94,12 +96,14 @@ def _file(rest: str, command: str) -> Path:
     raise Refusal(f"Name the file, as in {command} game.json.")
 
 
-def _explained(told: Explanation) -> str:
+def _explained(told: Explanation, quote: bool) -> str:
+    """A page quotes each rule once."""
+    rule = re.sub(r"[*`]", "", told.rule) if quote else "as above."
     lines = [
         *(f"Before it: {step.text} (Rule {step.rule})" for step in told.steps),
         *(f"Dice: {line}" for line in told.dice),
         *(f"Arithmetic: {line}" for line in told.event.arithmetic),
-        *([f"Rule {told.event.rule}: {re.sub(r'[*`]', '', told.rule)}"] if told.event.rule else []),
+        *([f"Rule {told.event.rule}: {rule}"] if told.event.rule else []),
         *told.notes,
     ]
     return "\n    ".join([explanations.label(told.event), *lines])

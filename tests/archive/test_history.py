@@ -22,6 +22,8 @@ async def test_why_gives_the_rule_the_dice_and_the_arithmetic(table):
     income = await play(table, "/why Coalition income")
     assert income.startswith("Turn 2\n") and "Arithmetic: 5 base + 5 from towers + 5 from rents = 15" in income
     assert "The Empire" not in income and "Dice" not in income
+    incomes = await play(table, "/why income")
+    assert incomes.count("as above.") == 2
 
 
 async def test_every_event_is_found_by_its_label_and_every_roll_has_its_event(table):
