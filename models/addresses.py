@@ -25,6 +25,8 @@ class Postgres:
     password: str = field(repr=False)
     connect_timeout: int = 10
     system_certificates: bool = False
+    tls_files: tuple[tuple[str, str], ...] = ()
+    """Each option that names one, with its path."""
 
     def __str__(self) -> str:
         return self.name
@@ -83,4 +85,5 @@ def _postgres(rest: str) -> Postgres:
     login = f"{quote(user, safe='')}:{quote(password, safe='')}@" if login else ""
     dsn = f"postgresql://{login}{hosts}{parts.path}?{urlencode(options)}"
     name = f"postgresql://{hosts}{parts.path}"
-    return Postgres(name, dsn, password or options.get("password", ""), int(timeout) or 10, system)
+    files = tuple((option, options[option]) for option in ("sslrootcert", "sslcert", "sslkey") if option in options)
+    return Postgres(name, dsn, password or options.get("password", ""), int(timeout) or 10, system, files)

@@ -2,6 +2,7 @@
 
 import socket
 import ssl
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import ExceptionContext, event
@@ -28,10 +29,9 @@ def driver() -> Any:
 async def connect(address: Postgres, settings: str = "", patience: float | None = None) -> Any:
     """An asyncpg connection, on which a statement may take `patience` seconds."""
     asyncpg = driver()
-    tls = ssl.create_default_context() if address.system_certificates else None
     try:
         connection = await asyncpg.connect(
-            address.dsn, ssl=tls, timeout=address.connect_timeout, command_timeout=patience
+            address.dsn, ssl=_tls(address), timeout=address.connect_timeout, command_timeout=patience
         )
     except Exception as error:  # Not chained, since what the driver says of a bad URL may quote it.
         raise DatabaseAway(why(error, address)) from None
@@ -46,6 +46,19 @@ async def connect(address: Postgres, settings: str = "", patience: float | None 
             raise DatabaseAway(why(error, address)) from None
         raise
     return connection
+
+
+def _tls(address: Postgres) -> ssl.SSLContext | None:
+    """None leaves it to the driver, which neither knows the system's certificates nor says which file is missing."""
+    for option, path in (files := dict(address.tls_files)).items():
+        if not Path(path).is_file():
+            raise FileNotFoundError(f"{option} names {path}, which is not a file")
+    if not address.system_certificates:
+        return None
+    context = ssl.create_default_context()
+    if "sslcert" in files:
+        context.load_cert_chain(files["sslcert"], files.get("sslkey"))
+    return context
 
 
 def engine_for(address: Postgres, settings: str = "", patience: float | None = None, **options: Any) -> AsyncEngine:
@@ -86,6 +99,10 @@ def why(error: BaseException, address: Postgres) -> str:
         return "its host's name is not known"
     if isinstance(error, ConnectionRefusedError) or "Connect call failed" in str(error):
         return "no server answers at that address"
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return f"its certificate is not trusted ({error.verify_message.rstrip('.')})"
+    if str(error).startswith("root certificate file"):
+        return "to check its certificate, add sslrootcert=system to the URL, or sslrootcert=FILE with your host's file"
     if getattr(error, "sqlstate", None) == "28P01":
         return "the server did not accept the user and password"
     line = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__

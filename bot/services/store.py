@@ -158,6 +158,8 @@ class Store(Mirror):
         self.clock = clock
         self.turned_away: dict[int, dict[int | None, datetime]] = {}
         """By game, whom a full disk has refused and since when. Its deadline waits for them."""
+        self.disk_full_at: datetime | None = None
+        """When a full disk last refused a change, unless one has been stored since."""
         self._request = database.insert(RequestRow).on_conflict_do_nothing()
 
     def computers_due(self, game_id: int) -> bool:
@@ -180,8 +182,10 @@ class Store(Mirror):
                 await self.commit(change)
         except SQLAlchemyError as error:
             if is_disk_full(error):
-                self.turned_away.setdefault(game_id, {}).setdefault(caller.user, self.clock())
+                self.disk_full_at = self.clock()
+                self.turned_away.setdefault(game_id, {}).setdefault(caller.user, self.disk_full_at)
             raise
+        self.disk_full_at = None
         self.turned_away.get(game_id, {}).pop(caller.user, None)
 
     async def change_together(self, game_ids: Sequence[int], work: Callable[[Change], Awaitable[None]]) -> None:

@@ -2,6 +2,7 @@
 
 import errno
 import shutil
+from datetime import timedelta
 
 from bot.services.store import Store
 from models.addresses import Postgres, address_of
@@ -10,6 +11,7 @@ from models.sqlite import SqliteDatabase
 from models.tables import MemoRow
 
 _AS_GOOD_AS_FULL = 1_000_000
+_TAKEN_FOR_FULL = timedelta(minutes=5)
 
 
 async def try_writing(store: Store) -> None:
@@ -18,8 +20,12 @@ async def try_writing(store: Store) -> None:
     async with database.writing(server=0) as session:
         await session.merge(MemoRow(name="last health check", value=store.clock().isoformat()))
     await store.recall("last health check")
-    # So small a write can still fit into the room that SQLite's log has already.
-    if isinstance(database, SqliteDatabase) and shutil.disk_usage(database.file.parent).free < _AS_GOOD_AS_FULL:
+    # So small a write can still fit into room that the database has already. PostgreSQL's disk cannot be looked at.
+    if isinstance(database, SqliteDatabase):
+        full = shutil.disk_usage(database.file.parent).free < _AS_GOOD_AS_FULL
+    else:
+        full = store.disk_full_at is not None and store.clock() - store.disk_full_at < _TAKEN_FOR_FULL
+    if full:
         raise OSError(errno.ENOSPC, "No space left")
 
 

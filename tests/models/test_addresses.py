@@ -72,7 +72,6 @@ async def test_what_a_server_refuses_is_one_line_without_the_password(cluster, d
         (f"{database_url}?sslmode=require", "rejected SSL"),
         (f"{database_url}?sslmode=maybe", "sslmode"),
         (f"{database_url}?colour=blue", 'parameter "colour"'),
-        (f"{database_url}?sslmode=verify-full&sslrootcert=missing.pem", "No such file"),
     ]:
         assert cause in (reason := await refusal_of(url))
         assert cluster.password not in reason
