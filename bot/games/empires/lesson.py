@@ -10,8 +10,8 @@ from bot.games.empires.plan import Plan
 from bot.games.empires.state import State, View
 
 TURNS = 5
-OPTIONS = f"seats=2 turns={TURNS} seed=6"
-"""With these dice, a newcomer who follows the advice sees a battle and wins."""
+OPTIONS = f"seats=2 turns={TURNS} seed=14"
+"""With these dice, following the advice wins a battle, destroys a tower, and wins the game by several regions."""
 FAREWELL = (
     "You have claimed, rented, built, moved and fought: the rest is scale, capital ships and treachery.",
     "For a whole game, use /game new with computers:1, or open a lobby for friends. /rules has every rule.",
@@ -217,5 +217,5 @@ _TURNS = (
     ("fleets", (_FLEET, _CLAIM_AGAIN, _MARCH_ON, _RENT_MORE)),
     ("towers", (_SELL, _TOWER, _CLAIM_AGAIN, _MARCH_ON, _RENT_MORE)),
     ("battle", (_ATTACK, _SPEND, _RENT_MORE)),
-    ("the last turn", (_SELL._replace(why="It is worth nothing once the game ends."), _SPEND, _ATTACK)),
+    ("the last turn", (_SELL._replace(why="It is worth nothing once the game ends."), _SPEND)),
 )
