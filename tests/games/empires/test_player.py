@@ -4,6 +4,7 @@ import pytest
 
 from bot.engine.dice import Dice, practice_key
 from bot.engine.players import PLAYERS, sit
+from bot.games.empires.pieces import Force
 from tests.games.empires.sampled_odds import EMPIRES, board
 
 
@@ -53,3 +54,23 @@ def test_it_defends_its_home_and_does_not_attack_what_it_cannot_beat():
     assert "Launch an attack against The Fleet's fleets in Paradis" in decided(board(raid))
     orders = decided(board("Add 30 regular fleets for The Fleet in Querious"))
     assert "Build 1 defense fleet in Paradis" in orders and not any("Querious" in it for it in orders if "attack" in it)
+
+
+@pytest.mark.parametrize(("edit", "marches"), [("", False), (". Add a Mining Tower in Yulai", True)])
+def test_in_a_crowd_it_goes_to_war_for_the_core_only_while_that_pays(edit, marches):
+    state = board(f"Add 12 regular fleets for The Empire in Khanid. Give Yulai to The Swarm{edit}")
+    state.turn = 20
+    state.set_force(state.seat_of("The Swarm"), "Yulai", Force(7))
+    assert any(order.endswith("from Khanid to Yulai") for order in decided(state)) == marches
+
+
+def test_in_a_crowd_it_holds_a_free_region_until_it_is_claimed():
+    state = board("Add 3 regular fleets for The Empire in Derelik")
+    orders = decided(state)
+    assert sum(int(order.split()[1]) for order in orders if " from Derelik" in order) < 3
+
+
+def test_fleets_that_take_one_road_are_one_order():
+    state = board("Add 30 regular fleets for The Empire in Paradis")
+    roads = [order.split(" from ")[1] for order in decided(state) if order.startswith("Move")]
+    assert len(roads) == len(set(roads)) > 1

@@ -7,9 +7,11 @@ from bot.games.empires.orders import Attack, Move
 from bot.games.empires.pieces import CONSTRUCTIONS, FLEETS, MOBILE, Construction, Fleet, Force
 from bot.games.empires.player.council import Council, mobile
 
+TOWER = Construction.TOWER
 _MOST_OBJECTIVES = 24
 _PATIENCE = 25
 """After so many turns it reckons less and less with fleets that are only near, or a balance of power would last."""
+_OPENING = 8
 _SURE = 1.1
 """5.1: more than this times the enemy's CV wins whoever has Advantage."""
 _REGULAR, _CAPITAL = (FLEETS[kind].combat_value for kind in MOBILE)
@@ -49,7 +51,11 @@ def _objectives(council: Council, stations: list[str]) -> list[Objective]:
     for region, distance in council.distances(stations).items():
         holding, garrison = board.holdings.get(region), council.garrison(region)
         value = 2.0 + (len(holding.works) + 3 * holding.breached if holding else 0)
-        value += 30 * (region == board.map.core) + 8 * (region == council.home)
+        value += 30 * (region == board.map.core and _core_is_worth_a_war(council, region))
+        value += 8 * (region == council.home)
+        # 2.4: in a crowd, a region that the victors leave before it is claimed goes to somebody else.
+        occupied = len(council.rivals) > 1 and bool(board.force(council.seat, region))
+        value += 2 * (occupied and board.owner(region) != council.seat and not council.finished(region, TOWER))
         if region in council.rival_homes:
             value += (30 if over_half else 6) if lacks_a_home or board.owner(region) == council.seat else 2
         menace = council.menace(region)
@@ -59,8 +65,8 @@ def _objectives(council: Council, stations: list[str]) -> list[Objective]:
             need = int(_SURE * (garrison + (menace - garrison) * caution)) + 1 - fixed
             if not menace or need <= 0 or distance > 3:
                 continue
-        elif holding or garrison or value > 8 or board.settings.claims == "fleet":
-            growth = _YARD * min(distance, 2) * council.finished(region, Construction.TOWER)
+        elif holding or garrison or value > 8 or occupied or board.settings.claims == "fleet":
+            growth = _YARD * min(distance, 2) * council.finished(region, TOWER)
             need = int(_SURE * (garrison + (menace - garrison) * caution * council.rng.uniform(0.3, 1) + growth)) + 1
             if not holding and garrison == menace and value > 8:
                 need = max(1, garrison)  # a prize is worth an even fight
@@ -68,6 +74,14 @@ def _objectives(council: Council, stations: list[str]) -> list[Objective]:
             continue
         found.append(Objective(region, value * council.rng.uniform(0.9, 1.1), need, distance))
     return found
+
+
+def _core_is_worth_a_war(council: Council, core: str) -> bool:
+    """Among several rivals, only while it pays: a bare Core changes hands too fast, and would swallow every fleet."""
+    holding = council.board.holdings.get(core)
+    if len(council.rivals) == 1 or council.board.turn < _OPENING:
+        return True
+    return holding is not None and (holding.has(TOWER) if holding.owner == council.seat else holding.finished(TOWER))
 
 
 def _part_worth(force: Force, need: int) -> Force:
@@ -136,7 +150,7 @@ def _attack(council: Council, region: str) -> None:
     owner, holding = board.owner(region), board.holdings.get(region)
     beatable = [seat for seat in council.rivals if board.force(seat, region).combat_value <= ours]
     if holding and owner in beatable:
-        works = [kind for kind in (Construction.TOWER, Construction.CSAA) if holding.has(kind)]
+        works = [kind for kind in (TOWER, Construction.CSAA) if holding.has(kind)]
         tda = [] if holding.breached and _claims_come_first(council, region) else [Construction.TDA]
         for target in [*tda, *works] if holding.breached else [*works, *tda]:
             if council.give(Attack(board.name(holding.owner), target, region)):
