@@ -4,7 +4,7 @@ from collections import Counter
 from functools import lru_cache
 from random import Random
 
-from bot.games.war import forces, forecast, logistics
+from bot.games.war import ending, forces, forecast, logistics
 from bot.games.war.battles import Battle
 from bot.games.war.kinds import Class, Force
 from bot.games.war.maps.warmap import WarMap
@@ -24,7 +24,8 @@ FUTILE = 0.5
 """It never attacks at worse odds. It would only leave the field again, turn after turn."""
 ROUT, TINY = 0.9, 20
 WEARY_TURN, SPENT = 100, 0.25
-"""From that turn, a nation with less than that share of its army list left wants peace."""
+"""From that turn, a nation with less than that share of its army list left wants peace. The leader holds out
+for twice as long."""
 FAR = 99
 
 
@@ -50,7 +51,10 @@ def _diplomacy(plan: TurnPlan) -> list[Order]:
     would take each other's empty cities for ever.
     """
     board, sides = plan.board, Counter[int]()
-    if board.turn >= WEARY_TURN and board.strength(plan.seat) < SPENT * plan.table.worth(plan.nation.army_list):
+    leads = plan.seat in ending.ranking(board)[0]
+    if board.turn >= WEARY_TURN * (1 + leads) and board.strength(plan.seat) < SPENT * plan.table.worth(
+        plan.nation.army_list
+    ):
         return [] if plan.nation.offers_armistice else [Armistice()]
     for seat in board.playing:
         sides[board.nations[seat].alliance] += board.strength(seat)
@@ -172,7 +176,8 @@ class _Campaign:
                 + 4 * (self._odds(contingent, city) < self.least_odds)
             )
         for area in self.foes:
-            if self._odds(contingent, area) > 1.3 * self.least_odds and not self._is_remnant(self.foes[area].force):
+            worth_it = not self.caution or not self._is_remnant(self.foes[area].force)
+            if worth_it and self._odds(contingent, area) > 1.3 * self.least_odds:
                 costs[area] = min(costs.get(area, FAR), 1.5 if self.caution else -1)
         cities = board.cities_of(self.seat)
         for city in cities if self.caution else ():

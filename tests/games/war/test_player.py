@@ -78,9 +78,19 @@ def test_it_gives_a_remnant_no_battle_map_to_walk_off():
     assert Fight(3, on_map=False) in decided(war)
 
 
-@pytest.mark.parametrize(("turn", "spent", "offers"), [(100, True, True), (99, True, False), (100, False, False)])
-def test_it_offers_an_armistice_when_a_long_war_has_worn_it_out(turn, spent, offers):
+@pytest.mark.parametrize(
+    ("turn", "spent", "leads", "offers"),
+    [
+        (100, True, False, True),
+        (99, True, False, False),
+        (100, False, False, False),
+        (199, True, True, False),
+        (200, True, True, True),
+    ],
+)
+def test_it_offers_an_armistice_when_a_long_war_has_worn_it_out(turn, spent, leads, offers):
     war = War().army(BLUE, 1, WEAK)
+    war.state.owners[13] = BLUE if leads else RED
     blue, war.state.turn = war.state.nations[BLUE], turn
     if spent:
         blue.dead, blue.reserve = blue.reserve, {}
