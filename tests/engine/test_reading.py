@@ -95,4 +95,5 @@ def test_spellings():
 @pytest.mark.parametrize(("text", "count"), [("Mark II*", 1), ("Mark II", 1), ("Mark II* Mark II*", 2)])
 def test_a_star_in_a_name_is_no_correction(text, count):
     vocabulary = Vocabulary([Noun("kind", "mark", literal("Mark II*"))])
+    vocabulary.finish()
     assert [word.role for word in scan(normalise(text).text, vocabulary)] == [Role.NOUN] * count
