@@ -13,7 +13,7 @@ from models import locks
 from models.addresses import Address, Postgres
 from models.claims import is_claimed
 from models.connecting import engine_for, is_outage, why
-from models.errors import DatabaseInUse, UnusableDatabase
+from models.errors import DatabaseInUse, UnusableDatabase, why_not_file
 from models.sqlite import configure
 
 BackUp = Callable[[str], Awaitable[None]]
@@ -63,8 +63,7 @@ def upgrade_file(file: Path, to: str = "head") -> None:
             if is_behind(connection, file):
                 _migrate_file(connection, file, to)
     except (OSError, sqlite3.Error, DatabaseError) as error:
-        cause = error.orig if isinstance(error, DatabaseError) else getattr(error, "strerror", None) or error
-        raise UnusableDatabase(f"The database {file} cannot be used: {cause}.") from error
+        raise UnusableDatabase(f"The database {file} cannot be used: {why_not_file(error, file)}.") from error
 
 
 def _create_private(file: Path) -> None:

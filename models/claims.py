@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from models.errors import DatabaseInUse, UnusableDatabase
+from models.errors import DatabaseInUse, UnusableDatabase, why_not_file
 
 
 @contextmanager
@@ -19,7 +19,7 @@ def claim(file: Path, patience: float = 1) -> Iterator[None]:
         _marker(file).parent.mkdir(parents=True, exist_ok=True)
         holder = sqlite3.connect(_marker(file), timeout=patience, isolation_level=None)
     except (OSError, sqlite3.Error) as error:
-        raise UnusableDatabase(f"The database {file} cannot be used: {error}.") from error
+        raise UnusableDatabase(f"The database {file} cannot be used: {why_not_file(error, file)}.") from error
     with closing(holder):
         try:
             holder.execute("PRAGMA journal_mode=OFF")
@@ -27,7 +27,7 @@ def claim(file: Path, patience: float = 1) -> Iterator[None]:
         except sqlite3.Error as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 raise DatabaseInUse(f"A Warroom bot is running on {file}. Stop it first.") from None
-            raise UnusableDatabase(f"The database {file} cannot be locked: {error}.") from error
+            raise UnusableDatabase(f"The database {file} cannot be locked: {why_not_file(error, file)}.") from error
         yield
 
 

@@ -2,6 +2,7 @@
 
 import socket
 import ssl
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ def driver() -> Any:
     try:
         import asyncpg
     except ImportError:
-        advice = "In Warroom's folder, run: pip install '.[postgres]'"
+        advice = f"Run: {sys.executable} -m pip install asyncpg"  # After `make run`, plain pip is another Python's.
         raise UnusableDatabase(f"PostgreSQL needs the asyncpg package, which is not installed. {advice}") from None
     return asyncpg
 

@@ -29,7 +29,7 @@ async def restore_backup(file: Path, db: str | None) -> None:
     if erased:
         print(f"Erased {counted(erased, 'user')} again, who had been erased after that backup was made.")
     if kept:
-        print(f"What the database held before is in {kept}. Delete that once all is well.")
+        print(f"What the database held before is in {kept}. Delete that once all is well, or to keep it, rename it.")
 
 
 def user_to_erase(text: str, db: str | None, sure: bool) -> int:

@@ -51,9 +51,10 @@ from bot.services.timing import Timing
 from bot.services.turns import Turns
 from bot.services.uploads import Uploads
 from migrations.upgrade import upgrade
-from models.addresses import DEFAULT_URL, Postgres, address_of
+from models.addresses import DEFAULT_URL, Address, Postgres, address_of
+from models.connecting import why
 from models.database import Database
-from models.errors import DatabaseAway, UnusableDatabase
+from models.errors import DatabaseAway, UnusableDatabase, why_not_file
 from models.postgres import PostgresDatabase
 from models.sqlite import SqliteDatabase
 from models.tables import RequestRow
@@ -111,9 +112,9 @@ class Warroom:
         try:
             await _tidy(store)
             await store.catch_up()
-        except DatabaseAway as error:
+        except SQLAlchemyError as error:
             await database.close()
-            raise Refusal(f"The database {address} was lost during start-up: {error}.") from None
+            raise Refusal(_why_unusable(address, error)) from None
         if tenure:
             tenure.follow(store)
         return cls(store)
@@ -145,3 +146,10 @@ async def _tidy(store: Store) -> None:
     except SQLAlchemyError as error:
         if not is_disk_full(error):  # The bot must start on a full disk, to tell its players so.
             raise
+
+
+def _why_unusable(address: Address, error: SQLAlchemyError) -> str:
+    if isinstance(error, DatabaseAway):
+        return f"The database {address} was lost during start-up: {error}."
+    cause = why(error, address) if isinstance(address, Postgres) else why_not_file(error, address)
+    return f"The database {address} cannot be used: {cause}."

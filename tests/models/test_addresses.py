@@ -61,7 +61,25 @@ async def test_a_missing_extra_and_a_missing_server(monkeypatch):
         f"The database postgresql://127.0.0.1:{port}/games cannot be used: no server answers at that address."
     )
     monkeypatch.setitem(sys.modules, "asyncpg", None)
-    assert "pip install '.[postgres]'" in await refusal_of(url)
+    assert f"{sys.executable} -m pip install asyncpg" in await refusal_of(url)
+
+
+async def test_a_file_that_cannot_be_used_is_one_line_that_says_what_to_do(tmp_path, empty_file):
+    assert "it is a folder" in await refusal_of(f"sqlite:///{tmp_path}")
+    sound, url = empty_file.read_bytes(), f"sqlite:///{tmp_path}/games.db"
+    # A file whose format is from the future is read-only even to root, who ignores permissions.
+    (tmp_path / "games.db").write_bytes(sound[:18] + b"\3" + sound[19:])
+    assert "must be able to write to it" in await refusal_of(url)
+    [(page,)] = rows_of(url, "SELECT rootpage - 1 FROM sqlite_master WHERE name = 'requests'")
+    (tmp_path / "games.db").write_bytes(sound[: page * 4096] + b"\xff" * 4096 + sound[(page + 1) * 4096 :])
+    assert "it is damaged. `warroom restore`" in await refusal_of(url)
+
+
+@pytest.mark.postgres
+async def test_a_user_who_may_only_read(cluster, database_url):
+    rows_of(database_url, "CREATE USER onlooker PASSWORD 'letmein' IN ROLE pg_read_all_data")
+    url = database_url.replace(f"warroom:{cluster.password}", "onlooker:letmein")
+    assert "permission denied for table requests" in await refusal_of(url)
 
 
 @pytest.mark.postgres
