@@ -7,8 +7,9 @@ from itertools import product
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
+import assets
 from bot.engine.content.materials import Upload
 from bot.engine.content.painted import drawing, gallery
 from bot.engine.content.painted.corrections import read_sheet, write_sheet
@@ -191,3 +192,66 @@ def test_a_mountain_does_not_run_along_lines_of_its_own_grey():
     image = ruled(59, 2, "grey")
     ImageDraw.Draw(image).rectangle((119, 119, 177, 177), "grey")
     assert [len(others) for terrain, *others in understood(image) if terrain == "mountain"] == [4]
+
+
+def write(image, at, text, size, colour="black", anchor="mm"):
+    font = ImageFont.truetype(io.BytesIO(assets.read_bytes("fonts/IBMPlexSansCondensed-Bold.ttf")), size)
+    ImageDraw.Draw(image).text(at, text, colour, font, anchor=anchor)
+
+
+@pytest.mark.parametrize(("dash", "gap"), [(197, 1), (195, 7), (8, 4)])
+def test_a_line_with_gaps_parts_two_areas(dash, gap):
+    dashes = [("line", (300, y, 300, y + dash - 1), "black", 2) for y in range(0, 400, dash + gap)]
+    assert understood(picture(*dashes)) == [("plain", 2), ("plain", 1)]
+
+
+def test_an_isthmus_does_not():
+    lands = [("ellipse", (left, 100, left + 200, 300), GREEN) for left in (60, 340)]
+    assert len(understood(picture(*lands, ("line", (200, 200, 400, 200), GREEN, 6), ground=BLUE))) == 2
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG"])
+def test_nor_does_a_name_from_side_to_side(format):
+    image = picture(("rectangle", (252, -5, 348, 405), None, "black", 2))
+    write(image, (300, 200), "Oakmere Downs", 14)
+    assert understood(image, format) == [("plain", 2), ("plain", 1, 3), ("plain", 2)]
+
+
+def keyed(panel, captions=True):
+    image = picture(("ellipse", (30, 50, 400, 350), GREEN), ground=BLUE)
+    draw = ImageDraw.Draw(image)
+    if panel:
+        draw.rectangle((450, 250, 580, 380), "white", "black", 2)
+    for top, colour, caption in ((262, GREEN, "Plain"), (302, SAND, "Desert"), (342, RED, "City")):
+        draw.rectangle((462, top, 488, top + 24), colour, "black")
+        write(image, (498, top + 12), caption * captions, 18, anchor="lm")
+    return image
+
+
+@pytest.mark.parametrize(("panel", "format"), [(True, "PNG"), (True, "JPEG"), (False, "PNG")])
+def test_a_key_of_colours_is_no_part_of_the_map(panel, format):
+    assert sorted(terrain for terrain, _ in understood(keyed(panel), format)) == ["plain", "sea"]
+
+
+def test_square_islands_in_a_row_are_no_key():
+    assert len(understood(keyed(panel=False, captions=False))) == 5
+
+
+def test_a_frame_is_left_out_and_a_navy_sea_is_not():
+    framed = HALVES.copy()
+    ImageDraw.Draw(framed).rectangle((0, 0, 599, 399), None, (110, 70, 30), 12)
+    assert understood(framed) == [("plain", 2), ("sea", 1)]
+    land = ("rectangle", (100, 100, 300, 300), GREEN), ("rectangle", (300, 100, 500, 300), SAND)
+    assert sorted(area[0] for area in understood(picture(*land, ground=(10, 20, 70)))) == ["desert", "plain", "sea"]
+
+
+def test_large_numbers_in_colour_are_no_areas():
+    image = picture(*(("line", (x, 0, x, 400), "black", 2) for x in (200, 400)))
+    for x, number in ((100, "7"), (300, "25"), (500, "38")):
+        write(image, (x, 200), number, 80, RED)
+    assert understood(image) == [("plain", 2), ("plain", 1, 3), ("plain", 2)]
+
+
+def test_a_small_island_outlasts_the_noise_of_its_outline():
+    image = picture(("ellipse", (28, 35, 52, 55), (255, 201, 14), "black", 2), ground=(153, 217, 234))
+    assert understood(image, "JPEG", quality=80) == [("desert", 2), ("sea", 1)]

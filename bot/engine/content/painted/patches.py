@@ -11,6 +11,7 @@ from PIL import Image, ImageFilter
 from scipy import ndimage
 
 from bot.engine.content.painted import rasters
+from bot.engine.content.painted.gaps import split_at_gaps
 from bot.engine.content.painted.rasters import Raster
 from bot.engine.content.problems import Problems
 
@@ -25,6 +26,8 @@ _SOFT_EDGE = 8
 _CLEAN_STRAY = 8
 _NOISY_STRAY = 24
 _GRAIN = 5
+_RINGING = 2.5
+"""How many times noisier than the rest of a JPEG the blocks are that an edge crosses."""
 _DARK = 75
 _WHITE = 235
 
@@ -33,13 +36,15 @@ def find_patches(image: Image.Image, pixels: Raster) -> tuple[Raster, int]:
     """The patches, and how far a pixel may stray from its area's colour."""
     unit = math.sqrt(image.width * image.height) / 1000
     narrowest = max(3.0, _NARROWEST_AREA * unit)
-    flat, clean = _flat(image, pixels)
+    contrast, edge, clean = _edges(image, pixels)
+    flat = contrast < edge
     if flat.mean() < 0.3:
         raise Problems("The picture has too little flat colour to be a map. Fill each area with one plain colour.")
-    labels = _at_least(rasters.patches(flat), 2 * narrowest**2)
+    labels = rasters.at_least(rasters.patches(flat), 2 * narrowest**2)
     if not clean:
         labels = _split_at_soft_edges(image, labels, 8 * narrowest**2)
-    labels = _without_lines(labels, pixels, unit, narrowest)
+        labels = _with_small_areas(labels, contrast < _RINGING * edge, 8 * narrowest**2)
+    labels = split_at_gaps(_without_lines(labels, pixels, unit, narrowest), unit)
     depth = rasters.depth(_without_specks(labels > 0, 10 * narrowest))
     radii = np.zeros(labels.max() + 1, depth.dtype)
     np.maximum.at(radii, labels.ravel(), depth.ravel())
@@ -67,8 +72,8 @@ def _contrast(pixels: Raster, reach: int = 1) -> Raster:
     return reduce(np.maximum, (rasters.spread(band, reach) for band in pixels))
 
 
-def _flat(image: Image.Image, pixels: Raster) -> tuple[Raster, bool]:
-    """The pixels that are like all those around them, and whether the picture is free of noise."""
+def _edges(image: Image.Image, pixels: Raster) -> tuple[Raster, float, bool]:
+    """The contrast around each pixel, the least that makes an edge, and whether the picture is free of noise."""
     contrast = _contrast(pixels)
     if image.width > 200 and np.median(contrast[::5, ::5]) > _GRAIN:  # grain, dithering or a scan
         contrast = _contrast(bands(image.filter(ImageFilter.GaussianBlur(1))))
@@ -76,11 +81,17 @@ def _flat(image: Image.Image, pixels: Raster) -> tuple[Raster, bool]:
     clean = bool(((sample > 0) & (sample <= _NOISY_EDGE)).mean() < 0.1 * (sample > _NOISY_EDGE).mean() + 1e-4)
     clean = clean or bool(((sample > 0) & (sample < _CLEAN_EDGE)).mean() < 1e-4)
     edge = _CLEAN_EDGE if clean else max(_NOISY_EDGE, 2.5 * float(np.median(sample)))
-    return contrast < edge, clean
+    return contrast, edge, clean
 
 
-def _at_least(labels: Raster, size: float) -> Raster:
-    return rasters.kept(labels, rasters.sizes(labels) >= size)
+def _with_small_areas(labels: Raster, calm: Raster, least: float) -> Raster:
+    """In a JPEG, a small area may have no block that is free of its outline's noise."""
+    loose = rasters.patches(calm)
+    sizes, known = rasters.sizes(loose), rasters.sizes(labels)
+    largest = np.zeros(len(sizes), known.dtype)
+    np.maximum.at(largest, loose[labels > 0], known[labels[labels > 0]])
+    small = rasters.kept(loose, (sizes >= least) & (largest < least))
+    return rasters.at_least(np.where(small > 0, small + len(known), labels), 1) if small.any() else labels
 
 
 def _without_specks(mask: Raster, largest: float) -> Raster:
@@ -95,7 +106,7 @@ def _split_at_soft_edges(image: Image.Image, labels: Raster, least: float) -> Ra
     contrast = _contrast(pixels, reach=2)
     within = labels[::2, ::2]
     edge = max(_SOFT_EDGE, 2.5 * float(np.median(contrast[::3, ::3])))
-    cores = _at_least(rasters.patches((contrast < edge) & (within > 0)), least / 4)
+    cores = rasters.at_least(rasters.patches((contrast < edge) & (within > 0)), least / 4)
     colours = rasters.colours(pixels, cores)
     patch_of = np.zeros(len(colours), np.int32)
     patch_of[cores] = within
@@ -105,7 +116,7 @@ def _split_at_soft_edges(image: Image.Image, labels: Raster, least: float) -> Ra
     if not leaky.any():
         return labels
     cores = np.where(cores > 0, cores + len(leaky), 0).repeat(2, 0).repeat(2, 1)[: len(labels), : labels.shape[1]]
-    return _at_least(np.where(leaky[labels], cores, labels), 1)
+    return rasters.at_least(np.where(leaky[labels], cores, labels), 1)
 
 
 def _without_lines(labels: Raster, pixels: Raster, unit: float, narrowest: float) -> Raster:
@@ -126,7 +137,7 @@ def _without_lines(labels: Raster, pixels: Raster, unit: float, narrowest: float
         plain = dark or is_white(colours[number]) or thin.sum() > 0.8 * mask.sum()
         if plain and (thin & (depth == 1)).sum() > 2 * shortest:
             rest = rasters.patches(mask & ~thin)
-            rest = _at_least(rest, 12 * widest**2)  # less is only where lines cross
+            rest = rasters.at_least(rest, 12 * widest**2)  # less is only where lines cross
             labels[box][mask] = np.where(rest > 0, rest + count, 0)[mask]
             count += int(rest.max())
     return labels

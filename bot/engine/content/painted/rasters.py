@@ -43,6 +43,14 @@ def kept(labels: Raster, keep: Raster) -> Raster:
     return numbers
 
 
+def at_least(labels: Raster, size: float) -> Raster:
+    return kept(labels, sizes(labels) >= size)
+
+
+def shrunk(mask: Raster, reach: int) -> Raster:
+    return _extreme(mask, np.minimum, reach)
+
+
 def depth(mask: Raster) -> Raster:
     """How many pixels each lies inside the mask. The picture's edge counts as outside."""
     deep: Raster = ndimage.distance_transform_cdt(np.pad(mask, 1), "chessboard")

@@ -12,10 +12,12 @@ from scipy import ndimage
 from bot.engine.content.materials import Upload
 from bot.engine.content.painted import rasters, sifting
 from bot.engine.content.painted.borders import Touching, find_borders
+from bot.engine.content.painted.furniture import Furniture
 from bot.engine.content.painted.painting import DRAWING_SIDE, MOST_AREAS, Area, PaintedMap, Painting
 from bot.engine.content.painted.patches import bands, find_patches
 from bot.engine.content.painted.pixels import open_picture
 from bot.engine.content.painted.rasters import Raster
+from bot.engine.content.painted.seams import reunited
 from bot.engine.content.painted.terrain import guess_terrains
 from bot.engine.content.problems import Problems
 
@@ -38,8 +40,9 @@ def read_painted(upload: Upload) -> PaintedMap:
     width, height = image.size
     image = _for_working(image)
     pixels = bands(image)
-    patches, areas, touching = _areas(*find_patches(image, pixels), pixels)
+    patches, areas, touching, off_map = _areas(*find_patches(image, pixels), pixels)
     colours, sizes, spots = rasters.colours(pixels, patches), rasters.sizes(areas), _spots(areas, patches)
+    spots = {area: spot for area, spot in spots.items() if area not in off_map}
     canvas = sifting.canvas(areas, colours, touching)
     chosen = [area for area in spots if area not in canvas]
     if canvas and not sifting.holds_together(touching, chosen):  # then it is the sea between islands
@@ -85,27 +88,42 @@ def _for_working(image: Image.Image) -> Image.Image:
     return image
 
 
-def _areas(patches: Raster, stray: int, pixels: Raster) -> tuple[Raster, Raster, Touching]:
-    """The patches that are areas, the same grown to fill the picture, and their borders."""
+def _areas(patches: Raster, stray: int, pixels: Raster) -> tuple[Raster, Raster, Touching, list[int]]:
+    """The patches that stay, the same grown to fill the picture, their borders, and which of them are off the map."""
     _check_count(int(patches.max()), leeway=10)
     filled, areas, touching = _filled(patches, stray, pixels)
+    numbers = reunited(filled, areas, pixels, rasters.colours(pixels, patches), stray)
+    if numbers.max() < len(numbers) - 1:
+        del areas
+        patches, filled = numbers[patches], numbers[filled]
+        areas, touching = _grown(filled)
     sizes, colours = rasters.sizes(areas), rasters.colours(pixels, patches)
     radii = np.array([0, *(spot.radius for spot in _spots(areas, patches).values())])
     on_edge = set(np.concatenate([areas[0], areas[-1], areas[:, 0], areas[:, -1]]).tolist())
     false = sifting.lettering(sizes, colours, radii, touching, on_edge)
     false += sifting.scraps(filled, pixels, colours, radii, touching)
+    furniture = Furniture(patches, areas, colours, radii, touching)
+    swatches, panels = furniture.keys()
+    false += swatches + furniture.numbers()
+    off_map = panels + furniture.frames()
     if false:
-        del filled, areas
-        patches = rasters.kept(patches, ~np.isin(np.arange(len(sizes)), false))
+        del filled, areas, furniture
+        keep = ~np.isin(np.arange(len(sizes)), [0, *false])
+        patches = rasters.kept(patches, keep)
+        off_map = [int(keep[: area + 1].sum()) for area in off_map if keep[area]]
         _, areas, touching = _filled(patches, stray, pixels)
-    return patches, areas, touching
+    return patches, areas, touching, off_map
 
 
 def _filled(patches: Raster, stray: int, pixels: Raster) -> tuple[Raster, Raster, Touching]:
     """Noise keeps a patch well back from its edges, and so wide a gap would hide a short border."""
     filled = rasters.flooded(patches, pixels, stray, _NOISY_RIM)
+    return filled, *_grown(filled)
+
+
+def _grown(filled: Raster) -> tuple[Raster, Touching]:
     areas, nearest = rasters.grown(filled)
-    return filled, areas, find_borders(areas, nearest)
+    return areas, find_borders(areas, nearest)
 
 
 def _check_count(count: int, leeway: int = 1) -> None:

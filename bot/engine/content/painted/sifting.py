@@ -24,30 +24,30 @@ def lettering(sizes: Raster, colours: Raster, radii: Raster, touching: Touching,
     unit = math.sqrt(sizes.sum()) / 1000
     found, enclaves = [], []
 
-    def alike(one: int, other: int) -> bool:
-        return _alike(colours[one], colours[other])
+    def akin(one: int, other: int) -> bool:
+        return alike(colours[one], colours[other])
 
     for area in sorted(small):
         near = {*touching[area], *(far for other in touching[area] if other in small for far in touching[other])}
         hosts = [other for other in near if other not in small]
         enclosed = len(hosts) == 1 and area not in on_edge
-        pocket = any(alike(area, host) and sizes[area] < min(sizes[host], typical) / 25 for host in hosts)
+        pocket = any(akin(area, host) and sizes[area] < min(sizes[host], typical) / 25 for host in hosts)
         ink, length = (
             is_dark(colours[area]) or is_white(colours[area]),
             sizes[area] / radii[area] ** 2,
         )  # a square's is 4
         stroke = (ink and length > 6) or (radii[area] < 8 * unit and length > 11)
-        if pocket or (enclosed and (stroke or (alike(area, hosts[0]) and sizes[area] < sizes[hosts[0]] / 16))):
+        if pocket or (enclosed and (stroke or (akin(area, hosts[0]) and sizes[area] < sizes[hosts[0]] / 16))):
             found.append(area)
         elif enclosed and ink:
             enclaves.append(area)
     # Along a straight line, JPEG leaves a strip of its blocks a shade off the area that they belong to.
     for area in range(1, len(sizes)):
         if radii[area] < _BLOCK and sizes[area] > 20 * radii[area] ** 2:
-            found += [area for other in touching[area] if alike(area, other) and radii[other] > 2 * radii[area]][:1]
+            found += [area for other in touching[area] if akin(area, other) and radii[other] > 2 * radii[area]][:1]
         # It also breaks a wide line into pieces, which lie between areas.
         widest = _BLOCK + 8 * unit if is_dark(colours[area]) else _BLOCK * is_white(colours[area])
-        if radii[area] < min(widest, radii.max() / 2) and len(touching[area]) > 1:
+        if radii[area] < min(widest, radii.max() / 2) and (len(touching[area]) > 1 or area in on_edge):
             found.append(area)
     if len(enclaves) >= max(3, (len(sizes) - len(small)) / 2):
         found += enclaves
@@ -68,16 +68,16 @@ def scraps(filled: Raster, pixels: Raster, colours: Raster, radii: Raster, touch
     found = [
         area
         for (area, host), length in meetings.items()
-        if length > radii[area] and radii[host] > 2 * radii[area] and _alike(colours[area], colours[host])
+        if length > radii[area] and radii[host] > 2 * radii[area] and alike(colours[area], colours[host])
     ]
     if (lines := filled == 0).mean() > _LEAST_INK:
         ink, widest = np.median(pixels[:, lines], axis=1), max(5, math.sqrt(filled.size) / 100)
         thin = np.flatnonzero(narrow & (radii < widest)).tolist()
-        found += [area for area in thin if len(touching[area]) > 1 and _alike(colours[area], ink)]
+        found += [area for area in thin if len(touching[area]) > 1 and alike(colours[area], ink)]
     return found
 
 
-def _alike(one: Raster, other: Raster) -> bool:
+def alike(one: Raster, other: Raster) -> bool:
     return bool(np.abs(one - other).max() < _ALIKE)
 
 
@@ -87,7 +87,8 @@ def canvas(areas: Raster, colours: Raster, touching: Touching) -> list[int]:
     clear = is_clear(colours)
     blank = is_white(colours) | clear
     found = {area for area in set.union(*sides) if clear[area]}
-    for kind in (blank, is_dark(colours)):
+    navy = colours[:, 2] > colours[:, 0] + 40
+    for kind in (blank, is_dark(colours) & ~navy):
         if any(kind[area] for area in set.intersection(*sides)):  # with any scraps of it that the map cuts off
             found |= {area for area in set.union(*sides) if kind[area]}
     rest = [area for area in range(1, len(colours)) if area not in found]
