@@ -256,9 +256,11 @@ def _check_whole(cells: list[str]) -> None:
 
 
 def _is_aside(cells: list[str]) -> bool:
-    """A comment, a total, or the rule under a Markdown header."""
+    """A comment, a total, or the rule under a Markdown header. A spreadsheet's #REF! is no comment."""
     first = next(cell for cell in cells if cell)
-    return bool(re.fullmatch(r"(?is)#(?![0-9]).*|(?:grand |sub)?totals?:?", first)) or not "".join(cells).strip("-:= ")
+    return bool(re.fullmatch(r"(?is)#(?![0-9]|n/a$|[a-z/0]+[!?]$).*|(?:grand |sub)?totals?:?", first)) or not "".join(
+        cells
+    ).strip("-:= ")
 
 
 def _value(column: Column[T], text: str) -> T:

@@ -44,14 +44,18 @@ def _letter(text: str) -> str:
     return text.upper()
 
 
+def _cost(text: str) -> int:
+    return values.whole(1, 999)(re.sub(r"(?i)^[$€£]|(?<=[0-9]) ?(?:[$€£]|pts?\.?|points?)$", "", text))
+
+
 _STAT, _REACH, _SIDE = values.whole(0, 99), values.whole(0, SIZE - 1), values.whole(1, LONGEST_SIDE)
 NAME = Column("name", _name, aliases=("unit", "kind", "fleet", "type"), unique=True)
 LETTER = Column("letter", _letter, aliases=("label",), default="")
-COST = Column("cost", values.whole(1, 999), aliases=("points", "price"))
+COST = Column("cost", _cost, aliases=("points", "price"))
 HEALTH = Column("health", values.whole(1, 99), aliases=("hp", "hit points"))
 WIDTH = Column("width", _SIDE, default=1)
 LENGTH = Column("length", _SIDE, default=1)
-ROLE = Column("role", values.name(60), aliases=("notes", "description"), default="")
+ROLE = Column("role", values.name(60), aliases=("description",), default="")
 _COMMON: tuple[Column[Any], ...] = (NAME, LETTER, COST, HEALTH, WIDTH, LENGTH, ROLE)
 
 ATTACK = Column("attack", _STAT, aliases=("atk", "damage"))

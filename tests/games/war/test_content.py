@@ -349,3 +349,8 @@ def test_each_nation_is_dealt_two_cities_if_there_are_enough_and_the_maker_is_wa
     assert [len(cities.intersection(own)) for own in content.map.start(2)] == [2, 2]
     assert WARMAP.describe(content)[-1].startswith("With 3 or 4 nations, some start with only one city")
     assert "encircled" not in " ".join(WARMAP.describe(WARMAP.read(WARMAP.template("standard"))))
+
+
+def test_a_spreadsheets_error_is_no_comment():
+    [found] = problems(ARMY, "count,unit\n5,Tanks\n#REF!,Fighters\n#to do,later")
+    assert found.startswith("Row 3, column count: “#REF!”")
