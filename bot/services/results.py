@@ -131,7 +131,7 @@ async def _deed_of_playing_gm(change: Change) -> str | None:
     return None
 
 
-def _deed(override: _Entry, gm: int, holders: Mapping[int, Sequence[int]]) -> str | None:
+def _deed(override: _Entry, gm: int | None, holders: Mapping[int, Sequence[int]]) -> str | None:
     if override.ousted:  # They would be rated last, for having left.
         return "gave a rival's seat away"
     if override.what == "orders" and override.seat and gm not in holders[override.seat]:

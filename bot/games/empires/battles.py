@@ -36,10 +36,18 @@ class Battle:
                 self._tell(f"{role}: {self.turn.state.name(seat)}, with {force}.", "4.5")
             for squadron in side:
                 squadron.fought = True
-        winner, loser = self._compare(self._roll_for_advantage())
+        won = self.decide()
+        self.settle(won)
+        return won
+
+    def decide(self) -> bool:
+        """Whether the attackers win. Nothing is lost yet."""
+        return self._compare(self._roll_for_advantage()) is self.attackers
+
+    def settle(self, won: bool) -> None:
+        winner, loser = (self.attackers, self.defenders) if won else (self.defenders, self.attackers)
         self._take_loss(winner, combat_value(loser), "5.3")  # the winner pays the loser's whole unmodified CV
         self._rout(loser)
-        return winner is self.attackers
 
     def _roll_for_advantage(self) -> Side:
         """5.1: a d6 gives one side Advantage, 1–3 the attacker."""
@@ -48,14 +56,14 @@ class Battle:
         self._tell(f"Die {roll}: Advantage to {self._names(side)}.", "5.1")
         return side
 
-    def _compare(self, favoured: Side) -> tuple[Side, Side]:
+    def _compare(self, favoured: Side) -> Side:
         """5.2: the higher modified CV wins. A tie goes to the side with Advantage."""
         other = self.defenders if favoured is self.attackers else self.attackers
         ours, theirs = self._modified_value(favoured, advantage=True), self._modified_value(other, advantage=False)
-        winner, loser = (favoured, other) if ours >= theirs else (other, favoured)
+        winner = favoured if ours >= theirs else other
         score = f"{max(ours, theirs)} to {min(ours, theirs)}{', on Advantage' if ours == theirs else ''}"
         self._tell(f"Victory for {self._names(winner)}, {score}.", "5.2")
-        return winner, loser
+        return winner
 
     def _modified_value(self, side: Side, *, advantage: bool) -> int:
         """5.1: Advantage is +10%. 4.3: fleets that arrive to defend a TDA gain +50%. Bonuses never compound."""

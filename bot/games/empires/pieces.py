@@ -46,6 +46,7 @@ FLEETS = {
     Fleet.CAPITAL: FleetFacts("capital ship fleet", 50, 1, 120, Construction.CSAA),
 }
 MOBILE = (Fleet.REGULAR, Fleet.CAPITAL)
+_REGULAR_CV, _DEFENSE_CV, _CAPITAL_CV = (FLEETS[kind].combat_value for kind in Fleet)
 
 CONSTRUCTIONS = {
     Construction.TDA: ConstructionFacts("TDA", 20, 1),
@@ -91,4 +92,4 @@ class Force(Struct, frozen=True, omit_defaults=True):
 
     @property
     def combat_value(self) -> int:
-        return sum(FLEETS[kind].combat_value * count for kind, count in self.counts())
+        return self.regular * _REGULAR_CV + self.defense * _DEFENSE_CV + self.capital * _CAPITAL_CV

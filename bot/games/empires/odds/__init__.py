@@ -153,7 +153,7 @@ def _within_reach(plan: Plan, region: str, origins: Sequence[str]) -> Force:
 def _chance(battle: Matchup | None, seat: int) -> Fraction:
     if not (battle and battle.attackers and battle.defenders):
         return Fraction(1)
-    win = battle.forecast().win
+    win = battle.chance()
     return win if seat in forces(battle.attackers) else 1 - win
 
 
