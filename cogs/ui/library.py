@@ -44,6 +44,7 @@ def entry_card(shown: Shown) -> list[Message]:
         lines.append("🔒 It has secrets, so only its uploader and the server's GMs can see it or start a game from it.")
     if entry.painting:
         lines.append("**To correct it,** edit the attached sheet, and send that back with `/library add`.")
+        lines.append("To be rid of an area, write another's number in its column `part of`, or `none`.")
     if done in ("Replaced", "Corrected"):
         lines.append("Games and lobbies that already have it keep their own copy.")
     colour = CAUTION if reading.unfinished else GOOD if done else ACCENT

@@ -34,4 +34,4 @@ def meetings(labels: Raster) -> Iterator[tuple[int, int, Raster, Raster]]:
     order = np.argsort(pairs, kind="stable")
     keys, starts = np.unique(pairs[order], return_index=True)
     for key, places in zip(keys.tolist(), np.split(order, starts[1:]), strict=False):
-        yield *divmod(key, count), here[:, places], there[:, places]
+        yield key // count, key % count, here[:, places], there[:, places]

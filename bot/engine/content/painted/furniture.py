@@ -90,7 +90,7 @@ class Furniture:
         small = {
             area for area, box in self._boxes.items() if box.height < 1.5 * _LARGEST_SWATCH * self._unit > box.width
         }
-        enclaves = defaultdict(list)
+        enclaves: dict[int, list[int]] = defaultdict(list)
         while small:
             run, hosts = [small.pop()], set()
             for area in run:

@@ -3,16 +3,16 @@
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 
 from bot.engine.content.formats import is_picture
 from bot.engine.content.materials import Material, Upload
+from bot.engine.content.painted.joins import Joins
 from bot.engine.content.painted.painting import Painting
 from bot.engine.content.problems import Problems
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted, listed
 from bot.games.empires.maps.document import FARTHEST, read_document
-from bot.games.empires.maps.sheet import amended, sheet_of
+from bot.games.empires.maps.sheet import amended, numbers_of, sheet_of
 from bot.games.empires.maps.sketch import Sketch
 from bot.games.empires.starmap import Layout
 
@@ -20,6 +20,7 @@ from bot.games.empires.starmap import Layout
 class Galaxy(msgspec.Struct, frozen=True):
     layout: Layout
     painting: Painting | None = None
+    joins: Joins = ()
 
 
 def _read(upload: Upload) -> Galaxy:
@@ -53,14 +54,14 @@ def _describe(galaxy: Galaxy) -> list[str]:
 def _preview(galaxy: Galaxy) -> Picture:
     from bot.games.empires.picture.preview import preview  # here, so that start-up does not load Pillow
 
-    return preview(galaxy.layout, galaxy.painting)
+    return preview(galaxy.layout, galaxy.painting, numbers_of(galaxy.layout, galaxy.joins))
 
 
 def _as_json(galaxy: Galaxy) -> Any:
     layout = galaxy.layout
     regions = [
         {"number": number, "name": name, "x": x, "y": y, "neighbours": layout.map.neighbours(name)}
-        for number, (name, (x, y)) in enumerate(zip(layout.names, layout.points, strict=True), 1)
+        for number, name, (x, y) in zip(numbers_of(layout, galaxy.joins), layout.names, layout.points, strict=True)
     ]
     found = {"regions": regions, "jumps": layout.map.nodes, "core": layout.core or None, "factions": layout.starts}
     return msgspec.to_builtins(found)
@@ -84,8 +85,8 @@ STARMAP = Material(
     _describe,
     _preview,
     _as_json,
-    sheet=lambda galaxy: sheet_of(galaxy.layout),
-    amend=lambda galaxy, upload: replace(galaxy, layout=amended(galaxy.layout, upload)),
+    sheet=lambda galaxy: sheet_of(galaxy.layout, galaxy.joins),
+    amend=lambda galaxy, upload: Galaxy(*amended(galaxy.layout, galaxy.painting, galaxy.joins, upload)),
     paintings=lambda galaxy: (galaxy.painting,) if galaxy.painting else (),
     in_bounds=_in_bounds,
     held=lambda galaxy: galaxy.layout,

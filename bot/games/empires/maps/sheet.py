@@ -6,7 +6,8 @@ from bot.engine.content import values
 from bot.engine.content.materials import Upload
 from bot.engine.content.names import folded
 from bot.engine.content.painted.corrections import read_sheet, write_sheet
-from bot.engine.content.painted.painting import MOST_AREAS
+from bot.engine.content.painted.joins import Joins, renumbered
+from bot.engine.content.painted.painting import MOST_AREAS, Painting
 from bot.engine.content.problems import Problems
 from bot.engine.content.tables import Column
 from bot.engine.prose import listed
@@ -22,23 +23,37 @@ CORE = Column("core", values.yes_no, default=False)
 JUMP = Column("jump", values.whole(1, MOST_AREAS), ("jump node", "jump to"), default=0)
 
 
-def sheet_of(layout: Layout) -> Upload:
+def numbers_of(layout: Layout, joins: Joins) -> list[int]:
+    """Each region's number in the sheet, which stays the same when others are joined."""
+    joined = dict(joins)
+    return [number for number in range(1, len(layout.names) + len(joined) + 1) if number not in joined]
+
+
+def sheet_of(layout: Layout, joins: Joins) -> Upload:
+    numbers = numbers_of(layout, joins)
     columns = {
         column.name: {number: "yes" if value is True else value for number, value in cells.items() if value}
-        for column, cells in _cells(layout).items()
+        for column, cells in _cells(layout, numbers).items()
     }
-    return write_sheet("regions.csv", _neighbours(layout), columns)
+    return write_sheet("regions.csv", _neighbours(layout, numbers), columns, joins if layout.painting else None)
 
 
-def amended(layout: Layout, upload: Upload) -> Layout:
-    problems, cells = Problems(), _cells(layout)
-    rows, neighbours = read_sheet(upload, _neighbours(layout), list(cells), problems)
+def amended(
+    layout: Layout, painting: Painting | None, joins: Joins, upload: Upload
+) -> tuple[Layout, Painting | None, Joins]:
+    problems, numbers = Problems(), numbers_of(layout, joins)
+    cells, before = _cells(layout, numbers), _neighbours(layout, numbers)
+    rows, neighbours, joins = read_sheet(upload, before, list(cells), problems, joins if painting else None)
+    cells = {column: {at: own[at] for at in own if at in neighbours} for column, own in cells.items()}
     for number, row in rows.items():
         for column in cells:
             if column in row.headed and (row[column] or column is not NAME):
                 cells[column][number] = row[column]
-        if row[JUMP] and row[JUMP] not in neighbours:
-            problems.add(f"The map has no area {row[JUMP]}.", row.where(JUMP))
+    for number, other in cells[JUMP].items():
+        if other and other not in neighbours:
+            problems.add(
+                f"The map has no area {other}.", rows[number].where(JUMP) if number in rows else f"Area {number}"
+            )
     names = {number: str(name) for number, name in cells[NAME].items()}
     if len({folded(name) for name in names.values()}) < len(names):
         twice = [
@@ -49,39 +64,44 @@ def amended(layout: Layout, upload: Upload) -> Layout:
     if len(cores) > 1:
         problems.add(f"Only one region can hold the core, not {listed(cores, most=8)}.")
     problems.check()
+    places = [place for place, number in enumerate(numbers) if number in names]
+    if painting:  # it numbers the regions by their places
+        label, wholes = {number: at for at, number in enumerate(names, 1)}, dict(joins)
+        painting = renumbered(painting, {at: label.get(wholes.get(it, it), 0) for at, it in enumerate(numbers, 1)})
     sketch = Sketch(
-        dict(zip(names.values(), layout.points, strict=True)),
+        {names[numbers[place]]: layout.points[place] for place in places},
         [(names[one], names[other]) for one in neighbours for other in neighbours[one]],
         [(names[one], names[int(other)]) for one, other in cells[JUMP].items() if other],
-        _starts(layout, cells, problems),
+        _starts(layout, numbers, cells, problems),
         cores[0] if cores else "",
     )
-    return sketch.finished(problems, layout.painting, layout.rooms)
+    rooms = tuple(layout.rooms[place] for place in places if painting)
+    return sketch.finished(problems, painting.digest if painting else "", rooms), painting, joins
 
 
 Cells = dict[Column[Any], dict[int, str | int]]
 
 
-def _cells(layout: Layout) -> Cells:
-    number = {name: at for at, name in enumerate(layout.names, 1)}
+def _cells(layout: Layout, numbers: list[int]) -> Cells:
+    number = dict(zip(layout.names, numbers, strict=True))
     return {
-        NAME: dict(enumerate(layout.names, 1)),
+        NAME: dict(zip(numbers, layout.names, strict=True)),
         OWNER: {number[region]: start.faction for start in layout.starts for region in start.regions},
         HOME: {number[start.home]: True for start in layout.starts},
         CORE: {number[layout.core]: True} if layout.core else {},
-        JUMP: {one + 1: other + 1 for one, other in layout.nodes},
+        JUMP: {numbers[one]: numbers[other] for one, other in layout.nodes},
     }
 
 
-def _neighbours(layout: Layout) -> dict[int, list[int]]:
-    neighbours: dict[int, list[int]] = {number: [] for number in range(1, len(layout.names) + 1)}
+def _neighbours(layout: Layout, numbers: list[int]) -> dict[int, list[int]]:
+    neighbours: dict[int, list[int]] = {number: [] for number in numbers}
     for one, other in layout.borders:
-        neighbours[one + 1].append(other + 1)
-        neighbours[other + 1].append(one + 1)
+        neighbours[numbers[one]].append(numbers[other])
+        neighbours[numbers[other]].append(numbers[one])
     return {number: sorted(others) for number, others in neighbours.items()}
 
 
-def _starts(layout: Layout, cells: Cells, problems: Problems) -> list[Start]:
+def _starts(layout: Layout, numbers: list[int], cells: Cells, problems: Problems) -> list[Start]:
     """An owner is one of the map's factions, by its name or its colour, or else a new one."""
     known = dict(factions.FACTIONS)
     known |= {start.colour: start.faction for start in layout.starts}
@@ -95,7 +115,7 @@ def _starts(layout: Layout, cells: Cells, problems: Problems) -> list[Start]:
     lands = {faction: land for faction, land in lands.items() if land}
     before = {start.faction: start for start in layout.starts}
     colours = factions.colours_of(list(lands), [before[name].colour if name in before else None for name in lands])
-    renamed = {old: str(cells[NAME][number]) for number, old in enumerate(layout.names, 1)}
+    renamed = {old: str(cells[NAME].get(number, "")) for number, old in zip(numbers, layout.names, strict=True)}
     starts = []
     for (faction, land), colour in zip(lands.items(), colours, strict=True):
         regions = [str(cells[NAME][number]) for number in land]

@@ -4,6 +4,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.engine.content.painted import gallery
+from bot.engine.content.painted.joins import Joins
 from bot.engine.content.painted.painting import Painting
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed
@@ -18,6 +19,7 @@ class Theatre(msgspec.Struct, frozen=True):
     map: WarMap
     """With dealt starts, and with cities if it is a painting that shows none."""
     painting: Painting | None = None
+    joins: Joins = ()
 
     def unrolled(self) -> WarMap:
         """The map for a new war, with its painting at hand for the pictures."""
@@ -28,7 +30,7 @@ class Theatre(msgspec.Struct, frozen=True):
         return self.map
 
 
-def theatre(areas: list[Area], starts: list[Start], painting: Painting | None = None) -> Theatre:
+def theatre(areas: list[Area], starts: list[Start], painting: Painting | None = None, joins: Joins = ()) -> Theatre:
     map = given = WarMap(tuple(areas), tuple(starts), painting.digest if painting else "")
     if painting and len(map.cities) < 2 and len(_parts(map)) == 1:
         map = _with_cities(map)
@@ -36,7 +38,7 @@ def theatre(areas: list[Area], starts: list[Start], painting: Painting | None = 
         known = {len(start): start for start in starts}
         counts = [nations for nations in NATIONS if nations <= len(map.cities)]
         map = replace(map, starts=tuple(known.get(nations) or deal(map, nations) for nations in counts))
-    return Theatre(given, map, painting)
+    return Theatre(given, map, painting, joins)
 
 
 def faults_of(map: WarMap) -> list[str]:

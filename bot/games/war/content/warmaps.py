@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bot.engine.content.formats import is_picture
 from bot.engine.content.materials import Material, Upload
 from bot.engine.content.painted.corrections import check_names, read_sheet, write_sheet
+from bot.engine.content.painted.joins import Joins, renumbered
 from bot.engine.content.problems import Problems
 from bot.engine.content.tables import Column
 from bot.engine.pictures import Picture
@@ -62,24 +63,30 @@ def _sheet(content: Theatre) -> Upload:
         _TERRAIN.name: {area.number: area.terrain.value for area in areas},
     }
     neighbours = {area.number: area.neighbours for area in areas}
-    return write_sheet("areas.csv", neighbours, columns | owner_cells(content.given.starts))
+    return write_sheet("areas.csv", neighbours, columns | owner_cells(content.given.starts), _joins(content))
+
+
+def _joins(content: Theatre) -> Joins | None:
+    return content.joins if content.painting else None
 
 
 def _amend(content: Theatre, upload: Upload) -> Theatre:
     problems, before = Problems(), content.map
     borders = {area.number: area.neighbours for area in before.areas}
-    rows, neighbours = read_sheet(upload, borders, (NAME, _TERRAIN, *OWNER_COLUMNS), problems)
+    rows, neighbours, joins = read_sheet(upload, borders, (NAME, _TERRAIN, *OWNER_COLUMNS), problems, _joins(content))
     areas = []
-    for area in before.areas:
+    for area in (area for area in before.areas if area.number in neighbours):
         if row := rows.get(area.number):
             name = row[NAME] if NAME in row.headed else area.name
             area = replace(area, name=name, terrain=row[_TERRAIN] or area.terrain)
         areas.append(replace(area, neighbours=neighbours[area.number]))
     check_names({area.number: area.name for area in areas}, problems)
     map = WarMap(tuple(areas), ())
-    starts = [] if problems.count else read_starts(rows, map.cities, problems, content.given.starts)
+    given = [tuple(tuple(at for at in own if at in neighbours) for own in start) for start in content.given.starts]
+    starts = [] if problems.count else read_starts(rows, map.cities, problems, given)
     problems.check()
-    amended = theatre(areas, starts, content.painting)
+    painting = content.painting and renumbered(content.painting, dict(set(joins) - set(content.joins)))
+    amended = theatre(areas, starts, painting, joins)
     Problems(*faults_of(amended.map)).check()
     return amended
 
