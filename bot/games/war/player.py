@@ -4,7 +4,7 @@ from collections import Counter
 from functools import lru_cache
 from random import Random
 
-from bot.games.war import ending, forces, forecast, logistics
+from bot.games.war import forces, forecast, logistics
 from bot.games.war.battles import Battle
 from bot.games.war.kinds import Class, Force
 from bot.games.war.maps.warmap import WarMap
@@ -24,7 +24,7 @@ FUTILE = 0.5
 """It never attacks at worse odds. It would only leave the field again, turn after turn."""
 ROUT, TINY = 0.9, 20
 WEARY_TURN, SPENT = 100, 0.25
-"""From that turn, a nation with less than that share of its army list left wants peace. The leader holds out
+"""From that turn, a nation with less than that share of its army list left wants peace. The strongest side holds out
 for twice as long."""
 FAR = 99
 
@@ -51,14 +51,12 @@ def _diplomacy(plan: TurnPlan) -> list[Order]:
     would take each other's empty cities for ever.
     """
     board, sides = plan.board, Counter[int]()
-    leads = plan.seat in ending.ranking(board)[0]
-    if board.turn >= WEARY_TURN * (1 + leads) and board.strength(plan.seat) < SPENT * plan.table.worth(
-        plan.nation.army_list
-    ):
-        return [] if plan.nation.offers_armistice else [Armistice()]
     for seat in board.playing:
         sides[board.nations[seat].alliance] += board.strength(seat)
     ours, strongest = sides.pop(plan.nation.alliance), max(sides.values(), default=0)
+    spent = board.strength(plan.seat) < SPENT * plan.table.worth(plan.nation.army_list)
+    if spent and board.turn >= WEARY_TURN * (2 if ours > strongest else 1):
+        return [] if plan.nation.offers_armistice else [Armistice()]
     if plan.nation.offers_armistice:
         return [Armistice(offered=False)] if ours > strongest else []
     asked = any(board.nations[seat].offers_armistice for seat in board.playing)

@@ -90,7 +90,8 @@ def test_it_gives_a_remnant_no_battle_map_to_walk_off():
 )
 def test_it_offers_an_armistice_when_a_long_war_has_worn_it_out(turn, spent, leads, offers):
     war = War().army(BLUE, 1, WEAK)
-    war.state.owners[13] = BLUE if leads else RED
+    if leads:
+        war.state.nations[RED].reserve = {}
     blue, war.state.turn = war.state.nations[BLUE], turn
     if spent:
         blue.dead, blue.reserve = blue.reserve, {}
