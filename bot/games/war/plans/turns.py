@@ -3,7 +3,7 @@
 from itertools import count
 
 from bot.engine.errors import Illegal
-from bot.engine.prose import listed
+from bot.engine.prose import counted, listed
 from bot.games.war import forces, logistics
 from bot.games.war.kinds import CONTINGENT_LIMITS, Force, common, minus, plus
 from bot.games.war.orders import ArmyAction, Build, Hold, Leave, LineUp, Move, Order, Raise, Retreat, Supply
@@ -68,9 +68,11 @@ class TurnPlan(Plan):
 
     def budget(self) -> str:
         reserve = forces.summary(self.table, self.reserve)
-        fielded = f"{len(self.armies) + len(self.raised)} of {MOST_CONTINGENTS} contingents"
-        idle = "" if self.deploying else f", {len(self.idle())} without an order"
-        return f"{fielded}{idle}; {reserve} in reserve"
+        if self.given(LineUp):
+            return f"{reserve} for the line-up to draw on"
+        idle = "" if self.deploying else f"{counted(len(self.idle()), 'contingent')} without an order; "
+        room = counted(MOST_CONTINGENTS - len(self.armies) - len(self.raised), "more contingent")
+        return f"{idle}{reserve} in reserve; room for {room}"
 
     def _check(self, order: Order) -> None:
         if isinstance(order, Raise):
