@@ -67,6 +67,17 @@ def numbered(
 ) -> Picture:
     """What was understood: each area outlined and labelled, with a line to each one that it touches."""
     image = tinted(painting, fills or {})
+    draw_borders(image, painting, borders)
+    page = Box(0, 0, *image.size)
+    for label in sorted(labels, key=lambda label: -label.room):
+        sprite = _plate(label)
+        sprite.stamp(image, *Box.centred(label.point, sprite.size).moved_into(page)[:2])
+    alt = f"Your map with its {counted(len(labels), 'area')} numbered, and a line between each two that touch."
+    return Picture(encode(image), alt)
+
+
+def draw_borders(image: Image.Image, painting: Painting, borders: Iterable[tuple[Pixel, Pixel]]) -> None:
+    """Outlines each area, and joins each of these pairs of points with a line."""
     image.paste(rgb(SPACE), mask=outline(_levels(painting, {number: 1 + number % 255 for number in range(1, 512)}), 2))
     # Twice the size and then halved, because Pillow's lines are jagged.
     ways = [[(2 * x, 2 * y) for x, y in _link(painting, *ends)] for ends in borders]
@@ -75,12 +86,6 @@ def numbered(
         for way in ways:
             ImageDraw.Draw(lines).line(way, level, width)
         image.paste(rgb(colour), mask=lines.reduce(2))
-    page = Box(0, 0, *image.size)
-    for label in sorted(labels, key=lambda label: -label.room):
-        sprite = _plate(label)
-        sprite.stamp(image, *Box.centred(label.point, sprite.size).moved_into(page)[:2])
-    alt = f"Your map with its {counted(len(labels), 'area')} numbered, and a line between each two that touch."
-    return Picture(encode(image), alt)
 
 
 def _link(painting: Painting, one: Pixel, other: Pixel) -> tuple[Point, Point]:

@@ -1,13 +1,13 @@
 """What was understood of an uploaded War Map."""
 
 from bot.drawing.palette import SIDE_COLOURS
-from bot.engine.content.painted.drawing import encode
+from bot.engine.content.painted.drawing import draw_borders, encode
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted
 from bot.games.war.content.theatre import Theatre
 from bot.games.war.maps.terrain import Terrain
 from bot.games.war.picture import counters, page, signs
-from bot.games.war.picture.chart import borders_of, draw_links
+from bot.games.war.picture.chart import borders_of
 from bot.games.war.picture.land import land_of
 from bot.games.war.picture.overview import caption_of
 
@@ -19,7 +19,7 @@ def preview(content: Theatre) -> Picture:
     owners = {number: nation for nation, areas in zip(SIDE_COLOURS, start, strict=False) for number in areas}
     land = land_of(map, {number: SIDE_COLOURS[nation] for number, nation in owners.items()}, painting)
     if painting:
-        draw_links(land.image, land.middles, borders_of(map))
+        draw_borders(land.image, painting, [(land.middles[a], land.middles[b]) for a, b in borders_of(map)])
     for area in map.areas:
         tag = counters.tag(area.number, owners.get(area.number), area.terrain is Terrain.CITY, (), land.px)
         caption = area.terrain.value if painting else area.name
