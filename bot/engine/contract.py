@@ -216,6 +216,10 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
         In a live phase it is asked again, with a fresh view, until it gives none.
         """
 
+    def concession(self, view: ViewT) -> list[str]:
+        """What a computer says in place of its orders once the game is lost. A stand-in is never asked."""
+        return []
+
     @abstractmethod
     def faults(self, state: StateT) -> list[str]:
         """The invariants that a state breaks."""

@@ -246,6 +246,16 @@ async def test_a_stand_in_plays_until_any_order_takes_the_seat_back(warroom, sea
     assert [entry["what"] for entry in journal("seat")] == ["stand-in", "returned"]
 
 
+@pytest.mark.parametrize(("stands_in", "order"), [(False, "Take 3"), (True, "Take 1")])
+async def test_it_gives_up_only_a_seat_of_its_own(warroom, play, later, heap, journal, stands_in, order):
+    game = await play("seats=2 heap=16" if stands_in else "computers=1 heap=16")
+    if stands_in:
+        await warroom.hiring.stand_in(game, GM, "Red")
+    await warroom.orders.ready(game, ONE)
+    await later(game)
+    assert [entry["text"] for entry in journal("orders") if entry["seat"] == 2] == [order]
+
+
 async def test_an_order_out_of_turn_takes_the_seat_back_too(warroom, play, later, heap):
     game = await play("seats=2 heap=50")
     await warroom.hiring.stand_in(game, GM, "Blue")

@@ -6,7 +6,10 @@ from tests.support.small_games import Dig, Heap
 
 
 class Taker(Heap):
-    """Its order tells what heap it saw. At 13 it fails, at 14 it hangs, and at 15 it talks nonsense."""
+    """Its order tells what heap it saw. At 13 it fails, at 14 it hangs, and at 15 it talks nonsense.
+
+    At 16 it gives up, by taking 3.
+    """
 
     def decide(self, view, rng):
         if view.heap == 13:
@@ -14,6 +17,9 @@ class Taker(Heap):
         if view.heap == 14:
             time.sleep(600)
         return ["Dance"] if view.heap == 15 else [f"Take {1 + view.heap // 100}"]
+
+    def concession(self, view):
+        return ["Take 3"] if view.heap == 16 else []
 
     def edit(self, state, text):
         edited, receipt = super().edit(state, text)

@@ -104,6 +104,9 @@ class RulesOfWar(Game[State, View, Order]):
     def decide(self, view: View, rng: Random) -> list[str]:
         return player.decide(view, rng)
 
+    def concession(self, view: View) -> list[str]:
+        return player.concession(view)
+
     def statblocks(self, view: View, players: Mapping[int, str]) -> list[Statblock]:
         return statblock.statblocks(view.board, players, view.seat)
 

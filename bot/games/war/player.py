@@ -8,7 +8,7 @@ from bot.games.war import forces, forecast, logistics
 from bot.games.war.battles import Battle
 from bot.games.war.kinds import Class, Force
 from bot.games.war.maps.warmap import WarMap
-from bot.games.war.orders import Armistice, Auto, Fight, Leave, LineUp, Move, Order, Raise, Retreat, Supply
+from bot.games.war.orders import Armistice, Auto, Fight, Leave, LineUp, Move, Order, Raise, Retreat, Submit, Supply
 from bot.games.war.plans import EngagementPlan, TurnPlan, plan_for
 from bot.games.war.state import Contingent, View
 
@@ -26,11 +26,31 @@ ROUT, TINY = 0.9, 20
 WEARY_TURN, SPENT = 100, 0.25
 """From that turn, a nation with less than that share of its army list left wants peace. The strongest side holds out
 for twice as long."""
+LOST_TURN = 60
+"""From that turn, such a nation submits to an enemy that is ahead of it in both cities and strength."""
 FAR = 99
 
 
 def decide(view: View, rng: Random) -> list[str]:
     return [str(order) for order in orders(view, rng)]
+
+
+def concession(view: View) -> list[str]:
+    """Its remnants could keep a beaten nation in the war for hundreds of turns. It never deserts an ally."""
+    plan, board = plan_for(view), view.board
+    if not isinstance(plan, TurnPlan) or board.turn < LOST_TURN or not _is_spent(plan):
+        return []
+    others = [seat for seat in board.playing if seat != plan.seat]
+    beaten = any(
+        len(board.cities_of(plan.seat)) < len(board.cities_of(seat))
+        and board.strength(plan.seat) < BEHIND * board.strength(seat)
+        for seat in others
+    )
+    return [str(Submit())] if beaten and all(board.hostile(plan.seat, seat) for seat in others) else []
+
+
+def _is_spent(plan: TurnPlan) -> bool:
+    return plan.board.strength(plan.seat) < SPENT * plan.table.worth(plan.nation.army_list)
 
 
 def orders(view: View, rng: Random) -> list[Order]:
@@ -54,8 +74,7 @@ def _diplomacy(plan: TurnPlan) -> list[Order]:
     for seat in board.playing:
         sides[board.nations[seat].alliance] += board.strength(seat)
     ours, strongest = sides.pop(plan.nation.alliance), max(sides.values(), default=0)
-    spent = board.strength(plan.seat) < SPENT * plan.table.worth(plan.nation.army_list)
-    if spent and board.turn >= WEARY_TURN * (2 if ours > strongest else 1):
+    if _is_spent(plan) and board.turn >= WEARY_TURN * (2 if ours > strongest else 1):
         return [] if plan.nation.offers_armistice else [Armistice()]
     if plan.nation.offers_armistice:
         return [Armistice(offered=False)] if ours > strongest else []

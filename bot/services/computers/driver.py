@@ -14,6 +14,7 @@ from bot.services import workers
 from bot.services.caller import Caller
 from bot.services.computers import moves, thinking, timing
 from bot.services.errors import DatabaseAway, log_fault
+from bot.services.facts import Computer
 from bot.services.snapshot import Snapshot
 from bot.services.store import Change, Store
 from bot.services.turns import RETRY_AFTER, Turns
@@ -106,7 +107,8 @@ class Computers:
             if not moves.keeps_draft(seen, game, seat):
                 message = moves.messages_sent(seen, seat) if game.phase.live else 0  # A redraft keeps its mind.
                 chance = thinking.seed(seen.current_phase.dice_key, "computer", seat, message)
-                sentences = await self.in_worker(thinking.decide, game, game.view(seat), chance)
+                job = thinking.decide_or_concede if game.seats[seat].computer is Computer.SEAT else thinking.decide
+                sentences = await self.in_worker(job, game, game.view(seat), chance)
                 async with self._store.changing(game.id, _COMPUTER) as change:
                     if not _still_owes(change, game, seat) or (exacting and _has_moved_on(seen, change)):
                         return False

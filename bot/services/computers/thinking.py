@@ -21,6 +21,11 @@ def decide(kind: type[AnyGame], view: Any, chance: bytes, seconds: float) -> lis
         return _rules(kind).decide(view, Random(chance))
 
 
+def decide_or_concede(kind: type[AnyGame], view: Any, chance: bytes, seconds: float) -> list[str]:
+    """Only for a seat that is the computer's own to give up."""
+    return _rules(kind).concession(view) or decide(kind, view, chance, seconds)
+
+
 def odds(kind: type[AnyGame], view: Any, draft: Sequence[Any], text: str, seconds: float) -> list[str]:
     with _at_most(seconds):
         return _rules(kind).odds(view, draft, text)

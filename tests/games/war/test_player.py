@@ -10,7 +10,7 @@ from bot.engine.dice import Dice, practice_key
 from bot.engine.players import random_player, sit, smart_player
 from bot.games.registry import GAMES
 from bot.games.war import player
-from bot.games.war.orders import Armistice, Fight, Move, Order, Raise, Retreat, Supply
+from bot.games.war.orders import Armistice, Fight, Move, Order, Raise, Retreat, Submit, Supply
 from tests.games.war import random_wars
 from tests.games.war.wars import BLUE, RED, War
 
@@ -96,6 +96,25 @@ def test_it_offers_an_armistice_when_a_long_war_has_worn_it_out(turn, spent, lea
     if spent:
         blue.dead, blue.reserve = blue.reserve, {}
     assert (Armistice() in decided(war)) == offers
+
+
+@pytest.mark.parametrize(
+    ("change", "submits"),
+    [("", True), ("early", False), ("fresh", False), ("as many cities", False), ("as strong", False), ("ally", False)],
+)
+def test_it_submits_only_when_a_long_war_is_clearly_lost(change, submits):
+    war = War(green=1 if change == "ally" else None).army(BLUE, 1, WEAK)
+    state, blue = war.state, war.state.nations[BLUE]
+    state.turn = 59 if change == "early" else 60
+    state.owners[5] = BLUE if change == "as many cities" else RED
+    if change == "fresh":
+        state.nations[RED].reserve = {"Tank": 10**6}
+    else:
+        blue.dead, blue.reserve = blue.reserve, {}
+    if change == "as strong":
+        state.nations[RED].reserve = WEAK
+    assert (smart_player(GAMES["war"], war.view(), Random(1)) == ["Submit to the enemy"]) == submits
+    assert Submit() not in decided(war)
 
 
 def test_it_leaves_the_next_round_to_a_player_who_comes_back():
