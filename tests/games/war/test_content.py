@@ -119,7 +119,12 @@ def test_an_army_list_with_a_sheet_for_each_branch():
         book.save(file := io.BytesIO())
         return ARMY.as_json(ARMY.read(Upload("list.xlsx", file.getvalue())))
 
+    book.create_sheet("Notes").append(["Counted on", "1 May"])
     assert read() == BOTH
+    book.create_sheet("Navy").append(["Frigates", 4])
+    with pytest.raises(Problems, match="Sheet “Navy”: It lists troops under no header"):
+        read()
+    book["Navy"].sheet_state = "hidden"
     book["Foot"].append(["Tank", 3])
     book["Armour"].append(["APCs"])
     book["Armour"].merge_cells("B2:B3")

@@ -52,6 +52,7 @@ def read_army(upload: Upload, table: UnitTable | None = None) -> ArmyList:
         table_of = _with_whole_numbers(upload, lines)
         rows = read_tables(table_of, (kind, count), problems, "kinds", aside=lambda cells: _is_aside(cells, names))
         entries = [(row.where(), row[kind], row[count]) for row in rows]
+        _check_other_sheets(upload, kind, names, problems)
     else:
         entries = list(factbook.read_lines(lines, names, kind_of, problems))
     if not entries and not any(names.get(word) or word.lower() == "count" for word in _first_words(lines)):
@@ -96,6 +97,16 @@ def _count_column(upload: Upload, lines: list[Line], kind: Column[str]) -> Colum
         if doubtful and _OTHER_FIGURE.search(line) and not re.search(r"(?i)[0-9]|\b(?:number|amount)\b", line):
             raise Problems(f"{where}: {quoted(doubtful[0])} may not be how many there are. Call that column count.")
     return count
+
+
+def _check_other_sheets(upload: Upload, kind: Column[str], names: Names[str], problems: Problems) -> None:
+    """Only sheets with a header are read, so a branch that lacks one would be left out of the army unnoticed."""
+    heads = Names.of("column", (kind.name, *kind.aliases))
+    for sheet in read_sheets(upload) if format_of(upload) == XLSX else ():
+        rows = [[re.sub(r"[(\[].*", "", cell[:80]) for cell in cells] for cells in sheet.rows.values()]
+        troops = any(any(map(names.get, cells)) and any(cell[:1].isdigit() for cell in cells) for cells in rows)
+        if troops and not any(heads.get(cell) for cells in rows for cell in cells):
+            problems.add("It lists troops under no header. Give it one, or hide it.", f"Sheet {quoted(sheet.name)}")
 
 
 def _is_aside(cells: list[str], names: Names[str]) -> bool:
