@@ -3,7 +3,7 @@ PYTHONS := $(or $(PYTHON),python3 python3.14 python3.13 python3.12 python3.11 py
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help run test test-postgres test-chaos test-install lint bench load chaos chaos-postgres
+.PHONY: help run compiled test test-postgres test-chaos test-install lint bench load chaos chaos-postgres
 
 help:
 	@echo "make run             start the bot, or play the demo if there is no DISCORD_TOKEN"
@@ -20,13 +20,17 @@ help:
 run: .venv/.run
 	@$(BIN)/warroom
 
-test: .venv/.dev
+# The tests start hundreds of bots and processes. Where Python may write no bytecode, each would compile the source again.
+compiled: .venv/.dev
+	@$(BIN)/python -m compileall -q bot cogs models migrations tests
+
+test: compiled
 	$(BIN)/python -m pytest --numprocesses auto --dist loadgroup
 
-test-postgres: .venv/.dev
+test-postgres: compiled
 	$(BIN)/python -m pytest --postgres --numprocesses auto --dist loadgroup
 
-test-chaos: .venv/.dev
+test-chaos: compiled
 	$(BIN)/python -m pytest -m chaos
 
 test-install: .venv/.dev
@@ -38,16 +42,16 @@ lint: .venv/.dev
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
 
-bench: .venv/.dev
+bench: compiled
 	@$(BIN)/python -m tests.bench
 
-load: .venv/.dev
+load: compiled
 	@$(BIN)/python -m tests.load
 
-chaos: .venv/.dev
+chaos: compiled
 	@$(BIN)/python -m tests.chaos
 
-chaos-postgres: .venv/.dev
+chaos-postgres: compiled
 	@$(BIN)/python -m tests.chaos.fleet
 
 # pip comes last when an environment is made, so one that was left half made is made again.

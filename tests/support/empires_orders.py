@@ -12,6 +12,7 @@ GAME = GAMES["empires"]
 CASE_FILES = sorted((Path(__file__).parents[1] / "cases" / "orders").glob("empires-*.toml"))
 
 
+@cache
 def cases(file):
     return tomllib.loads(file.read_text(encoding="utf-8"))
 
