@@ -3,11 +3,12 @@ PYTHONS := $(or $(PYTHON),python3 python3.14 python3.13 python3.12 python3.11 py
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: help run compiled test test-postgres test-chaos test-install lint bench load chaos chaos-postgres
+.PHONY: help run compiled test test-slow test-postgres test-chaos test-install lint bench load chaos chaos-postgres
 
 help:
 	@echo "make run             start the bot, or play the demo if there is no DISCORD_TOKEN"
-	@echo "make test            run the tests"
+	@echo "make test            run the tests, but for the slowest"
+	@echo "make test-slow       run those: exhaustive checks and whole games"
 	@echo "make test-postgres   run those that use a database again, and several processes, on a throwaway PostgreSQL"
 	@echo "make test-chaos      kill the bot a few times while games are played"
 	@echo "make test-install    install from a wheel and from git, and run the demo from each (slow)"
@@ -25,7 +26,10 @@ compiled: .venv/.dev
 	@$(BIN)/python -m compileall -q bot cogs models migrations tests
 
 test: compiled
-	$(BIN)/python -m pytest --numprocesses auto --dist loadgroup
+	$(BIN)/python -m pytest -m "not (slow or install or chaos)" --numprocesses auto --dist loadgroup
+
+test-slow: compiled
+	$(BIN)/python -m pytest -m slow --numprocesses auto --dist loadgroup
 
 test-postgres: compiled
 	$(BIN)/python -m pytest --postgres --numprocesses auto --dist loadgroup

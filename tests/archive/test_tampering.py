@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.support.exports import BATTLE, EVENTFUL, of_kind, play, rehashed, verified
 
 GUARDED = {
@@ -71,6 +73,7 @@ def unnoticed(document, kinds=tuple(GUARDED), fog=False):
     return len(values), passed
 
 
+@pytest.mark.slow
 async def test_no_value_of_a_complete_export_can_be_changed(table, export):
     await play(table, f"/new empires seats=3\n{EVENTFUL}")
     document = await export(complete=True)

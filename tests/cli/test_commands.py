@@ -52,6 +52,7 @@ def test_with_no_command_and_no_token_it_plays_the_demo_and_says_how_to_get_one(
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.slow
 def test_a_demo_has_no_refusal_and_plays_to_the_end(play, game):
     answers = play(assets.read_text(GAMES[game].demo))
     assert [answer["text"] for answer in answers if answer["refused"] or answer["ignored"]] == []
@@ -70,6 +71,7 @@ def test_a_simulation_adds_up_and_follows_from_its_seed(warroom):
     assert not list(Path().iterdir())
 
 
+@pytest.mark.slow
 def test_a_simulation_gives_the_same_totals_in_any_number_of_processes(warroom):
     Path("mine.toml").write_text(assets.read_text("empires/standard.toml").replace("Khanid", "Elsewhere"))
     options = ("seats=3", "turns=3", "map=mine.toml")

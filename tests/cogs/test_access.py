@@ -171,6 +171,7 @@ async def scene(server, tmp_path, monkeypatch):
     return made
 
 
+@pytest.mark.slow
 async def test_every_command(server, scene):
     tree = server.bot.tree.walk_commands()
     names = {command.qualified_name for command in tree if isinstance(command, discord.app_commands.Command)}
@@ -191,6 +192,7 @@ async def test_every_command(server, scene):
     assert faults == []
 
 
+@pytest.mark.slow
 async def test_every_control(server, scene):
     assert set(server.bot.controls) == set(CONTROLS)
     now, faults = (await server.game()).phase_id, []

@@ -26,6 +26,7 @@ def one_pool():
 
 
 @pytest.mark.parametrize("key", GAMES)
+@pytest.mark.slow
 async def test_a_lone_user_plays_the_computer_to_the_end(server, key):
     server.no_rate_limit()
     user = server.gm

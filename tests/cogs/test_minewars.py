@@ -193,6 +193,7 @@ async def everything_shown_to(person, server):
 
 
 @pytest.mark.parametrize("seat", [1, None])
+@pytest.mark.slow
 async def test_what_a_seat_may_not_know_changes_no_byte_of_what_it_is_shown(server, seat):
     blue, red, gold = await begun(server, "Put a mine at M8, J7, S4 and D11. Put a decoy at K4", seats=3)
     person = blue if seat else server.person("outsider")

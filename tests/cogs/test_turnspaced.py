@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support import square_games
 
 
@@ -5,6 +7,7 @@ async def test_a_game_is_won_by_typing(server):
     await square_games.by_typing(server, "turnspaced")
 
 
+@pytest.mark.slow
 async def test_a_game_is_won_by_buttons_and_menus_alone(server):
     await square_games.by_components(server, "turnspaced")
 

@@ -166,6 +166,7 @@ def test_a_leaky_game_is_caught():
 
 
 @every_game
+@pytest.mark.slow
 def test_the_same_inputs_give_the_same_bytes_whatever_the_hash_seed(game):
     command, root = [sys.executable, "-m", "tests.games.conformance", game.key], Path(__file__).parents[2]
     runs = [

@@ -44,6 +44,7 @@ def test_no_game_that_takes_content_is_left_out():
 
 
 @pytest.mark.parametrize("key", UPLOADS)
+@pytest.mark.slow
 async def test_a_game_is_started_from_uploads_played_exported_and_imported(server, key):
     for option, file in UPLOADS[key].items():
         assert "Added" in (await server.gm.slash("library add", file=file, name=f"own {option}")).text
@@ -78,6 +79,7 @@ def _near(colour, others):
 
 
 @pytest.mark.parametrize(("key", "kind"), [("empires", "starmap"), ("war", "warmap")])
+@pytest.mark.slow
 async def test_a_painted_game_is_drawn_on_its_painting_whatever_becomes_of_the_library(server, stored, key, kind):
     await server.gm.slash("library add", file=painting(), kind=kind)
     lobby = await server.gm.slash("game new", game=key, options="map=world seed=7")

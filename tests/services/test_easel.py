@@ -1,10 +1,13 @@
 import multiprocessing
 
+import pytest
+
 from bot.games.registry import GAMES
 from bot.services import easel
 from tests.games.conformance import first_state
 
 
+@pytest.mark.slow
 async def test_its_own_process_draws_every_game_as_a_thread_does_and_is_replaced_if_it_dies():
     boards = [(game, game.view(first_state(game, "seats=2", 1), 1, {})) for game in GAMES.values()]
     others = set(multiprocessing.active_children())

@@ -37,6 +37,7 @@ HALVES = picture(("rectangle", (300, 0, 600, 400), BLUE))
 
 
 @pytest.mark.parametrize("style", STYLES)
+@pytest.mark.slow
 def test_every_style_is_read_without_a_mistake(style):
     truth = paint(STYLES[style], seed=101, areas=6, size=(660, 440))
     assert not mistakes(score(truth, read_painted(truth.upload)))

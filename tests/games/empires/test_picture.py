@@ -214,6 +214,7 @@ def test_other_seats_orders_are_never_drawn():
     assert draw(View(opening(), 1, {2: every_order_in("Feyth")})) == draw(View(opening(), None, {}))
 
 
+@pytest.mark.slow
 def test_the_same_board_gives_the_same_bytes_from_any_thread_cold_or_warm():
     views = [seen(late_game(seed)) for seed in (20, 21)] * 3
     chart_of.cache_clear()

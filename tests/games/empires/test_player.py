@@ -29,6 +29,7 @@ def test_it_conquers_a_random_player(kinds, options):
 
 
 @pytest.mark.parametrize("seats", [2, 4])
+@pytest.mark.slow
 def test_a_game_among_smart_players_has_a_winner(seats):
     assert played(board(options=f"seats={seats}"), ["smart"] * seats).outcome.winners
 

@@ -21,6 +21,7 @@ def decided(war, seat=BLUE):
     return player.orders(war.view(seat), Random(1))
 
 
+@pytest.mark.slow
 def test_random_wars_keep_the_ledger_and_the_limits():
     seen = sum(map(random_wars.fight, range(8)), Counter())
     assert len([order for order in get_args(Order) if seen[order.__name__]]) > 24
