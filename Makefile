@@ -5,7 +5,7 @@ PIP := -m pip install --quiet --disable-pip-version-check
 INSTALL := $(BIN)/python $(PIP) --constraint constraints.txt
 LOWEST := .venv/lowest
 # A little of everything that touches a library.
-LOWEST_TESTS := tests/cli tests/drawing tests/engine/content tests/releases \
+LOWEST_TESTS := tests/cli tests/drawing tests/content tests/releases \
 	tests/cogs/test_health.py tests/cogs/test_replays.py tests/cogs/test_whole_game.py \
 	tests/models/test_database.py tests/models/test_migrations.py tests/models/test_promptly.py \
 	tests/services/test_backups.py tests/services/test_schedule.py tests/services/test_standings.py

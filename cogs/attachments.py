@@ -3,9 +3,9 @@
 import aiohttp
 import discord
 
-from bot.engine.content.formats import MOST_BYTES
-from bot.engine.content.materials import Upload
+from bot.content.formats import MOST_BYTES
 from bot.engine.errors import Refusal
+from bot.engine.materials import Upload
 
 
 async def fetch(file: discord.Attachment) -> Upload:

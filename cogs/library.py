@@ -3,8 +3,8 @@
 import discord
 from discord import app_commands
 
-from bot.engine.content.materials import Upload
 from bot.engine.errors import Refusal
+from bot.engine.materials import Upload
 from bot.services.library import names
 from bot.services.library.shelf import SHIPPED, Entry
 from bot.services.readings import MATERIALS

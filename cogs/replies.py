@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager, suppress
 import discord
 from discord import app_commands
 
-from bot.engine.content.materials import Upload
-from bot.engine.content.problems import Problems
+from bot.content.problems import Problems
 from bot.engine.errors import Refusal
+from bot.engine.materials import Upload
 from bot.services.caller import Caller
 from bot.services.disk import DISK_FULL, is_disk_full
 from bot.services.errors import DatabaseAway, Question, log, log_fault

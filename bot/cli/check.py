@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from bot.engine.content.problems import Problems
+from bot.content.problems import Problems
 from bot.engine.errors import Refusal
 from bot.services.library.files import upload_from
 from bot.services.readings import MATERIALS

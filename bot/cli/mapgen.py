@@ -8,11 +8,11 @@ from rich.console import Console
 from rich.progress import Progress
 
 from bot.engine.errors import Refusal
-from bot.games.minewars.island.generator import generate
-from bot.games.minewars.island.handmade import write_island
-from bot.games.minewars.island.material import as_json, describe
-from bot.games.minewars.island.sizes import check_size, usual_cities
-from bot.games.minewars.island.terrain import Chart
+from bot.games.minewars.content.generator import generate
+from bot.games.minewars.content.handmade import write_island
+from bot.games.minewars.content.material import as_json, describe
+from bot.games.minewars.content.sizes import check_size, usual_cities
+from bot.games.minewars.content.terrain import Chart
 from bot.services.saving import save
 
 _MOST_ON_A_SHEET = 100

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from bot.engine.content.materials import Material
 from bot.engine.errors import Refusal
+from bot.engine.materials import Material
 from bot.engine.prose import listed, quoted
 
 Value = int | str | None

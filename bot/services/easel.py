@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from bot.engine.content.painted.painting import Painting
+from bot.boards.painting import Painting
 from bot.engine.contract import AnyGame, Picture
 from bot.services import workers
 from bot.services.pictures import drawn, drawn_by_kind

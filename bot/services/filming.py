@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.engine.content.painted import gallery
-from bot.engine.content.painted.painting import Painting
+from bot.boards.painting import Painting
+from bot.content.painted import gallery
 from bot.engine.contract import AnyGame, Picture, Side
 from bot.engine.prose import counted, listed
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from bot.engine.content.painted import gallery
-from bot.engine.content.painted.painting import Painting
+from bot.boards.painting import Painting
+from bot.content.painted import gallery
 from bot.engine.contract import AnyGame, Picture
 
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import msgspec
 
-from bot.engine.content.formats import expect_readable
-from bot.engine.content.materials import Material, Upload
-from bot.engine.content.names import Names
-from bot.engine.content.notes import taking_notes
-from bot.engine.content.painted.painting import Painting
-from bot.engine.content.problems import Misfit, Problems
-from bot.engine.content.rechecking import recheck
+from bot.boards.painting import Painting
+from bot.content.formats import expect_readable
+from bot.content.names import Names
+from bot.content.notes import taking_notes
+from bot.content.problems import Misfit, Problems
+from bot.content.rechecking import recheck
 from bot.engine.errors import Refusal
+from bot.engine.materials import Material, Upload
 from bot.engine.options import Content
 from bot.engine.pictures import Picture
 from bot.engine.prose import listed

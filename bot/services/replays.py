@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy import select
 
+from bot.boards.painting import Painting
 from bot.drawing.sampling import spread
-from bot.engine.content.painted.painting import Painting
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted
 from bot.services import easel, filming, workers

@@ -9,10 +9,10 @@ from contextlib import suppress
 
 import msgspec
 
-from bot.engine.content.formats import format_of
-from bot.engine.content.materials import Upload
-from bot.engine.content.problems import Problems
+from bot.content.formats import format_of
+from bot.content.problems import Problems
 from bot.engine.errors import Refusal
+from bot.engine.materials import Upload
 from bot.services.readings import MOST_SECONDS, TOO_MUCH, Reading, Refused, Request, find_material
 
 log = logging.getLogger(__name__)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.engine.content.materials import Upload
+from bot.engine.materials import Upload
 from bot.engine.prose import listed
 from bot.games import registry
 from bot.services.library import names

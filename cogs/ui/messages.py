@@ -7,8 +7,8 @@ from typing import Any
 
 import discord
 
-from bot.engine.content.materials import Upload
 from bot.engine.contract import Picture
+from bot.engine.materials import Upload
 from cogs.ui.controls import Rows, view_of
 from cogs.ui.text import clipped, length, pieces
 

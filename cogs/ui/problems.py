@@ -1,7 +1,7 @@
 """Everything that is wrong with a file."""
 
-from bot.engine.content.materials import Upload
-from bot.engine.content.problems import Problems
+from bot.content.problems import Problems
+from bot.engine.materials import Upload
 from bot.engine.prose import counted
 from cogs.ui.messages import BAD, Message, card, packed
 from cogs.ui.text import clipped, escape

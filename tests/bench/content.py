@@ -16,8 +16,8 @@ peak = re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_tex
 print(json.dumps([time.perf_counter() - start, int(peak) * 1024 / 1e6, areas]))
 """
 _READ = """
-from bot.engine.content.materials import Upload
-from bot.engine.content.painted.reading import read_painted
+from bot.engine.materials import Upload
+from bot.content.painted.reading import read_painted
 areas = len(read_painted(Upload("map", sys.stdin.buffer.read())).areas)
 """
 _FLOOR = """

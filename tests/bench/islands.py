@@ -1,11 +1,11 @@
 """Generating MineWars' islands, and drawing them."""
 
-from bot.games.minewars.island.generator import generate
+from bot.games.minewars.content.generator import generate
 from bot.games.minewars.picture import draw
 from bot.games.minewars.state import name_of
 from bot.games.minewars.view import view_of
 from tests.bench.figures import Figure, Stopwatch
-from tests.games.minewars.island.staged import finished, in_play
+from tests.games.minewars.content.staged import finished, in_play
 
 
 def figures(directory):

@@ -2,10 +2,10 @@
 
 import gc
 
-from bot.engine.content.materials import Upload
+from bot.engine.materials import Upload
 from bot.engine.options import Supplies
 from bot.games.registry import GAMES
-from bot.games.squares.rosters import UNITS
+from bot.games.squares.content.rosters import UNITS
 from bot.games.war.state import View
 from bot.services.limits import MESSAGE_LENGTH
 from tests.bench.figures import Figure, Stopwatch

@@ -3,8 +3,8 @@
 import asyncio
 from itertools import count
 
+from bot.games.minewars.content.terrain import MINE
 from bot.games.minewars.frontier import frontier
-from bot.games.minewars.island.terrain import MINE
 from bot.games.minewars.state import name_of
 from bot.games.registry import GAMES
 from bot.services import easel

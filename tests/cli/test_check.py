@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from bot.engine.content.materials import Upload
 from bot.engine.errors import Refusal
+from bot.engine.materials import Upload
 from bot.services.readings import MATERIALS, Request, understand
 from tests.support.paintings import ATLAS, saved
 

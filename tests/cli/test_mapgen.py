@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from bot.engine.content.materials import Upload
-from bot.games.minewars.island.material import ISLANDS
-from tests.games.minewars.island.inspection import Inspection
+from bot.engine.materials import Upload
+from bot.games.minewars.content.material import ISLANDS
+from tests.games.minewars.content.inspection import Inspection
 
 
 def test_json_is_one_line_a_map_with_the_progress_bar_on_stderr(warroom):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.engine.content.materials import Upload
 from bot.engine.errors import Refusal
+from bot.engine.materials import Upload
 from bot.games.registry import GAMES
 from bot.services.caller import GM, Caller
 from bot.services.lobby import game_row

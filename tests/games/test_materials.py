@@ -8,8 +8,8 @@ import msgspec
 import pytest
 from PIL import Image
 
-from bot.engine.content.materials import Upload
-from bot.engine.content.problems import Problems
+from bot.content.problems import Problems
+from bot.engine.materials import Upload
 from bot.engine.options import Content
 from bot.games.registry import GAMES
 from bot.services.readings import MATERIALS

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import func, select
 
 from bot.cli.table import open_table
-from bot.engine.content.painted import gallery
+from bot.content.painted import gallery
 from bot.services import readings
 from bot.services.uploads import Uploads
 from models.library import CopyRow, LibraryRow, PaintingRow

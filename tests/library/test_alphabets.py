@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.main import app
-from bot.engine.content.materials import Upload
+from bot.engine.materials import Upload
 from bot.services.readings import Request, understand
 
 STARS = """

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from sqlalchemy import update
 
-from bot.engine.content.painted import gallery
+from bot.content.painted import gallery
 from bot.engine.options import Content
 from bot.games.registry import GAMES
 from bot.services.library.supplies import content_options

@@ -8,10 +8,10 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from bot.engine.content.materials import Upload
-from bot.engine.content.painted.painting import Painting
-from bot.engine.content.rechecking import recheck
+from bot.boards.painting import Painting
+from bot.content.rechecking import recheck
 from bot.engine.errors import Refusal
+from bot.engine.materials import Upload
 from bot.services.caller import GM
 from bot.services.library.supplies import Carried
 from bot.services.readings import MATERIALS

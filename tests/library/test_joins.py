@@ -7,9 +7,9 @@ from functools import cache
 import pytest
 from PIL import Image
 
-from bot.engine.content.materials import Upload
-from bot.engine.content.problems import Problems
-from bot.engine.content.rechecking import recheck
+from bot.content.problems import Problems
+from bot.content.rechecking import recheck
+from bot.engine.materials import Upload
 from bot.services.readings import MATERIALS
 from tests.support.paintings import ATLAS, saved
 

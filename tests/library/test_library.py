@@ -5,7 +5,7 @@ import asyncio
 import discord
 import pytest
 
-from bot.engine.content.materials import Upload
+from bot.engine.materials import Upload
 from bot.services.caller import Caller
 from bot.services.library import shelf
 from bot.services.readings import MATERIALS

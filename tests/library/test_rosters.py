@@ -1,7 +1,7 @@
 """Rosters as people type them."""
 
-from bot.engine.content.materials import Upload
-from bot.games.squares.rosters import UNITS
+from bot.engine.materials import Upload
+from bot.games.squares.content.rosters import UNITS
 
 
 def test_a_currency_and_a_column_of_notes_change_nothing():

@@ -15,7 +15,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from bot.engine.content.materials import Upload
+from bot.engine.materials import Upload
 from bot.services.caller import Caller
 from bot.services.warroom import Warroom
 from tests.support.content import painting

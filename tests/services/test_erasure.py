@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import BigInteger, Boolean, Float, Integer
 
-from bot.engine.content.materials import Upload
+from bot.engine.materials import Upload
 from bot.services import journal
 from bot.services.archive.document import read_export
 from bot.services.archive.verdict import verify

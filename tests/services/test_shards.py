@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.engine.content.painted.painting import Painting
+from bot.boards.painting import Painting
 from bot.engine.errors import Refusal
 from bot.services import limits
 from bot.services.errors import DatabaseAway, Repeated

@@ -5,9 +5,9 @@ import sys
 import msgspec
 import pytest
 
-from bot.engine.content.materials import Upload
-from bot.engine.content.problems import Problems
+from bot.content.problems import Problems
 from bot.engine.errors import Refusal
+from bot.engine.materials import Upload
 from bot.services.readings import Reading, Request, understand
 from bot.services.uploads import MOST_WAITING, Uploads
 

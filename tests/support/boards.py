@@ -2,7 +2,7 @@
 
 from random import Random
 
-from bot.games.empires import starmap
+from bot.games.empires.content import starmap
 from bot.games.empires.pieces import Construction, Force
 from bot.games.empires.state import Faction, Holding, Settings, State, Trail
 

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import assets
-from bot.engine.content.materials import Upload
+from bot.engine.materials import Upload
 from tests.support.paintings import Style, paint
 
 _PAGE = (Path(__file__).parents[2] / "docs/content.md").read_text(encoding="utf-8")

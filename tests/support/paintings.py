@@ -11,7 +11,7 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 
 import assets
-from bot.engine.content.materials import Upload
+from bot.engine.materials import Upload
 
 ATLAS = {
     "plain": (150, 200, 100),

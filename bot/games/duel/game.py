@@ -9,8 +9,9 @@ from bot.engine.dice import Dice
 from bot.engine.events import Event
 from bot.engine.options import SHIPPED, Options, Supplies, seats_option
 from bot.engine.receipts import Receipt
-from bot.games.duel import choices, edits, ending, odds, player, reader, report, resolve, scene, setup
+from bot.games.duel import choices, edits, ending, odds, player, reader, report, resolve, setup
 from bot.games.duel.orders import Order
+from bot.games.duel.picture import scene
 from bot.games.duel.plan import Plan, line_up
 from bot.games.duel.state import SIDES, State, View
 
@@ -93,7 +94,7 @@ class HexDuel(Game[State, View, Order]):
         return report.statblocks(view.board, players)
 
     def picture(self, view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
-        from bot.games.duel.picture import draw  # here, so that start-up does not load Pillow
+        from bot.games.duel.picture.page import draw  # here, so that start-up does not load Pillow
 
         return draw(scene.scene(view, draft, focus))
 

@@ -11,10 +11,10 @@ from bot.engine.reading.grammar import NUMBER, Clause, Grammar, Shape, Slot
 from bot.engine.reading.reader import Reader
 from bot.engine.reading.words import ALL
 from bot.engine.receipts import Receipt
+from bot.games.empires.content.starmap import StarMap
 from bot.games.empires.grammar import CONSTRUCTION, COUNTABLE, FACTION, FLEET, GOODS, REGION, nouns
 from bot.games.empires.meanings import CORE, EVERYTHING, PLAIN_FLEET, SHIPS
 from bot.games.empires.pieces import CONSTRUCTIONS, Construction, Fleet, Force, Goods, fleets_text
-from bot.games.empires.starmap import StarMap
 from bot.games.empires.state import Holding, State
 
 MOST_GOODS = 1_000_000

@@ -9,8 +9,8 @@ from bot.engine.reading.grammar import NUMBER, Filled, Grammar, Shape, Slot
 from bot.engine.reading.normalise import normalise
 from bot.engine.reading.vocabulary import Noun
 from bot.games.empires import meanings
+from bot.games.empires.content.starmap import StarMap, Start
 from bot.games.empires.pieces import Construction, Fleet, Goods
-from bot.games.empires.starmap import StarMap, Start
 
 REGION, FACTION, FLEET, CONSTRUCTION, GOODS = "region", "faction", "fleet", "construction", "goods"
 COUNTABLE = frozenset((FLEET, CONSTRUCTION, GOODS))

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from bot.engine.contract import Outcome
-from bot.games.empires import starmap
+from bot.games.empires.content import starmap
 from bot.games.empires.orders import Order
 from bot.games.empires.pieces import Construction, Force
 

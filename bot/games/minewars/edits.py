@@ -8,8 +8,8 @@ from bot.engine.errors import Illegal
 from bot.engine.prose import listed
 from bot.games.minewars import bans, territory
 from bot.games.minewars.board import NOBODY, Board
-from bot.games.minewars.island.geography import geography, patches
-from bot.games.minewars.island.terrain import (
+from bot.games.minewars.content.geography import geography, patches
+from bot.games.minewars.content.terrain import (
     CITY,
     CLUSTERED,
     ITEM_NAMES,

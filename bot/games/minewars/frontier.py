@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from bot.games.minewars import layers
-from bot.games.minewars.island.geography import geography
-from bot.games.minewars.island.terrain import WALKABLE
+from bot.games.minewars.content.geography import geography
+from bot.games.minewars.content.terrain import WALKABLE
 from bot.games.minewars.view import View
 
 

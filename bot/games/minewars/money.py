@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.games.minewars.island.geography import geography
-from bot.games.minewars.island.terrain import DECOY, FERTILE, LAND, MINE, RESOURCES, Island
+from bot.games.minewars.content.geography import geography
+from bot.games.minewars.content.terrain import DECOY, FERTILE, LAND, MINE, RESOURCES, Island
 from bot.games.minewars.state import State
 from bot.games.minewars.view import View
 

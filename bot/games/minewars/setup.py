@@ -8,11 +8,11 @@ from bot.engine.options import Content, Number, Options, Pace, Supplies, seats_o
 from bot.engine.prose import counted
 from bot.games.minewars import bans
 from bot.games.minewars.board import Board
-from bot.games.minewars.island.geography import geography
-from bot.games.minewars.island.items import stocked
-from bot.games.minewars.island.material import ISLANDS
-from bot.games.minewars.island.sizes import CITIES, RADII, check_size, default_size, most_cities
-from bot.games.minewars.island.terrain import Chart
+from bot.games.minewars.content.geography import geography
+from bot.games.minewars.content.items import stocked
+from bot.games.minewars.content.material import ISLANDS
+from bot.games.minewars.content.sizes import CITIES, RADII, check_size, default_size, most_cities
+from bot.games.minewars.content.terrain import Chart
 from bot.games.minewars.money import Prices
 from bot.games.minewars.state import NEUTRAL, Player, Settings, State
 
@@ -66,7 +66,7 @@ def check_options(options: Options, supplies: Supplies) -> None:
 
 
 def first_state(options: Options, seats: int, dice: Dice, supplies: Supplies) -> State:
-    from bot.games.minewars.island.generator import generate  # here, since only the process that sets up needs it
+    from bot.games.minewars.content.generator import generate  # here, since only the process that sets up needs it
 
     if not (chart := supplies.chosen(MAP, options)):
         size = _size(options, seats, least_cities=seats + _number(options, "bans"))

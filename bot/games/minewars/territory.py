@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from bot.engine.prose import counted, listed
 from bot.games.minewars.board import LAND_LOST, NOBODY, ORDERS, Board
-from bot.games.minewars.island.geography import flood
-from bot.games.minewars.island.terrain import CLUSTERED, DECOY, ITEM_NAMES, KIND_NAMES, MINE, NO_ITEM, WALKABLE
+from bot.games.minewars.content.geography import flood
+from bot.games.minewars.content.terrain import CLUSTERED, DECOY, ITEM_NAMES, KIND_NAMES, MINE, NO_ITEM, WALKABLE
 from bot.games.minewars.money import coins
 from bot.games.minewars.state import COLOURS, NEUTRAL
 

@@ -9,8 +9,8 @@ from bot.engine.errors import Illegal
 from bot.engine.prose import listed, shortened
 from bot.games.squares import fire, movement
 from bot.games.squares.board import FAR, name_of
+from bot.games.squares.content.kinds import FRONT_FIRST, HEADINGS, Flank, summary
 from bot.games.squares.formations import formation, moved_together, turned_together
-from bot.games.squares.kinds import FRONT_FIRST, HEADINGS, Flank, summary
 from bot.games.squares.muster import Muster
 from bot.games.squares.orders import (
     TURNS,

@@ -7,7 +7,7 @@ from bot.boards.squares import WAYS, Block, Cell, Way, along, first_wall, step, 
 from bot.engine.errors import Illegal
 from bot.engine.prose import counted, listed
 from bot.games.squares.board import SIZE, WHOLE, Area, Ground, area, cells_in, name_of, span
-from bot.games.squares.kinds import FRONT_FIRST, Flank, Kind
+from bot.games.squares.content.kinds import FRONT_FIRST, Flank, Kind
 from bot.games.squares.movement import flank_towards
 from bot.games.squares.state import State, Unit
 

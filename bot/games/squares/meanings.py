@@ -10,8 +10,8 @@ from bot.engine.reading.grammar import NUMBER, Clause, Filled
 from bot.engine.reading.words import ALL
 from bot.games.squares import fire, movement
 from bot.games.squares.board import FAR, cells_in, name_of
+from bot.games.squares.content.kinds import Flank
 from bot.games.squares.formations import formation, moved_together
-from bot.games.squares.kinds import Flank
 from bot.games.squares.naming import actors, called, cell_in, is_own, matches, said, turn_in, words_for
 from bot.games.squares.orders import Action, Attack, FormationAttack, FormationMove, FormationTurn, Move, Turn
 from bot.games.squares.plan import Account, Plan

@@ -8,7 +8,7 @@ from bot.boards.squares import WAYS, Cell, bearing, rotated, step, steps_between
 from bot.engine.errors import Illegal
 from bot.engine.prose import counted
 from bot.games.squares.board import FAR, WHOLE, Area, cells_in, name_of, span
-from bot.games.squares.kinds import FLANKS, HEADINGS, Flank
+from bot.games.squares.content.kinds import FLANKS, HEADINGS, Flank
 from bot.games.squares.state import State, Unit, body
 
 Path = tuple[Cell, ...]

@@ -10,7 +10,7 @@ from bot.boards.squares import Way, along, step
 from bot.engine.errors import Illegal
 from bot.engine.prose import counted, listed, quoted
 from bot.games.squares.board import FAR, SIZE, WHOLE, ZONE_DEPTH, Area, area, depth, name_of, span, zone
-from bot.games.squares.kinds import Kind
+from bot.games.squares.content.kinds import Kind
 from bot.games.squares.movement import check_room, closed_to
 from bot.games.squares.orders import Automatic, Deploy, Edge, Pick, Preparation
 from bot.games.squares.state import Recruit, Stage, State, Unit

@@ -8,8 +8,8 @@ from bot.engine.errors import Ambiguous, Illegal, Unreadable
 from bot.engine.prose import listed
 from bot.engine.reading.grammar import Clause, Filled, Named
 from bot.games.squares.board import SIZE, name_of
+from bot.games.squares.content.kinds import Kind
 from bot.games.squares.formations import formation
-from bot.games.squares.kinds import Kind
 from bot.games.squares.muster import NOW
 from bot.games.squares.plan import Account, Plan
 from bot.games.squares.state import NAMES, Stage, State, Unit

@@ -5,7 +5,7 @@ from msgspec import Struct
 from bot.boards.squares import Cell, Way
 from bot.engine.prose import listed
 from bot.games.squares.board import name_of
-from bot.games.squares.kinds import HEADINGS, Flank, so_many
+from bot.games.squares.content.kinds import HEADINGS, Flank, so_many
 
 TURNS = {Flank.LEFT: "left", Flank.RIGHT: "right", Flank.BACK: "around"}
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from bot.boards.squares import steps_between
 from bot.engine.errors import Illegal
 from bot.games.squares import fire, movement
+from bot.games.squares.content.kinds import FLANKS
 from bot.games.squares.formations import formation, moved_together
 from bot.games.squares.judgement import Judge, worth_of
-from bot.games.squares.kinds import FLANKS
 from bot.games.squares.muster import Muster
 from bot.games.squares.orders import Action, Attack, Automatic, FormationAttack, FormationMove, Move, Order, Pick, Turn
 from bot.games.squares.state import Stage, State, Unit, View, rival

@@ -9,7 +9,7 @@ from bot.engine.errors import Illegal
 from bot.engine.events import Event
 from bot.engine.prose import listed
 from bot.games.squares import ending, plan
-from bot.games.squares.kinds import tally
+from bot.games.squares.content.kinds import tally
 from bot.games.squares.muster import Muster
 from bot.games.squares.orders import Action, Order
 from bot.games.squares.state import NAMES, SEATS, Recruit, Stage, State, rival

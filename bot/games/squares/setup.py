@@ -8,9 +8,9 @@ from bot.engine.errors import Refusal
 from bot.engine.options import Content, Number, OneOf, Option, Options, Supplies
 from bot.engine.prose import counted
 from bot.games.squares.board import Board
-from bot.games.squares.kinds import Roster
-from bot.games.squares.maps import BOARDS, FIELDS, SECTORS
-from bot.games.squares.rosters import FLEETS, UNITS
+from bot.games.squares.content.kinds import Roster
+from bot.games.squares.content.maps import BOARDS, FIELDS, SECTORS
+from bot.games.squares.content.rosters import FLEETS, UNITS
 from bot.games.squares.state import NAMES, SEATS, Player, Settings, State
 
 SIX_FLEETS = 6

@@ -8,7 +8,7 @@ from bot.engine.errors import Refusal
 from bot.engine.prose import counted, listed
 from bot.games.squares import fire, grammar
 from bot.games.squares.board import span
-from bot.games.squares.kinds import tally
+from bot.games.squares.content.kinds import tally
 from bot.games.squares.muster import Muster
 from bot.games.squares.orders import Order
 from bot.games.squares.plan import drafted

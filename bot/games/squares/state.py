@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bot.boards.squares import Block, Cell, Way
 from bot.engine.contract import Outcome
 from bot.games.squares.board import Area, Board, area, name_of
-from bot.games.squares.kinds import Kind, Roster, Stats
+from bot.games.squares.content.kinds import Kind, Roster, Stats
 from bot.games.squares.orders import Order
 
 SEATS = (1, 2)

@@ -8,7 +8,7 @@ from bot.boards.squares import Way
 from bot.engine.reading.vocabulary import Noun, Pattern, literal, spellings
 from bot.engine.reading.words import ALL, Hedge, Role, Sense
 from bot.games.squares.board import cell_called
-from bot.games.squares.kinds import LETTERS, Flank, plural
+from bot.games.squares.content.kinds import LETTERS, Flank, plural
 from bot.games.squares.state import NAMES
 
 CELL, LABEL, KIND, SAME, POINT = "cell", "label", "kind", "same", "point"

@@ -5,8 +5,8 @@ from enum import StrEnum
 from msgspec import Struct, field
 
 from bot.boards.hexes import Hex
+from bot.games.war.content.battlemap import BattleMap
 from bot.games.war.kinds import Force, plus
-from bot.games.war.maps.battlemap import BattleMap
 
 MOST_UNITS = 10
 ENTRENCHING_ROUNDS = 2

@@ -8,8 +8,8 @@ from bot.engine.contract import Choice
 from bot.games.war import forces, logistics, paths
 from bot.games.war import orders as o
 from bot.games.war.battles import Battle, Unit
+from bot.games.war.content.battlemap import BattleMap
 from bot.games.war.kinds import UNIT_LIMITS, Class, Force
-from bot.games.war.maps.battlemap import BattleMap
 from bot.games.war.plans import EngagementPlan, FieldingPlan, Plan, RoundPlan, TurnPlan, plan_for
 from bot.games.war.plans.fielding import edge, forward
 from bot.games.war.state import Contingent, State, View

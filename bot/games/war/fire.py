@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from bot.boards.hexes import Hex
 from bot.engine.dice import Dice
+from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import LITTLE_SQUAD, MOST_CROSSING, Ability, Class, Domain, Force, Kind
-from bot.games.war.maps.terrain import Terrain
 
 
 class Factor(NamedTuple):

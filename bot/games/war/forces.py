@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed
+from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import Ability, Class, Domain, Force, Kind, UnitTable
-from bot.games.war.maps.terrain import Terrain
 
 REFUELLED_MOVE = 2
 REFUELLED_RANGE = 1

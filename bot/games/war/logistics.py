@@ -4,8 +4,8 @@ from bot.engine.errors import Illegal
 from bot.engine.prose import listed
 from bot.games.war import forces
 from bot.games.war.battles import Party
+from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import CONTINGENT_LIMITS, Class, Domain, Force, common, minus
-from bot.games.war.maps.terrain import Terrain
 from bot.games.war.state import Contingent, State
 
 

@@ -8,9 +8,9 @@ from bot.engine.numbers import whole_number
 from bot.engine.prose import listed, quoted
 from bot.games.war import chances, fire, forecast, quick
 from bot.games.war.battles import Battle
+from bot.games.war.content.terrain import Terrain
 from bot.games.war.fire import Volley
 from bot.games.war.kinds import CONTINGENT_LIMITS, Kind
-from bot.games.war.maps.terrain import Terrain
 from bot.games.war.orders import Move, Order
 from bot.games.war.plans import TurnPlan
 from bot.games.war.state import Stage, State, View

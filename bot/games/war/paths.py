@@ -6,9 +6,9 @@ from functools import lru_cache
 from bot.boards.hexes import Hex
 from bot.games.war import forces
 from bot.games.war.battles import Battle, Unit
+from bot.games.war.content.battlemap import BattleMap
+from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import Ability, UnitTable
-from bot.games.war.maps.battlemap import BattleMap
-from bot.games.war.maps.terrain import Terrain
 
 RETREAT_BONUS = 2
 Path = tuple[Hex, ...]

@@ -6,8 +6,8 @@ from random import Random
 
 from bot.games.war import forces, forecast, logistics
 from bot.games.war.battles import Battle
+from bot.games.war.content.warmap import WarMap
 from bot.games.war.kinds import Class, Force
-from bot.games.war.maps.warmap import WarMap
 from bot.games.war.orders import Armistice, Auto, Fight, Leave, LineUp, Move, Order, Raise, Retreat, Submit, Supply
 from bot.games.war.plans import EngagementPlan, TurnPlan, plan_for
 from bot.games.war.state import Contingent, View

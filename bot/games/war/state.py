@@ -12,9 +12,9 @@ from msgspec import Struct, field, structs
 
 from bot.engine.contract import Outcome
 from bot.games.war.battles import Battle, Party, Unit
+from bot.games.war.content.terrain import Terrain
+from bot.games.war.content.warmap import WarMap
 from bot.games.war.kinds import Domain, Force, UnitTable, plus
-from bot.games.war.maps.terrain import Terrain
-from bot.games.war.maps.warmap import WarMap
 
 MOST_CONTINGENTS = 15
 BUILDING_TURNS = 6

@@ -3,8 +3,8 @@
 from bot.boards.hexes import Hex
 from bot.games.war import forces, paths
 from bot.games.war.battles import Battle, Stance, Unit
+from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import Ability, UnitTable
-from bot.games.war.maps.terrain import Terrain
 from bot.games.war.orders import Advance, Entrench, FallBack, HoldAndFire, UnitAction
 from bot.games.war.paths import Path
 

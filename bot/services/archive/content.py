@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from bot.engine.content.painted import gallery
-from bot.engine.content.problems import Problems
+from bot.content.painted import gallery
+from bot.content.problems import Problems
 from bot.engine.contract import AnyGame
 from bot.engine.dice import Dice
 from bot.engine.errors import Refusal

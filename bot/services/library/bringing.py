@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from bot.engine.content.materials import Upload
-from bot.engine.content.problems import Problems
+from bot.content.problems import Problems
 from bot.engine.errors import Refusal
+from bot.engine.materials import Upload
 from bot.engine.options import Content
 from bot.services.caller import Caller
 from bot.services.library import approval, copies, names

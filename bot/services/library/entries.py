@@ -8,12 +8,12 @@ import msgspec
 from sqlalchemy import delete
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from bot.engine.content.formats import is_picture
-from bot.engine.content.materials import Upload
-from bot.engine.content.names import folded
-from bot.engine.content.problems import Problems
+from bot.content.formats import is_picture
+from bot.content.names import folded
+from bot.content.problems import Problems
 from bot.engine.contract import AnyGame
 from bot.engine.errors import Refusal
+from bot.engine.materials import Upload
 from bot.engine.options import Content, Options, Value
 from bot.engine.prose import listed
 from bot.services.caller import Caller

@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from bot.engine.content.formats import MOST_BYTES
-from bot.engine.content.materials import Upload
-from bot.engine.content.problems import Problems
+from bot.content.formats import MOST_BYTES
+from bot.content.problems import Problems
 from bot.engine.contract import AnyGame
 from bot.engine.errors import Refusal
+from bot.engine.materials import Upload
 from bot.engine.options import Content, Options, Supplies, Value, read_options
 from bot.engine.prose import listed, quoted
 from bot.services.library import names

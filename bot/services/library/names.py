@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz, process
 
-from bot.engine.content.names import folded
+from bot.content.names import folded
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed, quoted
 

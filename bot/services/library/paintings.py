@@ -7,8 +7,8 @@ import msgspec
 from sqlalchemy import delete, exists, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from bot.engine.content.painted import gallery
-from bot.engine.content.painted.painting import Painting
+from bot.boards.painting import Painting
+from bot.content.painted import gallery
 from bot.engine.contract import AnyGame, Picture
 from bot.services import easel
 from models import locks

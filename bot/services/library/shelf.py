@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from bot.engine.content.materials import Material
-from bot.engine.content.names import folded
+from bot.content.names import folded
 from bot.engine.errors import Refusal
+from bot.engine.materials import Material
 from bot.engine.prose import listed, quoted
 from bot.services.caller import Caller
 from bot.services.library import names

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from bot.engine.content.materials import Material
 from bot.engine.contract import AnyGame
+from bot.engine.materials import Material
 from bot.engine.options import Content, Options, Supplies
 from bot.services import journal
 from bot.services.readings import MATERIALS

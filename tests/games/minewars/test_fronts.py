@@ -1,8 +1,8 @@
 """Keeping track of a long frontier from close-ups."""
 
+from bot.games.minewars.content.geography import geography
 from bot.games.minewars.frontier import frontier
 from bot.games.minewars.fronts import MENU
-from bot.games.minewars.island.geography import geography
 from bot.games.minewars.picture.crop import window_on
 from tests.games.minewars.positions import GAME, ISLAND, after, cell, played, position
 

@@ -1,12 +1,12 @@
 import pytest
 
-from bot.engine.content.materials import Upload
-from bot.engine.content.problems import Problems
+from bot.content.problems import Problems
 from bot.engine.errors import Refusal
+from bot.engine.materials import Upload
 from bot.engine.options import Supplies
 from bot.games.squares.board import WHOLE
-from bot.games.squares.maps import BOARDS
-from bot.games.squares.rosters import FLEETS, UNITS
+from bot.games.squares.content.maps import BOARDS
+from bot.games.squares.content.rosters import FLEETS, UNITS
 from tests.games.squares.positions import BASED, SPACED, played, read, started
 
 HEADER = "name,cost,health,attack,range,move,width,length\n"

@@ -8,9 +8,9 @@ from bot.boards.hexes import Hex
 from bot.engine.options import SHIPPED
 from bot.games.war import setup
 from bot.games.war.battles import Battle, Party, Unit
+from bot.games.war.content.battlefields import battle_map
+from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import minus
-from bot.games.war.maps.battlefields import battle_map
-from bot.games.war.maps.terrain import Terrain
 from bot.games.war.state import Contingent, Stage
 
 FORCE = {"Infantry": 3000, "Tank": 40, "Artillery": 10, "Fighter": 4}

@@ -7,9 +7,9 @@ import pytest
 
 from bot.engine.dice import Dice
 from bot.games.war import aiming, fire, forces
+from bot.games.war.content.terrain import Terrain
 from bot.games.war.fire import Aim, Body
 from bot.games.war.kinds import Ability, Class, Domain, minus
-from bot.games.war.maps.terrain import Terrain
 from bot.games.war.step import Step
 from tests.games.war.wars import TABLE, War, at
 

@@ -5,12 +5,12 @@ from collections import Counter
 import msgspec
 import pytest
 
+from bot.games.war.content.battlefields import OPEN, battle_map
+from bot.games.war.content.battlemap import BattleMap
+from bot.games.war.content.starts import deal, standings, unfairness
+from bot.games.war.content.terrain import Terrain
+from bot.games.war.content.warmap import NATIONS, WarMap
 from bot.games.war.content.warmaps import WARMAP
-from bot.games.war.maps.battlefields import OPEN, battle_map
-from bot.games.war.maps.battlemap import BattleMap
-from bot.games.war.maps.starts import deal, standings, unfairness
-from bot.games.war.maps.terrain import Terrain
-from bot.games.war.maps.warmap import NATIONS, WarMap
 
 STANDARD = WARMAP.standard("standard").map
 

@@ -9,16 +9,16 @@ import pytest
 from PIL import Image, ImageChops, ImageDraw
 
 from bot.boards.hexes import Hex
+from bot.content.painted import gallery
 from bot.drawing.palette import SIDE_COLOURS, rgb
-from bot.engine.content.materials import Upload
-from bot.engine.content.painted import gallery
 from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
+from bot.engine.materials import Upload
 from bot.engine.options import SHIPPED
 from bot.games.war import orders
 from bot.games.war.battles import Trace
+from bot.games.war.content.terrain import Terrain
 from bot.games.war.content.warmaps import WARMAP
-from bot.games.war.maps.terrain import Terrain
 from bot.games.war.picture import draw, ground, places, signs
 from bot.games.war.picture.chart import borders_of, drawn_chart
 from bot.games.war.picture.overview import Overview

@@ -13,11 +13,11 @@ from bot.engine.dice import Dice
 from bot.engine.errors import Illegal
 from bot.games.war import invariants, phases, resolve
 from bot.games.war.battles import Battle, Party, Unit
+from bot.games.war.content.battlemap import BattleMap
+from bot.games.war.content.terrain import BY_LETTER
 from bot.games.war.content.units import UNITS
+from bot.games.war.content.warmap import Area, WarMap
 from bot.games.war.kinds import plus
-from bot.games.war.maps.battlemap import BattleMap
-from bot.games.war.maps.terrain import BY_LETTER
-from bot.games.war.maps.warmap import Area, WarMap
 from bot.games.war.plans import plan_for
 from bot.games.war.state import Contingent, Defenses, Nation, Settings, Stage, State, View
 

@@ -14,7 +14,7 @@ from bot.drawing.type import SMALLEST
 from bot.games.duel.flight import bears_on
 from bot.games.duel.picture import pieces
 from bot.games.duel.picture.pieces import colour_of
-from bot.games.duel.scene import Scene
+from bot.games.duel.picture.scene import Scene
 from bot.games.duel.state import Ship
 
 WIDTH, GUTTER, LABEL = 1600, 74, 40

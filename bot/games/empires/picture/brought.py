@@ -4,14 +4,15 @@ import statistics
 from collections import Counter
 from collections.abc import Sequence
 
+from bot.boards.painting import Painting
+from bot.content.painted import drawing, gallery
 from bot.drawing import shapes
 from bot.drawing.arrows import Style, arrow
 from bot.drawing.canvas import Canvas, encode
 from bot.drawing.geometry import Box, step
 from bot.drawing.palette import SIDE_COLOURS, SPACE, WHITE, on_space, rgb
 from bot.drawing.sprites import words
-from bot.engine.content.painted import drawing, gallery
-from bot.engine.content.painted.painting import Painting
+from bot.games.empires.content.starmap import Pair
 from bot.games.empires.orders import Move, Order
 from bot.games.empires.picture import grounds, signs
 from bot.games.empires.picture.chart import FRAME, PAGE
@@ -19,7 +20,6 @@ from bot.games.empires.picture.closeup import WINDOW, captioned
 from bot.games.empires.picture.labels import stacked
 from bot.games.empires.picture.margins import draw_margins
 from bot.games.empires.picture.network import CARD, Network, Window, network_of
-from bot.games.empires.starmap import Pair
 from bot.games.empires.state import State, View
 
 _ROOMY = 150

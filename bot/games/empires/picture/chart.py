@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.drawing.canvas import starfield
 from bot.drawing.cells import Cells
 from bot.drawing.geometry import Box, Pixel, bearing, between, step
-from bot.games.empires import starmap
+from bot.games.empires.content import starmap
 
 PAGE = (1600, 2000)
 FRAME = Box(20, 190, 1580, 1860)

@@ -4,15 +4,15 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
+from bot.boards.painting import Painting
+from bot.content.painted import drawing
 from bot.drawing import shapes
 from bot.drawing.canvas import Canvas, starfield
 from bot.drawing.geometry import Box, Point, bearing, step
 from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, mix, rgb
 from bot.drawing.sprites import Sprite, coloured, piled
-from bot.engine.content.painted import drawing
-from bot.engine.content.painted.painting import Painting
+from bot.games.empires.content.starmap import StarMap
 from bot.games.empires.picture.network import CARD, Network, Window
-from bot.games.empires.starmap import StarMap
 from bot.games.empires.state import State
 
 UNOWNED = mix(SPACE, GREY, 0.6)

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bot.drawing.geometry import Box, Point, bearing, between, step
+from bot.games.empires.content.starmap import Pair, StarMap
 from bot.games.empires.picture.chart import FRAME
-from bot.games.empires.starmap import Pair, StarMap
 
 CARD = 1.35
 """A region's card is so many times as wide as it is high."""

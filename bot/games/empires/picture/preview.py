@@ -1,12 +1,12 @@
 """What a GM is shown of a map before playing on it."""
 
+from bot.boards.painting import Painting
+from bot.content.painted.drawing import Label, numbered
 from bot.drawing.palette import SIDE_COLOURS, SPACE
-from bot.engine.content.painted.drawing import Label, numbered
-from bot.engine.content.painted.painting import Painting
 from bot.engine.pictures import Picture
+from bot.games.empires.content.starmap import Layout
 from bot.games.empires.picture import draw
 from bot.games.empires.setup import opening
-from bot.games.empires.starmap import Layout
 from bot.games.empires.state import View
 
 

@@ -8,10 +8,10 @@ from bot.drawing.canvas import Canvas
 from bot.drawing.geometry import Box
 from bot.drawing.palette import SIDE_COLOURS, SPACE, WHITE, on_space
 from bot.drawing.sprites import words
+from bot.games.empires.content.starmap import Pair
 from bot.games.empires.orders import Move, Order
 from bot.games.empires.picture import signs
 from bot.games.empires.picture.chart import Chart, Crossing
-from bot.games.empires.starmap import Pair
 from bot.games.empires.state import State
 
 _NODE = 56

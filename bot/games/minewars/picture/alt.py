@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from bot.engine.prose import counted, listed, shortened
-from bot.games.minewars.island.geography import geography
-from bot.games.minewars.island.terrain import WALKABLE
+from bot.games.minewars.content.geography import geography
+from bot.games.minewars.content.terrain import WALKABLE
 from bot.games.minewars.picture.legend import cities_held
 from bot.games.minewars.picture.scene import Mark, Scene
 from bot.games.minewars.state import COLOURS, name_of

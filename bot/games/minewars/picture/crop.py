@@ -14,9 +14,9 @@ from bot.drawing.sprites import words
 from bot.engine.errors import Refusal
 from bot.engine.pictures import Picture
 from bot.engine.prose import quoted
+from bot.games.minewars.content.geography import geography
+from bot.games.minewars.content.terrain import CITY, WATER
 from bot.games.minewars.frontier import frontier
-from bot.games.minewars.island.geography import geography
-from bot.games.minewars.island.terrain import CITY, WATER
 from bot.games.minewars.picture import alt, art, colours, legend
 from bot.games.minewars.picture.ground import Ground
 from bot.games.minewars.picture.scene import Mark, scene_of

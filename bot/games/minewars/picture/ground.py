@@ -11,8 +11,8 @@ from bot.drawing import shapes
 from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import rgb
 from bot.drawing.sprites import Sprite
-from bot.games.minewars.island.geography import flood, geography
-from bot.games.minewars.island.terrain import CLUSTERED, WATER, Island
+from bot.games.minewars.content.geography import flood, geography
+from bot.games.minewars.content.terrain import CLUSTERED, WATER, Island
 from bot.games.minewars.picture import art, colours
 from bot.games.minewars.picture.scene import Scene
 

@@ -6,8 +6,8 @@ from bot.drawing import type
 from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import GREY, WHITE, on_space
 from bot.drawing.sprites import Sprite, coloured, piled, row, words
-from bot.games.minewars.island.geography import geography
-from bot.games.minewars.island.terrain import CITY, DESTROYED, FERTILE, FOREST, FOUNDATION, LAND, MOUNTAIN, RESOURCES
+from bot.games.minewars.content.geography import geography
+from bot.games.minewars.content.terrain import CITY, DESTROYED, FERTILE, FOREST, FOUNDATION, LAND, MOUNTAIN, RESOURCES
 from bot.games.minewars.picture import art, colours
 from bot.games.minewars.picture.scene import Mark, Scene, Tile
 from bot.games.minewars.state import COLOURS

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
-from bot.games.minewars.island.geography import geography
-from bot.games.minewars.island.terrain import CITY, DECOY, MINE, NO_ITEM, WALKABLE, WATER, Chart, Island
+from bot.games.minewars.content.geography import geography
+from bot.games.minewars.content.terrain import CITY, DECOY, MINE, NO_ITEM, WALKABLE, WATER, Chart, Island
 from bot.games.minewars.state import COLOURS
 from bot.games.minewars.view import View
 

@@ -11,8 +11,8 @@ from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import WHITE, rgb
 from bot.drawing.sprites import coloured
 from bot.engine.pictures import Picture
-from bot.games.minewars.island.geography import geography
-from bot.games.minewars.island.terrain import Chart, Island
+from bot.games.minewars.content.geography import geography
+from bot.games.minewars.content.terrain import Chart, Island
 from bot.games.minewars.picture import art, colours
 from bot.games.minewars.picture.ground import Ground
 from bot.games.minewars.picture.scene import Scene, scene_of_chart

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from bot.drawing.palette import mix
 from bot.drawing.sprites import Sprite, row
-from bot.games.minewars.island.terrain import CITY, WALKABLE
+from bot.games.minewars.content.terrain import CITY, WALKABLE
 from bot.games.minewars.picture import art, colours
 from bot.games.minewars.picture.ground import Ground
 from bot.games.minewars.picture.scene import Mark, Tile

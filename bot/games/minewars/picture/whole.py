@@ -14,8 +14,8 @@ from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import GREY, SPACE, WHITE, on_space, rgb
 from bot.drawing.sprites import Sprite, chip, coloured, row, words
 from bot.engine.pictures import Picture
-from bot.games.minewars.island.geography import geography
-from bot.games.minewars.island.terrain import FERTILE, LAND, Island
+from bot.games.minewars.content.geography import geography
+from bot.games.minewars.content.terrain import FERTILE, LAND, Island
 from bot.games.minewars.picture import alt, art, colours, legend
 from bot.games.minewars.picture.ground import Ground
 from bot.games.minewars.picture.scene import Mark, Scene, Tile

@@ -7,9 +7,9 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from bot.games.minewars import frontier
-from bot.games.minewars.island.geography import geography
-from bot.games.minewars.island.items import DECOY_SHARE, ITEM_SHARE
-from bot.games.minewars.island.terrain import CITY, FERTILE, LAND, NO_ITEM, WALKABLE
+from bot.games.minewars.content.geography import geography
+from bot.games.minewars.content.items import DECOY_SHARE, ITEM_SHARE
+from bot.games.minewars.content.terrain import CITY, FERTILE, LAND, NO_ITEM, WALKABLE
 from bot.games.minewars.state import NEUTRAL
 from bot.games.minewars.view import UNKNOWN, View
 

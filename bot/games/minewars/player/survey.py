@@ -4,9 +4,9 @@ from collections.abc import Callable
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from bot.games.minewars.island.geography import flood, geography
-from bot.games.minewars.island.items import DECOY_SHARE
-from bot.games.minewars.island.terrain import WALKABLE
+from bot.games.minewars.content.geography import flood, geography
+from bot.games.minewars.content.items import DECOY_SHARE
+from bot.games.minewars.content.terrain import WALKABLE
 from bot.games.minewars.money import Prices
 from bot.games.minewars.player.deduction import prior, risks
 from bot.games.minewars.state import NEUTRAL

@@ -12,9 +12,9 @@ from bot.drawing.palette import ORANGE, WHITE, mix, rgb
 from bot.drawing.sprites import chip, coloured, icon, row, words
 from bot.engine.pictures import Picture
 from bot.engine.prose import listed, shortened
+from bot.games.squares.content.kinds import FRONT_FIRST, Kind, Roster, summary
 from bot.games.squares.fire import arc
 from bot.games.squares.focus import PAGE, Card
-from bot.games.squares.kinds import FRONT_FIRST, Kind, Roster, summary
 from bot.games.squares.picture.looks import GOLD, SIDES, Look, colours, look_of
 from bot.games.squares.picture.marks import swatch
 from bot.games.squares.picture.pieces import hull

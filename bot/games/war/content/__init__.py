@@ -1,1 +1,1 @@
-"""The readers of War Maps, unit tables and army lists. What is shipped goes through them too."""
+"""War Maps, Battle Maps, unit tables and army lists: what they are, and how they are read."""

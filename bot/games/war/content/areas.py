@@ -3,15 +3,15 @@
 import re
 from typing import Any
 
-from bot.engine.content import values
-from bot.engine.content.columns import Column
-from bot.engine.content.materials import Upload
-from bot.engine.content.problems import Problems
-from bot.engine.content.tables import Row, read_table
+from bot.content import values
+from bot.content.columns import Column
+from bot.content.problems import Problems
+from bot.content.tables import Row, read_table
+from bot.engine.materials import Upload
 from bot.games.war.content.owners import OWNER_COLUMNS, read_starts
 from bot.games.war.content.theatre import faults_of
+from bot.games.war.content.warmap import Area, Start, WarMap
 from bot.games.war.content.words import TERRAIN
-from bot.games.war.maps.warmap import Area, Start, WarMap
 
 MOST_AREAS = 500
 

@@ -2,15 +2,15 @@
 
 import re
 
-from bot.engine.content import values
-from bot.engine.content.columns import Column, row_name
-from bot.engine.content.formats import XLSX, format_of
-from bot.engine.content.materials import Material, Upload
-from bot.engine.content.names import Names, folded
-from bot.engine.content.problems import Misfit, Problems
-from bot.engine.content.tables import MOST_KINDS, read_sheets, read_tables, write_table
-from bot.engine.content.text import read_text
+from bot.content import values
+from bot.content.columns import Column, row_name
+from bot.content.formats import XLSX, format_of
+from bot.content.names import Names, folded
+from bot.content.problems import Misfit, Problems
+from bot.content.tables import MOST_KINDS, read_sheets, read_tables, write_table
+from bot.content.text import read_text
 from bot.engine.errors import Refusal
+from bot.engine.materials import Material, Upload
 from bot.engine.prose import counted, listed, quoted
 from bot.games.war.content import factbook
 from bot.games.war.content.branches import check_branches

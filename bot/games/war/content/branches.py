@@ -2,8 +2,8 @@
 
 import re
 
-from bot.engine.content.names import Names
-from bot.engine.content.problems import Problems
+from bot.content.names import Names
+from bot.content.problems import Problems
 from bot.engine.prose import listed, quoted
 from bot.games.war.content.factbook import Entry, Line, has_kind
 from bot.games.war.content.words import spellings_of

@@ -1,8 +1,8 @@
 """A kind's card (1.3) in words."""
 
 from bot.engine.prose import listed
+from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import Ability, Class, Domain, Kind, Ratio
-from bot.games.war.maps.terrain import Terrain
 
 _EFFECTS = {
     Ability.CARRY: ("{load} ride in each", "7.1"),

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 
-from bot.engine.content import values
-from bot.engine.content.names import Names
-from bot.engine.content.problems import Problems
+from bot.content import values
+from bot.content.names import Names
+from bot.content.problems import Problems
 from bot.engine.errors import Refusal
 from bot.engine.prose import quoted
 

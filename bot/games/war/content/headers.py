@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from bot.engine.content.columns import Column, row_name
-from bot.engine.content.formats import XLSX, format_of
-from bot.engine.content.materials import Upload
-from bot.engine.content.names import Names
-from bot.engine.content.problems import Problems
-from bot.engine.content.tables import has_header, read_sheets
-from bot.engine.content.text import read_text
+from bot.content.columns import Column, row_name
+from bot.content.formats import XLSX, format_of
+from bot.content.names import Names
+from bot.content.problems import Problems
+from bot.content.tables import has_header, read_sheets
+from bot.content.text import read_text
+from bot.engine.materials import Upload
 from bot.engine.prose import listed, quoted
 from bot.games.war.content.factbook import Line, has_kind, read_count
 

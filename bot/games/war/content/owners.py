@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from bot.engine.content.columns import Column
-from bot.engine.content.problems import Problems
-from bot.engine.content.tables import Row
+from bot.content.columns import Column
+from bot.content.problems import Problems
+from bot.content.tables import Row
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed, quoted
-from bot.games.war.maps.warmap import NATIONS, Start
+from bot.games.war.content.warmap import NATIONS, Start
 
 Claim = tuple[int, bool]
 """The nation, or 0 for none, and whether this is its capital."""

@@ -3,14 +3,14 @@
 import msgspec
 from msgspec.structs import replace
 
-from bot.engine.content.painted import gallery
-from bot.engine.content.painted.joins import Joins
-from bot.engine.content.painted.painting import Painting
+from bot.boards.painting import Painting
+from bot.content.painted import gallery
+from bot.content.painted.joins import Joins
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed
-from bot.games.war.maps.starts import deal
-from bot.games.war.maps.terrain import Terrain
-from bot.games.war.maps.warmap import NATIONS, Area, Start, WarMap
+from bot.games.war.content.starts import deal
+from bot.games.war.content.terrain import Terrain
+from bot.games.war.content.warmap import NATIONS, Area, Start, WarMap
 
 
 class Theatre(msgspec.Struct, frozen=True):

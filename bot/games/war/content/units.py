@@ -6,18 +6,18 @@ from typing import Any
 
 import msgspec
 
-from bot.engine.content import values
-from bot.engine.content.columns import Column
-from bot.engine.content.materials import Material, Upload
-from bot.engine.content.names import Names, folded
-from bot.engine.content.problems import Problems
-from bot.engine.content.tables import Row, read_table, write_table
+from bot.content import values
+from bot.content.columns import Column
+from bot.content.names import Names, folded
+from bot.content.problems import Problems
+from bot.content.tables import Row, read_table, write_table
 from bot.engine.errors import Refusal
+from bot.engine.materials import Material, Upload
 from bot.engine.prose import counted, listed, quoted
+from bot.games.war.content.battlefields import OPEN
+from bot.games.war.content.terrain import Terrain
 from bot.games.war.content.words import TERRAIN, kind_names
 from bot.games.war.kinds import UNIT_LIMITS, Ability, Class, Domain, Kind, Ratio, UnitTable
-from bot.games.war.maps.battlefields import OPEN
-from bot.games.war.maps.terrain import Terrain
 
 _LAND = tuple(terrain for terrain in Terrain if terrain is not Terrain.SEA)
 _DOMAIN = Names("force", {domain.value: domain for domain in Domain})

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from bot.engine.content.names import Names
-from bot.games.war.maps.terrain import Terrain
+from bot.content.names import Names
+from bot.games.war.content.terrain import Terrain
 
 _OTHER_WORDS = {
     Terrain.PLAIN: ("grassland", "field", "steppe"),

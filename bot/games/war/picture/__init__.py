@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from bot.engine.content.names import Names
-from bot.engine.content.painted.drawing import encode
+from bot.content.names import Names
+from bot.content.painted.drawing import encode
 from bot.engine.errors import Refusal
 from bot.engine.pictures import Picture
 from bot.engine.prose import quoted, shortened

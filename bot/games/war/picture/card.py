@@ -6,8 +6,8 @@ from bot.drawing import type
 from bot.drawing.palette import GREY, ORANGE, SPACE, WHITE, mix, rgb
 from bot.drawing.sprites import Sprite, coloured, piled, words
 from bot.games.war.content.cards import card_facts
+from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import Domain, Kind
-from bot.games.war.maps.terrain import Terrain
 from bot.games.war.picture import page, signs
 from bot.games.war.picture.scenery import GROUND
 from bot.games.war.picture.symbols import likeness, symbol

@@ -14,8 +14,8 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from bot.drawing import geometry
 from bot.drawing.geometry import Box, Pixel, Point
 from bot.drawing.palette import SPACE, WHITE, mix, rgb
-from bot.games.war.maps.terrain import Terrain
-from bot.games.war.maps.warmap import WarMap
+from bot.games.war.content.terrain import Terrain
+from bot.games.war.content.warmap import WarMap
 from bot.games.war.picture.outlines import Line, Outlines, outlines
 from bot.games.war.picture.scenery import GROUND, SHALLOWS, SHORE, drawing
 

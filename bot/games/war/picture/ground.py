@@ -8,8 +8,8 @@ from bot.boards.hexes import Hex
 from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import SPACE, WHITE, mix, rgb
 from bot.drawing.sprites import Sprite, words
-from bot.games.war.maps.battlemap import BattleMap
-from bot.games.war.maps.terrain import Terrain
+from bot.games.war.content.battlemap import BattleMap
+from bot.games.war.content.terrain import Terrain
 from bot.games.war.picture import signs
 from bot.games.war.picture.scenery import GROUND, SHALLOWS, drawing
 

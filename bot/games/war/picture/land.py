@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from bot.boards.painting import Painting
+from bot.content.painted import drawing
 from bot.drawing.geometry import Box, Pixel
 from bot.drawing.palette import WHITE
 from bot.drawing.sprites import Sprite, coloured
-from bot.engine.content.painted import drawing
-from bot.engine.content.painted.painting import Painting
-from bot.games.war.maps.terrain import Terrain
-from bot.games.war.maps.warmap import WarMap
+from bot.games.war.content.terrain import Terrain
+from bot.games.war.content.warmap import WarMap
 from bot.games.war.picture import signs
 from bot.games.war.picture.chart import BARRIER, draw_links, drawn_chart, label_scale
 from bot.games.war.picture.counters import Scale

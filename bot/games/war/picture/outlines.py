@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from bot.drawing import geometry
 from bot.drawing.geometry import Box, Point
-from bot.games.war.maps.warmap import WarMap
+from bot.games.war.content.warmap import WarMap
 
 _FINEST = 4
 """Roughening stops at pieces of so many pixels."""

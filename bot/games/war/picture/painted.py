@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageFilter
 
+from bot.boards.painting import Painting
 from bot.drawing.geometry import Box, Pixel
-from bot.engine.content.painted.painting import Painting
-from bot.games.war.maps.warmap import WarMap
+from bot.games.war.content.warmap import WarMap
 from bot.games.war.picture.chart import borders_of, parted
 
 _SHRINK = 4

@@ -6,7 +6,7 @@ from functools import lru_cache
 from PIL import Image, ImageChops, ImageFilter
 
 from bot.drawing.palette import rgb
-from bot.games.war.maps.warmap import WarMap
+from bot.games.war.content.warmap import WarMap
 from bot.games.war.picture.chart import drawn_chart
 
 _TINT = 0.21

@@ -5,8 +5,8 @@ from bot.engine.errors import Illegal
 from bot.engine.prose import listed
 from bot.games.war import forces
 from bot.games.war.battles import MOST_UNITS, Battle
+from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import UNIT_LIMITS, Force, minus
-from bot.games.war.maps.terrain import Terrain
 from bot.games.war.orders import Deploy, DeployRest, Order
 from bot.games.war.plans.base import Plan
 from bot.games.war.state import State

@@ -1,0 +1,125 @@
+"""The picture of a duel: a title, the rows that matter, and a legend beside a small map of the whole board."""
+
+from PIL import Image, ImageDraw
+
+from bot.boards.hexes import Facing, Hex
+from bot.boards.names import column_name
+from bot.drawing.canvas import encode
+from bot.drawing.geometry import Box
+from bot.drawing.palette import GREY, ORANGE, SPACE, WHITE, mix, on_space, rgb
+from bot.drawing.sprites import Sprite, icon, row, words
+from bot.engine.pictures import Picture
+from bot.engine.prose import counted
+from bot.games.duel.picture import pieces
+from bot.games.duel.picture.band import EMPTY, GOLD, GUTTER, LABEL, WIDTH, Band, tint
+from bot.games.duel.picture.pieces import colour_of
+from bot.games.duel.picture.scene import Scene, describe, widened
+from bot.games.duel.plan import hexes_text
+from bot.games.duel.state import QUIET_TURNS, SIDES, State
+
+_HEAD, _LETTERS, _GAP, _FOOT = 104, 56, 84, 270
+_TALLEST = 1650
+"""Of the hexes together, unless they would be too small to read."""
+_NARROWEST, _WIDEST = 54, 120
+
+
+def draw(scene: Scene) -> Picture:
+    rows = sum(len(band) + 0.5 for band in scene.bands)
+    fitting = min((WIDTH - 2 * GUTTER) / (len(scene.columns) + 1 / 3), _TALLEST / rows / 1.155, _WIDEST)
+    across = max(_NARROWEST, int(fitting) // 6 * 6)  # a few sizes, so that their sprites stay cached
+    room = int((WIDTH - 2 * GUTTER) / across - 1 / 3)
+    scene = scene._replace(columns=widened(scene.columns, room, scene.board.settings.width, margin=0))
+    bands = [Band(scene, band, across) for band in scene.bands]
+    tall = sum(band.image.height + _GAP for band in bands) - _GAP
+    image = Image.new("RGB", (WIDTH, _HEAD + 2 * _LETTERS + tall + _FOOT), rgb(SPACE))
+    _title(image, scene.board)
+    top = _HEAD + _LETTERS
+    for at, band in enumerate(bands):
+        if at:
+            skipped = f"{counted(band.rows[0] - bands[at - 1].rows[-1] - 1, 'row')} not shown"
+            _break(image, top - _GAP // 2, skipped)
+        image.paste(band.draw(), (0, top))
+        top += band.image.height + _GAP
+    for column in scene.columns:
+        letter, x = words(column_name(column), LABEL + 4, WHITE), bands[0].grid.centre((column, 0))[0]
+        for y in (_HEAD + _LETTERS // 2, top - _GAP + _LETTERS // 2):
+            letter.stamp(image, *Box.centred((x, y), letter.size)[:2])
+    _legend(image, scene, _overview(image, scene))
+    return Picture(encode(image), describe(scene))
+
+
+def _title(image: Image.Image, board: State) -> None:
+    winners = board.outcome.winners if board.outcome else (board.mover,)
+    title = board.title if not board.outcome else f"{SIDES[winners[0]]} wins" if winners else "A draw"
+    emblems = [pieces.emblem(seat, 56, colour_of(seat)) for seat in winners]
+    row([*emblems, words(title, 64, on_space(colour_of(winners[0])) if winners else WHITE)], 18).stamp(image, 40, 24)
+    gaps = [blue.at.distance(red.at) for blue in board.fleet(1) for red in board.fleet(2)]
+    if gaps and not board.outcome:
+        lull = f"  ·  lull {board.quiet} of {QUIET_TURNS}" if board.quiet else ""
+        note = words(f"{hexes_text(min(gaps))} apart{lull}", 48, WHITE)
+        note.stamp(image, WIDTH - 40 - note.width, 34)
+
+
+def _break(image: Image.Image, y: int, text: str) -> None:
+    note, pen = words(text, LABEL, GREY), ImageDraw.Draw(image)
+    note.stamp(image, (WIDTH - note.width) // 2, y - LABEL // 2)
+    for left in range(GUTTER, (WIDTH - note.width) // 2 - 60, 40):
+        for x in (left, WIDTH - left - 22):
+            pen.rectangle((x, y - 2, x + 22, y + 2), rgb(GREY))
+
+
+def _overview(image: Image.Image, scene: Scene) -> int:
+    """The whole board, with the part that is shown lit. Returns its right edge."""
+    board, settings, pen = scene.board, scene.board.settings, ImageDraw.Draw(image)
+    down = min((_FOOT - 40) / settings.length, 260 / settings.width)
+    across, left, top = down * 0.87, 50, image.height - _FOOT + 14
+
+    def box(columns: range, rows: range) -> tuple[float, float, float, float]:
+        return (
+            left + columns.start * across,
+            top + rows.start * down,
+            left + columns.stop * across,
+            top + rows.stop * down,
+        )
+
+    def mark(sprite: Sprite, place: Hex) -> None:
+        at = left + (place.column + 0.5) * across, top + (place.row + 0.5) * down
+        sprite.stamp(image, *Box.centred(at, sprite.size)[:2])
+
+    pen.rectangle(box(range(settings.width), range(settings.length)), rgb(EMPTY), rgb(GREY), 2)
+    for band in scene.bands:
+        pen.rectangle(box(scene.columns, band), rgb(mix(SPACE, GREY, 0.39)), rgb(WHITE), 2)
+    for place in board.asteroids:
+        mark(icon(pieces.DOT, 6, GREY), place)
+    mark(icon(pieces.CENTRE, 18, WHITE), settings.centre[0])
+    for ship in board.ships:
+        mark(pieces.ship(ship.seat, ship.facing, 32), ship.at)
+    return int(left + settings.width * across)
+
+
+def _legend(image: Image.Image, scene: Scene, left: int) -> None:
+    board, size = scene.board, 52
+    deploying = board.deploying and not board.outcome
+    dots = {seat: row([icon(pieces.DOT, 12, colour_of(seat))] * 3, 8) for seat in SIDES}
+    centre = " and ".join(place.name for place in board.settings.centre)
+    entries = [
+        *((pieces.patch(size, tint(seat)), f"{side}'s arc") for seat, side in SIDES.items() if board.fleet(seat)),
+        *[(pieces.patch(size, tint(board.mover)), "Deploy here")] * deploying,
+        (icon(pieces.CENTRE, size, WHITE), f"Centre: {centre}"),
+        *((dots[trail.seat], "Last move") for trail in board.trails[:1]),
+        *[(row([icon(pieces.DOT, 12, ORANGE)] * 3, 8), "Miss")] * any(shot.result == "miss" for shot in board.shots),
+        *[(pieces.wreck(size), "Hit")] * any(shot.result != "miss" for shot in board.shots),
+        *(
+            (pieces.ship(old.seat, Facing.NORTH, size, faded=True), "Before your orders")
+            for old, _ in scene.drafted[:1]
+        ),
+        *[(pieces.stop(size, False), "Can move here")] * (False in scene.reach.values()),
+        *[(pieces.stop(size, True), "Could be shot here")] * (True in scene.reach.values()),
+        *[(icon(pieces.RETICLE, size, GOLD), "Your target" if scene.aims else "Can be hit")]
+        * bool(scene.aims or scene.prey),
+        *[(pieces.asteroid(size, 0), "Asteroid")] * bool(board.asteroids),
+    ]
+    wide = (WIDTH - left - 60) // 3
+    for at, (sign, text) in enumerate(entries):
+        entry = row([sign, words(text, LABEL, WHITE, bold=False)], 14)
+        entry.stamp(image, left + 50 + at % 3 * wide, image.height - _FOOT + 44 + at // 3 * 60 - entry.height // 2)

@@ -1,0 +1,71 @@
+"""Section 1: the map."""
+
+from functools import cache, cached_property, lru_cache
+
+import msgspec
+
+from bot.boards.regions import RegionGraph
+
+Pair = tuple[str, str]
+
+
+class Start(msgspec.Struct, frozen=True):
+    faction: str
+    colour: str
+    home: str
+    regions: tuple[str, ...]
+    """With its home first."""
+    fleets: tuple[str, ...]
+    """A regular fleet starts in each."""
+
+
+class Layout(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
+    """A map as it is stored. Regions are given by their place in `names`, which keeps a large one small."""
+
+    names: tuple[str, ...]
+    points: tuple[tuple[int, int], ...]
+    borders: tuple[tuple[int, int], ...]
+    nodes: tuple[tuple[int, int], ...]
+    starts: tuple[Start, ...]
+    core: str = ""
+    """The region of the Yulai Core, if the map has one."""
+    painting: str = ""
+    """The digest of the picture that it was read from, whose area 1 is the first of `names`."""
+    rooms: tuple[int, ...] = ()
+    """On that picture, the radius of the space around each point."""
+
+    @cached_property
+    def map(self) -> "StarMap":
+        return _map_of(self)
+
+
+class StarMap(RegionGraph):
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.core = layout.core
+        self.starts = layout.starts
+        self.borders: list[Pair] = [(layout.names[one], layout.names[other]) for one, other in layout.borders]
+        self.nodes: list[Pair] = [(layout.names[one], layout.names[other]) for one, other in layout.nodes]
+        super().__init__(sorted(layout.names), self.borders + self.nodes)
+        self._node_at = {end: node for node in self.nodes for end in node}
+
+    def node_at(self, region: str) -> Pair | None:
+        """The jump node that has an end in this region."""
+        return self._node_at.get(region)
+
+    def node_between(self, one: str, other: str) -> Pair | None:
+        node = self._node_at.get(one)
+        return node if node and other in node else None
+
+
+@lru_cache(maxsize=64)
+def _map_of(layout: Layout) -> StarMap:
+    """Each decoded state has a copy of its layout. They share one map, and so its grammar and its chart."""
+    return StarMap(layout)
+
+
+@cache
+def load(name: str) -> StarMap:
+    from bot.games.empires.content.material import STARMAP  # here, because its reader needs this module
+
+    return STARMAP.standard(name).layout.map

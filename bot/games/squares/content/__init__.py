@@ -1,0 +1,1 @@
+"""Boards and rosters: what they are, and how they are read."""

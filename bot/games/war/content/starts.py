@@ -1,0 +1,122 @@
+"""Fair starts: how a start is measured, and how one is dealt for a map that names no owners."""
+
+from random import Random
+from typing import NamedTuple
+
+from bot.games.war.content.terrain import Terrain
+from bot.games.war.content.warmap import Start, WarMap
+
+_ROUGH = (Terrain.FOREST, Terrain.MOUNTAIN, Terrain.HILL)
+_WORK = 12_000
+"""Areas times tries, so that a large map takes no longer than a small one."""
+
+
+class Standing(NamedTuple):
+    """What one nation starts with. Distances are moves from its nearest area, by land if there is a way."""
+
+    cities: int
+    areas: int
+    rough: int
+    """Forests, mountains and hills."""
+    coasts: int
+    to_enemy: int
+    to_neutral_city: int
+    prospects: float
+    """The neutral cities that it is nearest to, with ties shared."""
+
+
+_WEIGHTS = (20, 6, 1, 0.7, 3, 3, 4)
+
+
+def standings(map: WarMap, start: Start) -> list[Standing]:
+    owned = {number for areas in start for number in areas}
+    neutral = [city for city in map.cities if city not in owned]
+    reach = [_marches(map, areas) for areas in start]
+    nearest = {city: min(steps[city] for steps in reach) for city in neutral}
+    rivals = {city: sum(steps[city] == nearest[city] for steps in reach) for city in neutral}
+    return [
+        Standing(
+            cities=sum(map.area(number).terrain is Terrain.CITY for number in areas),
+            areas=len(areas),
+            rough=sum(map.area(number).terrain in _ROUGH for number in areas),
+            coasts=sum(map.is_coast(number) for number in areas),
+            to_enemy=min(steps[number] for number in owned.difference(areas)),
+            to_neutral_city=min((steps[city] for city in neutral), default=0),
+            prospects=sum(1 / rivals[city] for city in neutral if steps[city] == nearest[city]),
+        )
+        for areas, steps in zip(start, reach, strict=True)
+    ]
+
+
+def _marches(map: WarMap, areas: tuple[int, ...]) -> dict[int, int]:
+    """A voyage counts two moves more, as it takes Cargo."""
+    return {number: steps + 2 for number, steps in map.distances(areas).items()} | map.distances(areas, by_sea=False)
+
+
+def unfairness(map: WarMap, start: Start) -> float:
+    """0 if all stand alike. A nation that has no port, or an enemy at its door or out of reach, counts as well."""
+    measured = standings(map, start)
+    spreads = (max(values) - min(values) for values in zip(*measured, strict=True))
+    landlocked = sum(not each.coasts for each in measured) % len(measured)
+    ill_placed = sum(max(0, 2 - each.to_enemy, each.to_enemy - 4) for each in measured)
+    uneven: float = sum(weight * spread for weight, spread in zip(_WEIGHTS, spreads, strict=True))
+    return uneven + 8 * landlocked + 3 * ill_placed
+
+
+def deal(map: WarMap, nations: int) -> Start:
+    """The fairest of many tries, and the same every time. The map is connected, and has a city for each nation."""
+    dealer = _Dealer(map, nations)
+    return min((dealer.attempt() for _ in range(min(200, _WORK // len(map.areas)))), key=dealer.drawbacks)
+
+
+class _Dealer:
+    def __init__(self, map: WarMap, nations: int) -> None:
+        self.map, self.nations, self.rng = map, nations, Random(nations)
+        self.from_city = {city: map.distances([city]) for city in map.cities}
+        land = sum(area.terrain is not Terrain.SEA for area in map.areas)
+        self.size = max(1, min(12, land * 3 // 5 // nations))
+        # With one city, a contingent in it is cut off (2.9), so each nation gets more where there are enough.
+        least = 2 if len(map.cities) >= 2 * nations else 1
+        self.size = max(least, self.size)
+        self.quota = max(least, min(3, self.size // 2, len(map.cities) * 3 // 4 // nations))
+
+    def drawbacks(self, start: Start) -> float:
+        """A start that is equal only because all were hemmed in is a poor one."""
+        cities = min(sum(number in self.from_city for number in areas) for areas in start)
+        cut_off = 40 if cities < min(2, self.quota) else 0
+        return unfairness(self.map, start) + cut_off + 15 * (self.quota - cities) + 2 * (self.size - len(start[0]))
+
+    def attempt(self) -> Start:
+        """The nations take a land area each in turn, until they have their share or one is hemmed in."""
+        nations = [[capital] for capital in self._capitals()]
+        taken = {areas[0] for areas in nations}
+        for _ in range(self.size - 1):
+            picks = [self._pick(areas, taken) for areas in nations]
+            if not all(picks):
+                break
+            for areas, pick in zip(nations, picks, strict=True):
+                areas.append(pick)
+        return tuple(tuple(areas) for areas in nations)
+
+    def _capitals(self) -> list[int]:
+        """Cities that lie well apart, though not always as far as can be."""
+        capitals = [min(self.map.cities, key=lambda _: self.rng.random())]
+        while len(capitals) < self.nations:
+            gaps = {city: min(steps[capital] for capital in capitals) for city, steps in self.from_city.items()}
+            capitals.append(max(gaps, key=lambda city: gaps[city] * (1 + self.rng.random())))
+        return sorted(capitals)
+
+    def _pick(self, areas: list[int], taken: set[int]) -> int:
+        """Towards the nearest free city while it needs one, and then close to its capital. 0 if nothing is left."""
+        steps = self.from_city[areas[0]]
+        needy = sum(number in self.from_city for number in areas) < self.quota
+        free = [city for city in self.map.cities if city not in taken] if needy else []
+        goal = self.from_city[min(free, key=steps.__getitem__)] if free else steps
+        costs = {
+            near: goal[near] + (0.9 if free else 1.8) * self.rng.random()
+            for number in areas
+            for near in self.map.area(number).neighbours
+            if near not in taken and not self.map.is_sea(near) and (needy or near not in self.from_city)
+        }
+        taken.add(pick := min(costs, key=costs.__getitem__, default=0))
+        return pick

@@ -1,0 +1,73 @@
+"""The War Map. A copy is in every stored state, so it holds no shapes: the picture derives them from the points."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import msgspec
+
+from bot.engine.errors import Refusal
+from bot.games.war.content.terrain import Terrain
+
+NATIONS = range(2, 7)
+
+Start = tuple[tuple[int, ...], ...]
+"""Each nation's areas, in the order of the seats. The first is its capital, a city."""
+
+
+class Area(msgspec.Struct, frozen=True, array_like=True):
+    number: int
+    terrain: Terrain
+    x: int
+    y: int
+    """With x, a point inside it: a pixel of the painting, if there is one. y grows southward."""
+    neighbours: tuple[int, ...]
+    name: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.number} ({self.name})" if self.name else str(self.number)
+
+
+class WarMap(msgspec.Struct, frozen=True, dict=True, cache_hash=True, omit_defaults=True):
+    areas: tuple[Area, ...]
+    """By number. The numbers may have gaps."""
+    starts: tuple[Start, ...]
+    """One for each number of nations that it has room for, fewest first."""
+    painting: str = ""
+    """The digest of the GM's own picture, if the war is drawn on one."""
+
+    @cached_property
+    def by_number(self) -> dict[int, Area]:
+        return {area.number: area for area in self.areas}
+
+    @cached_property
+    def cities(self) -> tuple[int, ...]:
+        return tuple(area.number for area in self.areas if area.terrain is Terrain.CITY)
+
+    def area(self, number: int) -> Area:
+        return self.by_number[number]
+
+    def is_sea(self, number: int) -> bool:
+        return self.by_number[number].terrain is Terrain.SEA
+
+    def is_coast(self, number: int) -> bool:
+        """Land that touches the sea."""
+        return not self.is_sea(number) and any(map(self.is_sea, self.by_number[number].neighbours))
+
+    def start(self, nations: int) -> Start:
+        for start in self.starts:
+            if len(start) == nations:
+                return start
+        counts = " or ".join(str(len(start)) for start in self.starts)
+        raise Refusal(f"This War Map has starts for {counts} nations, not for {nations}.")
+
+    def distances(self, origins: Iterable[int], by_sea: bool = True) -> dict[int, int]:
+        """The moves from the nearest origin to each area that can be reached, nearest first."""
+        steps = dict.fromkeys(origins, 0)
+        queue = list(steps)
+        for here in queue:
+            for there in self.by_number[here].neighbours:
+                if there not in steps and (by_sea or not self.is_sea(there)):
+                    steps[there] = steps[here] + 1
+                    queue.append(there)
+        return steps

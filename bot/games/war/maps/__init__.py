@@ -1,1 +1,0 @@
-"""The War Map of numbered areas, and the hex Battle Maps."""
