@@ -3,61 +3,41 @@
 import asyncio
 import gc
 import logging
+import pkgutil
 import signal
 import ssl
 import sys
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 import aiohttp
 import discord
 from discord import app_commands
 
+import cogs
 from bot.engine.errors import Refusal
-from bot.games import registry
 from bot.logs import start_logging
-from bot.services import easel, workers
-from bot.services.courier import Courier
+from bot.services.delivery.sender import Courier
+from bot.services.delivery.throttle import Pace
 from bot.services.errors import DatabaseAway
-from bot.services.pace import Pace
-from bot.services.shards import UNSHARDED, Shards
-from bot.services.store import Clock
-from bot.services.tenure import Tenure, take_charge
+from bot.services.operations.shard_lease import Tenure, take_charge
+from bot.services.operations.shards import UNSHARDED, Shards
+from bot.services.store.transactions import Clock
 from bot.services.warroom import Warroom
+from bot.services.workers import drawing, pool
 from bot.settings import Settings
 from bot.upkeep import Upkeep
-from cogs import permissions
 from cogs.acknowledging import acknowledge
-from cogs.channels import Channels
-from cogs.delivery import Delivery
 from cogs.host import Host
-from cogs.lanes import other_couriers
 from cogs.replies import explain
-from cogs.shards import SeveralShards
-from cogs.syncing import sync_commands
+from cogs.server import permissions
+from cogs.server.shards import SeveralShards
+from cogs.server.syncing import sync_commands
+from cogs.tasks.delivery import Delivery
+from cogs.tasks.side_posts import other_couriers
 
-# The clock comes last, since it may resolve a turn at once.
-COGS = (
-    "controls",
-    "game",
-    "orders",
-    "suggestions",
-    "mentions",
-    "inbox",
-    "board",
-    "odds",
-    "history",
-    "gm",
-    "press",
-    "standings",
-    "library",
-    "settings",
-    "retention",
-    "help",
-    "lesson",
-    *registry.GAMES,
-    "clock",
-)
 _BAD_TOKEN = "Discord did not accept DISCORD_TOKEN. Get a new one in the developer portal, under Bot > Reset Token."
 _ANSWER_SECONDS = 4
 _POSTS_A_SECOND = 40
@@ -92,6 +72,13 @@ def _name(interaction: discord.Interaction[Host]) -> str:
     return f"/{interaction.command and interaction.command.qualified_name}"
 
 
+def _extensions() -> list[ModuleType]:
+    """Every module under `cogs` that has a `setup`. The tasks come last, since the clock may resolve a turn at once."""
+    names = [found.name for found in pkgutil.walk_packages(cogs.__path__, "cogs.")]
+    modules = map(import_module, sorted(names, key=lambda name: name.startswith("cogs.tasks.")))
+    return [module for module in modules if hasattr(module, "setup")]
+
+
 class WarroomBot(Host):
     def __init__(
         self, database_url: str, clock: Clock | None = None, tenure: Tenure | None = None, pace: Pace | None = None
@@ -114,9 +101,8 @@ class WarroomBot(Host):
         self.warroom = await Warroom.open(self._database_url, self.clock, self._tenure)
         self.courier = Courier(self.warroom.outbox, self.clock, Delivery(self), other_couriers(self), self._pace)
         self._opened = True
-        await self.add_cog(Channels(self))  # As an extension, its module would be loaded a second time.
-        for name in COGS:
-            await self.load_extension(f"cogs.{name}")
+        for extension in _extensions():
+            await extension.setup(self)
         self.warroom.store.on_post = self.courier.wake
         self.warroom.store.on_other_lanes = self.courier.wake_others
         if self._tenure:
@@ -137,7 +123,7 @@ class WarroomBot(Host):
             await _finish_answering()
             await self.warroom.computers.close()
             await self.courier.close()
-            workers.close()
+            pool.close()
         await super().close()
         if self._opened:
             await self.warroom.close()
@@ -169,7 +155,7 @@ async def run(token: str, database_url: str, shards: Shards = UNSHARDED, setting
             asyncio.get_running_loop().add_signal_handler(stop, lambda: working.cancelling() or working.cancel())
     gc.freeze()  # What has been imported stays for good, and walking it would stall every full collection.
     gc.set_threshold(10_000)  # At the usual 700, every order sets off collections, which find next to nothing.
-    with suppress(asyncio.CancelledError), easel.own_process():
+    with suppress(asyncio.CancelledError), drawing.own_process():
         await working
 
 

@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 from bot.health import Health, serving
-from bot.services.backups.daily import DailyBackups
-from bot.services.erasure import copies
+from bot.services.operations.backups.daily import DailyBackups
+from bot.services.operations.erasure import copies
 from bot.settings import Settings
 from cogs.host import Host
 

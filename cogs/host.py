@@ -9,17 +9,17 @@ from discord.ext import commands
 
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
-from bot.services.courier import Courier
-from bot.services.directory import Heading
+from bot.services.delivery.sender import Courier
 from bot.services.limits import RateLimit
-from bot.services.snapshot import Snapshot
-from bot.services.store import Clock
+from bot.services.store.directory import Heading
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Clock
 from bot.services.warroom import Warroom
 from cogs.skew import Skew
 from cogs.ui.controls import Address
 
 if TYPE_CHECKING:
-    from cogs.game_cog import GameCog
+    from cogs.games.base import GameCog
 
 
 @dataclass(frozen=True)

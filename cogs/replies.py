@@ -12,8 +12,8 @@ from bot.engine.materials import Upload
 from bot.services.caller import Caller
 from bot.services.disk import DISK_FULL, is_disk_full
 from bot.services.errors import DatabaseAway, Question, log, log_fault
-from cogs import permissions
 from cogs.host import Host
+from cogs.server import permissions
 from cogs.ui import press, problems, rulings
 from cogs.ui.messages import Message, said
 from cogs.ui.text import escape

@@ -10,8 +10,8 @@ from bot.engine.prose import counted
 from bot.games import registry
 from bot.services.caller import Caller
 from bot.services.computers.seating import split_options
-from bot.services.lobby import game_row
-from bot.services.snapshot import Snapshot
+from bot.services.lobby.lobbies import game_row
+from bot.services.store.snapshot import Snapshot
 from bot.services.warroom import Warroom
 from cogs.replies import answer_in_public
 from cogs.ui import games

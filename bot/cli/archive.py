@@ -7,14 +7,14 @@ from pathlib import Path
 from bot.cli.replies import Reply
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted, listed
-from bot.services import explanations
-from bot.services.archive.document import MOST_UNPACKED, megabytes
 from bot.services.caller import GM
-from bot.services.explanations import Explanation
-from bot.services.history import Turn
-from bot.services.posts import Post
-from bot.services.saving import save
-from bot.services.snapshot import Snapshot
+from bot.services.delivery.posts import Post
+from bot.services.exports.document import MOST_UNPACKED, megabytes
+from bot.services.history import explanations
+from bot.services.history.explanations import Explanation
+from bot.services.history.reports import Turn
+from bot.services.operations.saving import save
+from bot.services.store.snapshot import Snapshot
 from bot.services.warroom import Warroom
 
 EVENTS_A_PAGE = 40

@@ -8,8 +8,8 @@ from pathlib import Path
 from bot.content.problems import Problems
 from bot.engine.errors import Refusal
 from bot.services.library.files import upload_from
-from bot.services.readings import MATERIALS
-from bot.services.uploads import Uploads
+from bot.services.library.inspection import MATERIALS
+from bot.services.library.uploads import Uploads
 
 _REFUSED = 1
 

@@ -1,7 +1,7 @@
 """`warroom copy-db`."""
 
 from bot.engine.prose import counted
-from bot.services.copying import copy_database
+from bot.services.operations.copying import copy_database
 
 
 async def copy(source: str, target: str) -> None:

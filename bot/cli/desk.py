@@ -7,8 +7,8 @@ from bot.cli.replies import Reply, receipt_of
 from bot.engine.errors import Refusal
 from bot.engine.options import OneOf, read_options
 from bot.services.caller import GM
-from bot.services.snapshot import Snapshot
-from bot.services.timing import next_deadlines, rules_lines
+from bot.services.gm.time_controls import next_deadlines, rules_lines
+from bot.services.store.snapshot import Snapshot
 from bot.services.warroom import Warroom
 
 HELP = """\

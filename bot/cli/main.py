@@ -52,7 +52,7 @@ def run() -> None:
         if not token:
             raise Refusal(f"No DISCORD_TOKEN is set. Get one at {_PORTAL} (Bot, Reset Token), and put it in .env.")
         from bot.client import run as serve
-        from bot.services.shards import Shards
+        from bot.services.operations.shards import Shards
         from bot.services.warroom import DEFAULT_URL
         from bot.settings import read_settings
 

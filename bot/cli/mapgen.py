@@ -13,7 +13,7 @@ from bot.games.minewars.content.handmade import write_island
 from bot.games.minewars.content.material import as_json, describe
 from bot.games.minewars.content.sizes import check_size, usual_cities
 from bot.games.minewars.content.terrain import Chart
-from bot.services.saving import save
+from bot.services.operations.saving import save
 
 _MOST_ON_A_SHEET = 100
 

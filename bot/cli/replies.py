@@ -9,11 +9,11 @@ import msgspec
 
 from bot.engine.events import Event
 from bot.engine.receipts import Refused
-from bot.services import news
-from bot.services.facts import Proposal
-from bot.services.orders import Answer
-from bot.services.posts import Post, events_text
-from bot.services.snapshot import Snapshot
+from bot.services.delivery.posts import Post, events_text
+from bot.services.play import news
+from bot.services.play.orders import Answer
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.values import Proposal
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

@@ -21,8 +21,8 @@ from bot.engine.options import Options, Supplies
 from bot.engine.players import PLAYERS, sit
 from bot.engine.prose import counted, listed, quoted
 from bot.games import registry
-from bot.services import workers
 from bot.services.library.files import options_with_files
+from bot.services.workers import pool as workers
 
 _SECONDS_ALONE = 2
 

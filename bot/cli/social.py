@@ -8,7 +8,7 @@ from bot.cli.replies import Reply
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed
 from bot.services.caller import GM, Caller
-from bot.services.snapshot import Snapshot
+from bot.services.store.snapshot import Snapshot
 from bot.services.warroom import Warroom
 
 HELP = """\

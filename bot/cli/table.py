@@ -12,14 +12,14 @@ from bot.engine.errors import Refusal
 from bot.engine.prose import listed, quoted, shortened
 from bot.engine.receipts import Refused
 from bot.games.registry import GAMES
-from bot.services import proposals
 from bot.services.caller import GM, Caller
+from bot.services.delivery.posts import Post, statblock_text
 from bot.services.disk import DISK_FULL, is_disk_full
 from bot.services.errors import log_fault
-from bot.services.facts import Status
-from bot.services.posts import Post, statblock_text
-from bot.services.saving import save
-from bot.services.snapshot import Snapshot
+from bot.services.operations.saving import save
+from bot.services.play import proposals
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.values import Status
 from bot.services.warroom import Warroom
 
 HELP = """\

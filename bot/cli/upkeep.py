@@ -8,9 +8,9 @@ import typer
 
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted, quoted
-from bot.services.backups.files import refusing
-from bot.services.backups.making import back_up, sqlite_file
-from bot.services.backups.restoring import restore
+from bot.services.operations.backups.files import refusing
+from bot.services.operations.backups.making import back_up, sqlite_file
+from bot.services.operations.backups.restoring import restore
 from bot.services.warroom import DEFAULT_URL, Warroom, system_clock
 
 

@@ -8,10 +8,10 @@ import discord
 from discord import app_commands
 
 from bot.engine.errors import Refusal
-from bot.services.archive.document import for_upload
-from cogs.delivery import ABOUT_THE_MESSAGE
+from bot.services.exports.document import for_upload
 from cogs.game.group import GamesCog
-from cogs.history import show_turn, turn_suggestions
+from cogs.play.history import show_turn, turn_suggestions
+from cogs.tasks.delivery import ABOUT_THE_MESSAGE
 from cogs.ui.messages import Attachment
 
 

@@ -4,15 +4,15 @@ import discord
 from discord import app_commands
 
 from bot.engine.errors import Refusal
-from bot.services.facts import Status
 from bot.services.library.bringing import Decision, Offer, option_for
 from bot.services.library.supplies import personal_option
-from bot.services.snapshot import Snapshot
-from cogs import permissions
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.values import Status
 from cogs.attachments import fetch
 from cogs.game.group import GamesCog
 from cogs.host import Press, control
 from cogs.replies import answer, answer_in_public, handing_back, wait
+from cogs.server import permissions
 from cogs.ui import brought, games
 from cogs.ui.controls import Address, form
 from cogs.ui.menus import matching, suggestions

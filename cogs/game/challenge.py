@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from bot.services.facts import Status
 from bot.services.library.approval import Unseen
-from bot.services.snapshot import Snapshot
-from cogs import permissions
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.values import Status
 from cogs.game.group import GamesCog
 from cogs.host import Press, control
 from cogs.replies import answer, answer_in_public
+from cogs.server import permissions
 from cogs.solo import start_in_public
 from cogs.ui import games
 from cogs.ui.messages import Message, said

@@ -7,15 +7,16 @@ from discord import app_commands
 
 from bot.engine.errors import Refusal
 from bot.games import registry
-from bot.services.facts import Status
-from bot.services.snapshot import Snapshot
-from bot.services.timing import next_deadlines
-from cogs import permissions, solo
-from cogs.channels import channels_of
+from bot.services.gm.time_controls import next_deadlines
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.values import Status
+from cogs import solo
 from cogs.game.group import FIRST_GAME, GAME_CHOICES, GamesCog
 from cogs.host import Press, control
-from cogs.panels import Panel
+from cogs.play.panels import Panel
 from cogs.replies import answer, answer_in_public
+from cogs.server import permissions
+from cogs.server.channels import channels_of
 from cogs.ui import games
 from cogs.ui.menus import suggestions
 from cogs.ui.options import completions

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.services.facts import Status
+from bot.services.store.values import Status
 from cogs.game.group import GamesCog
 from cogs.replies import answer
 from cogs.ui.replays import replay_messages

@@ -6,13 +6,13 @@ import discord
 from discord import app_commands
 
 from bot.engine.errors import Refusal
-from bot.services import draws
 from bot.services.caller import Caller
-from bot.services.powers import FOG_LIFTS
-from bot.services.seats import concedes
+from bot.services.gm.powers import FOG_LIFTS
+from bot.services.play import draws
+from bot.services.play.seats import concedes
 from cogs.game.group import GamesCog
 from cogs.host import Press, control
-from cogs.panels import Panel
+from cogs.play.panels import Panel
 from cogs.replies import answer
 from cogs.ui.controls import DANGER, Address, button
 from cogs.ui.messages import said

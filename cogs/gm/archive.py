@@ -5,12 +5,12 @@ import discord
 from discord import app_commands
 
 from bot.engine.errors import Refusal
-from bot.services.archive.document import MOST_UPLOADED, megabytes
-from bot.services.timing import next_deadlines
-from cogs import permissions
+from bot.services.exports.document import MOST_UPLOADED, megabytes
+from bot.services.gm.time_controls import next_deadlines
 from cogs.game.archive import send_export
 from cogs.gm.group import GmCog, with_reason
 from cogs.replies import answer
+from cogs.server import permissions
 from cogs.ui import games
 from cogs.ui.messages import said
 

@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
-from bot.services.snapshot import Snapshot
+from bot.services.store.snapshot import Snapshot
 from cogs.host import Cog
 from cogs.ui.menus import matching, suggestions
 

@@ -4,10 +4,10 @@ import discord
 from discord import app_commands
 
 from bot.engine.errors import Refusal
-from bot.services.snapshot import Snapshot
-from cogs.channels import channels_of
+from bot.services.store.snapshot import Snapshot
 from cogs.gm.group import GmCog, person, with_reason
 from cogs.replies import answer
+from cogs.server.channels import channels_of
 from cogs.ui.messages import said
 
 

@@ -9,12 +9,12 @@ from discord import app_commands
 from bot.engine.errors import Refusal
 from bot.engine.prose import quoted
 from bot.services.caller import Caller
-from bot.services.snapshot import Snapshot
-from cogs import permissions
-from cogs.channels import Missing, channels_of
+from bot.services.store.snapshot import Snapshot
 from cogs.gm.group import GmCog, with_reason
 from cogs.host import Press, control
 from cogs.replies import answer
+from cogs.server import permissions
+from cogs.server.channels import Missing, channels_of
 from cogs.ui.controls import DANGER, PAGE, Address, button
 from cogs.ui.messages import said
 from cogs.ui.text import clipped, escape

@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.engine.errors import Refusal
-from bot.services.timing import next_deadlines, pace_line, paces_of, rules_lines
+from bot.services.gm.time_controls import next_deadlines, pace_line, paces_of, rules_lines
 from cogs.gm.group import GmCog, with_reason
 from cogs.replies import answer
 from cogs.ui.menus import matching, suggestions

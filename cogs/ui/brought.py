@@ -7,7 +7,7 @@ import discord
 from bot.services.library import approval
 from bot.services.library.bringing import Offer
 from bot.services.library.supplies import personal_option
-from bot.services.snapshot import Snapshot
+from bot.services.store.snapshot import Snapshot
 from cogs.ui.controls import DANGER, SUCCESS, Address, Rows, button, in_rows
 from cogs.ui.messages import CAUTION, GOOD, Message, card, packed
 from cogs.ui.text import escape

@@ -7,9 +7,9 @@ import discord
 from bot.engine.events import Event
 from bot.engine.prose import listed, shortened
 from bot.engine.receipts import Refused
-from bot.services import news
-from bot.services.orders import Answer
-from bot.services.snapshot import Snapshot
+from bot.services.play import news
+from bot.services.play.orders import Answer
+from bot.services.store.snapshot import Snapshot
 from cogs.ui import proposals
 from cogs.ui.controls import DANGER, PRIMARY, ROWS, SUCCESS, Address, Entry, Rows, button, in_rows, paged, tag
 from cogs.ui.menus import Menu

@@ -8,10 +8,10 @@ import discord
 
 from bot.engine.contract import AnyGame
 from bot.engine.prose import counted, listed
-from bot.services.facts import Challenge, Status
+from bot.services.gm.time_controls import rules_lines
 from bot.services.library import approval
-from bot.services.snapshot import Snapshot
-from bot.services.timing import rules_lines
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.values import Challenge, Status
 from cogs.ui import brought
 from cogs.ui.controls import DANGER, PRIMARY, ROWS, SUCCESS, Address, Entry, button, in_rows, select
 from cogs.ui.messages import Message, card, packed, said

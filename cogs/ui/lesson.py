@@ -3,7 +3,7 @@
 import discord
 
 from bot.games.empires import lesson
-from bot.services.snapshot import Snapshot
+from bot.services.store.snapshot import Snapshot
 from cogs.ui.controls import PRIMARY, Address, Rows, button, tag
 from cogs.ui.messages import CAUTION, card
 from cogs.ui.text import escape

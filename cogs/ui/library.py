@@ -7,9 +7,9 @@ from bot.engine.prose import listed
 from bot.games import registry
 from bot.services.library import names
 from bot.services.library.entries import Shown
-from bot.services.library.shelf import A_SERVER, MB, Entry
+from bot.services.library.inspection import MATERIALS
+from bot.services.library.lookup import A_SERVER, MB, Entry
 from bot.services.library.supplies import content_options
-from bot.services.readings import MATERIALS
 from cogs.ui.controls import Address, button
 from cogs.ui.messages import ACCENT, CAUTION, GOOD, Message, card, packed, said
 from cogs.ui.text import escape

@@ -7,8 +7,8 @@ import discord
 
 from bot.engine.contract import Picture, Shortcut, Statblock
 from bot.engine.events import Event
-from bot.services.outbox import Letter
-from bot.services.posts import Button, by_topic
+from bot.services.delivery.outbox import Letter
+from bot.services.delivery.posts import Button, by_topic
 from cogs.ui.controls import PLAIN, PRIMARY, SUCCESS, Address, Rows, button, in_rows, tag
 from cogs.ui.messages import ACCENT, CAUTION, Message, card, packed
 from cogs.ui.text import deadline_line, escape, moment

@@ -6,10 +6,10 @@ from typing import Any
 import discord
 
 from bot.engine.prose import counted, listed, shortened
-from bot.services.facts import Status
-from bot.services.posts import Post
+from bot.services.delivery.posts import Post
 from bot.services.press.inbox import Page
 from bot.services.press.sending import ALL
+from bot.services.store.values import Status
 from cogs.ui.controls import PLAIN, PRIMARY, Address, Entry, button, in_rows, select, turners
 from cogs.ui.messages import Message, card, packed, said
 from cogs.ui.text import escape

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import discord
 
 from bot.engine.prose import listed, quoted
-from bot.services.facts import Proposal
-from bot.services.proposals import DONE
-from bot.services.snapshot import Snapshot
+from bot.services.play.proposals import DONE
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.values import Proposal
 from cogs.ui.controls import PRIMARY, SUCCESS, Address, Rows, button
 from cogs.ui.messages import CAUTION, card
 from cogs.ui.text import escape

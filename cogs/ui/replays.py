@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import discord
 
 from bot.engine.prose import counted
-from bot.services.filming import Replay
+from bot.services.workers.replays import Replay
 from cogs.ui.messages import Attachment, Message, card
 from cogs.ui.text import clipped, escape
 

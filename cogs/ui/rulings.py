@@ -3,8 +3,8 @@
 from bot.engine.receipts import Receipt
 from bot.services.caller import Caller
 from bot.services.errors import Question
-from bot.services.orders import Answer
-from bot.services.snapshot import Snapshot
+from bot.services.play.orders import Answer
+from bot.services.store.snapshot import Snapshot
 from cogs.ui import drafts, proposals
 from cogs.ui.controls import DANGER, Address, button
 from cogs.ui.messages import BAD, GOOD, Message, card, packed, said

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from bot.services.snapshot import Snapshot
+from bot.services.store.snapshot import Snapshot
 
 _MARKUP = re.compile(r"[\\*_~|`\[\]]|^[#>]|^-(?=[ #])|(?<=^\d)\.|(?<=^\d\d)\.")
 _LIVE = re.compile(r"[@<]|:(?=//)|(?<=discord)(?=\.gg)", re.IGNORECASE)

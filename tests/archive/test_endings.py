@@ -7,9 +7,9 @@ import pytest
 
 from bot.engine.errors import Refusal
 from bot.games.registry import GAMES
-from bot.services import vacancies
 from bot.services.caller import GM, Caller
-from bot.services.endings import Ending
+from bot.services.play import vacancies
+from bot.services.play.endings import Ending
 from tests.support.exports import of_kind, play, rehashed, verified
 
 SMALL = {"minewars": "seed=1"}

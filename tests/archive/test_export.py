@@ -12,11 +12,11 @@ from random import Random
 import pytest
 
 from bot.engine.errors import Refusal
-from bot.services import journal
-from bot.services.archive import exporting
-from bot.services.archive.document import MOST_UPLOADED, for_upload, read_export
-from bot.services.archive.service import MOST_IN_LINE
 from bot.services.caller import Caller
+from bot.services.exports import exporting
+from bot.services.exports.document import MOST_UPLOADED, for_upload, read_export
+from bot.services.exports.service import MOST_IN_LINE
+from bot.services.store import journal
 from tests.support.exports import BATTLE, EVENTFUL, of_kind, play, verified
 
 

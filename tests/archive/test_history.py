@@ -2,7 +2,7 @@ import pytest
 
 from bot.engine.errors import Refusal
 from bot.games.registry import GAMES
-from bot.services import explanations
+from bot.services.history import explanations
 from tests.support.exports import BATTLE, of_kind, play
 
 SCRIPTED = f"/new empires seats=3\n/dice 6 2 3 1\n{BATTLE}"

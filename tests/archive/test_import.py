@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from bot.engine.errors import Refusal
-from bot.services.archive.document import read_export
-from bot.services.archive.importing import continuation
-from bot.services.uploads import Uploads
+from bot.services.exports.document import read_export
+from bot.services.exports.importing import continuation
+from bot.services.library.uploads import Uploads
 from tests.support.exports import BATTLE, of_kind, play, verified
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from bot.engine.dice import Dice, commitment, practice_key
 from bot.games.registry import GAMES
-from bot.services.backups.reopening import reopen_games
-from bot.services.journal import PUBLIC_KINDS, canonical, chained, public_form
+from bot.services.operations.backups.reopening import reopen_games
+from bot.services.store.journal import PUBLIC_KINDS, canonical, chained, public_form
 from tests.support.exports import EVENTFUL, of_kind, play, verified
 
 MANUAL = (Path(__file__).parents[2] / "docs/trust.md").read_text(encoding="utf-8")

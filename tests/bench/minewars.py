@@ -7,9 +7,9 @@ from bot.games.minewars.content.terrain import MINE
 from bot.games.minewars.frontier import frontier
 from bot.games.minewars.state import name_of
 from bot.games.registry import GAMES
-from bot.services import easel
 from bot.services.caller import Caller
 from bot.services.warroom import Warroom
+from bot.services.workers import drawing
 from tests.bench.figures import Stopwatch, bare_commits, encoder
 
 GAME = GAMES["minewars"]
@@ -17,7 +17,7 @@ GAME = GAMES["minewars"]
 
 def figures(directory):
     for name, options in (("MineWars: a capture, stored, with its crop", "seats=2"), ("  at radius 48", "radius=48")):
-        with easel.own_process(), bare_commits(directory) as commit:
+        with drawing.own_process(), bare_commits(directory) as commit:
             yield asyncio.run(_captures(directory, f"{options} bans=0 seed=1", commit)).median(name, 150)
 
 

@@ -12,8 +12,8 @@ from bot.engine.dice import Dice, practice_key
 from bot.engine.options import read_options
 from bot.engine.players import sit, smart_player
 from bot.games.registry import GAMES
-from bot.services import filming
-from bot.services.replays import MOST_FRAMES
+from bot.services.history.replays import MOST_FRAMES
+from bot.services.workers import replays
 from tests.bench.figures import Figure
 
 PHASES, PLAYED = 500, 30
@@ -38,11 +38,11 @@ def _replay(game, reel):
     states = list(history(game))
     chosen = {place + 1: states[place % len(states)] for place in spread(PHASES, MOST_FRAMES)}
     stills = [
-        filming.Still(number, game.phase(state).title, game.encode_state(state), game.state_version)
+        replays.Still(number, game.phase(state).title, game.encode_state(state), game.state_version)
         for number, state in chosen.items()
     ]
     start = time.process_time()
-    replay = filming.cut(type(game), filming.shoot(type(game), stills, None, True, [], reel), game.sides(states[0]))
+    replay = replays.cut(type(game), replays.shoot(type(game), stills, None, True, [], reel), game.sides(states[0]))
     seconds = time.process_time() - start
     yield Figure(
         f"{game.title}: a replay of {PHASES} phases", len(replay.gif) / 2**20, "MiB", 5, f"{replay.frames} frames"

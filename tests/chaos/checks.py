@@ -9,7 +9,7 @@ import discord
 import msgspec
 
 from bot.games.registry import GAMES
-from bot.services.posts import Post
+from bot.services.delivery.posts import Post
 from cogs.ui.text import escape
 from tests.support.stand_in_payloads import titles_of
 

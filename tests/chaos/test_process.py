@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from cogs.permissions import LEAST
+from cogs.server.permissions import LEAST
 from tests.chaos import checks
 from tests.chaos.run import SPEED, prepare
 from tests.support.stand_in import FAULTS, stand_in_for_discord

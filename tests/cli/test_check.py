@@ -9,7 +9,7 @@ from PIL import Image
 
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
-from bot.services.readings import MATERIALS, Request, understand
+from bot.services.library.inspection import MATERIALS, Request, understand
 from tests.support.paintings import ATLAS, saved
 
 PAGE = (Path(__file__).parents[2] / "docs/content.md").read_text(encoding="utf-8")

@@ -5,7 +5,7 @@ from copy import deepcopy
 import pytest
 
 from bot.games.registry import GAMES
-from cogs.syncing import differ
+from cogs.server.syncing import differ
 
 
 def size_of(part):

@@ -5,7 +5,7 @@ from datetime import timedelta
 import discord
 import pytest
 
-from cogs import presence
+from cogs.server import presence
 from cogs.skew import Skew
 from tests.support.discord_server import text_of
 

@@ -21,7 +21,7 @@ SHORT = {
 def one_pool():
     """Each bot would otherwise close the pool, and the next one wait for new workers."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("bot.services.workers.close", lambda: None)
+        patch.setattr("bot.services.workers.pool.close", lambda: None)
         yield
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from bot.services.caller import GM
-from bot.services.phases import post_again
-from bot.services.posts import Button, Post
+from bot.services.delivery.posts import Button, Post
+from bot.services.play.phases import post_again
 from tests.support.discord_server import labels_of, text_of
 
 

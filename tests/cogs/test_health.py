@@ -10,7 +10,7 @@ from bot import settings
 from bot.cli.health import ask_health
 from bot.engine.errors import Refusal
 from bot.health import Health, serving
-from bot.services.backups.daily import DailyBackups
+from bot.services.operations.backups.daily import DailyBackups
 from bot.settings import health_address, read_settings
 from tests.support.ports import free_port, held_port
 

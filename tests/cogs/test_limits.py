@@ -6,8 +6,8 @@ from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
 from bot.games.registry import GAMES
 from bot.services.caller import GM, Caller
-from bot.services.lobby import game_row
-from bot.services.readings import Request, understand
+from bot.services.library.inspection import Request, understand
+from bot.services.lobby.lobbies import game_row
 from bot.services.warroom import Warroom
 from tests.support.discord_server import text_of
 

@@ -8,7 +8,7 @@ from bot.engine import live
 from bot.engine.dice import Dice
 from bot.games.minewars.state import cell_of
 from bot.services.caller import Caller
-from bot.services.phases import replace_state
+from bot.services.play.phases import replace_state
 from tests.games.minewars.positions import GAME
 from tests.games.minewars.trial import disguise
 from tests.support.discord_server import entries_of, labels_of, text_of

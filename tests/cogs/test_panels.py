@@ -44,7 +44,7 @@ async def test_a_brisk_turn_is_one_private_message_and_one_post(server, monkeypa
 
 async def test_a_brisk_post_is_one_message_however_much_happened(server, monkeypatch):
     install(monkeypatch, Heap())
-    monkeypatch.setattr("bot.services.posts.reported", tuple)
+    monkeypatch.setattr("bot.services.delivery.posts.reported", tuple)
     blue, _ = await server.start_game(2, "heap=1000")
     before = len(server.public())
     await blue.order("take 900; done")

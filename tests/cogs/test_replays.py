@@ -28,7 +28,7 @@ async def test_a_replay_is_private_until_it_follows_the_ending(server):
 async def test_a_replay_that_fails_costs_the_ending_nothing(server, fault, monkeypatch):
     server.post_replays()
     blue, _ = await server.start_game(2)
-    monkeypatch.setattr("bot.services.workers.run", lambda *_: 1 / 0)
+    monkeypatch.setattr("bot.services.workers.pool.run", lambda *_: 1 / 0)
     await server.gm.insist(await server.gm.slash("gm end", result="blue"))
     await server.bot.courier.idle()
     assert "victory for The Empire" in text_of(server.public()[-1])

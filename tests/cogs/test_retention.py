@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from bot.services.facts import Pause
-from bot.services.shards import ID_STEP, Shards
+from bot.services.operations.shards import ID_STEP, Shards
+from bot.services.store.values import Pause
 from models.tables import GameRow
 from tests.support.discord_server import text_of
 
@@ -24,7 +24,7 @@ def stored(tmp_path):
 
 @pytest.fixture(autouse=True)
 def sweep_at_every_tick(monkeypatch):
-    monkeypatch.setattr("bot.services.departures.SWEEP_SECONDS", 1)
+    monkeypatch.setattr("bot.services.operations.departures.SWEEP_SECONDS", 1)
 
 
 async def test_a_server_is_deleted_after_30_days_and_is_silent_until_then(server, stored):

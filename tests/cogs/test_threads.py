@@ -5,8 +5,8 @@ import re
 
 import discord
 
-from cogs import permissions
 from cogs.gm import place
+from cogs.server import permissions
 from tests.support.discord_server import entries_of
 
 

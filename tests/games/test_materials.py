@@ -12,7 +12,7 @@ from bot.content.problems import Problems
 from bot.engine.materials import Upload
 from bot.engine.options import Content
 from bot.games.registry import GAMES
-from bot.services.readings import MATERIALS
+from bot.services.library.inspection import MATERIALS
 from tests.support.paintings import saved
 
 SHIPPED = [(key, name) for key, material in MATERIALS.items() for name in material.shipped]

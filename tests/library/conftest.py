@@ -6,12 +6,12 @@ from sqlalchemy import func, select
 
 from bot.cli.table import open_table
 from bot.content.painted import gallery
-from bot.services import readings
-from bot.services.uploads import Uploads
+from bot.services.library import inspection
+from bot.services.library.uploads import Uploads
 from models.library import CopyRow, LibraryRow, PaintingRow
 from tests.cogs.conftest import server as server
 
-_answer = cache(readings.answer)
+_answer = cache(inspection.answer)
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from bot.cli.main import app
 from bot.engine.materials import Upload
-from bot.services.readings import Request, understand
+from bot.services.library.inspection import Request, understand
 
 STARS = """
 factions = [{name = "Империя", home = "Москва"}, {name = "Σπάρτη", home = "Άργος"}]

@@ -13,8 +13,8 @@ from bot.content.rechecking import recheck
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
 from bot.services.caller import GM
+from bot.services.library.inspection import MATERIALS
 from bot.services.library.supplies import Carried
-from bot.services.readings import MATERIALS
 from tests.support.content import example, mined_island, painting
 from tests.support.exports import of_kind, play, rehashed, verified
 

@@ -10,7 +10,7 @@ from PIL import Image
 from bot.content.problems import Problems
 from bot.content.rechecking import recheck
 from bot.engine.materials import Upload
-from bot.services.readings import MATERIALS
+from bot.services.library.inspection import MATERIALS
 from tests.support.paintings import ATLAS, saved
 
 SHEET = "number,part of\n2,3\n6,none"

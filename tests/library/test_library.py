@@ -7,8 +7,8 @@ import pytest
 
 from bot.engine.materials import Upload
 from bot.services.caller import Caller
-from bot.services.library import shelf
-from bot.services.readings import MATERIALS
+from bot.services.library import lookup
+from bot.services.library.inspection import MATERIALS
 from tests.support.content import MUSKETS, example, files_of, mined_island, painting
 
 ARMY = Upload("Grand Army.CSV", "\ufeffUnit;Count\r\nTanks;1.200\r\nInfantry;45000\r\n".encode("utf-16-le"))
@@ -141,8 +141,8 @@ async def test_a_file_that_is_too_large_is_never_downloaded(server, monkeypatch)
 
 
 async def test_quotas(server, monkeypatch, stored):
-    monkeypatch.setattr(shelf, "A_SERVER", shelf.Quota(3, 1))
-    monkeypatch.setattr(shelf, "A_MEMBER", shelf.Quota(1, 1))
+    monkeypatch.setattr(lookup, "A_SERVER", lookup.Quota(3, 1))
+    monkeypatch.setattr(lookup, "A_MEMBER", lookup.Quota(1, 1))
     boss, (blue,) = server.person("boss", manager=True), server.people(1)
     await blue.slash("library add", file=ARMY, name="a")
     assert (await blue.slash("library add", file=ARMY, name="b")).refuses("One member's share holds at most 1")

@@ -10,12 +10,12 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import NullPool, create_engine
 
 from bot.engine.errors import Refusal
-from bot.services.backups.daily import DailyBackups
-from bot.services.backups.making import back_up
-from bot.services.backups.restoring import restore
-from bot.services.copying import copy_database
-from bot.services.shards import UNSHARDED
-from bot.services.tenure import take_charge
+from bot.services.operations.backups.daily import DailyBackups
+from bot.services.operations.backups.making import back_up
+from bot.services.operations.backups.restoring import restore
+from bot.services.operations.copying import copy_database
+from bot.services.operations.shard_lease import take_charge
+from bot.services.operations.shards import UNSHARDED
 from bot.services.warroom import Warroom, system_clock
 from migrations import revisions
 from migrations.upgrade import upgrade

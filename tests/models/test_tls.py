@@ -6,9 +6,9 @@ import subprocess
 import pytest
 
 from bot.engine.errors import Refusal
-from bot.services.backups.making import back_up
-from bot.services.shards import UNSHARDED
-from bot.services.tenure import take_charge
+from bot.services.operations.backups.making import back_up
+from bot.services.operations.shard_lease import take_charge
+from bot.services.operations.shards import UNSHARDED
 from bot.services.warroom import Warroom
 from tests.support.databases import HOST, Cluster
 

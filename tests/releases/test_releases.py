@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from bot.games.registry import GAMES
-from bot.services.facts import Mark
+from bot.services.store.values import Mark
 from bot.services.warroom import Warroom
 from tests.releases.keep import GM, HERE, PLAYERS, SERVER, THEN, facts, play_phase
 from tests.support.exports import verified

@@ -5,7 +5,7 @@ import pytest
 from bot.cli.table import Table
 from bot.engine.errors import Refusal
 from bot.services.caller import GM
-from bot.services.facts import Pause
+from bot.services.store.values import Pause
 from tests.support.exports import play, verified
 from tests.support.seated import ANN, BEN
 from tests.support.small_games import Heap, install

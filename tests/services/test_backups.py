@@ -10,14 +10,14 @@ from types import SimpleNamespace
 import pytest
 
 from bot.engine.errors import Refusal
-from bot.services.backups import files
-from bot.services.backups.daily import DailyBackups
-from bot.services.backups.making import back_up
-from bot.services.backups.restoring import restore
 from bot.services.caller import Caller
-from bot.services.erasure.words import NOBODY
-from bot.services.shards import UNSHARDED
-from bot.services.tenure import take_charge
+from bot.services.operations.backups import files
+from bot.services.operations.backups.daily import DailyBackups
+from bot.services.operations.backups.making import back_up
+from bot.services.operations.backups.restoring import restore
+from bot.services.operations.erasure.words import NOBODY
+from bot.services.operations.shard_lease import take_charge
+from bot.services.operations.shards import UNSHARDED
 from bot.services.warroom import Warroom
 from models import checksums
 from tests.support.seated import ANN, STRANGER

@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 
 from bot.engine.errors import Refusal
-from bot.services import workers
 from bot.services.caller import GM, Caller
 from bot.services.computers import driver
-from bot.services.facts import Pause
+from bot.services.store.values import Pause
+from bot.services.workers import pool
 from tests.support.seated import ANN, BEN, HOST
 from tests.support.small_games import install
 from tests.support.thinkers import Digger, Taker
@@ -58,7 +58,7 @@ def dig(monkeypatch):
 @pytest.fixture
 def gate(monkeypatch):
     """Holds back each answer of the pool's until it is opened."""
-    reached, opened, run = asyncio.Event(), asyncio.Event(), workers.run
+    reached, opened, run = asyncio.Event(), asyncio.Event(), pool.run
 
     async def held(*job):
         answer = await run(*job)
@@ -66,7 +66,7 @@ def gate(monkeypatch):
         await opened.wait()
         return answer
 
-    monkeypatch.setattr(workers, "run", held)
+    monkeypatch.setattr(pool, "run", held)
     return reached, opened
 
 
@@ -161,7 +161,7 @@ async def test_an_answer_for_a_board_that_has_changed_is_dropped(
 
 @pytest.mark.parametrize(("size", "logged"), [(13, ZeroDivisionError), (14, TimeoutError), (15, None)])
 async def test_a_computer_that_fails_or_hangs_holds(warroom, play, later, heap, caplog, monkeypatch, size, logged):
-    await workers.run(int)  # So that starting a worker is no part of the time allowed.
+    await pool.run(int)  # So that starting a worker is no part of the time allowed.
     monkeypatch.setattr(driver, "THINKING_SECONDS", 1)
     game = await play(f"computers=1 heap={size}")
     await warroom.orders.ready(game, ONE)

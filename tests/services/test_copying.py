@@ -7,10 +7,10 @@ from typer.testing import CliRunner
 from bot.cli.main import app
 from bot.engine.errors import Refusal
 from bot.games.registry import GAMES
-from bot.services import copying
-from bot.services.copying import copy_database
-from bot.services.shards import UNSHARDED
-from bot.services.tenure import take_charge
+from bot.services.operations import copying
+from bot.services.operations.copying import copy_database
+from bot.services.operations.shard_lease import take_charge
+from bot.services.operations.shards import UNSHARDED
 from bot.services.warroom import Warroom
 from models.tables import GameRow
 from tests.support.databases import rows_of

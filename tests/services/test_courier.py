@@ -5,9 +5,9 @@ from functools import partial
 import pytest
 
 from bot.services.caller import Caller
-from bot.services.courier import Courier, Rejected, Unreachable
-from bot.services.pace import Pace
-from bot.services.posts import Post
+from bot.services.delivery.posts import Post
+from bot.services.delivery.sender import Courier, Rejected, Unreachable
+from bot.services.delivery.throttle import Pace
 
 HOST = Caller(9, "host", server=10)
 
@@ -234,13 +234,13 @@ async def test_a_backlog_puts_only_a_few_calls_ahead_of_an_order(warroom, clock,
 
 
 async def test_few_maps_are_drawn_ahead_and_one_that_is_stuck_makes_room(warroom, clock, monkeypatch):
-    monkeypatch.setattr("bot.services.courier.MAPS_IN_HAND", 1)
+    monkeypatch.setattr("bot.services.delivery.sender.MAPS_IN_HAND", 1)
     games, platform = [await two_turns(warroom, channel) for channel in range(20, 23)], Platform()
     await deliver(warroom, platform)
     order = [game for game, _, _ in platform.taken]
     assert all(len(set(order[at : at + 3])) == 1 for at in range(0, 18, 3))  # Each post is gone before the next begins.
 
-    monkeypatch.setattr("bot.services.courier.STUCK_SECONDS", 0.01)
+    monkeypatch.setattr("bot.services.delivery.sender.STUCK_SECONDS", 0.01)
     stalled, healthy = games[:2]
     platform.stalls[stalled], courier = asyncio.Event(), Courier(warroom.outbox, clock, platform)
     async with asyncio.timeout(60):
@@ -257,7 +257,7 @@ async def test_few_maps_are_drawn_ahead_and_one_that_is_stuck_makes_room(warroom
 
 
 async def test_maps_wait_while_the_clock_resolves_a_wave(warroom, clock, monkeypatch):
-    monkeypatch.setattr("bot.services.turns.WAVE", 2)
+    monkeypatch.setattr("bot.services.clock.ticker.WAVE", 2)
     games, seen = [await two_turns(warroom, channel) for channel in (20, 21)], []
 
     async def attend(_):

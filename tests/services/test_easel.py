@@ -3,7 +3,7 @@ import multiprocessing
 import pytest
 
 from bot.games.registry import GAMES
-from bot.services import easel
+from bot.services.workers import drawing
 from tests.games.conformance import first_state
 
 
@@ -11,9 +11,9 @@ from tests.games.conformance import first_state
 async def test_its_own_process_draws_every_game_as_a_thread_does_and_is_replaced_if_it_dies():
     boards = [(game, game.view(first_state(game, "seats=2", 1), 1, {})) for game in GAMES.values()]
     others = set(multiprocessing.active_children())
-    with easel.own_process():
-        await easel.draw(GAMES["duel"], [], dict(boards)[GAMES["duel"]], (), None)
+    with drawing.own_process():
+        await drawing.draw(GAMES["duel"], [], dict(boards)[GAMES["duel"]], (), None)
         [first] = set(multiprocessing.active_children()) - others
         first.kill()  # Another takes its place.
-        apart = [await easel.draw(game, [], view, (), None) for game, view in boards]
-    assert apart == [await easel.draw(game, [], view, (), None) for game, view in boards]
+        apart = [await drawing.draw(game, [], view, (), None) for game, view in boards]
+    assert apart == [await drawing.draw(game, [], view, (), None) for game, view in boards]

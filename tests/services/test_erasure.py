@@ -5,14 +5,14 @@ import pytest
 from sqlalchemy import BigInteger, Boolean, Float, Integer
 
 from bot.engine.materials import Upload
-from bot.services import journal
-from bot.services.archive.document import read_export
-from bot.services.archive.verdict import verify
 from bot.services.caller import Caller
-from bot.services.erasure import places
-from bot.services.erasure.words import NOBODY, Person
 from bot.services.errors import Question
-from bot.services.facts import Status
+from bot.services.exports.document import read_export
+from bot.services.exports.verdict import verify
+from bot.services.operations.erasure import places
+from bot.services.operations.erasure.words import NOBODY, Person
+from bot.services.store import journal
+from bot.services.store.values import Status
 from models.columns import UtcTime
 from models.tables import GameRow
 from tests.support.exports import of_kind, verified
@@ -46,7 +46,7 @@ IMPERSONAL = {
 
 
 def test_every_column_that_could_hold_a_person_is_covered():
-    """If this fails, add the new column to bot/services/erasure/places.py, or else to IMPERSONAL."""
+    """If this fails, add the new column to bot/services/operations/erasure/places.py, or else to IMPERSONAL."""
     covered = (*places.OWN_ROWS, *places.IN_A_GAME, places.RECEIPTS, *(part for row in places.SIGNED for part in row))
     known = {(column.class_.__tablename__, column.key) for column in covered if column is not None}
     known |= {(table, name) for table, names in IMPERSONAL.items() for name in names.split()}

@@ -2,7 +2,7 @@ import asyncio
 import time
 from random import Random
 
-from bot.services.pace import Pace
+from bot.services.delivery.throttle import Pace
 
 PERIOD = 0.02
 

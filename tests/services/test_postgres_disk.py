@@ -3,8 +3,8 @@
 import pytest
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot.services import vitals
 from bot.services.disk import is_disk_full
+from bot.services.operations import health
 from tests.support.seated import ANN, told
 
 FULL = "CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'"
@@ -20,14 +20,14 @@ async def test_an_order_is_refused_the_health_check_fails_and_the_turn_waits(war
         await warroom.orders.send(game, ANN, "Rent out Querious")
     assert is_disk_full(failure.value)
     with pytest.raises(OSError, match="No space"):
-        await vitals.try_writing(warroom.store)
+        await health.try_writing(warroom.store)
     clock.advance(hours=25)
-    await vitals.try_writing(warroom.store)
+    await health.try_writing(warroom.store)
     await warroom.turns.tick()
 
     rows("DROP TRIGGER no_room ON journal")
     clock.advance(minutes=1)
     await warroom.turns.tick()
-    await vitals.try_writing(warroom.store)
+    await health.try_writing(warroom.store)
     assert "Turn 1 has more time" in await told(warroom, game)
     assert (await warroom.snapshot(game)).sentences(1) == ["Rent out Stain"]

@@ -5,8 +5,8 @@ import pytest
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
 from bot.services.errors import Repeated
-from bot.services.facts import Computer
 from bot.services.press.sending import LENGTH
+from bot.services.store.values import Computer
 from tests.support.seated import ANN, BEN, CAT, HOST, STRANGER
 
 

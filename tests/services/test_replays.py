@@ -9,9 +9,11 @@ from bot.drawing.animation import FRAME
 from bot.drawing.shrinking import fitted, saving_within
 from bot.engine.errors import Refusal
 from bot.games.registry import GAMES
-from bot.services import filming, replays, workers
 from bot.services.caller import GM, Caller
-from bot.services.outbox import ReplayOutbox
+from bot.services.delivery.outbox import ReplayOutbox
+from bot.services.history import replays
+from bot.services.workers import pool
+from bot.services.workers import replays as filming
 from tests.support.seated import ANN, BEN, HOST
 
 
@@ -25,7 +27,7 @@ def filmed(monkeypatch):
             shots[:] = (SimpleNamespace(**shot._asdict(), png=shot.file.read_bytes()) for shot in arguments[1])
         return job(*arguments)
 
-    monkeypatch.setattr(workers, "run", run)
+    monkeypatch.setattr(pool, "run", run)
     return shots
 
 
@@ -78,7 +80,7 @@ async def test_the_cooldown_and_the_queue(warroom, seated, clock, monkeypatch):
         await gate.wait()
         return []
 
-    monkeypatch.setattr(workers, "run", run)
+    monkeypatch.setattr(pool, "run", run)
     game = await warroom.snapshot(await seated())
     waiting = [asyncio.create_task(warroom.replays.asked_for(game, Caller(user))) for user in (ANN.user, 1, 2, 3)]
     await warroom.orders.send(game.id, BEN, "Sell 1 technetium")

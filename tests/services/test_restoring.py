@@ -12,11 +12,11 @@ import pytest
 from bot.engine.dice import commitment
 from bot.engine.errors import Refusal
 from bot.games import registry
-from bot.services.backups.daily import DailyBackups
-from bot.services.backups.making import back_up
-from bot.services.backups.restoring import restore
-from bot.services.erasure import copies
-from bot.services.erasure.words import NOBODY
+from bot.services.operations.backups.daily import DailyBackups
+from bot.services.operations.backups.making import back_up
+from bot.services.operations.backups.restoring import restore
+from bot.services.operations.erasure import copies
+from bot.services.operations.erasure.words import NOBODY
 from bot.services.warroom import Warroom
 from tests.releases import keep
 from tests.support.exports import FoggyEmpires, of_kind, rehashed, verified

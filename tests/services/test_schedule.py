@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.engine.errors import Refusal
-from bot.services.schedule import duration_text, read_duration, read_schedule
+from bot.services.clock.schedule import duration_text, read_duration, read_schedule
 
 SAID = {
     "48h": "48 hours",

@@ -11,8 +11,8 @@ from bot.engine.errors import Refusal
 from bot.services import limits
 from bot.services.errors import DatabaseAway, Repeated
 from bot.services.library import paintings
-from bot.services.shards import UNSHARDED, Shards
-from bot.services.tenure import take_charge
+from bot.services.operations.shard_lease import take_charge
+from bot.services.operations.shards import UNSHARDED, Shards
 from bot.services.warroom import Warroom
 from models import locks
 from tests.support.seated import ANN, BEN, HOST
@@ -198,7 +198,7 @@ async def test_a_process_that_falls_silent_loses_its_shards(database_url, monkey
 async def test_after_a_restart_of_the_database_it_catches_up(process, cluster, warroom, seated, clock, monkeypatch):
     kept, deleted = await seated(2), await seated(2)
     async with process(UNSHARDED) as bot:
-        monkeypatch.setattr("bot.services.tenure._try", lambda _: asyncio.sleep(0, False))
+        monkeypatch.setattr("bot.services.operations.shard_lease._try", lambda _: asyncio.sleep(0, False))
         await asyncio.to_thread(cluster.stop)
         try:
             for room in (bot, warroom):

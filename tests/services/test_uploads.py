@@ -8,8 +8,8 @@ import pytest
 from bot.content.problems import Problems
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
-from bot.services.readings import Reading, Request, understand
-from bot.services.uploads import MOST_WAITING, Uploads
+from bot.services.library.inspection import Reading, Request, understand
+from bot.services.library.uploads import MOST_WAITING, Uploads
 
 MAP = Upload("map.toml", b'[regions]\nSol = ["Vega"]\nVega = []')
 
@@ -63,10 +63,10 @@ async def test_what_is_plainly_wrong_starts_no_process(children):
 def test_the_reader_is_held_to_its_memory_and_knows_neither_discord_nor_the_database():
     program = """
 import sys
-from bot.services import readings
+from bot.services.library import inspection
 assert not {"discord", "sqlalchemy", "scipy", "openpyxl", "chardet"} & set(sys.modules)
-readings.understand = lambda request: bytearray(readings.MOST_MEMORY)
-readings._serve()
+inspection.understand = lambda request: bytearray(inspection.MOST_MEMORY)
+inspection._serve()
 """
     done = subprocess.run([sys.executable, "-c", program], input=b"\x82\xa4kind\xc0\xa6upload\xc0", capture_output=True)
     assert b"more than the limit" in done.stdout, done.stderr
@@ -76,14 +76,14 @@ readings._serve()
 def test_where_a_limit_on_memory_is_refused_as_on_macos_the_file_is_read_within_the_limit_on_time():
     program = """
 import resource
-from bot.services import readings
+from bot.services.library import inspection
 def setrlimit(kind, limits, real=resource.setrlimit):
     if kind == resource.RLIMIT_DATA:
         raise ValueError("current limit exceeds maximum limit")
     real(kind, limits)
 resource.setrlimit = setrlimit
-readings._serve()
-assert resource.getrlimit(resource.RLIMIT_CPU)[0] == readings.MOST_SECONDS
+inspection._serve()
+assert resource.getrlimit(resource.RLIMIT_CPU)[0] == inspection.MOST_SECONDS
 """
     request = msgspec.msgpack.encode(Request("starmap", MAP, preview=False))
     done = subprocess.run([sys.executable, "-c", program], input=request, capture_output=True, check=True)

@@ -27,7 +27,7 @@ async def posted(warroom, games):
 
 
 async def test_they_share_commits_and_each_is_resolved_once(warroom, due, monkeypatch):
-    monkeypatch.setattr("bot.services.turns.TOGETHER", 3)
+    monkeypatch.setattr("bot.services.clock.ticker.TOGETHER", 3)
     commits = []
     event.listen(Session, "after_commit", note := commits.append)
     await warroom.turns.tick()
@@ -60,8 +60,8 @@ async def test_one_that_was_deleted_or_put_off_unheard_is_left_alone(warroom, du
 
 @pytest.mark.parametrize(("wave", "resolved"), [(5, [5] * 5), (6, [3, 3, 3, 5, 5])])
 async def test_a_waves_posts_wait_for_its_end(warroom, due, monkeypatch, journal, wave, resolved):
-    monkeypatch.setattr("bot.services.turns.TOGETHER", 3)
-    monkeypatch.setattr("bot.services.turns.WAVE", wave)
+    monkeypatch.setattr("bot.services.clock.ticker.TOGETHER", 3)
+    monkeypatch.setattr("bot.services.clock.ticker.WAVE", wave)
     woken = []
     warroom.store.on_post = lambda game: woken.append((game, len(journal("result"))))
     await warroom.turns.tick()

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from bot.engine.errors import Refusal
-from bot.services import workers
 from bot.services.caller import GM
-from bot.services.schedule import read_schedule
+from bot.services.clock.schedule import read_schedule
+from bot.services.workers import pool
 from tests.support import jobs
 from tests.support.exports import verified
 from tests.support.seated import ANN, BEN, CAT, HOST
@@ -25,10 +25,10 @@ def test_a_worker_imports_no_database_and_dies_with_its_parent(pytestconfig):
 
 
 async def test_a_broken_pool_is_rebuilt_and_an_idle_one_let_go(tmp_path, monkeypatch):
-    assert await workers.run(jobs.die_once, tmp_path / "died") == "recovered"
-    monkeypatch.setattr(workers, "IDLE_SECONDS", 0.01)
+    assert await pool.run(jobs.die_once, tmp_path / "died") == "recovered"
+    monkeypatch.setattr(pool, "IDLE_SECONDS", 0.01)
     with pytest.raises(Refusal, match="can't read"):
-        await workers.run(read_schedule, "nonsense")
+        await pool.run(read_schedule, "nonsense")
     async with asyncio.timeout(60):
         while multiprocessing.active_children():  # noqa: ASYNC110
             await asyncio.sleep(0.02)
@@ -48,14 +48,14 @@ async def test_a_lobby_is_not_locked_while_its_board_is_made(warroom, monkeypatc
     lobby = await warroom.lobby.open(HOST, 1, 10, "empires")
     for player in (ANN, BEN):
         await warroom.lobby.join(lobby.id, player)
-    run = workers.run
+    run = pool.run
 
     async def joined_meanwhile(*job):
-        monkeypatch.setattr(workers, "run", run)
+        monkeypatch.setattr(pool, "run", run)
         await warroom.lobby.join(lobby.id, CAT)
         return await run(*job)
 
-    monkeypatch.setattr(workers, "run", joined_meanwhile)
+    monkeypatch.setattr(pool, "run", joined_meanwhile)
     with pytest.raises(Refusal, match="The lobby changed"):
         await warroom.lobby.start(lobby.id, HOST)
     assert (await warroom.lobby.start(lobby.id, HOST)).phase.playing == (1, 2, 3)

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from bot.cli.script import entries
 from bot.games.empires.game import SpaceEmpires
-from bot.services.archive.document import read_export
-from bot.services.archive.verdict import verify
-from bot.services.journal import canonical, chained
+from bot.services.exports.document import read_export
+from bot.services.exports.verdict import verify
+from bot.services.store.journal import canonical, chained
 
 BATTLE = """
 gm: Add 3 regular fleets for The Empire in Khanid

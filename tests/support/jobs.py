@@ -5,7 +5,7 @@ import sys
 
 
 def facts():
-    import bot.services.setting_up  # noqa: F401
+    import bot.services.workers.setup  # noqa: F401
 
     return os.getpid(), sorted({"discord", "sqlalchemy"} & sys.modules.keys())
 
@@ -22,8 +22,8 @@ if __name__ == "__main__":
 
     import sqlalchemy  # noqa: F401
 
-    from bot.services import workers
+    from bot.services.workers import pool
     from tests.support import jobs
 
-    print(*asyncio.run(workers.run(jobs.facts)), flush=True)
+    print(*asyncio.run(pool.run(jobs.facts)), flush=True)
     sys.stdin.read()

@@ -42,8 +42,8 @@ def _sabotage(how):
     """To show that the checks can fail."""
     from sqlalchemy import true
 
-    from bot.services.mirror import Mirror
-    from cogs.delivery import Delivery
+    from bot.services.clock.due_times import Mirror
+    from cogs.tasks.delivery import Delivery
     from models import locks
 
     owner, name, broken = {
@@ -64,7 +64,7 @@ def main(port, token, database, epoch, speed, sabotage=""):
 
     from bot.client import run
     from bot.engine.errors import Refusal
-    from bot.services.shards import Shards
+    from bot.services.operations.shards import Shards
     from cogs.host import Host
 
     discord.http.Route.BASE = discord.asset.Asset.BASE = f"http://{HOST}:{port}"

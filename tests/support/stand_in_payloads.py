@@ -1,6 +1,6 @@
 """The least of Discord's JSON that discord.py accepts."""
 
-from cogs.permissions import LEAST
+from cogs.server.permissions import LEAST
 
 
 def user_of(number):

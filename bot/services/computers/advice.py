@@ -8,8 +8,8 @@ from bot.services.caller import Caller
 from bot.services.computers import thinking
 from bot.services.computers.driver import Computers
 from bot.services.errors import log_fault
-from bot.services.snapshot import Snapshot
-from bot.services.store import Store
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Store
 
 _MOST_KEPT = 1000
 

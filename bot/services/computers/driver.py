@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot.services import workers
 from bot.services.caller import Caller
+from bot.services.clock.ticker import RETRY_AFTER, Turns
 from bot.services.computers import moves, thinking, timing
 from bot.services.errors import DatabaseAway, log_fault
-from bot.services.facts import Computer
-from bot.services.snapshot import Snapshot
-from bot.services.store import Change, Store
-from bot.services.turns import RETRY_AFTER, Turns
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Change, Store
+from bot.services.store.values import Computer
+from bot.services.workers import pool
 
 T = TypeVar("T")
 
@@ -67,7 +67,7 @@ class Computers:
     async def in_worker(self, job: Callable[..., T], game: Snapshot, *arguments: Any) -> T:
         """One of the jobs in `thinking`."""
         async with self._places, asyncio.timeout(THINKING_SECONDS * _PATIENCE):
-            return await workers.run(partial(job, type(game.rules), *arguments, THINKING_SECONDS))
+            return await pool.run(partial(job, type(game.rules), *arguments, THINKING_SECONDS))
 
     async def _finish(self, game_id: int) -> None:
         """The GM is closing the phase, so the computers act now, and leave the closing to the GM."""

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from bot.services import draws
-from bot.services.endings import Ending
-from bot.services.facts import Computer
-from bot.services.phases import call_off
-from bot.services.posts import Post
-from bot.services.snapshot import Snapshot
-from bot.services.store import Change
+from bot.services.delivery.posts import Post
+from bot.services.play import draws
+from bot.services.play.endings import Ending
+from bot.services.play.phases import call_off
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Change
+from bot.services.store.values import Computer
 
 
 async def offer_draw(change: Change, seat: int) -> None:

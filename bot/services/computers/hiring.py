@@ -4,17 +4,18 @@ from msgspec.structs import replace
 
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted
-from bot.services import powers, vacancies
 from bot.services.caller import Caller
 from bot.services.computers import seating
-from bot.services.facts import Computer
-from bot.services.joining import seat_computer, seat_player
-from bot.services.lobby import require_lobby
-from bot.services.posts import Post
-from bot.services.powers import Act, Power
-from bot.services.seats import playing_seat
-from bot.services.snapshot import Snapshot
-from bot.services.store import Store
+from bot.services.delivery.posts import Post
+from bot.services.gm import powers
+from bot.services.gm.powers import Act, Power
+from bot.services.lobby.joining import seat_computer, seat_player
+from bot.services.lobby.lobbies import require_lobby
+from bot.services.play import vacancies
+from bot.services.play.seats import playing_seat
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Store
+from bot.services.store.values import Computer
 
 
 class Hiring:

@@ -5,11 +5,11 @@ from typing import Any
 
 from bot.engine.players import MOST_MESSAGES
 from bot.engine.receipts import Receipt
-from bot.services import live
-from bot.services.drafts import store_draft
 from bot.services.errors import log
-from bot.services.snapshot import Snapshot
-from bot.services.store import Change
+from bot.services.play import live
+from bot.services.play.drafts import store_draft
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Change
 
 _MOST_REDRAFTS = 3
 """Under open orders, two computers could otherwise go on answering each other for ever."""

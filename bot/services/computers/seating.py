@@ -7,10 +7,10 @@ from bot.engine.contract import AnyGame
 from bot.engine.errors import Refusal
 from bot.engine.options import Number, read_options
 from bot.engine.prose import counted
-from bot.services.facts import Computer
-from bot.services.posts import Button, Post
-from bot.services.snapshot import Snapshot
-from bot.services.store import Change
+from bot.services.delivery.posts import Button, Post
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Change
+from bot.services.store.values import Computer
 from models.tables import SeatRow
 
 _OPTION = re.compile(r"\b(computers|seats)\s*[=:]\s*[^\s,;]*", re.IGNORECASE)

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from bot.services.snapshot import Snapshot
+from bot.services.store.snapshot import Snapshot
 
 _AFTER_THE_PEOPLE = datetime(9000, 1, 1, tzinfo=UTC)
 """Never by the clock. A game has some time here for as long as a computer owes it orders."""

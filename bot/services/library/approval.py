@@ -6,8 +6,8 @@ from bot.engine.errors import Refusal
 from bot.engine.prose import listed
 from bot.services.library import copies
 from bot.services.library.supplies import Brought, Supply
-from bot.services.snapshot import Snapshot
-from bot.services.store import Change, Store
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Change, Store
 
 
 def places(game: Snapshot) -> dict[int | None, tuple[int, str]]:

@@ -14,10 +14,10 @@ from bot.services.caller import Caller
 from bot.services.library import approval, copies, names
 from bot.services.library.entries import Library
 from bot.services.library.supplies import Brought, Supply, basis_for, gathered, personal_option
-from bot.services.lobby import Lobby, require_lobby
-from bot.services.setting_up import check_for_lobby
-from bot.services.snapshot import Snapshot
-from bot.services.store import Store
+from bot.services.lobby.lobbies import Lobby, require_lobby
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Store
+from bot.services.workers.setup import check_for_lobby
 
 _PASTED = "pasted.txt"
 

@@ -18,11 +18,11 @@ from bot.engine.options import Content, Options, Value
 from bot.engine.prose import listed
 from bot.services.caller import Caller
 from bot.services.library import names, paintings
-from bot.services.library.shelf import SHIPPED, Entry, Shelf
+from bot.services.library.inspection import MATERIALS, Reading
+from bot.services.library.lookup import SHIPPED, Entry, Shelf
 from bot.services.library.supplies import Supply, basis_for, not_shipped
-from bot.services.readings import MATERIALS, Reading
-from bot.services.store import Store
-from bot.services.uploads import Uploads
+from bot.services.library.uploads import Uploads
+from bot.services.store.transactions import Store
 from models.library import LibraryRow
 from models.tables import ServerRow
 

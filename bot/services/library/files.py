@@ -16,7 +16,7 @@ from bot.engine.options import Content, Options, Supplies, Value, read_options
 from bot.engine.prose import listed, quoted
 from bot.services.library import names
 from bot.services.library.supplies import Supply, basis_for, gathered, not_shipped
-from bot.services.uploads import Uploads
+from bot.services.library.uploads import Uploads
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from bot.boards.painting import Painting
 from bot.content.painted import gallery
 from bot.engine.contract import AnyGame, Picture
-from bot.services import easel
+from bot.services.workers import drawing
 from models import locks
 from models.database import Database
 from models.library import CopyRow, LibraryRow, PaintingRow
@@ -62,7 +62,7 @@ async def draw(
     database: Database, rules: AnyGame, state: Any, view: Any, draft: Sequence[Any] = (), focus: str | None = None
 ) -> Picture:
     """Every picture of a stored game is drawn here."""
-    return await easel.draw(rules, await at_hand(database, rules.artwork(state)), view, draft, focus)
+    return await drawing.draw(rules, await at_hand(database, rules.artwork(state)), view, draft, focus)
 
 
 async def _fetch(session: AsyncSession, digest: str) -> Painting | None:

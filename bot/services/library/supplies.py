@@ -9,8 +9,8 @@ import msgspec
 from bot.engine.contract import AnyGame
 from bot.engine.materials import Material
 from bot.engine.options import Content, Options, Supplies
-from bot.services import journal
-from bot.services.readings import MATERIALS
+from bot.services.library.inspection import MATERIALS
+from bot.services.store import journal
 
 
 class Carried(msgspec.Struct):

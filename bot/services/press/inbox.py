@@ -8,12 +8,12 @@ from sqlalchemy import ColumnElement, delete, func, select, update
 
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
-from bot.services.facts import Status
-from bot.services.outbox import Letter, Outbox
-from bot.services.posts import Lane, Post
+from bot.services.delivery.outbox import Letter, Outbox
+from bot.services.delivery.posts import Lane, Post
 from bot.services.press.sending import as_post
-from bot.services.snapshot import Snapshot
-from bot.services.store import Change, Store
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Change, Store
+from bot.services.store.values import Status
 from models.press import CopyRow, MuteRow, PressRow
 from models.tables import SeatRow
 

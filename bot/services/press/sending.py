@@ -9,12 +9,13 @@ from sqlalchemy import func, select
 
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed
-from bot.services import limits, powers
+from bot.services import limits
 from bot.services.caller import Caller
-from bot.services.posts import Button, Lane, Post
-from bot.services.powers import Act, Power
-from bot.services.snapshot import Snapshot
-from bot.services.store import Change, Store
+from bot.services.delivery.posts import Button, Lane, Post
+from bot.services.gm import powers
+from bot.services.gm.powers import Act, Power
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Change, Store
 from models.press import CopyRow, MuteRow, PressRow
 
 LENGTH = 1800

@@ -1,0 +1,1 @@
+"""Schedules, deadlines, and what happens when time is up."""

@@ -1,0 +1,127 @@
+"""How long a phase stays open. A schedule is stored as its `str`, which reads back as itself."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import lru_cache
+
+from bot.engine.errors import Refusal
+from bot.engine.options import Options, Pace
+from bot.engine.prose import counted, quoted
+from bot.services.clock.wall_clock import LONGEST, Timetable, read_timetable
+
+_MINUTES = {
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 1),
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 60),
+    **dict.fromkeys(("d", "day", "days"), 24 * 60),
+    **dict.fromkeys(("w", "week", "weeks"), 7 * 24 * 60),
+}
+_SECONDS = dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1 / 60)
+_PART = re.compile(r"(?:([0-9]{1,9}(?:\.[0-9]{1,3})?) ?|an? )([a-z]+),? ?(?:and )?")
+_EVERY = {"hourly": "1h", "hour": "1h", "daily": "1d", "day": "1d", "weekly": "1w", "week": "1w"}
+_MINUTE = timedelta(minutes=1)
+_MOST_CHARACTERS = 200
+_LEAST_SHARE = timedelta(minutes=2)
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """A length, or a timetable, or neither if phases have no deadline."""
+
+    length: timedelta | None = None
+    timetable: Timetable | None = None
+
+    @property
+    def manual(self) -> bool:
+        return self.length is None and self.timetable is None
+
+    def deadline_after(self, opening: datetime) -> datetime | None:
+        """A turn that opens late in a timetable's gap runs on to a later deadline, so that it gets half its due."""
+        if self.timetable:
+            return next(self.timetable.after(opening + self.timetable.gap_at(opening) / 2 - timedelta.resolution))
+        return opening + self.length if self.length else None
+
+    def following(self, deadline: datetime, count: int) -> list[datetime]:
+        """The deadlines after this one, if each turn runs its full time."""
+        deadlines = [deadline]
+        while len(deadlines) <= count and (later := self.deadline_after(deadlines[-1])):
+            deadlines.append(later)
+        return deadlines[1:]
+
+    def length_at(self, time: datetime) -> timedelta | None:
+        """A turn's usual length around then."""
+        return self.timetable.gap_at(time) if self.timetable else self.length
+
+    def paced(self, pace: Pace | None, options: Options, time: datetime) -> "Schedule":
+        """The schedule of a phase with this pace: what its option says, or else its share of a turn."""
+        if pace and (chosen := options.get(pace.name)):
+            return Schedule(timedelta(seconds=Pace.seconds(str(chosen))))
+        if pace is None or pace.share == 1 or (turn := self.length_at(time)) is None:
+            return self
+        return Schedule(max(round(turn * pace.share / _MINUTE) * _MINUTE, min(turn, _LEAST_SHARE)))
+
+    def __str__(self) -> str:
+        return duration_text(self.length) if self.length else str(self.timetable or "manual")
+
+
+DEFAULT = Schedule(timedelta(hours=24))
+
+
+@lru_cache(maxsize=4096)  # Every order loads its game, and with it the schedule.
+def read_schedule(text: str) -> Schedule:
+    if len(text) > _MOST_CHARACTERS:
+        raise Refusal(f"A schedule can have at most {_MOST_CHARACTERS} characters.")
+    words = " ".join(re.sub("[–—−]", "-", text).replace("`", " ").split())
+    if words.lower() == "manual":
+        return Schedule()
+    length = words.lower().removeprefix("every ")
+    if (minutes := _minutes(_EVERY.get(length, length), _MINUTES | _SECONDS)) is not None:
+        if not 1 <= minutes <= LONGEST / _MINUTE:
+            raise Refusal(f"A turn can last from 1 minute to {LONGEST.days} days. For no deadline, say manual.")
+        return Schedule(timedelta(seconds=round(minutes * 60)))
+    if timetable := read_timetable(words):
+        return Schedule(timetable=timetable)
+    examples = "48h, 90 minutes, daily 20:00 Europe/Berlin, mon,thu 7pm New York, or manual"
+    raise Refusal(f"I can't read {quoted(text)} as a schedule. Try {examples}.")
+
+
+def read_duration(text: str) -> timedelta:
+    minutes = _minutes(" ".join(text.lower().split()), _MINUTES) if len(text) <= _MOST_CHARACTERS else None
+    if minutes is None:
+        raise Refusal(f"I can't read {quoted(text)} as a length of time. Try 48h, 90 minutes, 2d or 1d 12h.")
+    if not 1 <= minutes <= LONGEST / _MINUTE:
+        raise Refusal(f"A length of time can be from 1 minute to {LONGEST.days} days.")
+    return round(minutes) * _MINUTE
+
+
+def read_pace(pace: Pace, text: str) -> str | None:
+    """The value of its option, from a length as people write it; None for “default”."""
+    words = " ".join(text.lower().split())
+    if words == "default":
+        return None
+    minutes = _minutes(words, _MINUTES | _SECONDS) if len(words) <= _MOST_CHARACTERS else None
+    left, typed = round((minutes or 0) * 60), ""
+    for unit in "dhms":
+        count, left = divmod(left, Pace.seconds(f"1{unit}"))
+        typed += f"{count}{unit}" if count else ""
+    if value := pace.read(typed):
+        return value
+    raise Refusal(f"{pace.name} must be {pace.allowed}, or default; not {quoted(text)}.")
+
+
+def duration_text(length: timedelta) -> str:
+    """To the nearest second, or from an hour up to the nearest minute."""
+    whole = length.total_seconds()
+    minutes, seconds = divmod(round(whole), 60) if whole < 3600 else (round(whole / 60), 0)
+    hours, minutes = divmod(minutes, 60)
+    days, hours = divmod(hours, 24) if hours > 48 else (0, hours)
+    parts = ((days, "day"), (hours, "hour"), (minutes, "minute"), (seconds, "second"))
+    return " ".join(counted(count, unit) for count, unit in parts if count) or "0 minutes"
+
+
+def _minutes(words: str, units: Mapping[str, float]) -> float | None:
+    parts = _PART.findall(words)
+    if not parts or _PART.sub("", words) or any(unit not in units for _, unit in parts):
+        return None
+    return sum(float(count or 1) * units[unit] for count, unit in parts)

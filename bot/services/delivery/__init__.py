@@ -1,0 +1,1 @@
+"""Posts, and their way from a transaction to their readers."""

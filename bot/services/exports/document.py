@@ -1,0 +1,146 @@
+"""The export file: its layout, writing it, and reading it however an editor saved it. docs/trust.md is the manual."""
+
+import gzip
+import io
+import json
+import zlib
+from typing import Any, NoReturn
+
+import msgspec
+from msgspec import Struct
+
+from bot.engine.errors import Refusal
+from bot.engine.prose import quoted, shortened
+from bot.services.library.supplies import Carried
+from bot.services.store.journal import Entry
+
+FORMAT = "warroom export"
+VERSION = 1
+MOST_UPLOADED = 8_000_000
+MOST_UNPACKED = 64_000_000
+BETWEEN_ENTRIES, AFTER_ENTRIES = b",\n", b"\n]\n}\n"
+_GZIP = b"\x1f\x8b"
+
+
+class Record(Struct):
+    kind: str
+    at: str
+    entry: Entry
+
+
+class Current(Struct):
+    opening: int
+    state: Any
+    """None while fog hides it."""
+    state_version: int
+    key: str | None
+    """That of the open phase, in a complete export."""
+    outcome: Entry | None
+
+
+class Export(Struct):
+    game: str
+    complete: bool
+    hash: str
+    current: Current
+    journal: list[Record]
+    content: list[Carried] = []
+    """What the game was set up from, where that is not shipped. Empty while fog hides it."""
+
+
+def heading(export: Export) -> bytes:
+    """The file up to its first entry. Each entry has a line, so that people can read an export and compare two."""
+    head = {"format": FORMAT, "version": VERSION, **msgspec.structs.asdict(export)}
+    del head["journal"]
+    lines = [b'"%s": %s,' % (name.encode(), msgspec.json.encode(value)) for name, value in head.items() if value != []]
+    return b"\n".join([b"{", *lines, b'"journal": [', b""])
+
+
+def for_upload(name: str, data: bytes) -> tuple[str, bytes]:
+    """The file as it can be sent and later imported: compressed, if it would be too big otherwise."""
+    if len(data) <= MOST_UPLOADED:
+        return name, data
+    if len(data) <= MOST_UNPACKED and len(packed := gzip.compress(data, 6, mtime=0)) <= MOST_UPLOADED:
+        return f"{name}.gz", packed
+    raise Refusal(
+        f"This game's export is {megabytes(len(data))}, which is too big to send: the limit is "
+        f"{megabytes(MOST_UPLOADED)} once compressed, and {megabytes(MOST_UNPACKED)} before."
+    )
+
+
+def megabytes(size: int) -> str:
+    return f"{-(-size // 100_000) / 10:g} MB"
+
+
+def read_export(data: bytes) -> Export:
+    document = _parsed(_unpacked(data) if data.startswith(_GZIP) else data)
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise Refusal(f'That file is JSON, but not a Warroom export: it has no "format": "{FORMAT}".')
+    version = document.get("version")
+    if type(version) is not int or version < 1:
+        raise Refusal('That export is damaged: its "version" is not a whole number from 1.')
+    if version > VERSION:
+        raise Refusal(
+            f"That export is in format {shortened(str(version), 20)}, from a newer Warroom. "
+            f"This one reads up to format {VERSION}: upgrade it."
+        )
+    try:
+        return msgspec.json.decode(msgspec.json.encode(document), type=Export)
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        raise Refusal(f"That export is damaged: {shortened(str(error), 200)}.") from None
+
+
+def _unpacked(data: bytes) -> bytes:
+    try:
+        with gzip.open(io.BytesIO(data)) as file:
+            unpacked = file.read(MOST_UNPACKED + 1)
+    except (OSError, EOFError, zlib.error):
+        raise Refusal("That compressed file is damaged or cut short. Download it again.") from None
+    if len(unpacked) > MOST_UNPACKED:
+        raise Refusal(f"That file unpacks to more than {megabytes(MOST_UNPACKED)}, which is the limit.")
+    return unpacked
+
+
+def _parsed(data: bytes) -> Any:
+    try:
+        return json.loads(data, object_pairs_hook=_object, parse_constant=_constant)
+    except UnicodeDecodeError as error:
+        if error.end == len(data) and b"{" in data[:8]:
+            raise _cut_short() from None
+        raise Refusal("That file is not UTF-8 or UTF-16 text. An export is a .json file, as the bot sent it.") from None
+    except json.JSONDecodeError as error:
+        if not (text := error.doc.rstrip()):
+            raise Refusal("That file is empty.") from None
+        if not text.lstrip().startswith("{"):
+            raise Refusal("That file is not JSON. An export is a .json file from /game export or /gm export.") from None
+        if error.msg != "Extra data" and (error.pos >= len(text) or _ends_in_a_value(text, error)):
+            raise _cut_short() from None
+        cause = error.msg.removesuffix(" at")
+        raise Refusal(f"That file is not valid JSON at line {error.lineno}, column {error.colno}: {cause}.") from None
+    except (ValueError, RecursionError):
+        raise Refusal("That file is no export: it has a number too long, or lists too deep, for any game.") from None
+
+
+def _ends_in_a_value(text: str, error: json.JSONDecodeError) -> bool:
+    """The parser points at the start of an unfinished string, word or number, and not at the end of the file."""
+    return error.msg.startswith("Unterminated") or not any(mark in text[error.pos :] for mark in ",]}")
+
+
+def _cut_short() -> Refusal:
+    return Refusal("That file is cut short: it ends in the middle of its JSON. Download it again.")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A repeated name could show a person one value and the checks another."""
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        seen: set[str] = set()
+        for name, _ in pairs:
+            if name in seen:
+                raise Refusal(f"That file gives {quoted(name.encode(errors='replace').decode())} twice in one object.")
+            seen.add(name)
+    return found
+
+
+def _constant(word: str) -> NoReturn:
+    raise Refusal(f"That file is not valid JSON: {word} is no number.")

@@ -1,0 +1,178 @@
+"""A GM's hand on the board: edits, undos, dry runs and the last word. Each is journalled and announced."""
+
+import re
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import msgspec
+
+from bot.engine.contract import Picture
+from bot.engine.dice import Dice
+from bot.engine.errors import Refusal
+from bot.engine.prose import listed
+from bot.engine.receipts import Receipt
+from bot.services import limits
+from bot.services.caller import Caller
+from bot.services.clock.ticker import Turns
+from bot.services.delivery.posts import Post, reported
+from bot.services.gm import powers
+from bot.services.gm.powers import Act, Power
+from bot.services.gm.undo import Undo, phases_back
+from bot.services.library import paintings
+from bot.services.play import proposals
+from bot.services.play.endings import Ending
+from bot.services.play.phases import call_off, replace_state
+from bot.services.play.resolving import orders_of
+from bot.services.store import side_names
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Change, Store
+from bot.services.store.values import Mark, Status
+
+
+class DryRun(NamedTuple):
+    post: Post
+    picture: Picture
+
+
+class Overrides:
+    def __init__(self, store: Store, turns: Turns) -> None:
+        self._store = store
+        self._turns = turns
+
+    async def edit(self, game_id: int, caller: Caller, text: str, reason: str = "") -> Receipt[str]:
+        """Changes the state by sentences."""
+        text, reason = limits.checked_text(text), limits.checked_reason(reason)
+        async with self._store.changing(game_id, caller) as change:
+            game = change.as_gm()
+            if game.rules.fog and powers.has_rivals(game, caller):
+                receipt = await _read_blind(change, text, reason)
+            else:
+                receipt, reason = await _read_edits(change, text, reason)
+            if not receipt.accepted:
+                return receipt
+            await _edit(change, receipt.accepted, caller.name, reason)
+            game = change.conclude()
+        await self._turns.follow_up(game)
+        return receipt
+
+    async def undo(self, game_id: int, caller: Caller, turns: int = 1, reason: str = "") -> None:
+        async with self._store.database.reading() as session:
+            change = await self._store.load(session, game_id, caller)
+            _require_undoable(change)
+            phases = await phases_back(change, turns)
+        await self.undo_phases(game_id, replace(caller, phase=change.game.phase_id), phases, reason)
+
+    async def undo_phases(self, game_id: int, caller: Caller, phases: int, reason: str = "") -> None:
+        """Unlike a number of turns, this means the same after a live round has begun."""
+        async with self._store.changing(game_id, caller) as change:
+            _require_undoable(change)
+            undo = await Undo.of(change, phases)
+            title = undo.target.title
+            question = f"Go back to {title}? What is set aside stays in /game history."
+            act = Act(Power.UNDO, f"undo to {title}", [phases], undo.consequences, question)
+            await powers.require(change, act, reason)
+            await undo.carry_out(caller.name, limits.checked_reason(reason))
+            game = change.conclude()
+        await self._turns.follow_up(game)
+
+    async def dry_run(self, game_id: int, caller: Caller, reason: str = "") -> DryRun:
+        """What would happen if the phase resolved now, with dice that are thrown away. Only the look is stored."""
+        async with self._store.changing(game_id, caller) as change:
+            game = change.as_gm()
+            await powers.look(change, f"a dry run of {game.phase.title}", reason)
+        rules = game.rules
+        state, events = rules.resolve(game.state, orders_of(game), Dice(secrets.token_bytes(32)))
+        view, outcome = rules.view(state, None, {}), rules.phase(state).outcome
+        lines = ("Nothing was stored, and the real dice will differ.", *([outcome.reason] if outcome else []))
+        blocks = rules.statblocks(view, {seat: held.player for seat, held in game.seats.items()})
+        post = Post(
+            "notice", f"Dry run of {game.phase.title}", lines, events=reported(events), statblocks=tuple(blocks)
+        )
+        return DryRun(post, await paintings.draw(self._store.database, rules, game.state, view))
+
+    async def announce(self, game_id: int, caller: Caller, text: str) -> None:
+        if not (text := limits.checked_text(text).strip()):
+            raise Refusal("Write what to announce.")
+        async with self._store.changing(game_id, caller) as change:
+            game = change.snapshot()
+            game.require_gm(caller)
+            seats = game.phase.playing if game.status is Status.RUNNING else tuple(game.seats)
+            post = Post("notice", f"From the GM, {caller.name}", tuple(text.splitlines()), pings=seats)
+            change.override("announce", "", post, text=text)
+
+    async def end(self, game_id: int, caller: Caller, result: str, reason: str = "") -> Snapshot:
+        """`result` is "draw", or the winning seats."""
+        async with self._store.changing(game_id, caller) as change:
+            game = change.as_gm()
+            drawn = result.strip().lower() in ("draw", "a draw")
+            names = [] if drawn else re.split(r",? and |,", re.sub(r"(?i)\s+wins?\W*$", "", result))
+            winners = tuple(sorted({game.seat_named(name) for name in names}))
+            if out := [game.sides[seat].name for seat in winners if seat not in game.phase.playing]:
+                raise Refusal(f"{listed(out)} cannot win, being out of the game.")
+            verdict = f"{listed(game.sides[seat].name for seat in winners)} the winner" if winners else "a draw"
+            question = f"Declare {verdict}? {powers.ending_question(game)}"
+            settled = ", ".join(map(str, winners)) or "draw"
+            await powers.require(change, Act(Power.END, f"declare {verdict}", [settled], question=question), reason)
+            change.override("end", reason, Post("notice", f"{caller.name} ended the game"), winners=winners)
+            await call_off(change, Ending.DECLARED, winners)
+            return change.conclude()
+
+
+def _require_undoable(change: Change) -> None:
+    game, caller = change.snapshot(), change.caller
+    game.require_gm(caller)
+    if game.status is not Status.FINISHED or caller.phase not in (None, game.phase_id):
+        game.require_open(caller)
+
+
+async def _read_edits(change: Change, text: str, reason: str) -> tuple[Receipt[str], str]:
+    """The edits to make, which are none unless the message is exact or confirms a proposal, and their reason."""
+    game, heard = change.snapshot(), proposals.hear(change, None, text, as_gm=True)
+    if heard.declined:
+        return Receipt([], notes=heard.notes(), discarded=True), reason
+    _, receipt = side_names.read_with_names(game, heard.text, lambda words: game.rules.edit(game.state, words)[1])
+    if receipt.doubts and not heard.confirmed:
+        receipt = proposals.propose(change, None, receipt, as_gm=True, reason=reason)
+    receipt.notes += heard.notes(receipt)
+    reason = reason or (heard.confirmed.reason if heard.confirmed else "")
+    if game.rules.fog:  # Even a refusal tells what is hidden.
+        change.mark(change.caller.user, Mark.SAW_SECRETS)
+    if edits := receipt.accepted:
+        text = "\n".join(edits)
+        ends = game.rules.phase(game.rules.edit(game.state, text)[0]).outcome
+        left_out = [f"Refused, and left out: {words}. {why}" for words, why in receipt.refused]
+        question = f"Make these edits? {powers.ending_question(game)}" if ends else ""
+        await powers.require(change, Act(Power.EDIT, "edit the game", [text], [*edits, *left_out], question), reason)
+    return receipt, reason
+
+
+async def _read_blind(change: Change, text: str, reason: str) -> Receipt[str]:
+    """Under fog, a player's edit is voted on as it was typed, since to read it is to ask what is hidden."""
+    game = change.snapshot()
+    text = game.with_sides_named(text)
+    await powers.require(change, Act(Power.EDIT, "edit the game", [text], text.splitlines()), reason)
+    _, receipt = side_names.read_with_names(game, text, lambda words: game.rules.edit(game.state, words)[1])
+    if receipt.doubts or receipt.refused or not receipt.accepted:
+        raise Refusal("That is no exact edit that fits the board, so nothing was done.")
+    return Receipt([], receipt.accepted)
+
+
+async def _edit(change: Change, edits: Sequence[str], by: str, reason: str) -> None:
+    """Players planned for the old state, so nobody stays Ready."""
+    game = change.snapshot()
+    state, receipt = game.rules.edit(game.state, "\n".join(edits))
+    if receipt.accepted != list(edits):
+        raise Refusal("The board has changed, and that edit no longer fits it. Nothing was done.")
+    after = {"state": msgspec.Raw(game.rules.encode_state(state)), "state_version": game.rules.state_version}
+    change.journal("edit", by=by, reason=reason, edits=edits, **after, rules_version=game.rules.rules_version)
+    lines = ["What it changes stays under fog until the game ends."] if game.rules.fog else list(edits)
+    phase = game.rules.phase(state)
+    were_ready = [] if phase.outcome else [seat for seat in phase.playing if game.drafts[seat].ready]
+    for seat in were_ready:
+        change.draft(seat).ready = False
+    if were_ready:
+        lines.append("Ready has been cleared: check your orders and say Ready again.")
+    change.post(Post("notice", f"{by} edited the game", tuple(lines), pings=tuple(were_ready)).with_reason(reason))
+    await replace_state(change, state)

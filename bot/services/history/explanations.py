@@ -1,0 +1,92 @@
+"""/why: finding an event by its words, and the rule, dice and arithmetic behind it."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import assets
+from bot.engine.contract import AnyGame
+from bot.engine.errors import Refusal
+from bot.engine.events import Event
+from bot.engine.prose import quoted
+from bot.services.history.reports import Report
+
+_RULE = re.compile(r"^- \**(\d+\.\d+)\** (.+(?:\n +\S.*)*)", re.MULTILINE)
+_WORD = re.compile(r"\d+\.\d+|\w+")
+_FILLER = {"a", "an", "and", "did", "do", "does", "i", "in", "is", "it", "my", "not", "of", "on", "s", "the", "to"}
+_MOST_STEPS = 15
+_ASKING = {"how", "rule", "was", "were", "what", "why"}
+
+
+class Explanation(NamedTuple):
+    event: Event
+    rule: str
+    """Its text, in the rulebook's Markdown; empty if the event cites none."""
+    dice: list[str]
+    """The rolls behind it."""
+    steps: list[Event]
+    """What led up to it, if dice had a part."""
+    notes: list[str]
+
+
+def label(event: Event) -> str:
+    return f"{event.topic}: {event.text}"
+
+
+def matches(rules: AnyGame, report: Report, words: str) -> list[int]:
+    """The places in the report of the events that have the most of these words. With no words, all of them."""
+    typed = words.strip().removesuffix("…")
+    if exact := [place for place, event in enumerate(report.events) if typed and label(event).startswith(typed)]:
+        return exact
+    wanted = set(_WORD.findall(words.casefold())) - _FILLER - _ASKING
+    scores = [_score(event, _rules(rules.rulebook).get(event.rule, ""), wanted) for event in report.events]
+    best = max(scores, default=0)
+    return [place for place, score in enumerate(scores) if score == best and (best or not wanted)]
+
+
+def find(rules: AnyGame, report: Report, words: str) -> list[int]:
+    if found := matches(rules, report, words):
+        return found
+    if not report.events:
+        raise Refusal(f"Nothing that you can see happened in {report.turn.name}.")
+    raise Refusal(f"No event of {report.turn.name} has the words {quoted(words)}. Try fewer, or name another turn.")
+
+
+def explain(rules: AnyGame, report: Report, place: int, *, with_steps: bool = True) -> Explanation:
+    event = report.events[place]
+    earlier = [other for other in report.events[:place] if other.topic == event.topic]
+    rolled = any(other.dice for other in report.events if other.topic == event.topic)
+    steps = earlier[-_MOST_STEPS:] if rolled and with_steps else []
+    labels = [name for step in (*steps, event) for name in step.dice]
+    notes = []
+    if 0 < len(steps) < len(earlier):
+        notes.append(f"{len(earlier) - len(steps)} more came before these. /why {event.topic} lists them all.")
+    if labels and report.rolls is None:
+        notes.append("The dice of this game stay hidden until it ends.")
+    if report.rules_version != rules.rules_version:
+        notes.append(f"This turn was played under version {report.rules_version} of the rules; the text is today's.")
+    return Explanation(event, _rules(rules.rulebook).get(event.rule, ""), dice_lines(report, labels), steps, notes)
+
+
+def dice_lines(report: Report, labels: Sequence[str]) -> list[str]:
+    return [
+        f"{roll.label}: {roll.value} on a d{roll.sides}{' (scripted)' if place < report.scripted else ''}"
+        for place, roll in enumerate(report.rolls or ())
+        if roll.label in labels
+    ]
+
+
+def _score(event: Event, rule: str, wanted: set[str]) -> int:
+    """A word of its rule counts too, though for less: a player asks about “income”, and the event says “Earned”."""
+    own, cited = (_WORD.findall(text.casefold()) for text in (f"{label(event)} {event.rule}", rule))
+    return sum(3 if _among(word, own) else _among(word, cited) for word in wanted)
+
+
+def _among(word: str, words: Sequence[str]) -> bool:
+    return word in words if word[0].isdigit() else any(each.startswith(word) for each in words)
+
+
+@cache
+def _rules(rulebook: str) -> dict[str, str]:
+    return {number: " ".join(text.split()) for number, text in _RULE.findall(assets.read_text(rulebook))}

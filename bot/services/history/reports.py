@@ -1,0 +1,189 @@
+"""Past turns, as one reader may see them: the report, the dice and the map."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import msgspec
+from sqlalchemy import select
+
+from bot.engine.contract import Picture
+from bot.engine.dice import Roll
+from bot.engine.errors import Refusal
+from bot.engine.events import Event, addressed_to
+from bot.engine.prose import listed, quoted
+from bot.services.library import paintings
+from bot.services.store.journal import MOVE
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Store
+from bot.services.store.values import Status
+from models.tables import JournalRow, PhaseRow
+
+_WITH_EVENTS = ("withdrawal", "reinstatement", "result")
+_WORD = re.compile(r"\w+")
+
+
+class Turn(NamedTuple):
+    phase: int
+    name: str
+    """Its title, marked if it was undone. No two of a game's turns share one."""
+    undone: bool
+
+
+@dataclass(frozen=True)
+class Report:
+    turn: Turn
+    turns: Sequence[Turn]
+    """All of the game's, in the order in which they were played."""
+    events: Sequence[Event]
+    """Only those addressed to the reader."""
+    edits: Sequence[str]
+    rolls: Sequence[Roll] | None
+    """None while fog keeps the dice unpublished."""
+    scripted: int
+    """How many of the first rolls were set at the table."""
+    key: str | None
+    rules_version: int
+
+    def neighbour(self, step: int) -> Turn | None:
+        place = self.turns.index(self.turn) + step
+        return self.turns[place] if 0 <= place < len(self.turns) else None
+
+
+class _Step(msgspec.Struct):
+    """What a report needs of any entry."""
+
+    rules_version: int = 0
+    events: list[Event] = []
+    edits: list[str] = []
+    rolls: list[Roll] = []
+    scripted: list[int] = []
+    key: str | None = None
+    state: msgspec.Raw = msgspec.Raw()
+    state_version: int = 0
+
+
+class History:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def turns(self, game: Snapshot, seat: int | None = None) -> list[Turn]:
+        """The phases in which something has happened that the reader may know of, undone ones included."""
+        eventful = select(JournalRow.phase_id).where(JournalRow.game_id == game.id, JournalRow.kind.in_(_WITH_EVENTS))
+        edited = select(JournalRow.phase_id).filter_by(game_id=game.id, kind="edit")
+        listed_anyway = PhaseRow.id.in_(eventful) | (PhaseRow.undone & PhaseRow.id.in_(edited))
+        query = select(PhaseRow.id, PhaseRow.title, PhaseRow.undone, listed_anyway).where(PhaseRow.game_id == game.id)
+        query = query.where(listed_anyway | PhaseRow.start.is_not(None) | PhaseRow.undone).order_by(PhaseRow.opening)
+        async with self._store.database.reading() as session:
+            found = (await session.execute(query)).all()
+        # A live round with no result is listed only for those who saw some of it: that others moved is a secret.
+        rows = [
+            (phase, title, undone)
+            for phase, title, undone, anyway in found
+            if anyway
+            or any(addressed_to(seat, step.events) for step in await self._steps(game, phase, (MOVE,)))
+            or (undone and await self._standing_orders(game, seat, phase))
+        ]
+        seen: Counter[tuple[str, bool]] = Counter()
+        turns = []
+        for phase, title, undone in rows:
+            seen[title, undone] += 1
+            marks = ["undone"] * undone + ([str(seen[title, undone])] if seen[title, undone] > 1 else [])
+            turns.append(Turn(phase, f"{title} ({' '.join(marks)})" if marks else title, undone))
+        return turns
+
+    async def report(self, game: Snapshot, seat: int | None, which: str | int = "") -> Report:
+        """`which` is a phase's id, or a turn's name or number as someone typed it; the latest, if it is empty."""
+        turns = await self.turns(game, seat)
+        turn = _chosen(turns, which)
+        steps = await self._steps(game, turn.phase, ("edit", MOVE, *_WITH_EVENTS))
+        hidden, last = game.rules.fog and game.status is not Status.FINISHED, steps[-1] if steps else _Step()
+        standing = await self._standing_orders(game, seat, turn.phase) if turn.undone else []
+        return Report(
+            turn,
+            turns,
+            events=[*addressed_to(seat, (event for step in steps for event in step.events)), *standing],
+            edits=[] if hidden else [edit for step in steps for edit in step.edits],
+            rolls=None if hidden else last.rolls,
+            scripted=len(last.scripted),
+            key=None if hidden else last.key,
+            rules_version=last.rules_version,
+        )
+
+    async def phase_before(self, game: Snapshot, phase: int) -> int:
+        """The phase that a turn post reports on, given the one that it opened."""
+        async with self._store.database.reading() as session:
+            return await session.scalar(select(PhaseRow.parent_id).filter_by(id=phase, game_id=game.id)) or phase
+
+    async def picture(self, game: Snapshot, seat: int | None, turn: Turn) -> Picture:
+        """The map as the turn left it."""
+        state = await self._state_after(game, turn.phase)
+        view = game.rules.hindsight(state) if game.fog_lifted else game.rules.view(state, seat, {})
+        return await paintings.draw(self._store.database, game.rules, state, view)
+
+    async def _state_after(self, game: Snapshot, phase: int) -> Any:
+        # An undo opens a phase with the same parent, so only the first child is what the turn itself led to.
+        children = select(PhaseRow).filter_by(game_id=game.id, parent_id=phase).order_by(PhaseRow.opening).limit(1)
+        async with self._store.database.reading() as session:
+            row = await session.scalar(children) or await session.get_one(PhaseRow, phase)
+        # The row has any later edits in it, and its `opening` entry has none.
+        opened = await self._steps(game, row.id, ("opening",)) if row.id != phase else []
+        if opened:
+            return game.rules.decode_state(bytes(opened[0].state), opened[0].state_version)
+        return game.rules.decode_state(row.state, row.state_version)
+
+    async def _standing_orders(self, game: Snapshot, seat: int | None, phase: int) -> list[Event]:
+        """The reader's own, as they were last set in this phase."""
+        query = select(JournalRow.entry).filter_by(game_id=game.id, phase_id=phase, kind="standing")
+        async with self._store.database.reading() as session:
+            entries = map(msgspec.json.decode, await session.scalars(query.order_by(JournalRow.id)))
+        own = [entry["orders"] for entry in entries if entry["seat"] == seat][-1:]
+        lines = [f"Every turn: {line}" for orders in own for line in orders] or ["All were stopped."] * len(own)
+        return [Event("Your standing orders", line, "", audience=(seat or 0,)) for line in lines]
+
+    async def _steps(self, game: Snapshot, phase: int, kinds: Sequence[str]) -> list[_Step]:
+        query = select(JournalRow.entry).filter_by(game_id=game.id, phase_id=phase).where(JournalRow.kind.in_(kinds))
+        async with self._store.database.reading() as session:
+            entries = await session.scalars(query.order_by(JournalRow.id))
+            return [msgspec.json.decode(entry, type=_Step) for entry in entries]
+
+
+def _chosen(turns: Sequence[Turn], which: str | int) -> Turn:
+    if not turns:
+        raise Refusal("No turn of this game has been played yet.")
+    if isinstance(which, int):
+        found = [turn for turn in turns if turn.phase == which]
+    elif wanted := _words(which):
+        found = _named(turns, wanted)
+    else:
+        found = [turn for turn in turns if not turn.undone][-1:] or [turns[-1]]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise Refusal(f"{quoted(str(which))} could be {listed((turn.name for turn in found), 'or', most=10)}.")
+    names = [turn.name for turn in reversed(turns)]
+    asked = quoted(which) if isinstance(which, str) else "such turn"
+    raise Refusal(f"The history has no {asked}. From the latest back, it has {listed(names, most=5)}.")
+
+
+def _named(turns: Sequence[Turn], wanted: list[str]) -> list[Turn]:
+    """By the whole name, or else by its end, as “3” is of “Turn 3” or “Turn 3 (Red)”. An undone turn answers last."""
+
+    def ends_so(words: list[str]) -> bool:
+        return words[-len(wanted) :] == wanted
+
+    standing = [turn for turn in turns if not turn.undone]
+    undone = [turn for turn in turns if turn.undone]
+    return (
+        [turn for turn in turns if _words(turn.name) == wanted]
+        or [turn for turn in standing if ends_so(_words(turn.name))]
+        or [turn for turn in standing if ends_so(_words(turn.name.partition(" (")[0]))]
+        or [turn for turn in undone if "undone" in wanted and ends_so(_words(turn.name))]
+        or [turn for turn in undone if ends_so(_words(turn.name.rpartition(" (undone")[0]))][-1:]
+    )
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())

@@ -1,0 +1,231 @@
+"""A lobby's life: it is opened, joined and left, and then started or closed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+
+import msgspec
+from sqlalchemy import func, select, update
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from bot.engine.errors import Refusal
+from bot.engine.options import read_options
+from bot.games import registry
+from bot.services import limits
+from bot.services.caller import GM, Caller
+from bot.services.clock.schedule import DEFAULT, read_schedule
+from bot.services.clock.ticker import Turns
+from bot.services.computers import seating
+from bot.services.exports.position import Position
+from bot.services.gm import powers
+from bot.services.gm.powers import Act, Power
+from bot.services.gm.time_controls import rules_lines
+from bot.services.library import approval, copies, paintings
+from bot.services.library.entries import Library
+from bot.services.library.files import from_files
+from bot.services.library.supplies import Supply, gathered
+from bot.services.lobby.joining import capacity, fill_imported, free_side, seat_computer, seat_player
+from bot.services.lobby.starting import first_board, require_players, start_game
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Change, Store
+from bot.services.store.values import Status
+from bot.services.workers.setup import check_for_lobby
+from models.tables import GameRow, ServerRow
+
+CHALLENGE_HOLDS_CHANNEL = timedelta(hours=1)
+"""After this, an unanswered challenge gives way to a new game."""
+
+
+class Lobby:
+    def __init__(self, store: Store, turns: Turns, library: Library) -> None:
+        self._library = library
+        self._store = store
+        self._turns = turns
+
+    async def start_at_once(
+        self,
+        kind: str,
+        options: str = "",
+        schedule: str = "manual",
+        position: Position | None = None,
+        supplies: Sequence[Supply] = (),
+        folder: Path | None = None,
+    ) -> Snapshot:
+        """A game with no channel and every seat taken, for the table. Any computers have the last seats.
+
+        An option may name a file, in `folder` or the working directory. `supplies` go with an imported `position`.
+        """
+        options, computers = seating.split_options(registry.find(kind), options)
+        row = game_row(kind, options, schedule, position)
+        if not position:
+            row.options, supplies = await from_files(self._library.uploads, registry.find(kind), row.options, folder)
+        seats = int(row.options["seats"] or 0)
+        made = await first_board(row.kind, row.options, seats, row.imported, supplies)
+        async with self._store.transaction(GM) as session:
+            change = await self._new(session, GM, row, supplies)
+            for number in range(1, seats - computers + 1):
+                seat_player(change, number, None, f"Player {number}")
+            for _ in range(computers):
+                seat_computer(change)
+            game = await start_game(change, made, supplies)
+            await self._store.commit(change)
+        return await self._turns.follow_up(game)
+
+    async def open(
+        self,
+        caller: Caller,
+        server: int,
+        channel: int,
+        kind: str,
+        options: str = "",
+        schedule: str = "",
+        position: Position | None = None,
+        supplies: Sequence[Supply] = (),
+    ) -> Snapshot:
+        """Opens a lobby in a channel. The caller is its GM, and has no seat until they join."""
+        row = game_row(kind, options, schedule, position)
+        row.gm_id = caller.user
+        if not position:
+            row.options, supplies = await self._library.chosen(caller, server, registry.find(kind), row.options)
+        async with self._store.transaction(caller) as session:
+            return (await self.place(session, caller, server, channel, row, supplies)).snapshot()
+
+    async def place(
+        self,
+        session: AsyncSession,
+        caller: Caller,
+        server: int,
+        channel: int,
+        row: GameRow,
+        supplies: Sequence[Supply] = (),
+    ) -> Change:
+        """Puts a new lobby in a channel, inside the caller's transaction."""
+        if not row.imported:
+            shared = [each for each in supplies if not each.user]
+            room = check_for_lobby(registry.find(row.kind), row.options, gathered(shared))
+            if shared:  # Nobody joins a lobby whose map has no place for them.
+                row.options = {**row.options, "seats": room}
+        row.server_id, row.channel_id = server, channel
+        lapsed = GameRow.challenge.is_not(None) & (GameRow.created_at <= self._store.clock() - CHALLENGE_HOLDS_CHANNEL)
+        in_the_way = update(GameRow).where(GameRow.channel_id == channel, GameRow.status == Status.LOBBY, lapsed)
+        if await session.scalar(in_the_way.values(status=Status.CANCELLED).returning(GameRow.id)):
+            await paintings.sweep(session)
+        await require_room(session, server, channel)
+        if await session.get(ServerRow, server) is None:
+            session.add(ServerRow(id=server, first_seen=self._store.clock()))
+            await session.flush()
+        return await self._new(session, caller, row, supplies)
+
+    async def join(self, game_id: int, caller: Caller, side: int | None = None) -> Snapshot:
+        """Only an imported game has sides to choose from before it starts."""
+        async with self._store.changing(game_id, caller) as change:
+            if _open_lobby(change).seat_of(caller):
+                raise Refusal("You already have a seat in this game.")
+            if change.game.imported:
+                seat_player(change, free_side(change.snapshot(), side), caller.user, caller.name)
+                return change.snapshot()
+            if len(change.seats) >= capacity(change):
+                raise Refusal(f"All {capacity(change)} seats are taken.")
+            seat_player(change, max((seat.number for seat in change.seats), default=0) + 1, caller.user, caller.name)
+            return change.snapshot()
+
+    async def leave(self, game_id: int, caller: Caller) -> Snapshot:
+        async with self._store.changing(game_id, caller) as change:
+            number = _open_lobby(change, "To give up your seat, use /game resign.").seat_of(caller)
+            if number is None:
+                raise Refusal("You have no seat in this game.")
+            await change.session.delete(next(seat for seat in change.seats if seat.number == number))
+            change.seats = [seat for seat in change.seats if seat.number != number]
+            await approval.take_back(change, [each for each in change.brought if each.user == caller.user])
+            return change.snapshot()
+
+    async def start(self, game_id: int, caller: Caller, computers: int | None = 0) -> Snapshot:
+        """`computers` take some of the empty seats, or with None all of them."""
+        game = require_lobby(await self._store.snapshot(game_id))
+        game.require_gm(caller)
+        if powers.voters(game, caller):
+            terms = [f"The schedule is {game.schedule}.", *rules_lines(game.clock_rules)]
+            async with self._store.changing(game_id, replace(caller, request=None)) as change:
+                await powers.require(change, Act(Power.START, "start on terms that have changed", details=terms))
+        return await self.begin(game, caller, game.free_seats if computers is None else computers)
+
+    async def begin(self, seen: Snapshot, caller: Caller, computers: int = 0) -> Snapshot:
+        """Starts a lobby as it was `seen`. The board is made first, so that no transaction waits for it."""
+        require_players(seen, computers)
+        seats = int(seen.options["seats"] or 0) if seen.imported else len(seen.seats) + computers
+        plan, supplies = approval.plan(seen), await approval.starting_with(self._store, seen)
+        made = await first_board(seen.rules.key, seen.options, seats, seen.imported, supplies)
+        async with self._store.changing(seen.id, caller) as change:
+            game = require_lobby(change.snapshot())
+            if (len(game.seats), game.options, approval.plan(game)) != (len(seen.seats), seen.options, plan):
+                raise Refusal("The lobby changed while the game was being set up. Start it again.")
+            for _ in range(computers):
+                seat_computer(change, free_side(change.snapshot(), None) if game.imported else None)
+            if game.imported:
+                fill_imported(change, change.snapshot())
+            for number, seat in enumerate(change.seats, 1):  # Closes the gaps of those who left.
+                seat.number = number
+                await change.session.flush()
+            await approval.settle(change, plan)
+            game = await start_game(change, made, supplies)
+        return await self._turns.follow_up(game)
+
+    async def cancel(self, game_id: int, caller: Caller) -> Snapshot:
+        """Closes a lobby, which frees its channel."""
+        async with self._store.changing(game_id, caller) as change:
+            require_lobby(change.snapshot()).require_gm(caller)
+            change.game.status = Status.CANCELLED
+            await paintings.sweep(change.session)
+            return change.snapshot()
+
+    async def _new(self, session: AsyncSession, caller: Caller, row: GameRow, supplies: Sequence[Supply]) -> Change:
+        row.created_at = self._store.clock()
+        session.add(row)
+        await session.flush()
+        change = Change(self._store.database, session, caller, row.created_at, row)
+        if supplies:
+            await copies.keep(session, row.id, supplies)
+            change.brought = await copies.summary(session, row.id)
+        return change
+
+
+def game_row(kind: str, options: str, schedule: str, position: Position | None) -> GameRow:
+    rules = registry.find(kind)
+    return GameRow(
+        kind=rules.key,
+        status=Status.LOBBY,
+        options=read_options(rules.options, limits.checked_text(options), any_content=True),
+        schedule=str(read_schedule(schedule) if schedule else DEFAULT),
+        imported=position is not None,
+        position=msgspec.json.encode(position) if position else None,
+        version=1,
+    )
+
+
+async def require_room(session: AsyncSession, server: int, channel: int) -> None:
+    live = GameRow.status.in_((Status.LOBBY, Status.RUNNING))
+    status = await session.scalar(select(GameRow.status).where(live, GameRow.channel_id == channel))
+    if status == Status.LOBBY:
+        raise Refusal("This channel already has a lobby or a challenge. /game status shows it, with a way to close it.")
+    if status:
+        raise Refusal("This channel already has a game. Start yours in another channel, or in a thread.")
+    if (
+        await session.scalar(select(func.count()).where(live, GameRow.server_id == server)) or 0
+    ) >= limits.GAMES_A_SERVER:
+        raise Refusal(f"This server has {limits.GAMES_A_SERVER} games going, which is the limit. Finish one first.")
+
+
+def require_lobby(game: Snapshot, advice: str = "") -> Snapshot:
+    if game.status is Status.RUNNING:
+        raise Refusal(f"This game has already started. {advice}".strip())
+    if game.status is not Status.LOBBY:
+        game.require_open(Caller())
+    return game
+
+
+def _open_lobby(change: Change, advice: str = "") -> Snapshot:
+    game = require_lobby(change.snapshot(), advice)
+    if game.challenge:
+        raise Refusal("This game is a challenge, and its seats are spoken for. /game status has its buttons.")
+    return game

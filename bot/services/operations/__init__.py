@@ -1,0 +1,1 @@
+"""What the bot's host needs: backups, erasure, shards and health."""

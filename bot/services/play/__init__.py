@@ -1,0 +1,1 @@
+"""A running game: its orders, its phases and its seats."""

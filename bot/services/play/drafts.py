@@ -1,0 +1,72 @@
+"""Storing a seat's draft, and checking the drafts again when the state has changed under them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from bot.engine.receipts import Receipt, Refused
+from bot.services.delivery.posts import Post
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Change
+
+
+def without(orders: Sequence[Any], others: Sequence[Any]) -> list[Any]:
+    return list((Counter(orders) - Counter(others)).elements())
+
+
+def store_draft(change: Change, game: Snapshot, seat: int, receipt: Receipt[Any], text: str) -> bool:
+    """Whether the receipt changed anything."""
+    before = game.drafts[seat]
+    ready = before.ready if receipt.ready is None else receipt.ready
+    if receipt.draft == list(before.orders) and ready == before.ready:
+        return False
+    row = change.draft(seat)
+    row.orders, row.ready = game.rules.encode_orders(receipt.draft), ready
+    change.journal("orders", seat=seat, text=text, draft=msgspec.Raw(row.orders), ready=ready)
+    if not game.phase.secret:
+        _declare(change, game, change.snapshot(), seat)
+    return True
+
+
+def _declare(change: Change, before: Snapshot, after: Snapshot, seat: int) -> None:
+    """Open orders are public as they are given, and whoever they affect is told."""
+    old, new = before.sentences(seat), after.sentences(seat)
+    lines = [*(f"Cancelled: {sentence}" for sentence in without(old, new)), *without(new, old)]
+    if not lines:
+        return
+    change.announce(f"Orders of {after.sides[seat].name}", lines)
+    for other in after.phase.playing:
+        if other != seat and (news := without(after.warnings(other), before.warnings(other))):
+            change.draft(other).ready = False  # They must have the chance to answer it.
+            change.announce(
+                f"A warning for {after.sides[other].name}", [*news, "Say Ready when you have seen this."], [other]
+            )
+
+
+def check_again(change: Change) -> None:
+    playing = change.snapshot().phase.playing
+    for seat, row in change.drafts.items():
+        if seat not in playing:
+            row.orders, row.ready, row.offers_draw = b"[]", False, False
+    game = change.snapshot()
+    for seat in playing:
+        if not (sentences := game.sentences(seat)):
+            continue
+        receipt = game.rules.read(game.view(seat), [], "\n".join(sentences))
+        if receipt.draft == game.drafts[seat].orders:
+            continue
+        dropped = [*receipt.refused, *(Refused(text, "It no longer means anything.") for text in receipt.ignored)]
+        row = change.draft(seat)
+        row.orders, row.ready = game.rules.encode_orders(receipt.draft), False
+        change.journal("recheck", seat=seat, draft=msgspec.Raw(row.orders), dropped=dropped)
+        report_dropped(change, game, seat, dropped)
+
+
+def report_dropped(change: Change, game: Snapshot, seat: int, dropped: Sequence[Refused]) -> None:
+    row = change.draft(seat)
+    row.dropped = [*row.dropped, *map(list, dropped)]
+    lines = (*(f"{text}: {reason}" for text, reason in dropped), "The rest of your draft stands.")
+    title = f"{game.sides[seat].name}: some of your orders for {game.phase.title} are no longer legal"
+    change.post(Post("notice", title, lines, private_to=seat))

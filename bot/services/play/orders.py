@@ -1,0 +1,223 @@
+"""What a player does: send orders, say Ready, offer a draw."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import msgspec
+from sqlalchemy import update
+
+from bot.engine.errors import Refusal
+from bot.engine.events import Event
+from bot.engine.receipts import Receipt, Refused
+from bot.services import limits
+from bot.services.caller import Caller
+from bot.services.clock.ticker import Turns
+from bot.services.computers import endings
+from bot.services.errors import OutOfTurn
+from bot.services.gm import powers
+from bot.services.gm.powers import Act, Power
+from bot.services.play import draws, live, news, proposals, vacancies
+from bot.services.play.messages import Message, record
+from bot.services.play.proposals import Heard
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Change, Store
+from bot.services.store.values import Pause, Proposal
+from models.tables import RequestRow
+
+_Words = tuple[list[str], list[str], list[Refused], list[str], list[str]]
+_BRIEF = 100
+_KEPT = msgspec.json.Decoder(tuple[int, int, int, _Words, msgspec.Raw, list[Event]])
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A receipt, with orders as their canonical sentences."""
+
+    seat: int
+    game: Snapshot
+    """As the message left it, before any resolution: it has the seat's draft, budget and warnings."""
+    resolved: bool = False
+    """Whether the phase is over: this was the last Ready, or a live order has ended the game."""
+    accepted: Sequence[str] = ()
+    cancelled: Sequence[str] = ()
+    refused: Sequence[Refused] = ()
+    ignored: Sequence[str] = ()
+    notes: Sequence[str] = ()
+    orders: Sequence[Any] = ()
+    """What was accepted, as the game's own orders."""
+    events: Sequence[Event] = ()
+    """What live orders did, as far as the seat may know."""
+    proposal: Proposal | None = None
+    """What the message would do, if its sender confirmed it. It has done nothing."""
+    ready_held: bool = False
+    """It said Ready, and must first say what becomes of the seat's proposal."""
+    understood: bool = True
+    """False for mere talk."""
+
+
+class Orders:
+    def __init__(self, store: Store, turns: Turns) -> None:
+        self._store = store
+        self._turns = turns
+
+    async def send(
+        self,
+        game_id: int,
+        caller: Caller,
+        text: str,
+        *,
+        replace: bool = False,
+        keep: bool = False,
+        dice: Sequence[int] = (),
+    ) -> Answer:
+        """Adds to the caller's draft, or replaces it. In a live phase the orders are carried out.
+
+        With `keep`, the receipt can be had again from `kept`. `dice` are for the resolution, if this brings it about.
+        """
+        text = limits.checked_text(text)
+        events: Sequence[Event] = ()
+        async with self._moving(game_id, caller) as (change, game, seat):
+            if held := _overlooks_proposal(game, caller, seat) and _only_says_done(game, seat, text):
+                receipt = Receipt(list(game.drafts[seat].orders))
+            else:
+                receipt, events = await Message(change, seat, text, replace=replace).take()
+            after = change.conclude()
+            if keep:
+                words = _in_words(game, receipt)
+                kept = msgspec.json.encode((game.id, game.phase_id, seat, words, receipt.accepted, events))
+                await change.session.execute(update(RequestRow).filter_by(id=caller.request).values(receipt=kept))
+        return Answer(seat, after, ready_held=True) if held else await self._answer(after, seat, receipt, dice, events)
+
+    async def send_for(self, game_id: int, caller: Caller, name: str, text: str, reason: str = "") -> Answer:
+        """A GM gives, changes or, with no text, only looks at a seat's orders."""
+        text = limits.checked_text(text)
+        async with self._store.changing(game_id, caller) as change:
+            game = change.as_gm()
+            seat = game.player(Caller(seat=game.seat_named(name)))
+            side = game.sides[seat].name
+            if text.strip() and not game.may_act(seat):
+                raise OutOfTurn(f"{side} can give no orders now: {game.whose_turn}.")
+            if game.seat_of(caller) != seat:
+                if text.strip():
+                    await powers.require(change, Act(Power.ORDERS, f"see and change {side}'s orders", [seat]), reason)
+                    if game.has_secrets:
+                        powers.announce_look(change, f"the orders of {side}", reason)
+                elif game.has_secrets:
+                    await powers.look(change, f"the orders of {side}", reason)
+            if not text.strip():
+                given = await live.given(change, seat) if game.phase.live else []
+                return Answer(seat, game, notes=[f"Given in this round: {'; '.join(given)}."] if given else [])
+            receipt, events = await Message(change, seat, text, gm_reason=limits.checked_reason(reason)).take()
+            after = change.conclude()
+        return await self._answer(after, seat, receipt, events=events)
+
+    async def mover(self, game: Snapshot, caller: Caller) -> int:
+        """The caller's seat, if it may give orders now. Trying out of turn still shows that a player is there."""
+        try:
+            return game.mover(caller)
+        except OutOfTurn:
+            if not game.seats[game.player(caller)].computer:  # Only an order takes a seat back, and not a look.
+                await self._note_presence(game, caller)
+            raise
+
+    async def catch_up(self, game: Snapshot, seat: int | None) -> list[Event]:
+        """What has happened to a seat since its player last looked. Show it to them: it is given only once."""
+        if seat is None or not game.seats[seat].has_news:
+            return []
+        async with self._store.changing(game.id, Caller()) as change:
+            return news.take(change.seat(seat))
+
+    async def kept(self, game_id: int, caller: Caller, request: int) -> Answer:
+        """The receipt of an earlier message, with the game as it is now."""
+        async with self._store.database.reading() as session:
+            game = (await self._store.load(session, game_id, caller)).snapshot()
+            row = await session.get(RequestRow, request)
+        if row is None or row.receipt is None:
+            raise Refusal("That receipt is no longer kept. /orders shows your draft.")
+        its_game, phase, seat, words, orders, events = _KEPT.decode(row.receipt)
+        if (its_game, seat) != (game.id, game.seat_of(caller)):
+            raise Refusal("That receipt is another player's. /orders shows your own draft.")
+        resolved = phase != game.phase_id or game.outcome is not None
+        return Answer(seat, game, resolved, *words, game.rules.decode_orders(bytes(orders)), events)
+
+    async def was_handled(self, request: int) -> bool:
+        async with self._store.database.reading() as session:
+            return await session.get(RequestRow, request) is not None
+
+    async def cancel(self, game_id: int, caller: Caller, sentence: str) -> Answer:
+        """Removes an order by its sentence, which unlike its number cannot have shifted since a menu showed it."""
+        async with self._moving(game_id, caller) as (change, game, seat):
+            if sentence not in game.sentences(seat):
+                raise Refusal(live.NO_DRAFT if game.phase.live else "That order is no longer in your draft.")
+            text = f"cancel {game.sentences(seat).index(sentence) + 1}"
+            receipt, _ = await Message(change, seat, text).take()
+            after = change.conclude()
+        return await self._answer(after, seat, receipt)
+
+    async def ready(
+        self, game_id: int, caller: Caller, ready: bool = True, *, sure: bool = False, dice: Sequence[int] = ()
+    ) -> Answer:
+        """With `sure`, a proposal that is still waiting lapses."""
+        async with self._moving(game_id, caller) as (change, game, seat):
+            if ready and not sure and _overlooks_proposal(game, caller, seat):
+                return Answer(seat, game, ready_held=True)
+            lapsed = proposals.withdraw(change, seat, as_gm=False) if ready else None
+            receipt = Receipt(list(game.drafts[seat].orders), ready=ready)
+            receipt.notes += Heard("", lapsed=lapsed).notes(receipt)
+            record(change, game, seat, receipt, "")
+            after = change.conclude()
+        return await self._answer(after, seat, receipt, dice)
+
+    async def offer_draw(self, game_id: int, caller: Caller, offer: bool = True) -> Snapshot:
+        async with self._store.changing(game_id, caller) as change:
+            seat = change.snapshot().person(caller)
+            await (endings.offer_draw(change, seat) if offer else draws.offer(change, seat, False))
+            return change.conclude()
+
+    @asynccontextmanager
+    async def _moving(self, game_id: int, caller: Caller) -> AsyncIterator[tuple[Change, Snapshot, int]]:
+        try:
+            async with self._store.changing(game_id, caller) as change:
+                game = change.snapshot()
+                game.person(caller)
+                yield change, game, game.mover(caller)
+        except OutOfTurn as refusal:
+            await self._note_presence(game, caller)
+            if game.seats[game.player(caller)].computer:
+                raise OutOfTurn(f"{refusal.reason} You have your seat back from the computer.") from None
+            raise
+
+    async def _note_presence(self, game: Snapshot, caller: Caller) -> None:
+        held = game.seats[game.player(caller)]
+        if held.offered_until or held.computer or game.paused is Pause.IDLE:
+            async with self._store.changing(game.id, caller) as change:
+                game = change.snapshot()
+                vacancies.turn_up(change, game.player(caller))
+                change.conclude()
+
+    async def _answer(
+        self, game: Snapshot, seat: int, receipt: Receipt[Any], dice: Sequence[int] = (), events: Sequence[Event] = ()
+    ) -> Answer:
+        resolved = game.outcome is not None or (await self._turns.follow_up(game, dice)).phase_id != game.phase_id
+        proposal = game.proposals[-1] if receipt.proposed else None
+        words, understood = _in_words(game, receipt), receipt.asks_anything
+        return Answer(seat, game, resolved, *words, receipt.accepted, events, proposal, understood=understood)
+
+
+def _overlooks_proposal(game: Snapshot, caller: Caller, seat: int) -> bool:
+    """Whether Ready would leave orders unconfirmed. A script at the table cannot be asked."""
+    waiting = game.proposal(seat)
+    return caller.user is not None and waiting is not None and waiting.sentences != [proposals.DONE]
+
+
+def _only_says_done(game: Snapshot, seat: int, text: str) -> bool:
+    reading = game.rules.read(game.view(seat), game.drafts[seat].orders, text if len(text) < _BRIEF else "")
+    return bool(reading.ready) and not (reading.doubts or replace(reading, ready=None).asks_anything)
+
+
+def _in_words(game: Snapshot, receipt: Receipt[Any]) -> _Words:
+    accepted = [game.rules.sentence(order) for order in receipt.accepted]
+    cancelled = [game.rules.sentence(order) for order in receipt.cancelled]
+    return accepted, cancelled, receipt.refused, receipt.ignored, receipt.notes

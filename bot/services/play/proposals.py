@@ -1,0 +1,119 @@
+"""A message that is not exact changes nothing. Its likely meaning waits for its sender to confirm it."""
+
+import re
+import secrets
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from bot.engine.errors import Refusal
+from bot.engine.prose import listed, quoted
+from bot.engine.receipts import Receipt
+from bot.services.store.transactions import Change
+from bot.services.store.values import Proposal
+
+DONE = "Done"
+_ID = r"(?: (?P<id>[0-9a-f]{8}))?"
+"""A button names its proposal, so that an old one cannot confirm a newer."""
+_YES = re.compile(rf"(?:confirm|confirmed|yes)(?:,? confirm)?{_ID}(?:,? (?:please|thanks))?(?P<done>[,.]? done)?[.! ]*")
+_NO = re.compile(rf"(?:discard|no|nope|(?:cancel|scratch|forget|undo)(?: it| that)?|never ?mind|nvm){_ID}[.! ]*")
+_GONE = "That proposal has been settled, or has lapsed, so nothing was done."
+
+
+class Heard(NamedTuple):
+    """A message, in the light of what its sender had been asked to confirm."""
+
+    text: str
+    """If it confirms a proposal, that proposal's sentences."""
+    confirmed: Proposal | None = None
+    lapsed: Proposal | None = None
+    declined: bool = False
+
+    def notes(self, receipt: Receipt[Any] | None = None) -> list[str]:
+        """What became of a proposal that was not confirmed, but for what the new message has said again."""
+        said = [*map(str, receipt.accepted), *receipt.sentences, *receipt.proposed] if receipt else []
+        if receipt and self.lapsed:
+            said += [DONE] * bool(receipt.ready) + [*self.lapsed.cancels] * bool(receipt.cancelled)
+        if not (lost := [line for line in self.lapsed.sentences if line not in said] if self.lapsed else []):
+            return []
+        fate = "Discarded" if self.declined else "Never confirmed, so not carried out"
+        return [f"{fate}: {listed(map(quoted, lost), most=5)}."]
+
+
+def is_an_answer(text: str) -> bool:
+    return bool(_YES.fullmatch(_plain(text)) or _NO.fullmatch(_plain(text)))
+
+
+def hear(change: Change, seat: int | None, text: str, *, as_gm: bool) -> Heard:
+    """Whatever the message says, its sender's proposal goes. `seat` is None for a GM's edits."""
+    waiting = withdraw(change, seat, as_gm=as_gm)
+    yes, no = _YES.fullmatch(_plain(text)), _NO.fullmatch(_plain(text))
+    if (answer := yes or no) and answer["id"] and (waiting is None or waiting.id != answer["id"]):
+        raise Refusal(_GONE)
+    if not yes:
+        return Heard(text, lapsed=waiting, declined=bool(no and waiting))
+    if waiting is None or waiting.seat != seat:
+        raise Refusal("Nothing here is waiting for you to confirm it. A proposal lapses with your next message.")
+    if waiting.cancels != _cancels(change, seat, waiting.sentences):
+        raise Refusal("The draft has changed since, so its numbers may mean other orders. Say again what to cancel.")
+    return Heard("\n".join([*waiting.sentences, *([DONE] if yes["done"] else [])]), waiting)
+
+
+def withdraw(change: Change, seat: int | None, *, as_gm: bool) -> Proposal | None:
+    game = change.snapshot()
+    waiting = game.gm_proposal(change.caller) if as_gm else game.proposal(seat)
+    if waiting:
+        forget(change, lambda proposal: proposal == waiting)
+    return waiting
+
+
+def forget(change: Change, unwanted: Callable[[Proposal], bool]) -> None:
+    _store(change, [proposal for proposal in change.snapshot().proposals if not unwanted(proposal)])
+
+
+def propose(
+    change: Change, seat: int | None, reading: Receipt[Any], *, as_gm: bool, replaces: bool = False, reason: str = ""
+) -> Receipt[Any]:
+    """Keeps the likely meaning, if there is one. Returns the receipt of a message that has done nothing."""
+    game = change.snapshot()
+    draft = game.drafts[seat].orders if seat else []
+    if sentences := _meaning(reading, [] if replaces else draft) if seat else reading.accepted:
+        cancels = _cancels(change, seat, sentences)
+        new = Proposal(secrets.token_hex(4), change.caller.user, as_gm, seat, sentences, cancels, replaces, reason)
+        _store(change, [*game.proposals, new])
+    refused = [text for text, _ in reading.refused]
+    left_over = [words for words in reading.doubts if not any(words in text for text in refused)]
+    return Receipt(list(draft), refused=reading.refused, ignored=left_over, notes=reading.notes, proposed=sentences)
+
+
+def _meaning(reading: Receipt[Any], draft: Sequence[Any]) -> list[str]:
+    kept, cancels = reading.draft[: len(reading.draft) - len(reading.accepted)], []
+    for number, order in enumerate(draft, 1):
+        if kept[:1] == [order]:
+            kept.pop(0)
+        else:
+            cancels.append(f"Cancel {number}")
+    stops = [f"Cancel every turn {number}" for number in reading.stop_standing or ()]
+    return [
+        *cancels,
+        *(["Cancel every turn"] if reading.stop_standing == [] else stops),
+        *reading.sentences,
+        *(["Repeat last turn"] if reading.repeat else []),
+        *([DONE] if reading.ready else ["Not ready"] if reading.ready is False and not cancels else []),
+    ]
+
+
+def _cancels(change: Change, seat: int | None, sentences: Sequence[str]) -> dict[str, str]:
+    game = change.snapshot()
+    lists = {"Cancel": game.sentences(seat), "Cancel every turn": game.seats[seat].standing} if seat else {}
+    orders = {f"{verb} {number}": order for verb, held in lists.items() for number, order in enumerate(held, 1)}
+    return {sentence: orders[sentence] for sentence in sentences if sentence in orders}
+
+
+def _store(change: Change, proposals: Sequence[Proposal]) -> None:
+    change.game.proposals = msgspec.json.encode(proposals) if proposals else None
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().split()).strip("*_`")

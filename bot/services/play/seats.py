@@ -1,0 +1,251 @@
+"""Who sits where in a running game: resigning, substitutes, and the GM's say over both."""
+
+from typing import Any
+
+import msgspec
+from sqlalchemy import select
+
+from bot.engine.errors import Refusal
+from bot.engine.receipts import Receipt
+from bot.services.caller import Caller
+from bot.services.clock.ticker import Turns
+from bot.services.computers.endings import only_computers
+from bot.services.delivery.posts import Button, Post, public
+from bot.services.gm import powers
+from bot.services.gm.powers import Act, Power
+from bot.services.play import every_turn, proposals, vacancies
+from bot.services.play.drafts import store_draft
+from bot.services.play.news import tell_secrets
+from bot.services.play.phases import draw_if_agreed, last_phase, replace_state
+from bot.services.press.inbox import change_hands
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.transactions import Change, Store
+from bot.services.store.values import Mark, Status
+from models.tables import JournalRow, PhaseRow, SeatRow
+
+
+class _Withdrawal(msgspec.Struct):
+    seat: int
+    before: msgspec.Raw
+    state_version: int
+
+
+class Seats:
+    def __init__(self, store: Store, turns: Turns) -> None:
+        self._store = store
+        self._turns = turns
+
+    async def resign(self, game_id: int, caller: Caller) -> Snapshot:
+        """The player leaves at once. Their side has no orders while it is on offer, unless that `concedes`."""
+        async with self._store.changing(game_id, caller) as change:
+            game = change.snapshot()
+            seat = game.person(caller)
+            if concedes(game, seat):
+                await vacancies.withdraw(change, seat, f"{game.sides[seat].name} ({caller.name}) has resigned")
+            else:
+                _vacate(change.seat(seat))
+                change.seat(seat).computer, change.draft(seat).offers_draw = None, False
+                every_turn.store(change, seat, [])
+                store_draft(change, game, seat, Receipt([], ready=False), "")
+                proposals.forget(change, lambda proposal: proposal.seat == seat)
+                vacancies.offer(change, seat, "has resigned")
+                await draw_if_agreed(change)
+            game = change.conclude()
+        return await self._turns.follow_up(game)
+
+    async def take(self, game_id: int, caller: Caller, seat: int | None = None) -> Snapshot:
+        """A substitute takes a seat that is on offer."""
+        async with self._store.changing(game_id, caller) as change:
+            game = change.snapshot()
+            game.require_open(caller)
+            if not game.offered or seat not in (None, *game.offered):
+                raise Refusal(
+                    "That seat is no longer on offer."
+                    if seat
+                    else "This game has already started, and no seat is on offer."
+                )
+            seat = seat or (own if (own := game.seat_of(caller)) in game.offered else None) or game.offered[0]
+            if game.seat_of(caller) == seat:
+                vacancies.keep_seat(change, seat)
+            else:
+                await _seat(change, seat, caller.user, caller.name)
+                change.journal("seat", what="taken", seat=seat, player=caller.name)
+                change.post(_welcome(f"{caller.name} has taken over {game.sides[seat].name}", seat))
+            return change.conclude()
+
+    async def claim_win(self, game_id: int, caller: Caller) -> Snapshot:
+        """The last player left need not wait for substitutes."""
+        async with self._store.changing(game_id, caller) as change:
+            game = change.snapshot()
+            seat = game.player(caller)
+            if game.people != [seat] or game.manned != [seat]:
+                raise Refusal("You can claim the win only when every other seat is on offer to a substitute.")
+            change.announce(f"{game.sides[seat].name} claims the win")
+            for other in game.offered:
+                if change.game.status == Status.RUNNING:
+                    await vacancies.withdraw(change, other)
+            return change.conclude()
+
+    async def replace(
+        self, game_id: int, caller: Caller, name: str, user: int | None, player: str, reason: str = ""
+    ) -> Snapshot:
+        async with self._store.changing(game_id, caller) as change:
+            game = change.as_gm()
+            seat = playing_seat(game, name)
+            _require_free(change, seat, user, player)
+            words = f"give {game.sides[seat].name} to {player}"
+            await powers.require(change, Act(Power.REPLACE, words, [str(seat), user, player]), reason)
+            await _seat(change, seat, user, player)
+            title = f"{caller.name} gave {game.sides[seat].name} to {player}, in place of {game.seats[seat].player}"
+            ousted = seat not in game.offered and game.seat_of(caller) != seat
+            change.override("replace", reason, _welcome(title, seat), seat=seat, player=player, ousted=ousted)
+            return change.conclude()
+
+    async def remove(self, game_id: int, caller: Caller, name: str, reason: str = "") -> Snapshot:
+        """Withdraws a side at once, or takes a player out of a lobby."""
+        async with self._store.changing(game_id, caller) as change:
+            game = change.as_gm(lobby_too=True)
+            seat = game.seat_named(name) if game.status is Status.LOBBY else playing_seat(game, name)
+            if game.status is not Status.LOBBY:
+                words = f"remove {game.sides[seat].name}"
+                act = Act(Power.REMOVE, words, [str(seat)], question=_removal_question(game, seat))
+                await powers.require(change, act, reason)
+            post = Post("notice", f"{caller.name} removed {game.seats[seat].player} from the game")
+            change.override("remove", reason, post, seat=seat)
+            if game.status is Status.LOBBY:
+                change.mark(game.seats[seat].user, Mark.REMOVED)
+                await change.session.delete(change.seat(seat))
+                change.seats.remove(change.seat(seat))
+            else:
+                await vacancies.withdraw(change, seat)
+            game = change.conclude()
+        return await self._turns.follow_up(game)
+
+    async def add_back(
+        self, game_id: int, caller: Caller, name: str, user: int | None = None, player: str = "", reason: str = ""
+    ) -> Snapshot:
+        """Brings back a side that was withdrawn, with its last player unless another is named.
+
+        In a lobby, it lets a player who was removed join again.
+        """
+        async with self._store.changing(game_id, caller) as change:
+            game = change.as_gm(lobby_too=True)
+            if game.status is Status.LOBBY:
+                return _readmit(change, user, player, reason)
+            seat, rules = game.seat_named(name), game.rules
+            if seat in game.phase.playing:
+                raise Refusal(f"{game.sides[seat].name} is still in the game. To change its player, use /gm replace.")
+            earlier = await _before_withdrawal(change, game, seat)
+            state, events = rules.reinstate(game.state, earlier, seat)
+            if changes_hands := player and (user is None or user != game.seats[seat].user):
+                _require_free(change, seat, user, player)
+            elif game.marked(game.seats[seat].user, Mark.SAW_SECRETS) and not game.trusts_gm:
+                raise Refusal(f"{game.seats[seat].person} has seen this game's secrets. Name another player.")
+            words = f"add back {game.sides[seat].name}{f', played by {player}' if changes_hands else ''}"
+            await powers.require(change, Act(Power.ADD_BACK, words, [str(seat), user, player]), reason)
+            if changes_hands:
+                await _seat(change, seat, user, player)
+            title = f"{caller.name} added back {game.sides[seat].name} ({change.seat(seat).player})"
+            post = Post(
+                "notice", title, ("Its draft is empty.",), events=public(events), pings=(seat,), buttons=_ORDERS
+            )
+            change.override("add back", reason, post, seat=seat, player=change.seat(seat).player)
+            change.journal(
+                "reinstatement",
+                seat=seat,
+                events=events,
+                earlier=msgspec.Raw(rules.encode_state(earlier)),
+                state_version=rules.state_version,
+                rules_version=rules.rules_version,
+            )
+            tell_secrets(change, events)
+            await replace_state(change, state)
+            vacancies.offer_if_empty(change)
+            return change.conclude()
+
+
+_ORDERS = (Button("Give orders", "orders"),)
+
+
+def concedes(game: Snapshot, seat: int) -> bool:
+    """Whether resigning ends the game. Nobody waits days for a substitute in a duel, or against computers."""
+    return (game.rules.brisk and len(game.phase.playing) == 2) or only_computers(game, leaving=seat)
+
+
+def playing_seat(game: Snapshot, name: str) -> int:
+    seat = game.seat_named(name)
+    if seat not in game.phase.playing:
+        raise Refusal(
+            f"{game.sides[seat].name} is out of the game. /gm addback can bring back a side that was withdrawn."
+        )
+    return seat
+
+
+def _removal_question(game: Snapshot, seat: int) -> str:
+    ends = game.rules.phase(game.rules.withdraw(game.state, seat)[0]).outcome or only_computers(game, leaving=seat)
+    others = [other for other in game.deciding if other != seat]
+    ends = ends or all(game.drafts[other].offers_draw for other in others)
+    then = powers.ending_question(game) if ends else "Its draft is dropped. /gm addback can bring the side back."
+    return f"Remove {game.sides[seat].name} ({game.seats[seat].player}) from the game? {then}"
+
+
+def _readmit(change: Change, user: int | None, player: str, reason: str) -> Snapshot:
+    if not change.snapshot().marked(user, Mark.REMOVED):
+        raise Refusal("This game has not started. To let someone whom you removed join again, name them as the player.")
+    change.mark(user, Mark.REMOVED, on=False)
+    change.know(user, player)
+    change.override("readmit", reason, Post("notice", f"{change.caller.name} lets {player} join again"), player=player)
+    return change.snapshot()
+
+
+def _require_free(change: Change, seat: int, user: int | None, player: str) -> None:
+    """Whoever has seen another side's secrets, or the referee's, cannot take a seat."""
+    game = change.snapshot()
+    for other in change.seats if user else ():
+        playing, side = other.number in game.phase.playing, game.sides[other.number].name
+        if other.user_id == user and playing:
+            raise Refusal(f"{player} has a seat in this game already.")
+        if user in (other.user_id, *other.former_users) and other.number != seat and (playing or game.rules.fog):
+            why = "which is still in this game" if playing else "and knows what lies under its part of the fog"
+            raise Refusal(f"{player} has played {side}, {why}.")
+    if game.marked(user, Mark.PLAYED) or (game.marked(user, Mark.SAW_SECRETS) and not game.trusts_gm):
+        raise Refusal(f"{player} has seen this game's secrets, and so cannot take a seat in it.")
+
+
+async def _seat(change: Change, seat: int, user: int | None, player: str) -> None:
+    """Access follows the seat's row, so the old player has none from here on, whatever buttons they still see."""
+    _require_free(change, seat, user, player)
+    for other in change.seats:
+        if other.number == seat or (user and other.user_id == user):  # A player who is out may stand in.
+            _vacate(other)
+    await change.session.flush()
+    await change_hands(change, seat)
+    proposals.forget(change, lambda proposal: proposal.seat == seat)
+    row = change.seat(seat)
+    row.user_id, row.player, row.offered_until, row.missed = user, player, None, 0
+    row.computer = None
+    change.draft(seat).ready = change.draft(seat).offers_draw = False
+
+
+def _vacate(row: SeatRow) -> None:
+    if row.user_id:
+        row.former_users, row.user_id = [*row.former_users, row.user_id], None
+
+
+def _welcome(title: str, seat: int) -> Post:
+    return Post("notice", title, ("The seat's draft is as it was left: check it.",), pings=(seat,), buttons=_ORDERS)
+
+
+async def _before_withdrawal(change: Change, game: Snapshot, seat: int) -> Any:
+    """The side left in the phase after the last one that it played, or in an undone opening of that same phase."""
+    last_played = await last_phase(change, lambda phase: seat in phase.playing)
+    query = (
+        select(JournalRow.entry)
+        .join(PhaseRow, PhaseRow.id == JournalRow.phase_id)
+        .where(JournalRow.game_id == game.id, JournalRow.kind == "withdrawal")
+        .where(PhaseRow.parent_id == (last_played.id if last_played else None))
+    )
+    for entry in await change.session.scalars(query.order_by(JournalRow.id.desc())):
+        if (found := msgspec.json.decode(entry, type=_Withdrawal)).seat == seat:
+            return game.rules.decode_state(bytes(found.before), found.state_version)
+    raise Refusal(f"{game.sides[seat].name} was beaten, not withdrawn. Only /gm undo can bring it back.")

@@ -1,0 +1,78 @@
+"""A seat whose player has gone: it is offered to a substitute before it is withdrawn."""
+
+import msgspec
+
+from bot.services.clock import deadlines
+from bot.services.clock.schedule import duration_text
+from bot.services.computers import endings, seating
+from bot.services.delivery.posts import Button, Post, public
+from bot.services.play.news import tell_secrets
+from bot.services.play.phases import draw_if_agreed, replace_state
+from bot.services.store.transactions import Change
+from bot.services.store.values import Computer, Pause
+
+MISSES_ALLOWED = 3
+
+
+def offer(change: Change, seat: int, why: str) -> None:
+    row = change.seat(seat)
+    row.offered_until = deadlines.offer_ends(change)
+    change.journal("seat", what="offered", seat=seat, player=row.player)
+    game = change.snapshot()
+    side, time = game.sides[seat].name, duration_text(row.offered_until - change.now)
+    lines = [f"Anyone who is not playing may take over {side}. If nobody does within {time}, it is withdrawn."]
+    buttons = [Button(f"Take over {side}", "take", str(seat)), Button("Let a computer play it", "stand-in", str(seat))]
+    pings = [seat] if row.user_id else []
+    if row.user_id:
+        lines.append(f"{row.player} keeps the seat by giving an order or saying Ready.")
+    lines.append(f"{f'{row.player} or the' if row.user_id else 'The'} GM can let a computer play it instead.")
+    if len(game.manned) == 1 and game.people:
+        lines.append(f"{game.sides[game.manned[0]].name} may claim the win instead of waiting.")
+        buttons.append(Button("Claim the win", "claim"))
+        pings += game.manned
+    title = f"{side} ({row.player}) {why}"
+    change.post(Post("notice", title, tuple(lines), pings=tuple(pings), users=game.gms, buttons=tuple(buttons)))
+
+
+def offer_if_empty(change: Change) -> None:
+    """A seat that comes back into the game may have lost its player meanwhile."""
+    game = change.snapshot()
+    for seat in game.people if game.channel else ():
+        if game.seats[seat].user is None:
+            offer(change, seat, "has no player")
+
+
+def keep_seat(change: Change, seat: int) -> None:
+    """Its player has turned up."""
+    row = change.seat(seat)
+    row.missed = 0
+    if row.computer == Computer.STAND_IN:
+        seating.stand_down(change, seat)
+        change.announce(f"{row.player} is back, and takes {change.snapshot().sides[seat].name} from the computer")
+    if row.offered_until:
+        row.offered_until = None
+        change.journal("seat", what="kept", seat=seat, player=row.player)
+        change.announce(f"{row.player} is back, and keeps {change.snapshot().sides[seat].name}")
+
+
+def turn_up(change: Change, seat: int) -> None:
+    """Any word from a player keeps their seat, and wakes a game that has paused itself."""
+    keep_seat(change, seat)
+    if change.game.paused == Pause.IDLE:
+        deadlines.resume(change)
+        title = f"{change.snapshot().sides[seat].name} is playing, so the game goes on"
+        change.post(deadlines.deadline_post(change, title))
+
+
+async def withdraw(change: Change, seat: int, title: str = "") -> None:
+    game = change.snapshot()
+    state, events = game.rules.withdraw(game.state, seat)
+    before = msgspec.Raw(game.rules.encode_state(game.state))
+    versions = {"state_version": game.rules.state_version, "rules_version": game.rules.rules_version}
+    change.journal("withdrawal", seat=seat, events=events, before=before, **versions)
+    change.seat(seat).offered_until, change.seat(seat).missed = None, 0
+    change.post(Post("notice", title or f"{game.sides[seat].name} is withdrawn", events=public(events)))
+    tell_secrets(change, events)
+    await replace_state(change, state)
+    await draw_if_agreed(change)
+    await endings.end_if_deserted(change, game)

@@ -1,0 +1,1 @@
+"""A stored game: reading it as a snapshot, and changing it in a transaction."""

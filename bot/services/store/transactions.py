@@ -1,0 +1,261 @@
+"""Loading a game, and changing it in one transaction."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import msgspec
+from sqlalchemy import bindparam, select
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from bot.engine.errors import Refusal
+from bot.games import registry
+from bot.services import limits
+from bot.services.caller import Caller
+from bot.services.clock.due_times import Mirror
+from bot.services.computers import timing
+from bot.services.delivery.posts import Lane, Post
+from bot.services.disk import is_disk_full
+from bot.services.errors import Postponed, Repeated
+from bot.services.library import copies
+from bot.services.library.supplies import Brought
+from bot.services.operations.shards import Shards
+from bot.services.store.journal import chained
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.values import Computer, Mark, Status
+from models.database import Database
+from models.tables import DraftRow, GameRow, JournalRow, MemoRow, OutboxRow, PhaseRow, RequestRow, SeatRow, ServerRow
+
+Clock = Callable[[], datetime]
+
+# Built once, since every order runs them.
+_ROWS = (
+    select(GameRow, PhaseRow, SeatRow, DraftRow, ServerRow.gm_role_id)
+    .select_from(GameRow)
+    .outerjoin(ServerRow, ServerRow.id == GameRow.server_id)
+    .outerjoin(PhaseRow, PhaseRow.id == GameRow.phase_id)
+    .outerjoin(SeatRow, SeatRow.game_id == GameRow.id)
+    .outerjoin(DraftRow, (DraftRow.phase_id == GameRow.phase_id) & (DraftRow.seat == SeatRow.number))
+)
+_GAME = _ROWS.where(GameRow.id == bindparam("game")).order_by(SeatRow.number)
+_GAMES = _ROWS.where(GameRow.id.in_(bindparam("games", expanding=True))).order_by(GameRow.id, SeatRow.number)
+
+
+class Change:
+    """A game's rows inside a transaction."""
+
+    def __init__(self, database: Database, session: AsyncSession, caller: Caller, now: datetime, game: GameRow) -> None:
+        self._database = database
+        self.session = session
+        self.caller = caller
+        self.now = now
+        self.game = game
+        self.phase: PhaseRow | None = None
+        self.seats: list[SeatRow] = []
+        self.drafts: dict[int, DraftRow] = {}
+        self.gm_role: int | None = None
+        self.brought: list[Brought] = []
+        """Only in a lobby."""
+        self.lanes: set[Lane] = set()
+        """Those that it has posted in."""
+
+    @property
+    def current_phase(self) -> PhaseRow:
+        assert self.phase, "A lobby has no phase"
+        return self.phase
+
+    def snapshot(self) -> Snapshot:
+        """The game as it stands, with the changes so far."""
+        return Snapshot(self._database, self.game, self.phase, self.seats, self.drafts, self.brought, self.gm_role)
+
+    def as_gm(self, *, lobby_too: bool = False) -> Snapshot:
+        """The game, if the caller is one of its GMs and it is running."""
+        game = self.snapshot()
+        game.require_gm(self.caller)
+        if not (lobby_too and game.status is Status.LOBBY):
+            game.require_open(self.caller)
+        return game
+
+    def seat(self, number: int) -> SeatRow:
+        return next(seat for seat in self.seats if seat.number == number)
+
+    def draft(self, seat: int) -> DraftRow:
+        if seat not in self.drafts:
+            self.drafts[seat] = DraftRow(
+                phase_id=self.game.phase_id, seat=seat, orders=b"[]", ready=False, offers_draw=False, dropped=[]
+            )
+            self.session.add(self.drafts[seat])
+        return self.drafts[seat]
+
+    def know(self, user: int | None, name: str) -> None:
+        """Notes a name that may be written into the game, so that it can be found when its user is erased."""
+        if user and name not in (names := self.game.names.get(str(user), [])):
+            self.game.names = {**self.game.names, str(user): [*names, name]}
+
+    def know_everyone(self) -> None:
+        self.know(self.caller.user, self.caller.name)
+        for seat in self.seats:
+            self.know(seat.user_id, seat.player)
+
+    def mark(self, user: int | None, mark: Mark, on: bool = True) -> None:
+        if user:
+            digest, marks = Mark.digest(self.game.id, user), self.game.marks
+            self.game.marks = {**marks, mark: [it for it in marks.get(mark, ()) if it != digest] + [digest] * on}
+
+    def journal(self, kind: str, **entry: Any) -> None:
+        document, fog = msgspec.json.encode(entry), registry.find(self.game.kind).fog
+        self.game.journal_hash = chained(self.game.journal_hash or "", kind, document, fog)
+        self.session.add(
+            JournalRow(
+                game_id=self.game.id,
+                phase_id=self.game.phase_id,
+                at=self.now,
+                user_id=self.caller.user,
+                kind=kind,
+                entry=document,
+            )
+        )
+
+    def post(self, post: Post, lane: Lane = Lane.POSTS) -> None:
+        if self.game.had_computer:
+            # A computer reads nothing. One that stands in spares its player all but the end, and what needs a press.
+            own = {seat.number for seat in self.seats if seat.computer == Computer.SEAT}
+            if post.private_to in own:
+                return
+            quiet = own if post.buttons else {seat.number for seat in self.seats if seat.computer}
+            post = msgspec.structs.replace(post, pings=tuple(seat for seat in post.pings if seat not in quiet))
+        document, nonce = msgspec.json.encode(post), secrets.token_hex(9)
+        self.session.add(
+            OutboxRow(game_id=self.game.id, post=document, lane=lane, nonce=nonce, parts_sent=0, created_at=self.now)
+        )
+        self.lanes.add(lane)
+
+    def announce(self, title: str, lines: Sequence[str] = (), pings: Sequence[int] = ()) -> None:
+        self.post(Post("notice", title, tuple(lines), pings=tuple(pings)))
+
+    def override(self, what: str, reason: str, post: Post, **details: Any) -> None:
+        """Journals and announces a GM's act that leaves the state alone."""
+        self.know(self.caller.user, self.caller.name)
+        self.journal("override", what=what, by=self.caller.name, reason=limits.checked_reason(reason), **details)
+        self.post(post.with_reason(reason))
+
+    def conclude(self) -> Snapshot:
+        """Notes when the clock must look at the game. Call it last, after any change to Ready or to the deadline."""
+        game = self.snapshot()
+        offers = (game.seats[seat].offered_until for seat in game.offered)
+        times = (self.now if game.resolves_now else None, self.game.deadline, self.game.remind_at, *offers)
+        ticking = game.status is Status.RUNNING and not game.paused
+        self.game.due_at = min(filter(None, times), default=None) if ticking else None
+        if self.game.had_computer:
+            self.game.computers_at = timing.due(game, self.phase.opened_at) if self.phase else None
+        return game
+
+
+class Store(Mirror):
+    def __init__(self, database: Database, clock: Clock, shards: Shards | None = None) -> None:
+        super().__init__(database, shards)
+        self.clock = clock
+        self.turned_away: dict[int, dict[int | None, datetime]] = {}
+        """By game, whom a full disk has refused and since when. Its deadline waits for them."""
+        self.disk_full_at: datetime | None = None
+        """When a full disk last refused a change, unless one has been stored since."""
+        self._request = database.insert(RequestRow).on_conflict_do_nothing()
+
+    def computers_due(self, game_id: int) -> bool:
+        return game_id in self.computers_at and self.computers_at[game_id] <= self.clock()
+
+    async def snapshot(self, game_id: int) -> Snapshot:
+        async with self.database.reading() as session:
+            return (await self.load(session, game_id, Caller())).snapshot()
+
+    @asynccontextmanager
+    async def changing(self, game_id: int, caller: Caller) -> AsyncIterator[Change]:
+        """An exception, and any refusal but a postponement, leaves everything as it was."""
+        postponed = None
+        try:
+            async with self.transaction(caller, game_id) as session:
+                change = await self.load(session, game_id, caller)
+                change.know_everyone()
+                try:
+                    yield change
+                except Postponed as refusal:
+                    postponed = refusal
+                if session.is_modified(change.game) or (change.phase and session.is_modified(change.phase)):
+                    change.game.version += 1
+                await self.commit(change)
+        except SQLAlchemyError as error:
+            if is_disk_full(error):
+                self.disk_full_at = self.clock()
+                self.turned_away.setdefault(game_id, {}).setdefault(caller.user, self.disk_full_at)
+            raise
+        self.disk_full_at = None
+        self.turned_away.get(game_id, {}).pop(caller.user, None)
+        if postponed:
+            raise postponed
+
+    async def change_together(self, game_ids: Sequence[int], work: Callable[[Change], Awaitable[None]]) -> None:
+        """Does the clock's work in each game, and stores all of it or none. One commit costs far less than several."""
+        async with self.database.writing(game=game_ids[0]) as session:
+            changes = await self._load_all(session, game_ids, Caller())
+            for change in changes:
+                change.know_everyone()
+                await work(change)
+                change.game.version += 1
+                await asyncio.sleep(0)  # Commands that only read need not wait for the rest.
+            await self.commit(*changes)
+
+    @asynccontextmanager
+    async def transaction(self, caller: Caller, game_id: int | None = None) -> AsyncIterator[AsyncSession]:
+        """The only writer of that game's server, or else of the caller's, or else of everything."""
+        async with self.database.writing(game=game_id, server=caller.server) as session:
+            if caller.request is not None:
+                connection = await session.connection()
+                if not (await connection.execute(self._request, {"id": caller.request, "at": self.clock()})).rowcount:
+                    raise Repeated
+            yield session
+
+    async def commit(self, *changes: Change) -> None:
+        """They are of one transaction."""
+        for change in changes[:1]:
+            await change.session.commit()
+        for change in changes:
+            if self.acts_for((game := change.game).server_id):
+                self._note(game.id, game.version, game.due_at, game.computers_at, Lane.POSTS in change.lanes)
+                if change.lanes - {Lane.POSTS} and self.on_other_lanes:
+                    self.on_other_lanes(game.id)
+
+    async def load(self, session: AsyncSession, game_id: int, caller: Caller) -> Change:
+        await self.database.include(session, game_id)
+        rows = (await session.execute(_GAME, {"game": game_id})).all() if 0 < game_id < 1 << 63 else []
+        if not rows:
+            raise Refusal(f"There is no game {game_id}.")
+        return await self._change_of(session, rows, caller)
+
+    async def _load_all(self, session: AsyncSession, game_ids: Sequence[int], caller: Caller) -> list[Change]:
+        for game_id in game_ids:
+            await self.database.include(session, game_id)
+        games = groupby(await session.execute(_GAMES, {"games": game_ids}), itemgetter(0))
+        return [await self._change_of(session, list(rows), caller) for _, rows in games]
+
+    async def _change_of(self, session: AsyncSession, rows: Sequence[Sequence[Any]], caller: Caller) -> Change:
+        change = Change(self.database, session, caller, self.clock(), rows[0][0])
+        change.phase, change.gm_role = rows[0][1], rows[0][4]
+        change.seats = [seat for _, _, seat, _, _ in rows if seat]
+        change.drafts = {draft.seat: draft for _, _, _, draft, _ in rows if draft}
+        if change.game.status == Status.LOBBY:
+            change.brought = await copies.summary(session, change.game.id)
+        return change
+
+    async def recall(self, name: str) -> str | None:
+        async with self.database.reading() as session:
+            return await session.scalar(select(MemoRow.value).where(MemoRow.name == name))
+
+    async def remember(self, name: str, value: str) -> None:
+        async with self.database.writing() as session:
+            await session.merge(MemoRow(name=name, value=value))

@@ -1,0 +1,44 @@
+"""Autocomplete for the options of a game's own subcommands."""
+
+from collections.abc import Callable, Coroutine, Iterable
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.engine.errors import Refusal
+from bot.services.caller import Caller
+from bot.services.store.snapshot import Snapshot
+from cogs.host import Host
+from cogs.ui.menus import matching, suggestions
+
+Names = Callable[[Any, Any, app_commands.Namespace], Iterable[str]]
+"""Given the player's view, their draft and the options filled in so far."""
+Completer = Callable[[discord.Interaction[Host], str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
+Source = Callable[[Snapshot, Caller, str, app_commands.Namespace], Iterable[str]]
+"""Given the game, who is typing, what they have typed, and the options filled in so far."""
+
+
+def completer(source: Source, key: str = "") -> Completer:
+    """Nothing is offered outside a game of that kind, by default the command's own, or if the source refuses."""
+
+    async def complete(interaction: discord.Interaction[Host], typed: str) -> list[app_commands.Choice[str]]:
+        assert interaction.command
+        cog = interaction.client.game_cogs[key or interaction.command.qualified_name.split()[0]]
+        try:
+            game = await cog.own_game(interaction)
+            return suggestions(source(game, Caller(interaction.user.id), typed, interaction.namespace))
+        except Refusal:
+            return []
+
+    return complete
+
+
+def offer(key: str, names: Names) -> Completer:
+    """The names that match what is typed. Anyone who has no seat is offered nothing."""
+
+    def source(game: Snapshot, caller: Caller, typed: str, given: app_commands.Namespace) -> Iterable[str]:
+        seat = game.player(caller)
+        return matching(typed, names(game.view(seat), game.drafts[seat].orders, given))
+
+    return completer(source, key)

@@ -1,0 +1,1 @@
+"""The commands with which any game is played."""

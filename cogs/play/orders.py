@@ -1,0 +1,183 @@
+"""/order, /orders and /ready, and the controls of a player's panel."""
+
+from dataclasses import replace
+
+import discord
+from discord import app_commands
+
+from bot.engine.errors import Refusal
+from bot.services.caller import Caller
+from bot.services.errors import Late
+from bot.services.play.live import NO_DRAFT
+from bot.services.play.orders import Answer
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.values import Status
+from cogs.host import Cog, Host, Press, control
+from cogs.play.panels import Panel
+from cogs.play.proposals import Proposals
+from cogs.replies import answer
+from cogs.ui import drafts, menus
+from cogs.ui.controls import FORM_LENGTH, form, tag
+from cogs.ui.messages import CAUTION, card
+from cogs.ui.text import length
+
+_ONLY_LOOKING = ("orders", "draft", "menu")
+"""In a live game these open the current round, whichever round they were made in."""
+
+
+class Orders(Cog):
+    @app_commands.command(description="Give orders in plain English")
+    @app_commands.describe(text="One order or several; or “cancel 2”, “cancel all” or “done”")
+    async def order(self, interaction: discord.Interaction, text: str) -> None:
+        game = await self.bot.heading_of(interaction)
+        result = await self.bot.game_cogs[game.kind].receive(game, self.bot.caller(interaction), text)
+        await self._show(interaction, result)
+
+    @order.autocomplete("text")
+    async def complete_order(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        finished, clause = menus.last_clause(typed)
+        try:
+            game = await self.bot.game_of(interaction)
+            choices = game.choices(game.mover(Caller(interaction.user.id)), finished)
+        except Refusal:
+            return []
+        # Enter picks the first suggestion, so that has to be the player's own words.
+        start = f"{finished.rstrip()} " if finished else ""
+        return menus.suggestions(
+            [typed.strip(), *(start + rest for rest in menus.matching(clause, menus.varied(choices)))]
+        )
+
+    @app_commands.command(description="See and change your orders, with a preview on the map")
+    async def orders(self, interaction: discord.Interaction) -> None:
+        game = await self.bot.game_of(interaction)
+        seat = await self.warroom.orders.mover(game, self.bot.caller(interaction))
+        await answer(interaction, await Panel(self.warroom, game, seat).top(with_map=True))
+
+    @app_commands.command(description="Finish your turn; it resolves once everyone has")
+    @app_commands.describe(undo="Take your Ready back")
+    async def ready(self, interaction: discord.Interaction, undo: bool = False) -> None:
+        game = await self.bot.game_of(interaction)
+        await self._show(interaction, await self.warroom.orders.ready(game.id, self.bot.caller(interaction), not undo))
+
+    @control("ready")
+    async def press_ready(self, press: Press) -> None:
+        game, seat = await self._player(press)
+        if not (sure := press.address.argument == "sure") and _throws_turn_away(game, seat):
+            question = f"You have given no orders, and {game.phase.title} would end at once. Pass it?"
+            label, address = f"{game.phase.finish} with no orders", press.address._replace(argument="sure")
+            await answer(press.interaction, drafts.second_look(game, question, label, address))
+        else:
+            await self._show(press.interaction, await self.warroom.orders.ready(game.id, press.caller, sure=sure))
+
+    @control("unready")
+    async def press_not_ready(self, press: Press) -> None:
+        await self._show(press.interaction, await self.warroom.orders.ready(press.address.game, press.caller, False))
+
+    @control("shortcut")
+    async def press_shortcut(self, press: Press) -> None:
+        game, _ = await self._player(press)
+        wanted, _, sure = press.address.argument.partition(" ")
+        shortcut = next((it for it in game.phase.shortcuts if tag(it.text) == wanted), None)
+        if shortcut is None:
+            raise Refusal("That button is no longer on offer. /orders has the current ones.")
+        if shortcut.question and not sure:
+            address = press.address._replace(argument=f"{wanted} sure")
+            await answer(press.interaction, drafts.second_look(game, shortcut.question, shortcut.label, address))
+        else:
+            await self._send(press, game, shortcut.text)
+
+    @control("orders")
+    async def press_orders(self, press: Press) -> None:
+        await answer(press.interaction, await Panel(self.warroom, *await self._player(press)).top(with_map=True))
+
+    @control("draft")
+    async def press_back(self, press: Press) -> None:
+        await answer(press.interaction, await Panel(self.warroom, *await self._player(press)).top())
+
+    @control("menu")
+    async def press_menu(self, press: Press) -> None:
+        wanted, _, page = press.address.argument.partition("/")
+        await self._follow(press, wanted, int(page or 0))
+
+    @control("pick")
+    async def pick(self, press: Press) -> None:
+        await self._follow(press, press.value, 0)
+
+    @control("remove")
+    async def press_remove(self, press: Press) -> None:
+        panel = Panel(self.warroom, *await self._player(press))
+        await answer(press.interaction, await panel.removal(int(press.address.argument.lstrip("/") or 0)))
+
+    @control("cancel")
+    async def pick_removal(self, press: Press) -> None:
+        game, seat = await self._player(press)
+        sentence = next((sentence for sentence in game.sentences(seat) if tag(sentence) == press.value), "")
+        await self._show(press.interaction, await self.warroom.orders.cancel(game.id, press.caller, sentence))
+
+    @control("edit")
+    async def press_edit(self, press: Press) -> None:
+        game = await self.warroom.snapshot(press.address.game)
+        text = "\n".join(game.sentences(game.mover(press.caller)))
+        if game.phase.live:
+            raise Refusal(NO_DRAFT)
+        if length(text) > FORM_LENGTH:
+            raise Refusal(
+                f"Discord's form holds {FORM_LENGTH:,} characters, and your draft is longer. Use Remove and /order."
+            )
+        address = press.address._replace(action="edited")
+        modal = form(f"Orders for {game.phase.title}", address, "One order a line", text, game.rules.examples[0])
+        await press.interaction.response.send_modal(modal)
+
+    @control("edited")
+    async def submit_edit(self, press: Press) -> None:
+        game = await self.warroom.snapshot(press.address.game)
+        result = await self.bot.game_cogs[game.rules.key].receive(game, press.caller, press.value, replace=True)
+        await self._show(press.interaction, result)
+
+    async def _player(self, press: Press) -> tuple[Snapshot, int]:
+        game = await self.warroom.snapshot(press.address.game)
+        stale = game.status is Status.RUNNING and game.phase.live and press.caller.phase not in (None, game.phase_id)
+        if stale and press.address.action in _ONLY_LOOKING:
+            return game, game.mover(replace(press.caller, phase=None))
+        return game, await self.warroom.orders.mover(game, press.caller)
+
+    async def _follow(self, press: Press, wanted: str, page: int) -> None:
+        try:
+            game, seat = await self._player(press)
+        except Late:
+            await self._start_round_afresh(press)
+            return
+        menu = menus.Menu(game.choices(seat)).find(wanted)
+        if menu is None:
+            gone = card("That is no longer possible", ["Your draft or the game has changed since that menu."], CAUTION)
+            await answer(press.interaction, await Panel(self.warroom, game, seat, gone).top())
+        elif menu.sentence:
+            await self._send(press, game, menu.sentence)
+        else:
+            await answer(press.interaction, await Panel(self.warroom, game, seat).menu(menu, page))
+
+    async def _start_round_afresh(self, press: Press) -> None:
+        """A live round often closes under a player's thumb. Their pick is not carried out, but the panel goes on."""
+        game = await self.warroom.snapshot(press.address.game)
+        seat = game.player(Caller(press.caller.user) if game.phase.live else press.caller)
+        closed = card("That round has closed", ["Nothing was done. Pick again."], CAUTION)
+        await answer(press.interaction, await Panel(self.warroom, game, seat, closed).top(with_map=True))
+
+    async def _send(self, press: Press, game: Snapshot, text: str) -> None:
+        await self._show(press.interaction, await self.bot.game_cogs[game.rules.key].receive(game, press.caller, text))
+
+    async def _show(self, interaction: discord.Interaction, result: Answer) -> None:
+        await answer(interaction, await self.bot.game_cogs[result.game.rules.key].receipt(result))
+
+
+def _throws_turn_away(game: Snapshot, seat: int) -> bool:
+    """The last Ready cannot be taken back. With a proposal waiting, the player is asked about that instead."""
+    draft, phase = game.drafts[seat], game.phase
+    idle = not (draft.played if phase.live else draft.orders) and not game.proposal(seat)
+    last = game.awaited == [seat] and not game.paused and (game.clock_rules.resolves_early or not game.deadline)
+    return idle and last and not phase.optional and bool(game.rules.top_choices(game.view(seat), []))
+
+
+async def setup(bot: Host) -> None:
+    await bot.add_cog(Orders(bot))
+    await bot.add_cog(Proposals(bot))

@@ -1,0 +1,61 @@
+"""Confirm, Edit and Discard, under the likely meaning of a message that was not exact."""
+
+from dataclasses import replace
+
+from bot.engine.errors import Refusal
+from bot.services.store.snapshot import Snapshot
+from bot.services.store.values import Proposal
+from cogs.host import Cog, Press, control
+from cogs.replies import answer
+from cogs.ui import rulings
+from cogs.ui.controls import FORM_LENGTH, form
+from cogs.ui.text import length
+
+
+class Proposals(Cog):
+    @control("confirm")
+    async def press_confirm(self, press: Press) -> None:
+        await self._send(press, f"confirm {press.address.argument}")
+
+    @control("confirm-done")
+    async def press_confirm_and_finish(self, press: Press) -> None:
+        await self._send(press, f"confirm {press.address.argument}, done")
+
+    @control("discard")
+    async def press_discard(self, press: Press) -> None:
+        await self._send(press, f"discard {press.address.argument}")
+
+    @control("reword")
+    async def press_edit(self, press: Press) -> None:
+        game, proposal = await self._waiting(press)
+        if length(text := "\n".join(proposal.sentences)) > FORM_LENGTH:
+            raise Refusal(f"Discord's form holds {FORM_LENGTH:,} characters, and this is longer. Send it in parts.")
+        example = (game.rules.examples if proposal.seat else game.rules.edit_examples)[0]
+        modal = form("What did you mean?", press.address._replace(action="reworded"), "One a line", text, example)
+        await press.interaction.response.send_modal(modal)
+
+    @control("reworded")
+    async def submit_edit(self, press: Press) -> None:
+        await self._send(press, press.value)
+
+    async def _waiting(self, press: Press) -> tuple[Snapshot, Proposal]:
+        game, caller = await self.warroom.snapshot(press.address.game), press.caller
+        game.require_open(caller)
+        for proposal in (game.proposal(game.seat_of(caller)), game.gm_proposal(caller)):
+            if proposal and proposal.id == press.address.argument:
+                return game, proposal
+        raise Refusal("That is not waiting for you: it is settled, has lapsed, or is someone else's. Nothing was done.")
+
+    async def _send(self, press: Press, text: str) -> None:
+        game, proposal = await self._waiting(press)
+        if not proposal.as_gm:
+            cog = self.bot.game_cogs[game.rules.key]
+            shown = await cog.receipt(await cog.receive(game, press.caller, text, replace=proposal.replaces))
+        elif proposal.seat:
+            side, orders = str(proposal.seat), self.warroom.orders
+            shown = rulings.orders_receipt(await orders.send_for(game.id, press.caller, side, text, proposal.reason))
+        else:
+            gm = replace(press.caller, can_be_asked=True)
+            edited = await self.warroom.overrides.edit(game.id, gm, text, proposal.reason)
+            shown = rulings.edit_receipt(await self.warroom.snapshot(game.id), press.caller, edited)
+        await answer(press.interaction, shown)

@@ -1,0 +1,1 @@
+"""What belongs to a server or a user, and not to one game."""

@@ -1,0 +1,134 @@
+"""/library: a server's own maps, rosters, unit tables and army lists."""
+
+import discord
+from discord import app_commands
+
+from bot.engine.errors import Refusal
+from bot.engine.materials import Upload
+from bot.services.library import names
+from bot.services.library.inspection import MATERIALS
+from bot.services.library.lookup import SHIPPED, Entry
+from cogs.attachments import fetch
+from cogs.host import Cog, Host, Press, control
+from cogs.replies import answer, handing_back, wait
+from cogs.ui import library
+from cogs.ui.controls import PAGE, Address, form
+from cogs.ui.menus import matching
+
+_KINDS = [app_commands.Choice(name=f"{material.title} ({key})", value=key) for key, material in MATERIALS.items()]
+Choices = list[app_commands.Choice[str]]
+
+
+class Library(Cog):
+    group = app_commands.Group(name="library", description="This server's own maps, units and armies", guild_only=True)
+
+    @group.command(description="Add a map, roster, unit table or army list; with no file, paste it")
+    @app_commands.describe(
+        file="A picture, a spreadsheet or text; or a painted map's correction sheet",
+        name="What to call it; the file's name, unless set",
+        kind="What it is; worked out, unless set",
+        replace="Replace what has that name",
+        sheet="A correction sheet for the picture",
+        against="For an army list: the library's unit table that it is written for",
+    )
+    @app_commands.choices(kind=_KINDS)
+    async def add(
+        self,
+        interaction: discord.Interaction,
+        file: discord.Attachment | None = None,
+        name: str = "",
+        kind: str | None = None,
+        replace: bool = False,
+        sheet: discord.Attachment | None = None,
+        against: str = "",
+    ) -> None:
+        caller, service = self.bot.caller(interaction), self.warroom.library
+        if not (file := file or sheet):
+            if not name:
+                raise Refusal("Attach a file. Or, to paste an army list into a form, give it a name.")
+            name = await service.free_name(caller, name, replace)
+            argument = ":".join((name, kind or "", "r" * replace, names.checked(against) if against else ""))
+            address, example = Address("library-paste", argument=argument), "Tanks: 1,200\n45k infantry"
+            await interaction.response.send_modal(form(f"Add {name}", address, "Paste its lines", "", example))
+            return
+        await wait(interaction)
+        upload, corrections = await fetch(file), await fetch(sheet) if sheet and sheet is not file else None
+        shown = await service.add(caller, upload, name, kind, corrections, replace=replace, against=against)
+        await answer(interaction, library.entry_card(shown))
+
+    @control("library-paste")
+    async def take_pasted(self, press: Press) -> None:
+        if not press.value.strip():
+            raise Refusal("The form was empty, so nothing has changed.")
+        name, kind, replace, against = press.address.argument.split(":")
+        upload = Upload("pasted.txt", press.value.encode(errors="replace"))
+        async with handing_back(press.interaction, press.value):
+            shown = await self.warroom.library.add(
+                press.caller, upload, name, kind or None, replace=bool(replace), against=against
+            )
+            await answer(press.interaction, library.entry_card(shown))
+
+    @group.command(name="list", description="What this server has, and what comes with the bot")
+    @app_commands.describe(kind="Only this kind")
+    @app_commands.choices(kind=_KINDS)
+    async def list_entries(self, interaction: discord.Interaction, kind: str | None = None) -> None:
+        entries = await self.warroom.library.listing(interaction.guild_id or 0, kind)
+        await answer(interaction, library.listing(entries, whole=kind is None))
+
+    @group.command(description="See an entry's preview, and what was understood of it")
+    @app_commands.describe(name="Which entry", kind="Needed only if several kinds have that name")
+    @app_commands.choices(kind=_KINDS)
+    async def show(self, interaction: discord.Interaction, name: str, kind: str | None = None) -> None:
+        shown = await self.warroom.library.show(self.bot.caller(interaction), name, kind)
+        await answer(interaction, library.entry_card(shown))
+
+    @group.command(description="Download an entry, or a shipped one as a template")
+    @app_commands.describe(name="Which entry", kind="Needed only if several kinds have that name")
+    @app_commands.choices(kind=_KINDS)
+    async def get(self, interaction: discord.Interaction, name: str, kind: str | None = None) -> None:
+        entry, files = await self.warroom.library.get(self.bot.caller(interaction), name, kind)
+        await answer(interaction, library.handed_over(entry, files))
+
+    @control("library-get")
+    async def press_get(self, press: Press) -> None:
+        entry, files = await self.warroom.library.get(press.caller, press.address.argument)
+        await answer(press.interaction, library.handed_over(entry, files))
+
+    @group.command(description="Remove an entry; games that use it keep their own copy")
+    @app_commands.describe(name="Which entry")
+    async def remove(self, interaction: discord.Interaction, name: str) -> None:
+        entry, files = await self.warroom.library.remove(self.bot.caller(interaction), name)
+        await answer(interaction, library.handed_over(entry, files, removed=True))
+
+    @show.autocomplete("name")
+    @get.autocomplete("name")
+    async def complete_any(self, interaction: discord.Interaction, typed: str) -> Choices:
+        return _offered(
+            typed, await self.warroom.library.listing(interaction.guild_id or 0, interaction.namespace.kind)
+        )
+
+    @remove.autocomplete("name")
+    async def complete_own(self, interaction: discord.Interaction, typed: str) -> Choices:
+        shelf = await self.warroom.library.shelf(interaction.guild_id or 0, self.bot.caller(interaction))
+        return _offered(typed, [entry for entry in shelf.own if shelf.may_manage(entry)])
+
+    @add.autocomplete("against")
+    async def complete_basis(self, interaction: discord.Interaction, typed: str) -> Choices:
+        bases = [material.basis for material in MATERIALS.values()]
+        entries = await self.warroom.library.listing(interaction.guild_id or 0)
+        return _offered(typed, [entry for entry in entries if entry.id and entry.material in bases])
+
+
+def _offered(typed: str, entries: list[Entry]) -> Choices:
+    """Shipped entries of several kinds share a name, so their values say the kind too."""
+    values = {
+        f"{entry.name} ({entry.material.title}{', shipped' * (entry in SHIPPED)})": (
+            entry.name if entry.id else f"{entry.kind}:{entry.name}"
+        )
+        for entry in entries
+    }
+    return [app_commands.Choice(name=label, value=values[label]) for label in matching(typed, values)[:PAGE]]
+
+
+async def setup(bot: Host) -> None:
+    await bot.add_cog(Library(bot))

@@ -1,0 +1,169 @@
+"""Turns the outbox's letters into Discord messages, for the courier to send."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+
+import aiohttp
+import discord
+
+from bot.engine.contract import Picture
+from bot.engine.prose import listed
+from bot.services.delivery.outbox import Letter
+from bot.services.delivery.sender import Part, Rejected, Unreachable
+from bot.services.errors import DatabaseAway, log, log_fault
+from cogs.host import Host
+from cogs.server import permissions
+from cogs.server.channels import channels_of
+from cogs.ui.messages import CAUTION, Message, card, packed
+from cogs.ui.posts import post_messages
+from cogs.ui.text import deadline_line, escape
+
+_UNKNOWN_MESSAGE = 10008
+_INVALID_MESSAGE = 50035
+ABOUT_THE_MESSAGE = {
+    20009: "Its filter for explicit content blocked it.",
+    40005: "It was too large.",
+    _INVALID_MESSAGE: "",
+    200000: "This server's AutoMod blocked it. A moderator can exempt my role from that rule.",
+    240000: "Its filter for harmful links blocked it.",
+    400001: "It has limited this server's uploads.",
+}
+"""The codes that say nothing against the channel, whatever their status, each with what the players are told."""
+_PAGE = 100
+_MOST_SEARCHED = 1000
+_CLOCKS_DIFFER = timedelta(minutes=5)
+
+
+class Delivery:
+    def __init__(self, bot: Host) -> None:
+        self._bot = bot
+
+    async def split(self, letter: Letter) -> list[Part]:
+        return [partial(self._send, letter, message) for message in await self.messages(letter)]
+
+    async def messages(self, letter: Letter) -> list[Message]:
+        if letter.gm:
+            lines = [f"Game: <#{letter.channel}>", *map(escape, letter.post.lines)]
+            messages = packed(card(escape(letter.post.title), lines, CAUTION))
+        else:
+            messages = post_messages(letter, self._bot.game_cogs[letter.kind].statblocks, await self._picture(letter))
+        return messages
+
+    async def has_arrived(self, letter: Letter, reference: str) -> bool:
+        """Discord forgets a nonce within minutes, so this looks for the reference in the messages themselves."""
+        assert letter.attempted_at
+        since = letter.attempted_at - self._bot.skew.ahead - _CLOCKS_DIFFER
+        # If we may not read, sending again risks a double, and not sending risks a loss.
+        with suppress(Rejected), _failures():
+            place = await self._place(letter)
+            latest = [message async for message in place.history(limit=_PAGE)]
+            if any(self._bears(message, reference) for message in latest):
+                return True
+            if len(latest) == _PAGE and latest[-1].created_at > since:  # Talk has buried the time of the attempt.
+                async for message in place.history(limit=_MOST_SEARCHED, after=since):
+                    if self._bears(message, reference):
+                        return True
+        return False
+
+    def _bears(self, message: discord.Message, reference: str) -> bool:
+        footers = (embed.footer.text or "" for embed in message.embeds)
+        return message.author == self._bot.user and any(footer.endswith(f"Ref {reference}") for footer in footers)
+
+    async def _send(self, letter: Letter, message: Message, reference: str) -> None:
+        channel = None if letter.private else await channels_of(self._bot).find(letter.channel or 0)
+        if missing := permissions.lacking_for_posts(channel):
+            raise Rejected(f"I need {listed(missing)} in the game's channel.")
+        with _failures():
+            place = await self._place(letter)
+            if not (refusal := await self._offer(letter, place, message, reference)):
+                return
+            for lesser in _in_place_of(letter, message, refusal):
+                if not (refusal := await self._offer(letter, place, lesser, reference)):
+                    return
+            if letter.private or refusal.code not in ABOUT_THE_MESSAGE:  # A private one waits in its inbox.
+                raise refusal
+            log.warning("Discord would take nothing in place of a post of game %d (code %d)", letter.game, refusal.code)
+
+    async def _offer(
+        self, letter: Letter, place: discord.abc.Messageable, message: Message, reference: str
+    ) -> discord.HTTPException | None:
+        """Returns Discord's refusal, if another message might fare better."""
+        asked = discord.utils.utcnow()
+        try:
+            sent = await place.send(**_marked(message, reference).to_send(), nonce=reference)
+        except discord.HTTPException as error:
+            if error.code in ABOUT_THE_MESSAGE or error.status in (400, 413):
+                return error
+            if error.code != _UNKNOWN_MESSAGE:  # With that code, an earlier try arrived and has been deleted.
+                raise
+        else:
+            if not letter.attempted_at:  # Or the answer may be the message of an earlier try.
+                self._bot.skew.note(sent.created_at, not_before=asked)
+        return None
+
+    async def _place(self, letter: Letter) -> discord.abc.Messageable:
+        assert letter.address
+        if letter.private:
+            return await self._bot.create_dm(discord.Object(letter.address))
+        return self._bot.get_partial_messageable(letter.address)
+
+    async def _picture(self, letter: Letter) -> Picture | None:
+        try:
+            return await self._bot.warroom.outbox.picture(letter.post) if letter.post.has_map else None
+        except DatabaseAway:
+            raise
+        except Exception as error:  # The game can go on without a map, but not without its posts.
+            log_fault(error, f"drawing the map of game {letter.game}")
+            return None
+
+
+def _in_place_of(letter: Letter, message: Message, refusal: discord.HTTPException) -> Iterator[Message]:
+    """Ever less of a message that was refused. What a server's filter has blocked is not sent in another form."""
+    if message.picture or message.files:
+        note = "Discord would not take this post's picture."
+        yield replace(message, content=f"{message.content}\n{note}".lstrip(), picture=None, files=())
+    if refusal.code == _INVALID_MESSAGE:
+        cause = f"Error id: `{log_fault(refusal, f'sending a post of game {letter.game}')}`"
+    elif letter.private:
+        return
+    else:
+        log.warning("Discord refused a post of game %d (code %d)", letter.game, refusal.code)
+        cause = ABOUT_THE_MESSAGE.get(refusal.code) or f"Its code was {refusal.code}."
+    title = "Discord would not take a part of this post"
+    lines = [cause, "/game status, /game history and /map show the game."]
+    post, footer = letter.post, message.embeds[-1].footer.text or ""
+    lines += [deadline_line(post.deadline)] if post.deadline and message.pings else []
+    rows = message.rows if post.kind != "notice" else ()  # Nobody should agree to what they cannot read.
+    if rows or footer or message.pings:
+        mentions = " ".join(f"<@{user}>" for user in message.pings)
+        yield Message(mentions, card(title, lines, CAUTION, footer), rows, pings=message.pings)
+    yield Message(embeds=card(title, lines, CAUTION))
+
+
+def _marked(message: Message, reference: str) -> Message:
+    *first, last = message.embeds
+    marked = last.copy().set_footer(text=f"{last.footer.text or ''}\nRef {reference}".lstrip())
+    return replace(message, embeds=[*first, marked])
+
+
+@contextmanager
+def _failures() -> Iterator[None]:
+    """Sorts failures into those that pass and those that need a person."""
+    try:
+        yield
+    except (aiohttp.ClientError, OSError) as error:
+        raise Unreachable("Discord could not be reached.") from error
+    except discord.NotFound as error:
+        raise Rejected("The game's channel has been deleted.") from error
+    except discord.Forbidden as error:
+        advice = (
+            "I need View Channel and Send Messages. A thread must be unlocked, and a private one must have me in it."
+        )
+        raise Rejected(f"Discord would not let me post in the game's channel. {advice}") from error
+    except discord.HTTPException as error:
+        if error.status in (401, 408, 429) or error.status >= 500:
+            raise Unreachable(f"Discord was busy ({error.status}).") from error
+        raise Rejected(f"Discord refused a post: {error.text[:200] or error.status} (code {error.code}).") from error
