@@ -11,6 +11,8 @@ from bot.engine.materials import Upload
 from bot.services.library.inspection import Reading, Request, understand
 from bot.services.library.uploads import MOST_WAITING, Uploads
 
+pytestmark = pytest.mark.usefixtures("real_reader")
+
 MAP = Upload("map.toml", b'[regions]\nSol = ["Vega"]\nVega = []')
 
 

@@ -77,7 +77,7 @@ async def test_fog_lifts_when_the_game_ends_and_the_hashes_stay(fog, table, expo
 
 def test_every_kind_that_the_services_journal_is_either_public_or_secret():
     """A kind that is neither would be left out of the hash, and would fail its own export."""
-    sources = "".join(path.read_text() for path in Path(journal.__file__).parent.rglob("*.py"))
+    sources = "".join(path.read_text() for path in Path(journal.__file__).parents[1].rglob("*.py"))
     kinds = journal.PUBLIC_KINDS | journal.SECRET_KINDS | {journal.MOVE}
     assert set(re.findall(r'\.journal\(\s*"(\w+)"', sources)) == kinds
 

@@ -1,4 +1,4 @@
-"""Votes, secrets and ratings, where a GM plays. tests/cogs/test_powers.py tries every act."""
+"""Votes, secrets and ratings, where a GM plays. tests/cogs/gm/test_powers.py tries every act."""
 
 from dataclasses import replace
 
