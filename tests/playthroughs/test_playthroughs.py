@@ -1,0 +1,10 @@
+import pytest
+
+from tests.playthroughs.record import FOLDER, RECORDS
+
+
+@pytest.mark.parametrize("name", RECORDS)
+def test_a_seeded_game_plays_as_it_was_recorded(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    record, key = RECORDS[name]
+    assert record(key).splitlines() == (FOLDER / name).read_text(encoding="utf-8").splitlines()
