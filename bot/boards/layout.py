@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.boards.paths import distances
+
 Point = tuple[float, float]
 Matrix = NDArray[Any]
 
@@ -44,16 +46,9 @@ def laid_out(neighbours: Sequence[Sequence[int]], given: Sequence[Point | None] 
 
 
 def _moves(neighbours: Sequence[Sequence[int]]) -> Matrix:
-    rows = []
-    for start in range(len(neighbours)):
-        steps, frontier = {start: 0}, [start]
-        for region in frontier:
-            for other in neighbours[region]:
-                if other not in steps:
-                    steps[other] = steps[region] + 1
-                    frontier.append(other)
-        rows.append([steps[region] for region in range(len(neighbours))])
-    return np.array(rows, float)
+    regions = range(len(neighbours))
+    rows = (distances([start], neighbours.__getitem__) for start in regions)
+    return np.array([[steps[region] for region in regions] for steps in rows], float)
 
 
 def _rough(moves: Matrix) -> Matrix:
@@ -77,5 +72,5 @@ def _upright(points: Matrix) -> Matrix:
 
 def _apart(points: Matrix) -> Matrix:
     across, down = (axis[:, None] - axis for axis in points.T)
-    distances: Matrix = np.sqrt(across * across + down * down)
-    return distances
+    lengths: Matrix = np.sqrt(across * across + down * down)
+    return lengths

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from bot.boards import paths
+
 
 class RegionGraph:
     def __init__(self, names: Iterable[str], borders: Iterable[tuple[str, str]]) -> None:
@@ -21,32 +23,12 @@ class RegionGraph:
 
     def route(self, origin: str, destination: str) -> list[str]:
         """A shortest way, without its origin; empty if there is none."""
-        routes: dict[str, list[str]] = {origin: []}
-        frontier = [origin]
-        for region in frontier:
-            for neighbour in self._neighbours[region]:
-                if neighbour not in routes:
-                    routes[neighbour] = [*routes[region], neighbour]
-                    frontier.append(neighbour)
-        return routes.get(destination, [])
+        return list(paths.routes([origin], self.neighbours).get(destination, ())[1:])
 
     def distances(self, origin: str) -> dict[str, int]:
         """In moves, to each region that can be reached, nearest first."""
-        moves = {origin: 0}
-        frontier = [origin]
-        for region in frontier:
-            for neighbour in self._neighbours[region]:
-                if neighbour not in moves:
-                    moves[neighbour] = moves[region] + 1
-                    frontier.append(neighbour)
-        return moves
+        return paths.distances([origin], self.neighbours)
 
     def parts(self) -> list[list[str]]:
         """The groups of regions that can reach each other, largest first. A map that hangs together has one."""
-        parts: list[list[str]] = []
-        seen: set[str] = set()
-        for name in self.names:
-            if name not in seen:
-                parts.append(list(self.distances(name)))
-                seen.update(parts[-1])
-        return sorted(parts, key=len, reverse=True)
+        return sorted(paths.parts(self.names, self.neighbours), key=len, reverse=True)

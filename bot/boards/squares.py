@@ -4,6 +4,8 @@ from collections.abc import Callable, Container, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from bot.boards.paths import routes
+
 Cell = tuple[int, int]
 """The column and the row, counting from 0 at the top left."""
 
@@ -128,17 +130,7 @@ def first_wall(start: Cell, end: Cell, walls: Container[Cell]) -> Cell | None:
 
 def walks(start: Cell, most: int, is_free: Callable[[Cell], bool]) -> dict[Cell, tuple[Cell, ...]]:
     """Each cell within so many orthogonal steps, nearest first, with a shortest path to it from `start` on."""
-    paths: dict[Cell, tuple[Cell, ...]] = {start: (start,)}
-    edge = [start]
-    for _ in range(most):
-        reached = []
-        for here in edge:
-            for there in neighbours(here):
-                if there not in paths and is_free(there):
-                    paths[there] = (*paths[here], there)
-                    reached.append(there)
-        edge = reached
-    return paths
+    return routes([start], neighbours, is_free, most)
 
 
 def neighbours(cell: Cell) -> Iterator[Cell]:

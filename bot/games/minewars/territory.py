@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot.boards.paths import distances, search
 from bot.engine.prose import counted, listed
 from bot.games.minewars.board import LAND_LOST, NOBODY, ORDERS, Board
 from bot.games.minewars.content.geography import flood
@@ -37,15 +38,18 @@ def tell_of_digits(board: Board, mover: int) -> None:
 
 def spread(board: Board, seat: int, captured: Sequence[int]) -> list[int]:
     """5.3: each tile just captured that shows zero captures its neutral neighbours, but for the flagged ones."""
-    flags, queue = board.players[seat].flags, list(captured)
-    for cell in queue:
-        if counted_items(board, seat, cell):
-            continue
-        for near in board.land.around[cell]:
-            if board.owners[near] == NEUTRAL and board.kinds[near] in WALKABLE and near not in flags:
-                board.capture(near, seat)
-                queue.append(near)
-    return queue[len(captured) :]
+    flags, won = board.players[seat].flags, []
+
+    def opened_by(cell: int) -> Sequence[int]:
+        return () if counted_items(board, seat, cell) else board.land.around[cell]
+
+    def is_free(cell: int) -> bool:
+        return board.owners[cell] == NEUTRAL and board.kinds[cell] in WALKABLE and cell not in flags
+
+    for cell, _, _ in search(captured, opened_by, is_free):
+        board.capture(cell, seat)
+        won.append(cell)
+    return won
 
 
 def take_surrounded(board: Board, seat: int, changed: Iterable[int]) -> list[int]:
@@ -67,19 +71,12 @@ def _surrounded(board: Board, seat: int, start: int) -> list[int]:
 
     if not inside(start):
         return []
-    group, seen, bordered = [start], {start}, False
-    for cell in group:
-        if cell in board.protected:
-            return []
-        for near in board.land.around[cell]:
-            if inside(near):
-                group += [] if near in seen else [near]
-                seen.add(near)
-            elif kinds[near] in WALKABLE:
-                if owners[near] != mark:
-                    return []
-                bordered = True
-    return sorted(cell for cell in group if items[cell] != NO_ITEM) if bordered else []
+    around = board.land.around
+    group = distances([start], around.__getitem__, inside)
+    rim = {owners[near] for cell in group for near in around[cell] if near not in group and kinds[near] in WALKABLE}
+    if rim != {mark} or any(cell in board.protected for cell in group):
+        return []
+    return sorted(cell for cell in group if items[cell] != NO_ITEM)
 
 
 def _sell(board: Board, seat: int, group: Sequence[int]) -> None:

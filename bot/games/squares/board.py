@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from msgspec import Struct
 
 from bot.boards.names import cell_name, read_cell
+from bot.boards.paths import distances
 from bot.boards.squares import WAYS, Block, Cell, Way, along, neighbours
 
 SIZE = 16
@@ -87,13 +88,7 @@ class Ground:
 
     def reached_from(self, starts: list[Cell]) -> dict[Cell, int]:
         """The steps from the nearest of these cells to each that a unit of one cell could walk to."""
-        steps, queue = dict.fromkeys(starts, 0), starts.copy()
-        for here in queue:
-            for there in neighbours(here):
-                if there not in steps and area([there]) & ~self.closed:
-                    steps[there] = steps[here] + 1
-                    queue.append(there)
-        return steps
+        return distances(starts, neighbours, lambda cell: area([cell]) & ~self.closed)
 
     @cached_property
     def edges(self) -> tuple[Way, ...]:

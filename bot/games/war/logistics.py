@@ -1,5 +1,6 @@
 """Section 2's questions about the War Map: where a contingent can go, be supplied, or fall back to."""
 
+from bot.boards.paths import search
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed
 from bot.games.war import forces
@@ -84,15 +85,8 @@ def fleet(state: State, reserve: Force) -> Force:
 
 def is_cut_off(state: State, seat: int, area: int) -> bool:
     """2.9: no path through allied areas to an allied city other than the one it stands in."""
-    queue, seen = [area], {area}
-    for here in queue:
-        for there in state.neighbours(here):
-            if there not in seen and state.allied(seat, state.owners.get(there)):
-                if state.terrain(there) is Terrain.CITY:
-                    return False
-                seen.add(there)
-                queue.append(there)
-    return True
+    supplied = search([area], state.neighbours, lambda there: state.allied(seat, state.owners.get(there)))
+    return not any(state.terrain(there) is Terrain.CITY for there, _, _ in supplied)
 
 
 def unsupplied(state: State, contingent: Contingent, cut_off: bool) -> tuple[Domain, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
+from bot.boards import paths as ways
 from bot.boards.hexes import Hex
 from bot.games.war import forces
 from bot.games.war.battles import Battle, Unit
@@ -36,29 +37,14 @@ def routes(table: UnitTable, battle: Battle, unit: Unit, steps: int) -> dict[Hex
     """A shortest path to each hex within so many steps, nearest first. Each starts at the unit's own hex."""
     exits = _exits(battle.field, forces.barred(table, unit.force))
     enemies = {other.place for other in battle.units if other.seat != unit.seat and not other.surrendered}
-    found: dict[Hex, Path] = {unit.place: (unit.place,)}
-    queue = [unit.place]
-    for here in queue:
-        if len(found[here]) > steps:
-            break
-        for there in exits[here]:
-            if there not in found and there not in enemies:
-                found[there] = (*found[here], there)
-                queue.append(there)
-    return found
+    return ways.routes([unit.place], exits.__getitem__, lambda place: place not in enemies, steps)
 
 
 def distances(field: BattleMap, barred: frozenset[Terrain], goals: Iterable[Hex]) -> dict[Hex, int]:
     """The steps from each hex to the nearest goal that can be stood on, as if the field were empty."""
     exits = _exits(field, barred)
-    steps = {goal: 0 for goal in goals if goal in exits and field.ground[goal] not in barred}
-    queue = list(steps)
-    for here in queue:
-        for there in exits[here]:
-            if there not in steps:
-                steps[there] = steps[here] + 1
-                queue.append(there)
-    return steps
+    reachable = (goal for goal in goals if goal in exits and field.ground[goal] not in barred)
+    return ways.distances(reachable, exits.__getitem__)
 
 
 def stop_short(paths: dict[int, Path], fixed: Collection[Hex]) -> dict[int, Path]:

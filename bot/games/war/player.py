@@ -4,6 +4,7 @@ from collections import Counter
 from functools import lru_cache
 from random import Random
 
+from bot.boards.paths import distances
 from bot.games.war import forces, forecast, logistics
 from bot.games.war.battles import Battle
 from bot.games.war.content.warmap import WarMap
@@ -102,14 +103,7 @@ def _distances(war_map: WarMap, goal: int, ships: bool, afloat: bool) -> dict[in
     def fits(area: int) -> bool:
         return afloat if war_map.is_sea(area) else not ships or war_map.is_coast(area)
 
-    steps = {goal: 0} if fits(goal) else {}
-    queue = list(steps)
-    for here in queue:
-        for there in war_map.area(here).neighbours:
-            if there not in steps and fits(there):
-                steps[there] = steps[here] + 1
-                queue.append(there)
-    return steps
+    return distances([goal] if fits(goal) else [], war_map.neighbours, fits)
 
 
 class _Campaign:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from random import Random
 
+from bot.boards.paths import distances
 from bot.games.empires.orders import BuildFleet, Construct, Move, Order, Rent
 from bot.games.empires.pieces import Construction, Force
 from bot.games.empires.plan import Plan
@@ -70,12 +71,5 @@ class Council:
 
     def distances(self, starts: Iterable[str], most: int | None = None, shut: Collection[str] = ()) -> dict[str, int]:
         """Nearest first. A way may end in a shut region, but does not lead through one."""
-        found = dict.fromkeys(starts, 0)
-        frontier = list(found)
-        for region in frontier:
-            if found[region] != most and not (found[region] and region in shut):
-                for other in self.board.map.neighbours(region):
-                    if other not in found:
-                        found[other] = found[region] + 1
-                        frontier.append(other)
-        return found
+        origins, neighbours = dict.fromkeys(starts), self.board.map.neighbours
+        return distances(origins, lambda at: () if at in shut and at not in origins else neighbours(at), most=most)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import isqrt
 
 from bot.boards.hexes import Field, Hex
+from bot.boards.paths import search
 from bot.games.minewars.content.chance import Chance
 from bot.games.minewars.content.geography import Around, neighbours_of, places_of
 from bot.games.minewars.content.terrain import LAND, WATER
@@ -57,13 +58,9 @@ def provinces_of(around: Around, kinds: Sequence[str], cities: Sequence[int]) ->
     """The land that is nearest to each city on foot, starting with the city itself."""
     provinces = [[city] for city in cities]
     nearest = {city: number for number, city in enumerate(cities)}
-    queue = list(cities)
-    for cell in queue:
-        for near in around[cell]:
-            if near not in nearest and kinds[near] != WATER:
-                nearest[near] = nearest[cell]
-                provinces[nearest[cell]].append(near)
-                queue.append(near)
+    for cell, before, _ in search(cities, around.__getitem__, lambda cell: kinds[cell] != WATER):
+        nearest[cell] = nearest[before]
+        provinces[nearest[cell]].append(cell)
     return provinces
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.boards.hexes import Field, Hex
+from bot.boards.paths import distances, parts
 from bot.games.minewars.content.terrain import CLUSTERED, REGION_MARKS, RESOURCES, WALKABLE, Island
 
 Around = Sequence[Sequence[int]]
@@ -57,26 +58,12 @@ def neighbours_of(field: Field) -> Around:
 
 def flood(around: Around, starts: Iterable[int], passable: Callable[[int], object]) -> dict[int, int]:
     """The steps to each cell that can be reached, nearest first."""
-    steps = dict.fromkeys(starts, 0)
-    queue = list(steps)
-    for cell in queue:
-        further = steps[cell] + 1
-        for near in around[cell]:
-            if near not in steps and passable(near):
-                steps[near] = further
-                queue.append(near)
-    return steps
+    return distances(starts, around.__getitem__, passable)
 
 
 def patches(around: Around, cells: Iterable[int]) -> list[list[int]]:
     """The cells in groups that touch."""
-    left = dict.fromkeys(cells, True)
-    found = []
-    for start in left:
-        if left[start]:
-            found.append(list(flood(around, [start], left.get)))
-            left.update(dict.fromkeys(found[-1], False))
-    return found
+    return parts(cells, around.__getitem__)
 
 
 def stretches(ring: Sequence[bool]) -> int:

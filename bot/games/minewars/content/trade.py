@@ -8,10 +8,12 @@ moves resources across the island, through regions that are themselves about rig
 from collections import deque
 from collections.abc import Sequence
 from functools import cache
+from itertools import groupby
 from math import sqrt
 from typing import NamedTuple
 
 from bot.boards.hexes import Field
+from bot.boards.paths import search
 from bot.games.minewars.content.chance import Chance, Noise
 from bot.games.minewars.content.geography import clusters_of, flood, neighbours_of, places_of, stretches
 from bot.games.minewars.content.terrain import CITY, RESOURCES, WALKABLE
@@ -194,14 +196,12 @@ class _Market:
         if stretches([remains(near) for near in ring]) <= 1:
             return True
         first, *others = filter(remains, ring)
-        queue, reached = [first], {first}
-        for step in queue:
-            if reached.issuperset(others) or len(queue) > _DETOUR:
+        reached = {first}
+        for _, onward in groupby(search([first], self._around.__getitem__, remains), key=lambda step: step[1]):
+            if reached.issuperset(others) or len(reached) > _DETOUR:
                 break
-            onward = [near for near in self._around[step] if near not in reached and remains(near)]
-            reached.update(onward)
-            queue += onward
-        self.effort += len(queue)
+            reached.update(near for near, _, _ in onward)
+        self.effort += len(reached)
         return reached.issuperset(others)
 
     def _is_tendril(self, cell: int) -> bool:

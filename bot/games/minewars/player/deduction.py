@@ -6,6 +6,7 @@ from functools import lru_cache
 from heapq import nlargest
 from typing import NamedTuple
 
+from bot.boards.paths import distances
 from bot.games.minewars import frontier
 from bot.games.minewars.content.geography import geography
 from bot.games.minewars.content.items import DECOY_SHARE, ITEM_SHARE
@@ -59,10 +60,7 @@ def _tangles(clues: Sequence[Clue]) -> list[tuple[tuple[int, ...], tuple[Clue, .
             touching[cell].append(clue)
 
     def walk(start: int) -> list[int]:
-        order = [start]
-        for cell in order:
-            order += dict.fromkeys(other for clue in touching[cell] for other in clue.cells if other not in order)
-        return order
+        return list(distances([start], lambda cell: (other for clue in touching[cell] for other in clue.cells)))
 
     tangles, done = [], set()
     for start in touching:

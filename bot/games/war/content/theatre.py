@@ -4,6 +4,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.boards.painting import Painting
+from bot.boards.paths import parts
 from bot.content.painted import gallery
 from bot.content.painted.joins import Joins
 from bot.engine.errors import Refusal
@@ -52,13 +53,9 @@ def faults_of(map: WarMap) -> list[str]:
     return faults
 
 
-def _parts(map: WarMap) -> list[list[int]]:
+def _parts(war_map: WarMap) -> list[list[int]]:
     """The largest first."""
-    parts: list[dict[int, int]] = []
-    for number in map.by_number:
-        if not any(number in part for part in parts):
-            parts.append(map.distances([number]))
-    return sorted((sorted(part) for part in parts), key=len, reverse=True)
+    return sorted(map(sorted, parts(war_map.by_number, war_map.neighbours)), key=len, reverse=True)
 
 
 def _with_cities(map: WarMap) -> WarMap:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import msgspec
 
+from bot.boards.paths import distances
 from bot.engine.errors import Refusal
 from bot.games.war.content.terrain import Terrain
 
@@ -47,6 +48,9 @@ class WarMap(msgspec.Struct, frozen=True, dict=True, cache_hash=True, omit_defau
     def area(self, number: int) -> Area:
         return self.by_number[number]
 
+    def neighbours(self, number: int) -> tuple[int, ...]:
+        return self.by_number[number].neighbours
+
     def is_sea(self, number: int) -> bool:
         return self.by_number[number].terrain is Terrain.SEA
 
@@ -63,11 +67,4 @@ class WarMap(msgspec.Struct, frozen=True, dict=True, cache_hash=True, omit_defau
 
     def distances(self, origins: Iterable[int], by_sea: bool = True) -> dict[int, int]:
         """The moves from the nearest origin to each area that can be reached, nearest first."""
-        steps = dict.fromkeys(origins, 0)
-        queue = list(steps)
-        for here in queue:
-            for there in self.by_number[here].neighbours:
-                if there not in steps and (by_sea or not self.is_sea(there)):
-                    steps[there] = steps[here] + 1
-                    queue.append(there)
-        return steps
+        return distances(origins, self.neighbours, None if by_sea else lambda number: not self.is_sea(number))
