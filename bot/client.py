@@ -19,10 +19,10 @@ from discord import app_commands
 import cogs
 from bot.engine.errors import Refusal
 from bot.logs import start_logging
-from bot.services.delivery.sender import Courier
+from bot.services.delivery.sender import Sender
 from bot.services.delivery.throttle import Pace
 from bot.services.errors import DatabaseAway
-from bot.services.operations.shard_lease import Tenure, take_charge
+from bot.services.operations.shard_lease import ShardLease, take_charge
 from bot.services.operations.shards import UNSHARDED, Shards
 from bot.services.store.transactions import Clock
 from bot.services.warroom import Warroom
@@ -36,7 +36,7 @@ from cogs.server import permissions
 from cogs.server.shards import SeveralShards
 from cogs.server.syncing import sync_commands
 from cogs.tasks.delivery import Delivery
-from cogs.tasks.side_posts import other_couriers
+from cogs.tasks.side_posts import other_senders
 
 _BAD_TOKEN = "Discord did not accept DISCORD_TOKEN. Get a new one in the developer portal, under Bot > Reset Token."
 _ANSWER_SECONDS = 4
@@ -81,9 +81,9 @@ def _extensions() -> list[ModuleType]:
 
 class WarroomBot(Host):
     def __init__(
-        self, database_url: str, clock: Clock | None = None, tenure: Tenure | None = None, pace: Pace | None = None
+        self, database_url: str, clock: Clock | None = None, lease: ShardLease | None = None, pace: Pace | None = None
     ) -> None:
-        shards = tenure.shards if tenure else UNSHARDED
+        shards = lease.shards if lease else UNSHARDED
         super().__init__(
             clock or (lambda: discord.utils.utcnow()),
             tree_cls=_Commands,
@@ -93,21 +93,21 @@ class WarroomBot(Host):
             **({"shard_count": shards.total, "shard_ids": shards.ids} if shards.total > 1 else {}),
         )
         self._database_url = database_url
-        self._tenure = tenure
+        self._lease = lease
         self._pace = pace
         self._opened = False
 
     async def setup_hook(self) -> None:
-        self.warroom = await Warroom.open(self._database_url, self.clock, self._tenure)
-        self.courier = Courier(self.warroom.outbox, self.clock, Delivery(self), other_couriers(self), self._pace)
+        self.warroom = await Warroom.open(self._database_url, self.clock, self._lease)
+        self.sender = Sender(self.warroom.outbox, self.clock, Delivery(self), other_senders(self), self._pace)
         self._opened = True
         for extension in _extensions():
             await extension.setup(self)
-        self.warroom.store.on_post = self.courier.wake
-        self.warroom.store.on_other_lanes = self.courier.wake_others
-        if self._tenure:
-            self._tenure.on_return = self.courier.retry_waiting
-        await self.courier.resume()
+        self.warroom.store.on_post = self.sender.wake
+        self.warroom.store.on_other_queues = self.sender.wake_others
+        if self._lease:
+            self._lease.on_return = self.sender.retry_waiting
+        await self.sender.resume()
         if self.warroom.store.shards.own(None):  # One process does it for all.
             await sync_commands(self)
 
@@ -122,7 +122,7 @@ class WarroomBot(Host):
                 await self.remove_cog("Retention")
             await _finish_answering()
             await self.warroom.computers.close()
-            await self.courier.close()
+            await self.sender.close()
             pool.close()
         await super().close()
         if self._opened:
@@ -166,11 +166,11 @@ async def _work(token: str, database_url: str, shards: Shards, upkeep: Upkeep) -
     async with upkeep.listening():
         while True:
             async with (
-                take_charge(database_url, shards, upkeep.backups.before_upgrade) as tenure,
-                client(database_url, tenure=tenure, pace=pace) as bot,
+                take_charge(database_url, shards, upkeep.backups.before_upgrade) as lease,
+                client(database_url, lease=lease, pace=pace) as bot,
                 upkeep.tending(bot),
             ):
-                if await tenure.run(_serve(bot, token)):
+                if await lease.run(_serve(bot, token)):
                     return
 
 

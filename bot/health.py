@@ -10,8 +10,7 @@ from typing import NamedTuple
 from aiohttp import web
 
 from bot.engine.errors import Refusal
-from bot.services.disk import is_disk_full
-from bot.services.errors import DatabaseAway, log, log_fault
+from bot.services.errors import DatabaseAway, is_disk_full, log, log_fault
 from bot.services.operations import health as vitals
 from bot.services.operations.backups.daily import DailyBackups
 from bot.settings import HealthAddress

@@ -6,7 +6,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 from bot.health import Health, serving
 from bot.services.operations.backups.daily import DailyBackups
-from bot.services.operations.erasure import copies
+from bot.services.operations.erasure import ledger
 from bot.settings import Settings
 from cogs.host import Host
 
@@ -37,5 +37,5 @@ class Upkeep:
         await bot.wait_until_ready()
         while bot.warroom.store.shards.own(None):  # One process does it for all.
             await self.backups.attend(bot.clock().date())
-            await copies.bring_up_to_date(bot.warroom.store)  # A folder may have been out of reach, or another's.
+            await ledger.update_copies(bot.warroom.store)  # A folder may have been out of reach, or another's.
             await asyncio.sleep(BACKUP_LOOK_SECONDS)

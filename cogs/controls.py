@@ -7,7 +7,7 @@ import discord
 
 from bot.engine.errors import Refusal
 from cogs.acknowledging import acknowledge
-from cogs.host import Cog, Host, Press
+from cogs.host import Cog, Host, Tap
 from cogs.replies import explain
 from cogs.ui.controls import Address
 
@@ -32,7 +32,7 @@ class Controls(Cog):
             value = next(_values(data), "")
             if address.argument.endswith("/"):  # A menu of pages: what was picked completes the address.
                 address, value = address._replace(argument=address.argument + value), ""
-            await self.bot.controls[address.action](Press(interaction, address, caller, value))
+            await self.bot.controls[address.action](Tap(interaction, address, caller, value))
         except Exception as error:
             await explain(interaction, error, f"answering the control {address and address.action}")
 

@@ -7,7 +7,7 @@ from bot.engine.contract import AnyGame, LiveGame
 from bot.engine.errors import Refusal
 from bot.games import registry
 from cogs.game.group import FIRST_GAME, GAME_CHOICES
-from cogs.host import Cog, Host, Press, control
+from cogs.host import Cog, Host, Tap, control
 from cogs.replies import answer
 from cogs.ui import library, rulebook
 from cogs.ui.controls import SUCCESS, Address, Entry, Rows, button, paged, select
@@ -61,21 +61,21 @@ class Help(Cog):
         return suggestions(rulebook.load(rules.rulebook).suggest(typed))
 
     @control("help")
-    async def press_help(self, press: Press) -> None:
-        await answer(press.interaction, _help((await self.warroom.snapshot(press.address.game)).rules))
+    async def tap_help(self, tap: Tap) -> None:
+        await answer(tap.interaction, _help((await self.warroom.snapshot(tap.address.game)).rules))
 
     @control("help-on")
-    async def pick_help(self, press: Press) -> None:
-        await answer(press.interaction, _help(registry.find(press.value)))
+    async def pick_help(self, tap: Tap) -> None:
+        await answer(tap.interaction, _help(registry.find(tap.value)))
 
     @control("rules-of")
-    async def pick_rules(self, press: Press) -> None:
-        await answer(press.interaction, _rules(registry.find(press.value), ""))
+    async def pick_rules(self, tap: Tap) -> None:
+        await answer(tap.interaction, _rules(registry.find(tap.value), ""))
 
     @control("rules")
-    async def press_rules(self, press: Press) -> None:
-        key, _, page = press.address.argument.partition("/")
-        await answer(press.interaction, _rules(registry.find(key), press.value, int(page or 0)))
+    async def tap_rules(self, tap: Tap) -> None:
+        key, _, page = tap.address.argument.partition("/")
+        await answer(tap.interaction, _rules(registry.find(key), tap.value, int(page or 0)))
 
     async def _rules_here(self, interaction: discord.Interaction) -> AnyGame:
         try:

@@ -9,7 +9,7 @@ from discord.ext import commands
 
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
-from bot.services.delivery.sender import Courier
+from bot.services.delivery.sender import Sender
 from bot.services.limits import RateLimit
 from bot.services.store.directory import Heading
 from bot.services.store.snapshot import Snapshot
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Press:
+class Tap:
     """The use of a button, a menu or a form."""
 
     interaction: discord.Interaction
@@ -33,7 +33,7 @@ class Press:
     """What was picked or typed."""
 
 
-Handler = TypeVar("Handler", bound=Callable[[Any, Press], Awaitable[None]])
+Handler = TypeVar("Handler", bound=Callable[[Any, Tap], Awaitable[None]])
 
 
 def control(action: str) -> Callable[[Handler], Handler]:
@@ -48,7 +48,7 @@ def control(action: str) -> Callable[[Handler], Handler]:
 
 class Host(commands.Bot):
     warroom: Warroom
-    courier: Courier
+    sender: Sender
 
     def __init__(self, clock: Clock, **options: Any) -> None:
         super().__init__(commands.when_mentioned, help_command=None, **options)
@@ -59,7 +59,7 @@ class Host(commands.Bot):
         """Since when a connection to Discord has been lost, if one is."""
         self.skew = Skew()
         self.rate_limit = RateLimit()
-        self.controls: dict[str, Callable[[Press], Awaitable[None]]] = {}
+        self.controls: dict[str, Callable[[Tap], Awaitable[None]]] = {}
         self.game_cogs: dict[str, GameCog] = {}
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:

@@ -10,8 +10,7 @@ from bot.content.problems import Problems
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
 from bot.services.caller import Caller
-from bot.services.disk import DISK_FULL, is_disk_full
-from bot.services.errors import DatabaseAway, Question, log, log_fault
+from bot.services.errors import DISK_FULL, DatabaseAway, Question, is_disk_full, log, log_fault
 from cogs.host import Host
 from cogs.server import permissions
 from cogs.ui import press, problems, rulings
@@ -125,7 +124,7 @@ def _about_waiting_posts(interaction: discord.Interaction) -> list[Message]:
         return []
     if problem := permissions.problem(interaction):
         return said(f"⚠️ {problem} Posts that I can't send wait until then.")
-    if trouble := bot.courier.trouble.get(game):
-        bot.courier.retry(game)
+    if trouble := bot.sender.trouble.get(game):
+        bot.sender.retry(game)
         return said(f"⚠️ Some of this game's posts were held up, and I am trying them again. {escape(trouble)}")
     return []

@@ -9,8 +9,8 @@ from bot.engine.errors import Refusal
 from bot.engine.prose import counted
 from bot.games import registry
 from bot.services.caller import Caller
-from bot.services.computers.seating import split_options
 from bot.services.lobby.lobbies import game_row
+from bot.services.lobby.seating import split_options
 from bot.services.store.snapshot import Snapshot
 from bot.services.warroom import Warroom
 from cogs.replies import answer_in_public

@@ -2,7 +2,6 @@
 
 from alembic import context
 
-from models import library, press, standings  # noqa: F401
 from models.tables import GameRow
 
 context.configure(

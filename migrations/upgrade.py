@@ -13,7 +13,7 @@ from models import checksums, locks
 from models.addresses import Address, Postgres
 from models.claims import is_claimed
 from models.connecting import engine_for, is_outage, why
-from models.errors import DatabaseInUse, UnusableDatabase, why_not_file
+from models.database import DatabaseInUse, UnusableDatabase, why_not_file
 from models.sqlite import FLUSH_FULLY, configure
 
 BackUp = Callable[[str], Awaitable[None]]

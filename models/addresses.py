@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
-from models.errors import UnusableDatabase
+from models.database import UnusableDatabase
 
 DEFAULT_URL = "sqlite:///data/warroom.db"
 _POSTGRES_URL = "postgresql://user:password@host/database"

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from models.errors import DatabaseInUse, UnusableDatabase, why_not_file
+from models.database import DatabaseInUse, UnusableDatabase, why_not_file
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from models.addresses import Postgres
-from models.errors import DatabaseAway, UnusableDatabase
+from models.database import DatabaseAway, UnusableDatabase
 
 OLDEST_SERVER = 14
 # By SQLSTATE: a lost connection, a shutdown, a lock that was not had, a deadlock, a timeout, a server turned standby.

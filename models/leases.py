@@ -9,7 +9,7 @@ from typing import Any
 from models import locks
 from models.addresses import Postgres
 from models.connecting import connect, is_outage, why
-from models.errors import DatabaseAway
+from models.database import DatabaseAway
 
 CHANNEL = "warroom"
 """The first migration's triggers send a game's id and its server's here."""
@@ -23,7 +23,7 @@ class Taken(Exception):
     """The message says who has the shards."""
 
 
-class Lease:
+class ShardLocks:
     def __init__(self, address: Postgres, count: int, ids: Sequence[int], hear: Callable[[int, int], None]) -> None:
         """`hear` is told of each game, and its server, whose times or posts any process has changed."""
         self.holder = 1 + secrets.randbelow((1 << 31) - 1)

@@ -19,9 +19,8 @@ from models import locks
 from models.addresses import Postgres
 from models.columns import Base
 from models.connecting import engine_for, is_outage, why
-from models.database import Database
-from models.errors import DatabaseAway
-from models.leases import Lease
+from models.database import Database, DatabaseAway
+from models.leases import ShardLocks
 
 _WRITERS, _READERS = 4, 3
 _PATIENCE = 60
@@ -52,7 +51,7 @@ class _Writer(AsyncSession):
 
 
 class PostgresDatabase(Database):
-    def __init__(self, address: Postgres, lease: Lease | None = None) -> None:
+    def __init__(self, address: Postgres, lease: ShardLocks | None = None) -> None:
         """With a `lease`, it writes only for as long as that is held."""
         self._address = address
         self._lease = lease

@@ -249,3 +249,145 @@ class MemoRow(Base):
 
     name: Mapped[str] = mapped_column(primary_key=True)
     value: Mapped[str]
+
+
+class PaintingRow(Base):
+    """Kept once, for as long as any library or game refers to it."""
+
+    __tablename__ = "paintings"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    width: Mapped[int]
+    height: Mapped[int]
+    picture: Mapped[bytes]
+    labels: Mapped[bytes]
+
+
+class LibraryRow(Base):
+    """An entry of a server's library. Each change makes a new row."""
+
+    __tablename__ = "library"
+    __table_args__ = (UniqueConstraint("server_id", "key"), _IDS_NEVER_REUSED)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    server_id: Mapped[int] = mapped_column(DiscordId, ForeignKey("servers.id", ondelete="CASCADE"))
+    key: Mapped[str]
+    """The name, without what makes no difference to it."""
+    name: Mapped[str]
+    kind: Mapped[str]
+    user_id: Mapped[int | None] = mapped_column(DiscordId)
+    """Who added it."""
+    added_at: Mapped[datetime]
+    secret: Mapped[bool]
+    playable: Mapped[bool]
+    size: Mapped[int]
+    """In bytes, as the quotas count it."""
+    painting: Mapped[str | None] = mapped_column(ForeignKey("paintings.digest"), index=True)
+    suffix: Mapped[str]
+    content: Mapped[bytes]
+    file: Mapped[bytes]
+    """As it was uploaded."""
+
+
+class CopyRow(Base):
+    """A game's own copy of something that it is set up from. In `content`, a painting is replaced by its digest."""
+
+    __tablename__ = "copies"
+    __table_args__ = (_IDS_NEVER_REUSED,)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), index=True)
+    option: Mapped[str]
+    name: Mapped[str]
+    kind: Mapped[str]
+    personal: Mapped[bool]
+    """Whether it is one player's. In a lobby that is `user_id`, since seats move up; from the start it is `seat`."""
+    user_id: Mapped[int | None] = mapped_column(DiscordId)
+    seat: Mapped[int | None]
+    approved: Mapped[bool]
+    secret: Mapped[bool]
+    painting: Mapped[str | None] = mapped_column(ForeignKey("paintings.digest"), index=True)
+    content: Mapped[bytes]
+
+
+class PressRow(Base):
+    """A message between seats. It is no part of the journal."""
+
+    __tablename__ = "press"
+    __table_args__ = (_IDS_NEVER_REUSED,)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), index=True)
+    sender: Mapped[int]
+    user_id: Mapped[int | None] = mapped_column(DiscordId)
+    """Who wrote it, so that it can be erased with them. Access goes by seat."""
+    recipients: Mapped[list[int]] = mapped_column(JSON)
+    phase_title: Mapped[str]
+    text: Mapped[str]
+    sent_at: Mapped[datetime]
+
+
+class PressCopyRow(Base):
+    """A message in the inbox of one seat that it was sent to."""
+
+    __tablename__ = "press_copies"
+
+    press_id: Mapped[int] = mapped_column(ForeignKey("press.id", ondelete="CASCADE"), primary_key=True)
+    seat: Mapped[int] = mapped_column(primary_key=True)
+    muted: Mapped[bool] = mapped_column(default=False)
+    """It came from a muted sender, and is out of sight until they are unmuted."""
+    undelivered: Mapped[bool] = mapped_column(default=False, index=True)
+    """Its DM failed, and the seat's player has not been told."""
+
+
+class MuteRow(Base):
+    """It is one player's choice about another, so it goes when either seat changes hands."""
+
+    __tablename__ = "press_mutes"
+
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), primary_key=True)
+    seat: Mapped[int] = mapped_column(primary_key=True)
+    sender: Mapped[int] = mapped_column(primary_key=True)
+
+
+class ResultRow(Base):
+    """The ending of a game in a server. Games are rated in the order of these ids."""
+
+    __tablename__ = "results"
+    __table_args__ = (_IDS_NEVER_REUSED,)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    game_id: Mapped[int] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), unique=True)
+    ended_at: Mapped[datetime]
+    unrated: Mapped[str | None]
+    """Why, if it is."""
+
+
+class PlacingRow(Base):
+    """How one person did in one game. An erased user's placings stay, with no id or name, for the others' sake."""
+
+    __tablename__ = "placings"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    result_id: Mapped[int] = mapped_column(ForeignKey("results.id", ondelete="CASCADE"), index=True)
+    user_id: Mapped[int | None] = mapped_column(DiscordId, index=True)
+    name: Mapped[str]
+    place: Mapped[int]
+    verdict: Mapped[str]
+    """won, drew, lost or left."""
+    substitute: Mapped[bool]
+    mu_before: Mapped[float | None]
+    """Their skill and its uncertainty, as openskill has them. All four are None if this game did not rate them."""
+    sigma_before: Mapped[float | None]
+    mu: Mapped[float | None]
+    sigma: Mapped[float | None]
+
+
+class AttendanceRow(Base):
+    """One deadline that one player faced."""
+
+    __tablename__ = "attendance"
+
+    phase_id: Mapped[int] = mapped_column(ForeignKey("phases.id", ondelete="CASCADE"), primary_key=True)
+    user_id: Mapped[int] = mapped_column(DiscordId, primary_key=True, index=True)
+    missed: Mapped[bool]

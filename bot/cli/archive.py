@@ -28,7 +28,7 @@ async def export_game(warroom: Warroom, game: Snapshot, rest: str, reason: str) 
     path = _file(rest, "/export")
     if path.suffix.lower() != ".json":  # so that a slip cannot overwrite a script or the database
         raise Refusal("Name a file that ends in .json, as in /export game.json.")
-    data = await warroom.archive.complete_export(game.id, GM, reason)
+    data = await warroom.exports.complete_export(game.id, GM, reason)
     try:
         save(path, data)
     except (OSError, ValueError) as error:
@@ -37,7 +37,7 @@ async def export_game(warroom: Warroom, game: Snapshot, rest: str, reason: str) 
 
 
 async def import_game(warroom: Warroom, rest: str) -> Snapshot:
-    return await warroom.archive.continue_at_once(read_bytes(_file(rest, "/import")))
+    return await warroom.exports.continue_at_once(read_bytes(_file(rest, "/import")))
 
 
 async def why(warroom: Warroom, game: Snapshot, seat: int | None, rest: str) -> Reply:

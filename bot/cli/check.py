@@ -24,27 +24,27 @@ def check_file(
         if out and out.exists() and any(out.samefile(path) for path in given):
             raise Refusal(f"{out} is a file that I am reading. Choose another name to write to.")
     try:
-        reading = asyncio.run(Uploads().read(uploads[0], kind, uploads[1] if corrections else None, bool(image)))
+        inspection = asyncio.run(Uploads().read(uploads[0], kind, uploads[1] if corrections else None, bool(image)))
     except Problems as problems:
         print(problems.reason, file=sys.stderr)
         if as_json:
             print(json.dumps({"problems": problems.found}))
         return _REFUSED
-    title = MATERIALS[reading.kind].title
-    remarks = [f"Before it can be played: {line}" for line in reading.unfinished]
+    title = MATERIALS[inspection.kind].title
+    remarks = [f"Before it can be played: {line}" for line in inspection.unfinished]
     for out, data, what in (
-        (image, reading.preview and reading.preview.png, "preview"),
-        (sheet, reading.sheet and reading.sheet.data, "correction sheet"),
+        (image, inspection.preview and inspection.preview.png, "preview"),
+        (sheet, inspection.sheet and inspection.sheet.data, "correction sheet"),
     ):
         if out and data:
             _write(out, data)
         if out:
             remarks.append(f"Wrote the {what} to {out}." if data else f"This kind of content has no {what} to write.")
     if as_json:
-        print(json.dumps(reading.as_json))
-        remarks = [*reading.notes, *remarks]
+        print(json.dumps(inspection.as_json))
+        remarks = [*inspection.notes, *remarks]
     else:
-        print(f"Read as {reading.kind} ({title}).", *reading.description, sep="\n")
+        print(f"Read as {inspection.kind} ({title}).", *inspection.description, sep="\n")
     for remark in remarks:
         print(remark, file=sys.stderr if as_json else sys.stdout)
     return 0

@@ -85,7 +85,9 @@ class Desk:
         name, _, off = (part.strip() for part in rest.partition(":"))
         if not name or off.lower() not in ("", "off"):
             raise Refusal("Name the seat, as in /computer 2, or /computer 2: off.")
-        await (self._warroom.hiring.stand_down if off else self._warroom.hiring.stand_in)(game, GM, name, reason)
+        await (self._warroom.computer_seats.stand_down if off else self._warroom.computer_seats.stand_in)(
+            game, GM, name, reason
+        )
 
     async def _remove(self, game: int, rest: str, reason: str) -> None:
         await self._warroom.seats.remove(game, GM, rest, reason)
@@ -95,22 +97,21 @@ class Desk:
 
     async def _deadline(self, game: int, rest: str, reason: str) -> Reply:
         times = next_deadlines(
-            await self._warroom.timing.set_schedule(game, GM, rest, reason), self._warroom.store.clock()
+            await self._warroom.time_controls.set_schedule(game, GM, rest, reason), self._warroom.store.clock()
         )
         return Reply("\n".join(f"Deadline: {time:%a %Y-%m-%d %H:%M} UTC" for time in times))
 
     async def _extend(self, game: int, rest: str, reason: str) -> Reply:
-        return Reply(
-            f"Deadline: {(await self._warroom.timing.extend(game, GM, rest, reason)).deadline:%a %Y-%m-%d %H:%M} UTC"
-        )
+        after = await self._warroom.time_controls.extend(game, GM, rest, reason)
+        return Reply(f"Deadline: {after.deadline:%a %Y-%m-%d %H:%M} UTC")
 
     async def _pause(self, game: int, rest: str, reason: str) -> None:
         _nothing_after("/pause", rest)
-        await self._warroom.timing.pause(game, GM, reason)
+        await self._warroom.time_controls.pause(game, GM, reason)
 
     async def _resume(self, game: int, rest: str, reason: str) -> None:
         _nothing_after("/resume", rest)
-        await self._warroom.timing.resume(game, GM, reason)
+        await self._warroom.time_controls.resume(game, GM, reason)
 
     async def _clock(self, game: int, rest: str, reason: str) -> Reply:
         before, *parts = re.split(r"\b(early|grace|away) *= *", rest)
@@ -118,7 +119,7 @@ class Desk:
             raise Refusal("Write /clock with any of early=on|off, grace=LENGTH and away=LENGTH.")
         given = dict(zip(parts[::2], parts[1::2], strict=True))
         early = read_options([_EARLY], f"early={given['early']}")["early"] == "on" if "early" in given else None
-        after = await self._warroom.timing.set_rules(
+        after = await self._warroom.time_controls.set_rules(
             game, GM, early, given.get("grace", ""), given.get("away", ""), reason
         )
         return Reply("\n".join(rules_lines(after.clock_rules)))

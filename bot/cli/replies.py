@@ -9,8 +9,7 @@ import msgspec
 
 from bot.engine.events import Event
 from bot.engine.receipts import Refused
-from bot.services.delivery.posts import Post, events_text
-from bot.services.play import news
+from bot.services.delivery.posts import NEWS_TITLE, Post, events_text, private_to
 from bot.services.play.orders import Answer
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.values import Proposal
@@ -55,7 +54,7 @@ class Reply:
     @property
     def text(self) -> str:
         own = "\n".join(filter(None, (self.receipt, self.body)))
-        unseen = f"{news.TITLE}\n{events_text(self.unseen)}" if self.unseen else ""
+        unseen = f"{NEWS_TITLE}\n{events_text(self.unseen)}" if self.unseen else ""
         own = "\n".join(filter(None, (_proposal_text(self.proposal), own)))
         first = (own, unseen) if self.proposal else (unseen, own)
         return "\n\n".join(filter(None, (*first, *(post.text() for post in self.posts))))
@@ -85,7 +84,7 @@ class Reply:
 def receipt_of(answer: Answer) -> Reply:
     body = "" if answer.game.outcome else draft_text(answer.game, answer.seat)
     words = answer.accepted, answer.cancelled, answer.refused, answer.ignored, answer.notes
-    return Reply(body, *words, news.private_to(answer.seat, answer.events), answer.proposal, answer.understood)
+    return Reply(body, *words, private_to(answer.seat, answer.events), answer.proposal, answer.understood)
 
 
 def _proposal_text(proposal: Proposal | None) -> str:

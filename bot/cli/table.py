@@ -14,8 +14,7 @@ from bot.engine.receipts import Refused
 from bot.games.registry import GAMES
 from bot.services.caller import GM, Caller
 from bot.services.delivery.posts import Post, statblock_text
-from bot.services.disk import DISK_FULL, is_disk_full
-from bot.services.errors import log_fault
+from bot.services.errors import DISK_FULL, is_disk_full, log_fault
 from bot.services.operations.saving import save
 from bot.services.play import proposals
 from bot.services.store.snapshot import Snapshot
@@ -97,7 +96,7 @@ class Table:
         try:
             if self._game:
                 await self.warroom.computers.attend(self._game.id)
-                await self.warroom.turns.attend(self._game.id)  # The table's clock moves when somebody speaks.
+                await self.warroom.ticker.attend(self._game.id)  # The table's clock moves when somebody speaks.
             reply = await (self._command(word.lower(), rest) if word.startswith("/") else self._message(entry))
         except Refusal as refusal:
             reply = Reply(refused=[Refused(shortened(entry, 200), refusal.reason)])
@@ -170,7 +169,7 @@ class Table:
         if rest:
             raise Refusal("/resolve takes nothing after it but a reason, as in /resolve -- the reason.")
         dice, self._dice = self._dice, []
-        await self.warroom.turns.resolve(self.game.id, GM, dice, reason)
+        await self.warroom.ticker.resolve(self.game.id, GM, dice, reason)
         return Reply()
 
     async def _show(self, rest: str) -> Reply:
@@ -199,9 +198,9 @@ class Table:
     async def _away(self, rest: str) -> Reply:
         name, _, length = rest.partition(":")
         if length.strip().lower() == "computer":
-            await self.warroom.hiring.stand_in(self.game.id, self._speak_as(name))
+            await self.warroom.computer_seats.stand_in(self.game.id, self._speak_as(name))
         else:
-            await self.warroom.timing.away(self.game.id, self._speak_as(name), length)
+            await self.warroom.time_controls.away(self.game.id, self._speak_as(name), length)
         return Reply()
 
     async def _suggest(self, rest: str) -> Reply:
@@ -217,7 +216,7 @@ class Table:
     async def _delete(self, rest: str) -> Reply:
         if rest != str(self.game.id):
             raise Refusal(f"This cannot be undone. To confirm, give the game's number: /delete {self.game.id}")
-        await self.warroom.hosting.delete(self.game.id, GM)
+        await self.warroom.admin.delete(self.game.id, GM)
         self._game = None
         return Reply(f"Game {rest} is deleted.")
 

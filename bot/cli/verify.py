@@ -6,7 +6,7 @@ from bot.cli.archive import read_bytes
 from bot.cli.replies import printable
 from bot.engine.prose import counted
 from bot.services.exports.document import read_export
-from bot.services.exports.verdict import verify
+from bot.services.exports.verifying import verify
 
 ALL_CHECKED, MISMATCH, PARTLY_CHECKED = 0, 1, 3
 

@@ -5,7 +5,7 @@
         await warroom.overrides.edit(game.id, GM, "Set The Empire's cash to 100")
         answer = await warroom.orders.send(game.id, Caller(seat=game.seat_named("The Empire")), "Rent out Stain")
         await warroom.orders.ready(game.id, Caller(seat=2))
-        await warroom.turns.resolve(game.id, GM, dice=[6, 1])
+        await warroom.ticker.resolve(game.id, GM, dice=[6, 1])
         for post in await warroom.outbox.drain(game.id):
             print(post.text())
         game = await warroom.snapshot(game.id)
@@ -20,18 +20,18 @@ from sqlalchemy import delete
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.engine.errors import Refusal
-from bot.services.clock.ticker import Turns
+from bot.services.clock.ticker import Ticker
 from bot.services.computers.advice import Advice
 from bot.services.computers.driver import Computers
-from bot.services.computers.hiring import Hiring
+from bot.services.computers.seats import ComputerSeats
 from bot.services.delivery.outbox import Outbox
-from bot.services.disk import is_disk_full
-from bot.services.exports.service import Archive
-from bot.services.gm.admin import Hosting
+from bot.services.errors import is_disk_full
+from bot.services.exports.service import Exports
+from bot.services.gm.admin import Admin
 from bot.services.gm.overrides import Overrides
 from bot.services.gm.powers import Power
-from bot.services.gm.time_controls import Timing
-from bot.services.gm.votes import Motions
+from bot.services.gm.time_controls import TimeControls
+from bot.services.gm.votes import Votes
 from bot.services.history.replays import Replays
 from bot.services.history.reports import History
 from bot.services.library import paintings
@@ -43,7 +43,7 @@ from bot.services.lobby.lobbies import Lobby
 from bot.services.operations.departures import Departures
 from bot.services.operations.erasure import ledger
 from bot.services.operations.erasure.service import Erasure
-from bot.services.operations.shard_lease import Tenure
+from bot.services.operations.shard_lease import ShardLease
 from bot.services.play.orders import Orders
 from bot.services.play.seats import Seats
 from bot.services.press.inbox import Inbox
@@ -55,8 +55,7 @@ from bot.services.store.transactions import Clock, Store
 from migrations.upgrade import upgrade
 from models.addresses import DEFAULT_URL, Address, Postgres, address_of
 from models.connecting import why
-from models.database import Database
-from models.errors import DatabaseAway, UnusableDatabase, why_not_file
+from models.database import Database, DatabaseAway, UnusableDatabase, why_not_file
 from models.postgres import PostgresDatabase
 from models.sqlite import SqliteDatabase
 from models.tables import RequestRow
@@ -73,20 +72,20 @@ def system_clock() -> datetime:
 class Warroom:
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.turns = Turns(store)
+        self.ticker = Ticker(store)
         self.library = Library(store, Uploads())
-        self.lobby = Lobby(store, self.turns, self.library)
+        self.lobby = Lobby(store, self.ticker, self.library)
         self.bringing = Bringing(store, self.library, self.lobby)
         self.challenges = Challenges(store, self.lobby, self.library)
-        self.orders = Orders(store, self.turns)
-        self.overrides = Overrides(store, self.turns)
-        self.seats = Seats(store, self.turns)
-        self.computers = Computers(store, self.turns)
-        self.hiring = Hiring(store)
+        self.orders = Orders(store, self.ticker)
+        self.overrides = Overrides(store, self.ticker)
+        self.seats = Seats(store, self.ticker)
+        self.computers = Computers(store, self.ticker)
+        self.computer_seats = ComputerSeats(store)
         self.advice = Advice(store, self.computers)
-        self.timing = Timing(store, self.turns)
-        self.hosting = Hosting(store)
-        self.archive = Archive(store, self.lobby, self.library.uploads)
+        self.time_controls = TimeControls(store, self.ticker)
+        self.admin = Admin(store)
+        self.exports = Exports(store, self.lobby, self.library.uploads)
         self.history = History(store)
         self.directory = Directory(store)
         self.outbox = Outbox(store)
@@ -96,50 +95,50 @@ class Warroom:
         self.press = Press(store)
         self.inbox = Inbox(store)
         self.standings = Standings(store)
-        self.motions = Motions(
+        self.votes = Votes(
             store,
             {
-                Power.RESOLVE: self.turns.resolve,
+                Power.RESOLVE: self.ticker.resolve,
                 Power.EDIT: self.overrides.edit,
                 Power.UNDO: self.overrides.undo_phases,
                 Power.END: self.overrides.end,
                 Power.REPLACE: self.seats.replace,
                 Power.REMOVE: self.seats.remove,
                 Power.ADD_BACK: self.seats.add_back,
-                Power.COMPUTER: self.hiring.stand_in,
-                Power.COMPUTER_OFF: self.hiring.stand_down,
-                Power.SCHEDULE: self.timing.set_schedule,
-                Power.PACE: self.timing.set_pace,
-                Power.CLOCK: self.timing.set_rules,
-                Power.PAUSE: self.timing.pause,
-                Power.EXTEND: self.timing.extend,
+                Power.COMPUTER: self.computer_seats.stand_in,
+                Power.COMPUTER_OFF: self.computer_seats.stand_down,
+                Power.SCHEDULE: self.time_controls.set_schedule,
+                Power.PACE: self.time_controls.set_pace,
+                Power.CLOCK: self.time_controls.set_rules,
+                Power.PAUSE: self.time_controls.pause,
+                Power.EXTEND: self.time_controls.extend,
                 Power.PRESS: self.press.allow,
-                Power.CO_GM: self.hosting.set_co_gm,
+                Power.CO_GM: self.admin.set_co_gm,
             },
         )
 
     @classmethod
     async def open(
-        cls, database_url: str | None = None, clock: Clock = system_clock, tenure: Tenure | None = None
+        cls, database_url: str | None = None, clock: Clock = system_clock, lease: ShardLease | None = None
     ) -> Self:
-        """Creates or migrates the database, as needed. A bot has a `tenure`, and acts only for its shards' games."""
+        """Creates or migrates the database, as needed. A bot has a `lease`, and acts only for its shards' games."""
         try:
             await upgrade(address := address_of(database_url or DEFAULT_URL))
         except UnusableDatabase as error:
             raise Refusal(str(error)) from error
         if isinstance(address, Postgres):
-            database: Database = PostgresDatabase(address, tenure.lease if tenure else None)
+            database: Database = PostgresDatabase(address, lease.locks if lease else None)
         else:
             database = SqliteDatabase(address)
-        store = Store(database, clock, tenure.shards if tenure else None)
+        store = Store(database, clock, lease.shards if lease else None)
         try:
             await _tidy(store)
             await store.catch_up()
         except SQLAlchemyError as error:
             await database.close()
             raise Refusal(_why_unusable(address, error)) from None
-        if tenure:
-            tenure.follow(store)
+        if lease:
+            lease.follow(store)
         return cls(store)
 
     async def tidy(self) -> None:

@@ -32,8 +32,8 @@ class Archive(GamesCog):
             "This is the game's public record, with no drafts and no unrevealed keys. `warroom verify FILE` checks "
             "its dice and results, and prints the journal hash to compare with the one on the latest turn post."
         )
-        async with self.warroom.archive.turn_of(interaction.user.id):
-            exporting = self.warroom.archive.public_export(game.id)
+        async with self.warroom.exports.turn_of(interaction.user.id):
+            exporting = self.warroom.exports.public_export(game.id)
             await send_export(interaction, words, f"{game.rules.key}-{game.id}.json", exporting)
 
 

@@ -10,7 +10,7 @@ from bot.services.store.snapshot import Snapshot
 from bot.services.store.values import Status
 from cogs.attachments import fetch
 from cogs.game.group import GamesCog
-from cogs.host import Press, control
+from cogs.host import Tap, control
 from cogs.replies import answer, answer_in_public, handing_back, wait
 from cogs.server import permissions
 from cogs.ui import brought, games
@@ -47,30 +47,30 @@ class Bringing(GamesCog):
         return suggestions(matching(typed, (entry.name for entry in entries)))
 
     @control("bring")
-    async def press_bring(self, press: Press) -> None:
-        await self._ask(press.interaction, await self.warroom.snapshot(press.address.game))
+    async def tap_bring(self, tap: Tap) -> None:
+        await self._ask(tap.interaction, await self.warroom.snapshot(tap.address.game))
 
     @control("bring-typed")
-    async def take_typed(self, press: Press) -> None:
-        async with handing_back(press.interaction, press.value):
-            offer = await self.warroom.bringing.bring_typed(press.address.game, press.caller, press.value)
-            await _announce(press.interaction, offer)
+    async def take_typed(self, tap: Tap) -> None:
+        async with handing_back(tap.interaction, tap.value):
+            offer = await self.warroom.bringing.bring_typed(tap.address.game, tap.caller, tap.value)
+            await _announce(tap.interaction, offer)
 
     @control("brought")
-    async def press_look(self, press: Press) -> None:
-        offer = await self.warroom.bringing.look(press.address.game, int(press.address.argument))
-        await answer(press.interaction, brought.offer_card(offer))
+    async def tap_look(self, tap: Tap) -> None:
+        offer = await self.warroom.bringing.look(tap.address.game, int(tap.address.argument))
+        await answer(tap.interaction, brought.offer_card(offer))
 
     @control("brought-yes")
-    async def press_approve(self, press: Press) -> None:
-        permissions.require(press.interaction)
-        decision = await self.warroom.bringing.approve(press.address.game, press.caller, int(press.address.argument))
-        await _tell(press, decision, "approved")
+    async def tap_approve(self, tap: Tap) -> None:
+        permissions.require(tap.interaction)
+        decision = await self.warroom.bringing.approve(tap.address.game, tap.caller, int(tap.address.argument))
+        await _tell(tap, decision, "approved")
 
     @control("brought-no")
-    async def press_turn_down(self, press: Press) -> None:
-        decision = await self.warroom.bringing.decline(press.address.game, press.caller, int(press.address.argument))
-        await _tell(press, decision, "withdrew" if decision.brought.user == press.caller.user else "declined")
+    async def tap_turn_down(self, tap: Tap) -> None:
+        decision = await self.warroom.bringing.decline(tap.address.game, tap.caller, int(tap.address.argument))
+        await _tell(tap, decision, "withdrew" if decision.brought.user == tap.caller.user else "declined")
 
     async def _ask(self, interaction: discord.Interaction, game: Snapshot) -> None:
         material = option_for(game, self.bot.caller(interaction)).material
@@ -83,14 +83,14 @@ async def _announce(interaction: discord.Interaction, offer: Offer) -> None:
     await answer_in_public(interaction, brought.offer_card(offer, announce=True), aside=brought.receipt(offer))
 
 
-async def _tell(press: Press, decision: Decision, verb: str) -> None:
+async def _tell(tap: Tap, decision: Decision, verb: str) -> None:
     """The lobby follows as it now stands, since its first message may be far up the channel."""
     game, brought, whose = decision
-    words = f"{escape(press.caller.name)} {verb} {escape(whose)}."
-    await answer(press.interaction, said(words))
+    words = f"{escape(tap.caller.name)} {verb} {escape(whose)}."
+    await answer(tap.interaction, said(words))
     messages = games.overview(game) if game.status is Status.LOBBY else games.begun(game)
     if verb == "declined" and brought.user:
         messages[0].content = f"<@{brought.user}> {words} You can bring another."
         messages[0].pings = [brought.user]
     for message in messages:
-        await press.interaction.followup.send(**message.to_send())
+        await tap.interaction.followup.send(**message.to_send())

@@ -12,7 +12,7 @@ from bot.services.store.snapshot import Snapshot
 from bot.services.store.values import Status
 from cogs import solo
 from cogs.game.group import FIRST_GAME, GAME_CHOICES, GamesCog
-from cogs.host import Press, control
+from cogs.host import Tap, control
 from cogs.play.panels import Panel
 from cogs.replies import answer, answer_in_public
 from cogs.server import permissions
@@ -56,7 +56,7 @@ class Lobby(GamesCog):
             rival = opponent.id, opponent.display_name
             lobby = await self.warroom.challenges.issue(caller, channel, rival, game, options, deadline)
         if computers:
-            lobby = await self.warroom.hiring.sit_down(lobby.id, replace(caller, request=None), computers)
+            lobby = await self.warroom.computer_seats.sit_down(lobby.id, replace(caller, request=None), computers)
         if computers and not lobby.free_seats:
             await solo.start_in_public(self.warroom, interaction, lobby, caller)
         else:
@@ -65,8 +65,8 @@ class Lobby(GamesCog):
     @new.autocomplete("options")
     async def complete_options(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         rules = registry.GAMES.get(interaction.namespace.game or FIRST_GAME)
-        shelf = await self.warroom.library.shelf(interaction.guild_id or 0, self.bot.caller(interaction))
-        return suggestions([typed.strip(), *(completions(rules, typed, shelf.ready_to_play) if rules else ())])
+        catalogue = await self.warroom.library.catalogue(interaction.guild_id or 0, self.bot.caller(interaction))
+        return suggestions([typed.strip(), *(completions(rules, typed, catalogue.ready_to_play) if rules else ())])
 
     @GamesCog.group.command(description="Take a seat in this channel's lobby, or one that is on offer")
     async def join(self, interaction: discord.Interaction) -> None:
@@ -105,36 +105,36 @@ class Lobby(GamesCog):
         await answer(interaction, games.overview(await self.bot.game_of(interaction)))
 
     @control("join")
-    async def press_join(self, press: Press) -> None:
-        side = int(press.value) if press.value else None
-        game = await self.warroom.lobby.join(press.address.game, press.caller, side)
-        await answer(press.interaction, games.overview(game))
+    async def tap_join(self, tap: Tap) -> None:
+        side = int(tap.value) if tap.value else None
+        game = await self.warroom.lobby.join(tap.address.game, tap.caller, side)
+        await answer(tap.interaction, games.overview(game))
 
     @control("leave")
-    async def press_leave(self, press: Press) -> None:
-        game = await self.warroom.lobby.leave(press.address.game, press.caller)
-        await answer(press.interaction, games.overview(game))
+    async def tap_leave(self, tap: Tap) -> None:
+        game = await self.warroom.lobby.leave(tap.address.game, tap.caller)
+        await answer(tap.interaction, games.overview(game))
 
     @control("start")
-    async def press_start(self, press: Press) -> None:
-        permissions.require(press.interaction)
-        game = await self.warroom.lobby.start(press.address.game, press.caller)
-        await answer(press.interaction, games.begun(game))
+    async def tap_start(self, tap: Tap) -> None:
+        permissions.require(tap.interaction)
+        game = await self.warroom.lobby.start(tap.address.game, tap.caller)
+        await answer(tap.interaction, games.begun(game))
 
     @control("start-filled")
-    async def press_start_with_computers(self, press: Press) -> None:
-        permissions.require(press.interaction)
-        game = await self.warroom.lobby.start(press.address.game, press.caller, None)
-        await answer(press.interaction, games.begun(game))
+    async def tap_start_with_computers(self, tap: Tap) -> None:
+        permissions.require(tap.interaction)
+        game = await self.warroom.lobby.start(tap.address.game, tap.caller, None)
+        await answer(tap.interaction, games.begun(game))
 
     @control("close")
-    async def press_close(self, press: Press) -> None:
-        game = await self.warroom.lobby.cancel(press.address.game, press.caller)
-        await answer(press.interaction, games.overview(game))
+    async def tap_close(self, tap: Tap) -> None:
+        game = await self.warroom.lobby.cancel(tap.address.game, tap.caller)
+        await answer(tap.interaction, games.overview(game))
 
     @control("status")
-    async def press_status(self, press: Press) -> None:
-        await answer(press.interaction, games.overview(await self.warroom.snapshot(press.address.game)))
+    async def tap_status(self, tap: Tap) -> None:
+        await answer(tap.interaction, games.overview(await self.warroom.snapshot(tap.address.game)))
 
     async def _is_shown(self, interaction: discord.Interaction, game: Snapshot) -> bool:
         """If its channel is gone, or closed to the bot, only its own players and GMs are told of it."""

@@ -11,7 +11,7 @@ from bot.services.gm.powers import FOG_LIFTS
 from bot.services.play import draws
 from bot.services.play.seats import concedes
 from cogs.game.group import GamesCog
-from cogs.host import Press, control
+from cogs.host import Tap, control
 from cogs.play.panels import Panel
 from cogs.replies import answer
 from cogs.ui.controls import DANGER, Address, button
@@ -44,8 +44,8 @@ class Seat(GamesCog):
             await self._offer_draw(interaction, game.id, self.bot.caller(interaction), undo=undo)
 
     @control("draw")
-    async def press_draw(self, press: Press) -> None:
-        await self._offer_draw(press.interaction, press.address.game, press.caller, undo=False)
+    async def tap_draw(self, tap: Tap) -> None:
+        await self._offer_draw(tap.interaction, tap.address.game, tap.caller, undo=False)
 
     async def _offer_draw(self, interaction: discord.Interaction, game_id: int, caller: Caller, *, undo: bool) -> None:
         game = await self.warroom.orders.offer_draw(game_id, caller, not undo)
@@ -67,50 +67,50 @@ class Seat(GamesCog):
                 "Give either a length, such as 12h, to put off the deadline, or computer:True for a stand-in."
             )
         if computer:
-            await self.warroom.hiring.stand_in(game.id, self.bot.caller(interaction))
+            await self.warroom.computer_seats.stand_in(game.id, self.bot.caller(interaction))
             await answer(interaction, said("A computer plays for you now. Any order of yours takes the seat back."))
             return
-        game = await self.warroom.timing.away(game.id, self.bot.caller(interaction), length)
+        game = await self.warroom.time_controls.away(game.id, self.bot.caller(interaction), length)
         await answer(interaction, said(clock_line(game)))
 
     @control("resign")
-    async def press_resign(self, press: Press) -> None:
-        await self.warroom.seats.resign(press.address.game, press.caller)
-        await answer(press.interaction, said("You have resigned. Thanks for playing."))
+    async def tap_resign(self, tap: Tap) -> None:
+        await self.warroom.seats.resign(tap.address.game, tap.caller)
+        await answer(tap.interaction, said("You have resigned. Thanks for playing."))
 
     @control("take")
-    async def press_take(self, press: Press) -> None:
-        seat = int(press.address.argument)
-        game = await self.warroom.seats.take(press.address.game, press.caller, seat)
-        await answer(press.interaction, await Panel(self.warroom, game, seat).top())
+    async def tap_take(self, tap: Tap) -> None:
+        seat = int(tap.address.argument)
+        game = await self.warroom.seats.take(tap.address.game, tap.caller, seat)
+        await answer(tap.interaction, await Panel(self.warroom, game, seat).top())
 
     @control("stand-in")
-    async def press_stand_in(self, press: Press) -> None:
-        if int(press.address.argument) not in (await self.warroom.snapshot(press.address.game)).offered:
+    async def tap_stand_in(self, tap: Tap) -> None:
+        if int(tap.address.argument) not in (await self.warroom.snapshot(tap.address.game)).offered:
             raise Refusal("That seat is no longer on offer.")
-        await self.warroom.hiring.stand_in(press.address.game, press.caller, press.address.argument)
-        await answer(press.interaction, said("A computer plays that side now."))
+        await self.warroom.computer_seats.stand_in(tap.address.game, tap.caller, tap.address.argument)
+        await answer(tap.interaction, said("A computer plays that side now."))
 
     @control("back")
-    async def press_return(self, press: Press) -> None:
-        game = await self.warroom.hiring.stand_down(press.address.game, press.caller, press.address.argument)
-        seat = int(press.address.argument)
-        own = game.seat_of(press.caller) == seat
-        await answer(press.interaction, await Panel(self.warroom, game, seat).top() if own else said("Done."))
+    async def tap_return(self, tap: Tap) -> None:
+        game = await self.warroom.computer_seats.stand_down(tap.address.game, tap.caller, tap.address.argument)
+        seat = int(tap.address.argument)
+        own = game.seat_of(tap.caller) == seat
+        await answer(tap.interaction, await Panel(self.warroom, game, seat).top() if own else said("Done."))
 
     @control("resume")
-    async def press_resume(self, press: Press) -> None:
-        caller = replace(press.caller, phase=int(press.address.argument))
-        game = await self.warroom.timing.resume_overdue(press.address.game, caller)
-        await answer(press.interaction, said(clock_line(game)))
+    async def tap_resume(self, tap: Tap) -> None:
+        caller = replace(tap.caller, phase=int(tap.address.argument))
+        game = await self.warroom.time_controls.resume_overdue(tap.address.game, caller)
+        await answer(tap.interaction, said(clock_line(game)))
 
     @control("claim")
-    async def press_claim(self, press: Press) -> None:
-        game = await self.warroom.snapshot(press.address.game)
-        if game.rules.fog and not press.address.argument:
-            game.player(press.caller)
-            claim = button("Claim the win", press.address._replace(argument="sure"), DANGER)
-            await answer(press.interaction, said(f"Claim the win? {FOG_LIFTS}", [[claim]]))
+    async def tap_claim(self, tap: Tap) -> None:
+        game = await self.warroom.snapshot(tap.address.game)
+        if game.rules.fog and not tap.address.argument:
+            game.player(tap.caller)
+            claim = button("Claim the win", tap.address._replace(argument="sure"), DANGER)
+            await answer(tap.interaction, said(f"Claim the win? {FOG_LIFTS}", [[claim]]))
             return
-        await self.warroom.seats.claim_win(press.address.game, press.caller)
-        await answer(press.interaction, said("The game is yours."))
+        await self.warroom.seats.claim_win(tap.address.game, tap.caller)
+        await answer(tap.interaction, said("The game is yours."))

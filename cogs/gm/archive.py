@@ -22,8 +22,8 @@ class Archive(GmCog):
         game, caller = await self.begin(interaction)
         warning = "" if game.outcome else " It has every draft and this turn's dice key, so keep it from the players."
         words = f"This is the complete export.{warning} /gm import continues it as a new game."
-        async with self.warroom.archive.turn_of(interaction.user.id):
-            exporting = self.warroom.archive.complete_export(game.id, caller, reason)
+        async with self.warroom.exports.turn_of(interaction.user.id):
+            exporting = self.warroom.exports.complete_export(game.id, caller, reason)
             await send_export(interaction, words, f"{game.rules.key}-{game.id}-complete.json", exporting)
 
     @GmCog.group.command(name="import", description="Continue an exported game in this channel, with you as its GM")
@@ -41,12 +41,12 @@ class Archive(GmCog):
             limit = megabytes(MOST_UPLOADED)
             raise Refusal(f"That file is {megabytes(file.size)}, and the limit is {limit}. Compress it with gzip.")
         permissions.require(interaction)
-        async with self.warroom.archive.turn_of(interaction.user.id):
+        async with self.warroom.exports.turn_of(interaction.user.id):
             try:
                 data = await file.read()
             except (discord.HTTPException, aiohttp.ClientError, OSError):
                 raise Refusal("I could not fetch that file from Discord. Attach it again.") from None
-            lobby = await self.warroom.archive.continue_in_lobby(
+            lobby = await self.warroom.exports.continue_in_lobby(
                 self.bot.caller(interaction),
                 interaction.guild_id,
                 interaction.channel_id,

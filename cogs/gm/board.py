@@ -5,7 +5,7 @@ from discord import app_commands
 
 from bot.services.errors import Postponed
 from cogs.gm.group import GmCog, with_reason
-from cogs.host import Press, control
+from cogs.host import Tap, control
 from cogs.replies import answer
 from cogs.ui import posts, rulings
 from cogs.ui.messages import CAUTION, card, packed, said
@@ -17,7 +17,7 @@ class Board(GmCog):
     @with_reason
     async def resolve(self, interaction: discord.Interaction, reason: str = "") -> None:
         game, caller = await self.begin(interaction)
-        await self.warroom.turns.resolve(game.id, caller, reason=reason)
+        await self.warroom.ticker.resolve(game.id, caller, reason=reason)
         await answer(interaction, said(f"{escape(game.phase.title)} is resolved."))
 
     @GmCog.group.command(description="See how the turn might go, with throwaway dice; your look is announced")
@@ -72,24 +72,24 @@ class Board(GmCog):
         await self.warroom.overrides.end(game.id, caller, result, reason)
 
     @control("undo")
-    async def press_go_ahead(self, press: Press) -> None:
+    async def tap_go_ahead(self, tap: Tap) -> None:
         """Every act is confirmed by this action, which has its name from the first."""
         try:
-            await self.warroom.motions.confirm(press.address.game, press.caller, int(press.address.argument))
+            await self.warroom.votes.confirm(tap.address.game, tap.caller, int(tap.address.argument))
         except Postponed as vote:  # The question is settled, so this takes its place.
-            await answer(press.interaction, said(escape(vote.reason)))
+            await answer(tap.interaction, said(escape(vote.reason)))
         else:
-            await answer(press.interaction, said("Done. The announcement is in the channel."))
+            await answer(tap.interaction, said("Done. The announcement is in the channel."))
 
     @control("agree")
-    async def press_agree(self, press: Press) -> None:
-        await self._vote(press, agree=True)
+    async def tap_agree(self, tap: Tap) -> None:
+        await self._vote(tap, agree=True)
 
     @control("decline")
-    async def press_decline(self, press: Press) -> None:
-        await self._vote(press, agree=False)
+    async def tap_decline(self, tap: Tap) -> None:
+        await self._vote(tap, agree=False)
 
-    async def _vote(self, press: Press, *, agree: bool) -> None:
-        carried = await self.warroom.motions.vote(press.address.game, press.caller, int(press.address.argument), agree)
+    async def _vote(self, tap: Tap, *, agree: bool) -> None:
+        carried = await self.warroom.votes.vote(tap.address.game, tap.caller, int(tap.address.argument), agree)
         verdict = {True: "It is carried.", False: "It will not be done.", None: "It waits for more votes."}[carried]
-        await answer(press.interaction, said(f"You {'agreed' if agree else 'declined'}. {verdict}"))
+        await answer(tap.interaction, said(f"You {'agreed' if agree else 'declined'}. {verdict}"))

@@ -31,7 +31,9 @@ class People(GmCog):
     async def computer(self, interaction: discord.Interaction, side: str, off: bool = False, reason: str = "") -> None:
         game, caller = await self.begin(interaction)
         game.require_gm(caller)
-        await (self.warroom.hiring.stand_down if off else self.warroom.hiring.stand_in)(game.id, caller, side, reason)
+        await (self.warroom.computer_seats.stand_down if off else self.warroom.computer_seats.stand_in)(
+            game.id, caller, side, reason
+        )
         await answer(interaction, said("Its player has it back." if off else "A computer plays that side now."))
 
     @GmCog.group.command(description="Withdraw a side now, or take a player out of the lobby")
@@ -64,7 +66,7 @@ class People(GmCog):
     ) -> None:
         game, caller = await self.begin(interaction)
         await self._require_here(interaction, game, None if remove else user)
-        await self.warroom.hosting.set_co_gm(game.id, caller, *person(user), not remove, reason)
+        await self.warroom.admin.set_co_gm(game.id, caller, *person(user), not remove, reason)
         await answer(interaction, said(f"{user.mention} is {'no longer' if remove else 'now'} a co-GM."))
 
     @GmCog.group.command(description="Set the role whose holders are GMs of every game here (Manage Server)")
@@ -74,7 +76,7 @@ class People(GmCog):
         if role and role.id == interaction.guild_id:
             raise Refusal("That would let everyone read everyone's orders. Pick a role that only GMs have.")
         caller = self.bot.caller(interaction)
-        await self.warroom.hosting.set_gm_role(caller, role.id if role else None, role.name if role else "", reason)
+        await self.warroom.admin.set_gm_role(caller, role.id if role else None, role.name if role else "", reason)
         await answer(interaction, said(f"The GM role is now {role.mention}." if role else "There is no GM role now."))
 
     async def _require_here(self, interaction: discord.Interaction, game: Snapshot, who: discord.Member | None) -> None:

@@ -11,7 +11,7 @@ from bot.engine.prose import quoted
 from bot.services.caller import Caller
 from bot.services.store.snapshot import Snapshot
 from cogs.gm.group import GmCog, with_reason
-from cogs.host import Press, control
+from cogs.host import Tap, control
 from cogs.replies import answer
 from cogs.server import permissions
 from cogs.server.channels import Missing, channels_of
@@ -50,8 +50,8 @@ class Place(GmCog):
         if not game and len(others) != 1:
             raise Refusal("Use /gm move in the channel that the game should move to, and pick one that you are GM of.")
         moving = await self._named(game, caller) if game else others[0]
-        before = await self.warroom.hosting.move(moving.id, caller, here, reason)
-        self.bot.courier.retry(before.id)
+        before = await self.warroom.admin.move(moving.id, caller, here, reason)
+        self.bot.sender.retry(before.id)
         await self._tell(before, f"{escape(caller.name)} moved this channel's game to <#{here}>.")
         await answer(interaction, said("The game is here now."))
 
@@ -69,11 +69,11 @@ class Place(GmCog):
         await answer(interaction, said(question, [[button("Delete it", Address("delete", doomed.id), DANGER)]]))
 
     @control("delete")
-    async def press_delete(self, press: Press) -> None:
-        game = await self.warroom.hosting.delete(press.address.game, press.caller)
-        press.interaction.extras.pop("game", None)
-        await self._tell(game, f"{escape(press.caller.name)} deleted this channel's game of {game.rules.title}.")
-        await answer(press.interaction, said("The game is deleted."))
+    async def tap_delete(self, tap: Tap) -> None:
+        game = await self.warroom.admin.delete(tap.address.game, tap.caller)
+        tap.interaction.extras.pop("game", None)
+        await self._tell(game, f"{escape(tap.caller.name)} deleted this channel's game of {game.rules.title}.")
+        await answer(tap.interaction, said("The game is deleted."))
 
     async def _named(self, number: str, caller: Caller) -> Snapshot:
         """A game of another server is not admitted to exist."""

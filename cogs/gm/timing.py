@@ -22,7 +22,7 @@ class Timing(GmCog):
     async def deadline(self, interaction: discord.Interaction, schedule: str, pace: str = "", reason: str = "") -> None:
         game, caller = await self.begin(interaction)
         text = f"{pace}={schedule}" if pace else schedule
-        game = await self.warroom.timing.set_schedule(game.id, caller, text, reason)
+        game = await self.warroom.time_controls.set_schedule(game.id, caller, text, reason)
         times = [f"• {moment(time)}" for time in next_deadlines(game, self.bot.clock())]
         heading = "The next deadlines:" if game.deadline else "If the clock started now, the deadlines would be:"
         paces = [escape(pace_line(game, each, self.bot.clock())) for each in paces_of(game).values()]
@@ -52,21 +52,21 @@ class Timing(GmCog):
         reason: str = "",
     ) -> None:
         game, caller = await self.begin(interaction)
-        game = await self.warroom.timing.set_rules(game.id, caller, early, grace, away, reason)
+        game = await self.warroom.time_controls.set_rules(game.id, caller, early, grace, away, reason)
         await answer(interaction, said("\n".join(rules_lines(game.clock_rules))))
 
     @GmCog.group.command(description="Stop the clock; orders are still taken")
     @with_reason
     async def pause(self, interaction: discord.Interaction, reason: str = "") -> None:
         game, caller = await self.begin(interaction)
-        await answer(interaction, said(clock_line(await self.warroom.timing.pause(game.id, caller, reason))))
+        await answer(interaction, said(clock_line(await self.warroom.time_controls.pause(game.id, caller, reason))))
 
     @GmCog.group.command(description="Start the clock again, with a full turn's time")
     @with_reason
     async def resume(self, interaction: discord.Interaction, reason: str = "") -> None:
         game, caller = await self.begin(interaction)
-        game = await self.warroom.timing.resume(game.id, caller, reason)
-        self.bot.courier.retry(game.id)
+        game = await self.warroom.time_controls.resume(game.id, caller, reason)
+        self.bot.sender.retry(game.id)
         await answer(interaction, said(clock_line(game)))
 
     @GmCog.group.command(description="Give this turn more time")
@@ -74,4 +74,6 @@ class Timing(GmCog):
     @with_reason
     async def extend(self, interaction: discord.Interaction, length: str, reason: str = "") -> None:
         game, caller = await self.begin(interaction)
-        await answer(interaction, said(clock_line(await self.warroom.timing.extend(game.id, caller, length, reason))))
+        await answer(
+            interaction, said(clock_line(await self.warroom.time_controls.extend(game.id, caller, length, reason)))
+        )

@@ -11,7 +11,7 @@ from bot.services.history import explanations
 from bot.services.history.explanations import Explanation
 from bot.services.history.reports import Report
 from bot.services.store.snapshot import Snapshot
-from cogs.host import Cog, Host, Press, control
+from cogs.host import Cog, Host, Tap, control
 from cogs.replies import answer
 from cogs.ui.controls import PAGE, PRIMARY, Address, Entry, Rows, button, paged, tag
 from cogs.ui.menus import matching, suggestions
@@ -54,30 +54,30 @@ class History(Cog):
         return await turn_suggestions(self.bot, interaction, typed)
 
     @control("why-post")
-    async def press_why_on_post(self, press: Press) -> None:
+    async def tap_why_on_post(self, tap: Tap) -> None:
         """A turn post knows only the phase that it opens, which follows the one that it reports on."""
-        game = await self.warroom.snapshot(press.address.game)
-        phase = await self.warroom.history.phase_before(game, press.address.phase or 0)
-        await answer(press.interaction, _menu(game, await _report(self.bot, press.interaction, game, phase)))
+        game = await self.warroom.snapshot(tap.address.game)
+        phase = await self.warroom.history.phase_before(game, tap.address.phase or 0)
+        await answer(tap.interaction, _menu(game, await _report(self.bot, tap.interaction, game, phase)))
 
     @control("why")
-    async def press_why(self, press: Press) -> None:
-        game = await self.warroom.snapshot(press.address.game)
-        report = await _report(self.bot, press.interaction, game, press.address.phase or 0)
+    async def tap_why(self, tap: Tap) -> None:
+        game = await self.warroom.snapshot(tap.address.game)
+        report = await _report(self.bot, tap.interaction, game, tap.address.phase or 0)
         values = [entry.value for entry in _entries(report)]
-        words, _, page = press.address.argument.rpartition("/")
-        if not press.value:
+        words, _, page = tap.address.argument.rpartition("/")
+        if not tap.value:
             page_of = _candidates(game, report, words, int(page)) if words else _menu(game, report, int(page or 0))
-            await answer(press.interaction, page_of)
-        elif press.value in values:
-            await answer(press.interaction, _explanation(game, report, values.index(press.value)))
+            await answer(tap.interaction, page_of)
+        elif tap.value in values:
+            await answer(tap.interaction, _explanation(game, report, values.index(tap.value)))
         else:
             raise Refusal("That menu is out of date. Ask again with /why.")
 
     @control("history")
-    async def press_history(self, press: Press) -> None:
+    async def tap_history(self, tap: Tap) -> None:
         await show_turn(
-            self.bot, press.interaction, await self.warroom.snapshot(press.address.game), press.address.phase or 0
+            self.bot, tap.interaction, await self.warroom.snapshot(tap.address.game), tap.address.phase or 0
         )
 
 

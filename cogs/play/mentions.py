@@ -15,7 +15,7 @@ from bot.services.errors import Repeated, log
 from bot.services.limits import TooFast
 from bot.services.play import proposals
 from bot.services.store.snapshot import Snapshot
-from cogs.host import Cog, Host, Press, control
+from cogs.host import Cog, Host, Tap, control
 from cogs.replies import answer, explanation
 from cogs.server.shards import place_of
 from cogs.ui.controls import PAGE, PRIMARY, Address, Entry, button, select
@@ -80,21 +80,21 @@ class Mentions(Cog):
                 await self._reply(message, said(f"{message.author.mention} {_EDITED}"))
 
     @control("receipt")
-    async def open_receipt(self, press: Press) -> None:
-        result = await self.warroom.orders.kept(press.address.game, press.caller, int(press.address.argument))
-        await answer(press.interaction, await self.bot.game_cogs[result.game.rules.key].receipt(result))
+    async def open_receipt(self, tap: Tap) -> None:
+        result = await self.warroom.orders.kept(tap.address.game, tap.caller, int(tap.address.argument))
+        await answer(tap.interaction, await self.bot.game_cogs[result.game.rules.key].receipt(result))
 
     @control("which")
-    async def pick_game(self, press: Press) -> None:
-        channel = self.bot.get_partial_messageable(press.interaction.channel_id or 0)
+    async def pick_game(self, tap: Tap) -> None:
+        channel = self.bot.get_partial_messageable(tap.interaction.channel_id or 0)
         try:
-            message = await channel.fetch_message(int(press.address.argument))
+            message = await channel.fetch_message(int(tap.address.argument))
         except discord.NotFound:
             raise Refusal("You have deleted that message, so nothing was ordered. Send your orders again.") from None
-        game = await self.warroom.snapshot(int(press.value))
+        game = await self.warroom.snapshot(int(tap.value))
         cog = self.bot.game_cogs[game.rules.key]
         result = await cog.receive(game, self.bot.caller(message), self._text(message))
-        await answer(press.interaction, await cog.receipt(result))
+        await answer(tap.interaction, await cog.receipt(result))
 
     async def _take_in_channel(self, message: discord.Message) -> None:
         caller = self.bot.caller(message)
@@ -115,8 +115,8 @@ class Mentions(Cog):
             await self._reply(message, said(f"<@{caller.user}> {_UNCONFIRMED * held}⚠️ {_PUBLIC}", [[receipt]]))
         else:
             await self._reply(message, await cog.receipt(result))
-        if game.id in self.bot.courier.trouble:
-            self.bot.courier.retry(game.id)
+        if game.id in self.bot.sender.trouble:
+            self.bot.sender.retry(game.id)
 
     async def _reads_as_orders(self, message: discord.Message, caller: Caller) -> bool:
         """A reply to one of our posts mentions us without saying so, and is often only talk.

@@ -8,11 +8,11 @@ from discord import app_commands
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
 from bot.services.errors import Late
-from bot.services.play.live import NO_DRAFT
+from bot.services.play.messages import NO_DRAFT
 from bot.services.play.orders import Answer
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.values import Status
-from cogs.host import Cog, Host, Press, control
+from cogs.host import Cog, Host, Tap, control
 from cogs.play.panels import Panel
 from cogs.play.proposals import Proposals
 from cogs.replies import answer
@@ -60,111 +60,111 @@ class Orders(Cog):
         await self._show(interaction, await self.warroom.orders.ready(game.id, self.bot.caller(interaction), not undo))
 
     @control("ready")
-    async def press_ready(self, press: Press) -> None:
-        game, seat = await self._player(press)
-        if not (sure := press.address.argument == "sure") and _throws_turn_away(game, seat):
+    async def tap_ready(self, tap: Tap) -> None:
+        game, seat = await self._player(tap)
+        if not (sure := tap.address.argument == "sure") and _throws_turn_away(game, seat):
             question = f"You have given no orders, and {game.phase.title} would end at once. Pass it?"
-            label, address = f"{game.phase.finish} with no orders", press.address._replace(argument="sure")
-            await answer(press.interaction, drafts.second_look(game, question, label, address))
+            label, address = f"{game.phase.finish} with no orders", tap.address._replace(argument="sure")
+            await answer(tap.interaction, drafts.second_look(game, question, label, address))
         else:
-            await self._show(press.interaction, await self.warroom.orders.ready(game.id, press.caller, sure=sure))
+            await self._show(tap.interaction, await self.warroom.orders.ready(game.id, tap.caller, sure=sure))
 
     @control("unready")
-    async def press_not_ready(self, press: Press) -> None:
-        await self._show(press.interaction, await self.warroom.orders.ready(press.address.game, press.caller, False))
+    async def tap_not_ready(self, tap: Tap) -> None:
+        await self._show(tap.interaction, await self.warroom.orders.ready(tap.address.game, tap.caller, False))
 
     @control("shortcut")
-    async def press_shortcut(self, press: Press) -> None:
-        game, _ = await self._player(press)
-        wanted, _, sure = press.address.argument.partition(" ")
+    async def tap_shortcut(self, tap: Tap) -> None:
+        game, _ = await self._player(tap)
+        wanted, _, sure = tap.address.argument.partition(" ")
         shortcut = next((it for it in game.phase.shortcuts if tag(it.text) == wanted), None)
         if shortcut is None:
             raise Refusal("That button is no longer on offer. /orders has the current ones.")
         if shortcut.question and not sure:
-            address = press.address._replace(argument=f"{wanted} sure")
-            await answer(press.interaction, drafts.second_look(game, shortcut.question, shortcut.label, address))
+            address = tap.address._replace(argument=f"{wanted} sure")
+            await answer(tap.interaction, drafts.second_look(game, shortcut.question, shortcut.label, address))
         else:
-            await self._send(press, game, shortcut.text)
+            await self._send(tap, game, shortcut.text)
 
     @control("orders")
-    async def press_orders(self, press: Press) -> None:
-        await answer(press.interaction, await Panel(self.warroom, *await self._player(press)).top(with_map=True))
+    async def tap_orders(self, tap: Tap) -> None:
+        await answer(tap.interaction, await Panel(self.warroom, *await self._player(tap)).top(with_map=True))
 
     @control("draft")
-    async def press_back(self, press: Press) -> None:
-        await answer(press.interaction, await Panel(self.warroom, *await self._player(press)).top())
+    async def tap_back(self, tap: Tap) -> None:
+        await answer(tap.interaction, await Panel(self.warroom, *await self._player(tap)).top())
 
     @control("menu")
-    async def press_menu(self, press: Press) -> None:
-        wanted, _, page = press.address.argument.partition("/")
-        await self._follow(press, wanted, int(page or 0))
+    async def tap_menu(self, tap: Tap) -> None:
+        wanted, _, page = tap.address.argument.partition("/")
+        await self._follow(tap, wanted, int(page or 0))
 
     @control("pick")
-    async def pick(self, press: Press) -> None:
-        await self._follow(press, press.value, 0)
+    async def pick(self, tap: Tap) -> None:
+        await self._follow(tap, tap.value, 0)
 
     @control("remove")
-    async def press_remove(self, press: Press) -> None:
-        panel = Panel(self.warroom, *await self._player(press))
-        await answer(press.interaction, await panel.removal(int(press.address.argument.lstrip("/") or 0)))
+    async def tap_remove(self, tap: Tap) -> None:
+        panel = Panel(self.warroom, *await self._player(tap))
+        await answer(tap.interaction, await panel.removal(int(tap.address.argument.lstrip("/") or 0)))
 
     @control("cancel")
-    async def pick_removal(self, press: Press) -> None:
-        game, seat = await self._player(press)
-        sentence = next((sentence for sentence in game.sentences(seat) if tag(sentence) == press.value), "")
-        await self._show(press.interaction, await self.warroom.orders.cancel(game.id, press.caller, sentence))
+    async def pick_removal(self, tap: Tap) -> None:
+        game, seat = await self._player(tap)
+        sentence = next((sentence for sentence in game.sentences(seat) if tag(sentence) == tap.value), "")
+        await self._show(tap.interaction, await self.warroom.orders.cancel(game.id, tap.caller, sentence))
 
     @control("edit")
-    async def press_edit(self, press: Press) -> None:
-        game = await self.warroom.snapshot(press.address.game)
-        text = "\n".join(game.sentences(game.mover(press.caller)))
+    async def tap_edit(self, tap: Tap) -> None:
+        game = await self.warroom.snapshot(tap.address.game)
+        text = "\n".join(game.sentences(game.mover(tap.caller)))
         if game.phase.live:
             raise Refusal(NO_DRAFT)
         if length(text) > FORM_LENGTH:
             raise Refusal(
                 f"Discord's form holds {FORM_LENGTH:,} characters, and your draft is longer. Use Remove and /order."
             )
-        address = press.address._replace(action="edited")
+        address = tap.address._replace(action="edited")
         modal = form(f"Orders for {game.phase.title}", address, "One order a line", text, game.rules.examples[0])
-        await press.interaction.response.send_modal(modal)
+        await tap.interaction.response.send_modal(modal)
 
     @control("edited")
-    async def submit_edit(self, press: Press) -> None:
-        game = await self.warroom.snapshot(press.address.game)
-        result = await self.bot.game_cogs[game.rules.key].receive(game, press.caller, press.value, replace=True)
-        await self._show(press.interaction, result)
+    async def submit_edit(self, tap: Tap) -> None:
+        game = await self.warroom.snapshot(tap.address.game)
+        result = await self.bot.game_cogs[game.rules.key].receive(game, tap.caller, tap.value, replace=True)
+        await self._show(tap.interaction, result)
 
-    async def _player(self, press: Press) -> tuple[Snapshot, int]:
-        game = await self.warroom.snapshot(press.address.game)
-        stale = game.status is Status.RUNNING and game.phase.live and press.caller.phase not in (None, game.phase_id)
-        if stale and press.address.action in _ONLY_LOOKING:
-            return game, game.mover(replace(press.caller, phase=None))
-        return game, await self.warroom.orders.mover(game, press.caller)
+    async def _player(self, tap: Tap) -> tuple[Snapshot, int]:
+        game = await self.warroom.snapshot(tap.address.game)
+        stale = game.status is Status.RUNNING and game.phase.live and tap.caller.phase not in (None, game.phase_id)
+        if stale and tap.address.action in _ONLY_LOOKING:
+            return game, game.mover(replace(tap.caller, phase=None))
+        return game, await self.warroom.orders.mover(game, tap.caller)
 
-    async def _follow(self, press: Press, wanted: str, page: int) -> None:
+    async def _follow(self, tap: Tap, wanted: str, page: int) -> None:
         try:
-            game, seat = await self._player(press)
+            game, seat = await self._player(tap)
         except Late:
-            await self._start_round_afresh(press)
+            await self._start_round_afresh(tap)
             return
         menu = menus.Menu(game.choices(seat)).find(wanted)
         if menu is None:
             gone = card("That is no longer possible", ["Your draft or the game has changed since that menu."], CAUTION)
-            await answer(press.interaction, await Panel(self.warroom, game, seat, gone).top())
+            await answer(tap.interaction, await Panel(self.warroom, game, seat, gone).top())
         elif menu.sentence:
-            await self._send(press, game, menu.sentence)
+            await self._send(tap, game, menu.sentence)
         else:
-            await answer(press.interaction, await Panel(self.warroom, game, seat).menu(menu, page))
+            await answer(tap.interaction, await Panel(self.warroom, game, seat).menu(menu, page))
 
-    async def _start_round_afresh(self, press: Press) -> None:
+    async def _start_round_afresh(self, tap: Tap) -> None:
         """A live round often closes under a player's thumb. Their pick is not carried out, but the panel goes on."""
-        game = await self.warroom.snapshot(press.address.game)
-        seat = game.player(Caller(press.caller.user) if game.phase.live else press.caller)
+        game = await self.warroom.snapshot(tap.address.game)
+        seat = game.player(Caller(tap.caller.user) if game.phase.live else tap.caller)
         closed = card("That round has closed", ["Nothing was done. Pick again."], CAUTION)
-        await answer(press.interaction, await Panel(self.warroom, game, seat, closed).top(with_map=True))
+        await answer(tap.interaction, await Panel(self.warroom, game, seat, closed).top(with_map=True))
 
-    async def _send(self, press: Press, game: Snapshot, text: str) -> None:
-        await self._show(press.interaction, await self.bot.game_cogs[game.rules.key].receive(game, press.caller, text))
+    async def _send(self, tap: Tap, game: Snapshot, text: str) -> None:
+        await self._show(tap.interaction, await self.bot.game_cogs[game.rules.key].receive(game, tap.caller, text))
 
     async def _show(self, interaction: discord.Interaction, result: Answer) -> None:
         await answer(interaction, await self.bot.game_cogs[result.game.rules.key].receipt(result))

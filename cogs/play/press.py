@@ -11,7 +11,7 @@ from bot.engine.prose import listed
 from bot.services.caller import Caller
 from bot.services.errors import Repeated
 from bot.services.press.sending import ALL, LENGTH
-from cogs.host import Cog, Host, Press, control
+from cogs.host import Cog, Host, Tap, control
 from cogs.replies import answer, wait
 from cogs.ui import press as ui
 from cogs.ui.controls import Address, button, form
@@ -47,34 +47,34 @@ class Correspondence(Cog):
         return suggestions(", ".join([*chosen, name]) for name in offered)
 
     @control("press")
-    async def press_inbox(self, press: Press) -> None:
-        await self._show_inbox(press.interaction, press.address.game, int(press.address.argument.strip("/") or 0))
+    async def tap_inbox(self, tap: Tap) -> None:
+        await self._show_inbox(tap.interaction, tap.address.game, int(tap.address.argument.strip("/") or 0))
 
     @control("read")
-    async def pick_message(self, press: Press) -> None:
-        post = await self.warroom.inbox.message(press.address.game, press.caller, int(press.value))
-        await answer(press.interaction, ui.letter(press.address.game, post))
+    async def pick_message(self, tap: Tap) -> None:
+        post = await self.warroom.inbox.message(tap.address.game, tap.caller, int(tap.value))
+        await answer(tap.interaction, ui.letter(tap.address.game, post))
 
     @control("write")
-    async def press_write(self, press: Press) -> None:
-        data: dict[str, Any] = dict(press.interaction.data or {})
+    async def tap_write(self, tap: Tap) -> None:
+        data: dict[str, Any] = dict(tap.interaction.data or {})
         picked = data.get("values", ())
-        to = ALL if ALL in picked else ",".join(picked) or press.address.argument
-        await self._offer_form(press.interaction, press.address.game, to)
+        to = ALL if ALL in picked else ",".join(picked) or tap.address.argument
+        await self._offer_form(tap.interaction, tap.address.game, to)
 
     @control("written")
-    async def submit_form(self, press: Press) -> None:
-        await self._send(press.interaction, press.address.game, press.address.argument, press.value)
+    async def submit_form(self, tap: Tap) -> None:
+        await self._send(tap.interaction, tap.address.game, tap.address.argument, tap.value)
 
     @control("silence")
-    async def press_mute(self, press: Press) -> None:
+    async def tap_mute(self, tap: Tap) -> None:
         """A minus before the seat unmutes it."""
-        game, which = press.address.game, press.value or press.address.argument
+        game, which = tap.address.game, tap.value or tap.address.argument
         muted, seat = not which.startswith("-"), which.removeprefix("-")
-        side = await self.warroom.inbox.mute(game, press.caller, seat, muted)
+        side = await self.warroom.inbox.mute(game, tap.caller, seat, muted)
         words = "is muted, and is not told so." if muted else "is unmuted. Anything sent meanwhile is in your inbox."
         undo = [button(f"Unmute {side}", Address("silence", game, argument=f"-{seat}"))] if muted else []
-        await answer(press.interaction, said(f"{escape(side)} {words}", [[*undo, _to_inbox(game)]]))
+        await answer(tap.interaction, said(f"{escape(side)} {words}", [[*undo, _to_inbox(game)]]))
 
     async def _show_inbox(self, interaction: discord.Interaction, game: int, page: int = 0) -> None:
         await answer(interaction, ui.inbox(await self.warroom.inbox.page(game, self.bot.caller(interaction), page)))

@@ -6,10 +6,10 @@ from discord import app_commands
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
 from bot.services.library import names
+from bot.services.library.entries import SHIPPED, Entry
 from bot.services.library.inspection import MATERIALS
-from bot.services.library.lookup import SHIPPED, Entry
 from cogs.attachments import fetch
-from cogs.host import Cog, Host, Press, control
+from cogs.host import Cog, Host, Tap, control
 from cogs.replies import answer, handing_back, wait
 from cogs.ui import library
 from cogs.ui.controls import PAGE, Address, form
@@ -57,16 +57,16 @@ class Library(Cog):
         await answer(interaction, library.entry_card(shown))
 
     @control("library-paste")
-    async def take_pasted(self, press: Press) -> None:
-        if not press.value.strip():
+    async def take_pasted(self, tap: Tap) -> None:
+        if not tap.value.strip():
             raise Refusal("The form was empty, so nothing has changed.")
-        name, kind, replace, against = press.address.argument.split(":")
-        upload = Upload("pasted.txt", press.value.encode(errors="replace"))
-        async with handing_back(press.interaction, press.value):
+        name, kind, replace, against = tap.address.argument.split(":")
+        upload = Upload("pasted.txt", tap.value.encode(errors="replace"))
+        async with handing_back(tap.interaction, tap.value):
             shown = await self.warroom.library.add(
-                press.caller, upload, name, kind or None, replace=bool(replace), against=against
+                tap.caller, upload, name, kind or None, replace=bool(replace), against=against
             )
-            await answer(press.interaction, library.entry_card(shown))
+            await answer(tap.interaction, library.entry_card(shown))
 
     @group.command(name="list", description="What this server has, and what comes with the bot")
     @app_commands.describe(kind="Only this kind")
@@ -90,9 +90,9 @@ class Library(Cog):
         await answer(interaction, library.handed_over(entry, files))
 
     @control("library-get")
-    async def press_get(self, press: Press) -> None:
-        entry, files = await self.warroom.library.get(press.caller, press.address.argument)
-        await answer(press.interaction, library.handed_over(entry, files))
+    async def tap_get(self, tap: Tap) -> None:
+        entry, files = await self.warroom.library.get(tap.caller, tap.address.argument)
+        await answer(tap.interaction, library.handed_over(entry, files))
 
     @group.command(description="Remove an entry; games that use it keep their own copy")
     @app_commands.describe(name="Which entry")
@@ -109,8 +109,8 @@ class Library(Cog):
 
     @remove.autocomplete("name")
     async def complete_own(self, interaction: discord.Interaction, typed: str) -> Choices:
-        shelf = await self.warroom.library.shelf(interaction.guild_id or 0, self.bot.caller(interaction))
-        return _offered(typed, [entry for entry in shelf.own if shelf.may_manage(entry)])
+        catalogue = await self.warroom.library.catalogue(interaction.guild_id or 0, self.bot.caller(interaction))
+        return _offered(typed, [entry for entry in catalogue.own if catalogue.may_manage(entry)])
 
     @add.autocomplete("against")
     async def complete_basis(self, interaction: discord.Interaction, typed: str) -> Choices:

@@ -20,7 +20,7 @@ async def note(bot: Host, server: int) -> None:
         return
     try:
         for game_id in await bot.warroom.departures.note(server, present=not is_absent(bot, server)):
-            bot.courier.retry_every_lane(game_id)
+            bot.sender.retry_every_queue(game_id)
     except Exception as error:  # The hourly sweep tries again.
         log_fault(error, f"noting whether the bot is in server {server}")
 

@@ -9,7 +9,7 @@ from bot.engine.prose import counted
 from bot.services.errors import log_fault
 from bot.services.operations.departures import SWEEP_SECONDS
 from bot.services.operations.erasure.words import NOBODY
-from cogs.host import Cog, Host, Press, control
+from cogs.host import Cog, Host, Tap, control
 from cogs.replies import answer
 from cogs.server import presence
 from cogs.ui.controls import DANGER, Address, button
@@ -34,12 +34,12 @@ class Retention(Cog):
         await answer(interaction, said(_WARNING + resigning, [[confirm]]))
 
     @control("erase")
-    async def press_erase(self, press: Press) -> None:
-        if press.address.argument != str(press.caller.user):
+    async def tap_erase(self, tap: Tap) -> None:
+        if tap.address.argument != str(tap.caller.user):
             raise Refusal("That button is for another user. To erase yourself, use /erase.")
-        games = await self.warroom.erasure.erase(press.interaction.user.id)
+        games = await self.warroom.erasure.erase(tap.interaction.user.id)
         done = f"Your name and id are erased, from {counted(games, 'game')} and from everything else that I keep."
-        await answer(press.interaction, said(f"{done} The host's backups hold them until those are replaced."))
+        await answer(tap.interaction, said(f"{done} The host's backups hold them until those are replaced."))
 
     @Cog.listener("on_guild_join")
     @Cog.listener("on_guild_available")

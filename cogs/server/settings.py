@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from cogs.host import Cog, Host, Press, control
+from cogs.host import Cog, Host, Tap, control
 from cogs.replies import answer
 from cogs.ui.controls import Address, button
 from cogs.ui.messages import said
@@ -16,15 +16,15 @@ class Settings(Cog):
         await self._show(interaction, reminders)
 
     @control("mute")
-    async def press_mute(self, press: Press) -> None:
-        await self._show(press.interaction, False)
+    async def tap_mute(self, tap: Tap) -> None:
+        await self._show(tap.interaction, False)
 
     @control("unmute")
-    async def press_unmute(self, press: Press) -> None:
-        await self._show(press.interaction, True)
+    async def tap_unmute(self, tap: Tap) -> None:
+        await self._show(tap.interaction, True)
 
     async def _show(self, interaction: discord.Interaction, wanted: bool | None) -> None:
-        on = await self.warroom.timing.reminders(interaction.user.id, wanted)
+        on = await self.warroom.time_controls.reminders(interaction.user.id, wanted)
         switch = button("Mute them", Address("mute")) if on else button("Remind me", Address("unmute"))
         await answer(
             interaction, said(f"Your reminders are **{'on' if on else 'off'}**, in all your games.", [[switch]])

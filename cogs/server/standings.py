@@ -10,7 +10,7 @@ from bot.engine.errors import Refusal
 from bot.games import registry
 from bot.services.standings.ladders import SETTLED_AFTER, Deadlines, Record, Result
 from cogs.game.group import GAME_CHOICES
-from cogs.host import Cog, Host, Press, control
+from cogs.host import Cog, Host, Tap, control
 from cogs.replies import answer
 from cogs.ui.controls import Address, Entry, button, page_count, select, turners
 from cogs.ui.messages import Message, card, packed
@@ -33,26 +33,24 @@ class Standings(Cog):
         await answer(interaction, await (self._card(server, player) if player else self._ladder(server, game, 0)))
 
     @control("standings")
-    async def press_standings(self, press: Press) -> None:
-        kind, _, page = press.address.argument.partition("/")
-        await answer(
-            press.interaction, await self._ladder(_server(press.interaction), press.value or kind, int(page or 0))
-        )
+    async def tap_standings(self, tap: Tap) -> None:
+        kind, _, page = tap.address.argument.partition("/")
+        await answer(tap.interaction, await self._ladder(_server(tap.interaction), tap.value or kind, int(page or 0)))
 
     @control("results")
-    async def press_results(self, press: Press) -> None:
-        kind, _, number = press.address.argument.partition("/")
-        page, server = int(number or 0), _server(press.interaction)
+    async def tap_results(self, tap: Tap) -> None:
+        kind, _, number = tap.address.argument.partition("/")
+        page, server = int(number or 0), _server(tap.interaction)
         found, count = await self.warroom.standings.results(server, kind, None, page * _RESULTS_A_PAGE, _RESULTS_A_PAGE)
         pages = page_count(count, _RESULTS_A_PAGE)
         lines = [line for result in found for line in _result_lines(result)] or ["No more." if count else _NOTHING]
         title = f"{registry.find(kind).title}: results" if kind else "Results"
         rows = [turners(Address("results", argument=kind), page, pages), [_all_games(), _own_card()]]
-        await answer(press.interaction, packed(card(title, lines, footer=f"Page {page + 1} of {pages}"), rows))
+        await answer(tap.interaction, packed(card(title, lines, footer=f"Page {page + 1} of {pages}"), rows))
 
     @control("card")
-    async def press_card(self, press: Press) -> None:
-        await answer(press.interaction, await self._card(_server(press.interaction), press.interaction.user))
+    async def tap_card(self, tap: Tap) -> None:
+        await answer(tap.interaction, await self._card(_server(tap.interaction), tap.interaction.user))
 
     async def _ladder(self, server: int, kind: str, page: int) -> list[Message]:
         ladders = await self.warroom.standings.ladders(server)

@@ -32,7 +32,7 @@ class Clock(Cog):
 
     async def cog_load(self) -> None:
         self.bot.ticked_at = time.perf_counter()
-        self.warroom.turns.in_reach = lambda: self._ticking and not self._has_jumped()
+        self.warroom.ticker.in_reach = lambda: self._ticking and not self._has_jumped()
         self.tick.start()
 
     async def cog_unload(self) -> None:
@@ -58,12 +58,12 @@ class Clock(Cog):
         else:
             await self._start_ticking()
             with self._surviving("trying held-up posts again"):
-                self.bot.courier.tick()
+                self.bot.sender.tick()
         if self._ticking:
             with self._surviving("waking the computers"):
                 self.warroom.computers.tick()
             with self._surviving("attending to the games that are due"):
-                await self.warroom.turns.tick()
+                await self.warroom.ticker.tick()
         jumped |= self._expect_life(_LONGEST_GAP)
         if self._faults == faults:  # A fault that lasts shows in the health check.
             self.bot.ticked_at = time.perf_counter()
@@ -76,7 +76,7 @@ class Clock(Cog):
                 with self._surviving("noting which servers the bot is in"):
                     await presence.note_all(self.bot)
                 with self._surviving("giving time after an outage"):
-                    await self.warroom.turns.back_from_outage()
+                    await self.warroom.ticker.back_from_outage()
                     self._ticking = self._connected
 
     def _expect_life(self, within: timedelta) -> bool:

@@ -1,4 +1,4 @@
-"""Turns the outbox's letters into Discord messages, for the courier to send."""
+"""Turns the outbox's envelopes into Discord messages, for the sender to send."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,7 +11,7 @@ import discord
 
 from bot.engine.contract import Picture
 from bot.engine.prose import listed
-from bot.services.delivery.outbox import Letter
+from bot.services.delivery.outbox import Envelope
 from bot.services.delivery.sender import Part, Rejected, Unreachable
 from bot.services.errors import DatabaseAway, log, log_fault
 from cogs.host import Host
@@ -41,24 +41,26 @@ class Delivery:
     def __init__(self, bot: Host) -> None:
         self._bot = bot
 
-    async def split(self, letter: Letter) -> list[Part]:
-        return [partial(self._send, letter, message) for message in await self.messages(letter)]
+    async def split(self, envelope: Envelope) -> list[Part]:
+        return [partial(self._send, envelope, message) for message in await self.messages(envelope)]
 
-    async def messages(self, letter: Letter) -> list[Message]:
-        if letter.gm:
-            lines = [f"Game: <#{letter.channel}>", *map(escape, letter.post.lines)]
-            messages = packed(card(escape(letter.post.title), lines, CAUTION))
+    async def messages(self, envelope: Envelope) -> list[Message]:
+        if envelope.gm:
+            lines = [f"Game: <#{envelope.channel}>", *map(escape, envelope.post.lines)]
+            messages = packed(card(escape(envelope.post.title), lines, CAUTION))
         else:
-            messages = post_messages(letter, self._bot.game_cogs[letter.kind].statblocks, await self._picture(letter))
+            messages = post_messages(
+                envelope, self._bot.game_cogs[envelope.kind].statblocks, await self._picture(envelope)
+            )
         return messages
 
-    async def has_arrived(self, letter: Letter, reference: str) -> bool:
+    async def has_arrived(self, envelope: Envelope, reference: str) -> bool:
         """Discord forgets a nonce within minutes, so this looks for the reference in the messages themselves."""
-        assert letter.attempted_at
-        since = letter.attempted_at - self._bot.skew.ahead - _CLOCKS_DIFFER
+        assert envelope.attempted_at
+        since = envelope.attempted_at - self._bot.skew.ahead - _CLOCKS_DIFFER
         # If we may not read, sending again risks a double, and not sending risks a loss.
         with suppress(Rejected), _failures():
-            place = await self._place(letter)
+            place = await self._place(envelope)
             latest = [message async for message in place.history(limit=_PAGE)]
             if any(self._bears(message, reference) for message in latest):
                 return True
@@ -72,23 +74,25 @@ class Delivery:
         footers = (embed.footer.text or "" for embed in message.embeds)
         return message.author == self._bot.user and any(footer.endswith(f"Ref {reference}") for footer in footers)
 
-    async def _send(self, letter: Letter, message: Message, reference: str) -> None:
-        channel = None if letter.private else await channels_of(self._bot).find(letter.channel or 0)
+    async def _send(self, envelope: Envelope, message: Message, reference: str) -> None:
+        channel = None if envelope.private else await channels_of(self._bot).find(envelope.channel or 0)
         if missing := permissions.lacking_for_posts(channel):
             raise Rejected(f"I need {listed(missing)} in the game's channel.")
         with _failures():
-            place = await self._place(letter)
-            if not (refusal := await self._offer(letter, place, message, reference)):
+            place = await self._place(envelope)
+            if not (refusal := await self._offer(envelope, place, message, reference)):
                 return
-            for lesser in _in_place_of(letter, message, refusal):
-                if not (refusal := await self._offer(letter, place, lesser, reference)):
+            for lesser in _in_place_of(envelope, message, refusal):
+                if not (refusal := await self._offer(envelope, place, lesser, reference)):
                     return
-            if letter.private or refusal.code not in ABOUT_THE_MESSAGE:  # A private one waits in its inbox.
+            if envelope.private or refusal.code not in ABOUT_THE_MESSAGE:  # A private one waits in its inbox.
                 raise refusal
-            log.warning("Discord would take nothing in place of a post of game %d (code %d)", letter.game, refusal.code)
+            log.warning(
+                "Discord would take nothing in place of a post of game %d (code %d)", envelope.game, refusal.code
+            )
 
     async def _offer(
-        self, letter: Letter, place: discord.abc.Messageable, message: Message, reference: str
+        self, envelope: Envelope, place: discord.abc.Messageable, message: Message, reference: str
     ) -> discord.HTTPException | None:
         """Returns Discord's refusal, if another message might fare better."""
         asked = discord.utils.utcnow()
@@ -100,41 +104,41 @@ class Delivery:
             if error.code != _UNKNOWN_MESSAGE:  # With that code, an earlier try arrived and has been deleted.
                 raise
         else:
-            if not letter.attempted_at:  # Or the answer may be the message of an earlier try.
+            if not envelope.attempted_at:  # Or the answer may be the message of an earlier try.
                 self._bot.skew.note(sent.created_at, not_before=asked)
         return None
 
-    async def _place(self, letter: Letter) -> discord.abc.Messageable:
-        assert letter.address
-        if letter.private:
-            return await self._bot.create_dm(discord.Object(letter.address))
-        return self._bot.get_partial_messageable(letter.address)
+    async def _place(self, envelope: Envelope) -> discord.abc.Messageable:
+        assert envelope.address
+        if envelope.private:
+            return await self._bot.create_dm(discord.Object(envelope.address))
+        return self._bot.get_partial_messageable(envelope.address)
 
-    async def _picture(self, letter: Letter) -> Picture | None:
+    async def _picture(self, envelope: Envelope) -> Picture | None:
         try:
-            return await self._bot.warroom.outbox.picture(letter.post) if letter.post.has_map else None
+            return await self._bot.warroom.outbox.picture(envelope.post) if envelope.post.has_map else None
         except DatabaseAway:
             raise
         except Exception as error:  # The game can go on without a map, but not without its posts.
-            log_fault(error, f"drawing the map of game {letter.game}")
+            log_fault(error, f"drawing the map of game {envelope.game}")
             return None
 
 
-def _in_place_of(letter: Letter, message: Message, refusal: discord.HTTPException) -> Iterator[Message]:
+def _in_place_of(envelope: Envelope, message: Message, refusal: discord.HTTPException) -> Iterator[Message]:
     """Ever less of a message that was refused. What a server's filter has blocked is not sent in another form."""
     if message.picture or message.files:
         note = "Discord would not take this post's picture."
         yield replace(message, content=f"{message.content}\n{note}".lstrip(), picture=None, files=())
     if refusal.code == _INVALID_MESSAGE:
-        cause = f"Error id: `{log_fault(refusal, f'sending a post of game {letter.game}')}`"
-    elif letter.private:
+        cause = f"Error id: `{log_fault(refusal, f'sending a post of game {envelope.game}')}`"
+    elif envelope.private:
         return
     else:
-        log.warning("Discord refused a post of game %d (code %d)", letter.game, refusal.code)
+        log.warning("Discord refused a post of game %d (code %d)", envelope.game, refusal.code)
         cause = ABOUT_THE_MESSAGE.get(refusal.code) or f"Its code was {refusal.code}."
     title = "Discord would not take a part of this post"
     lines = [cause, "/game status, /game history and /map show the game."]
-    post, footer = letter.post, message.embeds[-1].footer.text or ""
+    post, footer = envelope.post, message.embeds[-1].footer.text or ""
     lines += [deadline_line(post.deadline)] if post.deadline and message.pings else []
     rows = message.rows if post.kind != "notice" else ()  # Nobody should agree to what they cannot read.
     if rows or footer or message.pings:

@@ -1,8 +1,8 @@
-"""The outbox's other lanes, as Discord messages: press, and the replay that follows an ending."""
+"""The outbox's other queues, as Discord messages: press, and the replay that follows an ending."""
 
 from bot.games import registry
-from bot.services.delivery.outbox import Letter, ReplayOutbox
-from bot.services.delivery.sender import Courier
+from bot.services.delivery.outbox import Envelope, ReplayOutbox
+from bot.services.delivery.sender import Sender
 from bot.services.errors import DatabaseAway, log_fault
 from cogs.host import Host
 from cogs.tasks.delivery import Delivery
@@ -12,24 +12,24 @@ from cogs.ui.replays import replay_messages
 
 
 class _PressDelivery(Delivery):
-    async def messages(self, letter: Letter) -> list[Message]:
-        return press.letter(letter.game, letter.post, letter.channel)
+    async def messages(self, envelope: Envelope) -> list[Message]:
+        return press.letter(envelope.game, envelope.post, envelope.channel)
 
 
 class _ReplayDelivery(Delivery):
-    async def messages(self, letter: Letter) -> list[Message]:
+    async def messages(self, envelope: Envelope) -> list[Message]:
         try:
-            replay = await self._bot.warroom.replays.closing(letter.game, letter.post.phase)
+            replay = await self._bot.warroom.replays.closing(envelope.game, envelope.post.phase)
         except DatabaseAway:
             raise
         except Exception as error:  # The game is over without it, and another try would fail in the same way.
-            log_fault(error, f"drawing the replay of game {letter.game}")
+            log_fault(error, f"drawing the replay of game {envelope.game}")
             return []
-        return replay_messages(registry.find(letter.kind).title, replay) if replay else []
+        return replay_messages(registry.find(envelope.kind).title, replay) if replay else []
 
 
-def other_couriers(bot: Host) -> list[Courier]:
+def other_senders(bot: Host) -> list[Sender]:
     return [
-        Courier(bot.warroom.inbox, bot.clock, _PressDelivery(bot)),
-        Courier(ReplayOutbox(bot.warroom.store), bot.clock, _ReplayDelivery(bot)),
+        Sender(bot.warroom.inbox, bot.clock, _PressDelivery(bot)),
+        Sender(ReplayOutbox(bot.warroom.store), bot.clock, _ReplayDelivery(bot)),
     ]

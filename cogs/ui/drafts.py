@@ -7,7 +7,7 @@ import discord
 from bot.engine.events import Event
 from bot.engine.prose import listed, shortened
 from bot.engine.receipts import Refused
-from bot.services.play import news
+from bot.services.delivery.posts import NEWS_TITLE
 from bot.services.play.orders import Answer
 from bot.services.store.snapshot import Snapshot
 from cogs.ui import proposals
@@ -53,7 +53,7 @@ def note_lines(notes: Sequence[str]) -> list[str]:
 
 
 def news_card(events: Sequence[Event]) -> list[discord.Embed]:
-    return card(news.TITLE, report_lines(events), CAUTION) if events else []
+    return card(NEWS_TITLE, report_lines(events), CAUTION) if events else []
 
 
 def resolved_card(answer: Answer) -> list[discord.Embed]:

@@ -6,9 +6,8 @@ from bot.engine.materials import Upload
 from bot.engine.prose import listed
 from bot.games import registry
 from bot.services.library import names
-from bot.services.library.entries import Shown
+from bot.services.library.entries import A_SERVER, MB, Entry, Shown
 from bot.services.library.inspection import MATERIALS
-from bot.services.library.lookup import A_SERVER, MB, Entry
 from bot.services.library.supplies import content_options
 from cogs.ui.controls import Address, button
 from cogs.ui.messages import ACCENT, CAUTION, GOOD, Message, card, packed, said
@@ -32,12 +31,12 @@ def listing(entries: Sequence[Entry], whole: bool) -> list[Message]:
 
 
 def entry_card(shown: Shown) -> list[Message]:
-    entry, reading, done = shown
-    lines = [*map(escape, reading.description), ""]
+    entry, inspection, done = shown
+    lines = [*map(escape, inspection.description), ""]
     if entry.id and not done:
         lines.append(f"Added {_marks(entry)}")
-    if reading.unfinished:
-        lines += ["⚠️ **Before it can be played:**", *(f"- {escape(line)}" for line in reading.unfinished)]
+    if inspection.unfinished:
+        lines += ["⚠️ **Before it can be played:**", *(f"- {escape(line)}" for line in inspection.unfinished)]
     else:
         lines.append(_use(entry))
     if entry.secret:
@@ -47,12 +46,12 @@ def entry_card(shown: Shown) -> list[Message]:
         lines.append("To be rid of an area, write another's number in its column `part of`, or `none`.")
     if done in ("Replaced", "Corrected"):
         lines.append("Games and lobbies that already have it keep their own copy.")
-    colour = CAUTION if reading.unfinished else GOOD if done else ACCENT
+    colour = CAUTION if inspection.unfinished else GOOD if done else ACCENT
     title = f"{done} {entry.name} ({entry.material.title})".strip()
     get = button("Get the file", Address("library-get", argument=f"{entry.kind}:{entry.name}"))
-    messages = packed(card(title, lines, colour), [] if done else [[get]], reading.preview)
-    if entry.painting and reading.sheet:
-        messages[-1].files = [Upload(names.sheet_for(entry.name), reading.sheet.data)]
+    messages = packed(card(title, lines, colour), [] if done else [[get]], inspection.preview)
+    if entry.painting and inspection.sheet:
+        messages[-1].files = [Upload(names.sheet_for(entry.name), inspection.sheet.data)]
     return messages
 
 

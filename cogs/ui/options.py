@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.engine.contract import AnyGame
 from bot.engine.options import Content, Number, OneOf, Option
-from bot.services.library.lookup import Entry
+from bot.services.library.entries import Entry
 from cogs.ui.controls import PAGE
 
 _LENGTHS = ("15s", "1m", "2m", "10m", "1h", "12h")

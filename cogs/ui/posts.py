@@ -7,7 +7,7 @@ import discord
 
 from bot.engine.contract import Picture, Shortcut, Statblock
 from bot.engine.events import Event
-from bot.services.delivery.outbox import Letter
+from bot.services.delivery.outbox import Envelope
 from bot.services.delivery.posts import Button, by_topic
 from cogs.ui.controls import PLAIN, PRIMARY, SUCCESS, Address, Rows, button, in_rows, tag
 from cogs.ui.messages import ACCENT, CAUTION, Message, card, packed
@@ -44,11 +44,11 @@ def turn_buttons(game: int, phase: int | None, finish: str, shortcuts: Sequence[
     return [*in_rows(first)[:2], usual, *in_rows(last)[:2]]
 
 
-def post_messages(letter: Letter, statblocks: StatblockCards, picture: Picture | None) -> list[Message]:
-    post = letter.post
-    messages = _notice(letter) if post.kind == "notice" else _illustrated(letter, statblocks, picture)
+def post_messages(envelope: Envelope, statblocks: StatblockCards, picture: Picture | None) -> list[Message]:
+    post = envelope.post
+    messages = _notice(envelope) if post.kind == "notice" else _illustrated(envelope, statblocks, picture)
     if users := list(
-        dict.fromkeys([*(letter.users[seat] for seat in post.pings if seat in letter.users), *post.users])
+        dict.fromkeys([*(envelope.users[seat] for seat in post.pings if seat in envelope.users), *post.users])
     ):
         # A phone's notification shows the content and not the embed, so the title is said here too.
         messages[-1].content = f"{escape(post.title)} {' '.join(f'<@{user}>' for user in users)}"
@@ -56,33 +56,33 @@ def post_messages(letter: Letter, statblocks: StatblockCards, picture: Picture |
     return messages
 
 
-def _own_buttons(letter: Letter, buttons: Sequence[Button]) -> list[discord.ui.Item[Any]]:
-    return [button(it.label, Address(it.action, letter.game, argument=it.argument)) for it in buttons]
+def _own_buttons(envelope: Envelope, buttons: Sequence[Button]) -> list[discord.ui.Item[Any]]:
+    return [button(it.label, Address(it.action, envelope.game, argument=it.argument)) for it in buttons]
 
 
-def _notice(letter: Letter) -> list[Message]:
-    post, private = letter.post, letter.post.private_to is not None
+def _notice(envelope: Envelope) -> list[Message]:
+    post, private = envelope.post, envelope.post.private_to is not None
     lines = [*map(escape, post.lines), *report_lines(post.events)]
     lines += [deadline_line(post.deadline)] if post.deadline else []
     lines += [f"Then {moment(time)}" for time in post.later_deadlines]
-    lines += [f"Game: <#{letter.channel}>"] if private else []
-    buttons = _own_buttons(letter, post.buttons or ((Button("My orders", "orders"),) if private else ()))
+    lines += [f"Game: <#{envelope.channel}>"] if private else []
+    buttons = _own_buttons(envelope, post.buttons or ((Button("My orders", "orders"),) if private else ()))
     return packed(card(escape(post.title), lines, CAUTION if private or post.pings else ACCENT), in_rows(buttons))
 
 
-def _illustrated(letter: Letter, statblocks: StatblockCards, picture: Picture | None) -> list[Message]:
+def _illustrated(envelope: Envelope, statblocks: StatblockCards, picture: Picture | None) -> list[Message]:
     """What to read comes first, and what to do comes last, where a phone opens the channel."""
-    post = letter.post
+    post = envelope.post
     lines = [escape(line) for line in post.lines]
     if post.has_map and picture is None:
         lines.append("The map could not be drawn. Try /map.")
     if post.kind == "turn":
         lines += [] if post.paused else [deadline_line(post.deadline)]
         lines += [] if post.brief and post.report_title else ["Tap **Give orders**, or type /order and a sentence."]
-        rows = turn_buttons(letter.game, post.phase, post.finish, post.shortcuts, why=bool(post.events))
+        rows = turn_buttons(envelope.game, post.phase, post.finish, post.shortcuts, why=bool(post.events))
     else:
-        why = [button("Why?", Address("why-post", letter.game, post.phase))] if post.events else []
-        rows = in_rows([*_own_buttons(letter, post.buttons), *why])
+        why = [button("Why?", Address("why-post", envelope.game, post.phase))] if post.events else []
+        rows = in_rows([*_own_buttons(envelope, post.buttons), *why])
     report = report_lines(post.events, arithmetic=not post.brief) or ["There is nothing public to report."]
     head = card(escape(post.report_title), report) if post.report_title else []
     blocks, last = statblocks(post.statblocks), card(escape(post.title), lines, footer=post.footer)

@@ -36,8 +36,8 @@ async def _long_war(url):
                 await warroom.orders.send(
                     game.id, Caller(seat=seat), "\n".join(game.rules.decide(game.view(seat), chance))
                 )
-            game = await warroom.turns.resolve(game.id)
-            size = size if game.phase_id % 20 else len(await warroom.archive.public_export(game.id))
+            game = await warroom.ticker.resolve(game.id)
+            size = size if game.phase_id % 20 else len(await warroom.exports.public_export(game.id))
         return size
 
 

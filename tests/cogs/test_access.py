@@ -132,10 +132,10 @@ class Scene:
         self.people = dict(zip(ROLES, (server.gm, player, rival, server.person("outsider"), foreigner), strict=True))
         self.empty = server.new_channel("empty")
         with server.its_time():
-            await server.bot.warroom.turns.resolve(1)
+            await server.bot.warroom.ticker.resolve(1)
             await server.bot.warroom.seats.remove(1, Caller(manager=True), "The Federation")
         await server.bot.warroom.seats.resign(1, Caller(seat=5))
-        await server.bot.courier.idle()
+        await server.bot.sender.idle()
         player.close_dms()
         await player.order(f"{SECRET}; build a TDA in Aridia; sell 1 tech", None)
         await player.order("give red 20 cash")

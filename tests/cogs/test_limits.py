@@ -46,7 +46,7 @@ async def test_200_orders_however_they_reach_the_draft(warroom):
         await warroom.orders.send(game, one, "Sell 1 technetium\n" * 201, replace=True),
     ):
         assert len(answer.game.sentences(1)) == 200 and "at most 200 orders" in answer.refused[0].reason
-    await warroom.turns.resolve(game)
+    await warroom.ticker.resolve(game)
     answer = await warroom.orders.send(game, one, "Sell 1 technetium\nevery turn: Sell 1 technetium\nrepeat last turn")
     assert len(answer.game.sentences(1)) == 200
 

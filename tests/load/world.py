@@ -87,7 +87,7 @@ async def _play_turns(warroom, game, last, random):
                 await warroom.orders.send(number, players[seat], "\n".join(sentences))
         await warroom.outbox.drain(number)
         if turn < last:
-            game = await warroom.turns.resolve(number, players[1])
+            game = await warroom.ticker.resolve(number, players[1])
     return await warroom.snapshot(number)
 
 

@@ -6,7 +6,7 @@ import pytest
 from bot.engine.errors import Refusal
 from bot.services.warroom import Warroom
 from models.addresses import address_of
-from models.errors import UnusableDatabase
+from models.database import UnusableDatabase
 from tests.support.databases import free_port, rows_of
 
 

@@ -20,7 +20,7 @@ from bot.services.warroom import Warroom, system_clock
 from migrations import revisions
 from migrations.upgrade import upgrade
 from models.addresses import address_of
-from models.errors import DatabaseInUse, UnusableDatabase
+from models.database import DatabaseInUse, UnusableDatabase
 from models.tables import GameRow
 from tests.support.databases import rows_of
 

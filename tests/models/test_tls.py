@@ -48,7 +48,7 @@ def url(secure, monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("query", ["", "ssl=true", "sslmode=require", "sslmode=verify-full&sslrootcert=server.crt"])
 async def test_the_lease_the_games_and_a_backup_all_use_it(url, tmp_path, query):
-    async with take_charge(url := f"{url}?{query}", UNSHARDED) as tenure, await Warroom.open(url, tenure=tenure) as bot:
+    async with take_charge(url := f"{url}?{query}", UNSHARDED) as lease, await Warroom.open(url, lease=lease) as bot:
         game = await bot.lobby.start_at_once("empires", "seats=2")
         assert await back_up(url, tmp_path / "it.db") == game.id
 

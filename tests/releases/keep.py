@@ -85,7 +85,7 @@ async def write(file, folder):
                 game = await play_phase(warroom, game.id)
             await give_orders(warroom, game, game.awaited[0], finish=False)
             await warroom.press.send(game.id, PLAYERS[1], "2", "Shall we talk?")
-            (folder / f"{name}.json.gz").write_bytes(gzip.compress(await warroom.archive.complete_export(game.id, GM)))
+            (folder / f"{name}.json.gz").write_bytes(gzip.compress(await warroom.exports.complete_export(game.id, GM)))
             contents[name] = {"id": game.id, **facts(await warroom.snapshot(game.id))}
     with closing(sqlite3.connect(file)) as database:
         database.execute("VACUUM")

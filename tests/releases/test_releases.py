@@ -43,7 +43,7 @@ async def test_its_database_opens_and_each_game_goes_on(release, tmp_path):
             assert "Shall we talk?" in repr(await warroom.inbox.page(game.id, PLAYERS[2]))
             assert await warroom.outbox.drain(game.id)
             assert (await play_phase(warroom, game.id)).phase_id != game.phase_id
-            assert verified(await warroom.archive.complete_export(game.id, GM)).mismatch is None
+            assert verified(await warroom.exports.complete_export(game.id, GM)).mismatch is None
 
 
 @every_release
@@ -52,9 +52,9 @@ async def test_its_exports_verify_and_are_played_on(release, tmp_path):
         for name, kept in contents_of(release).items():
             export = unpacked(release, f"{name}.json")
             assert verified(export).mismatch is None
-            game = await warroom.archive.continue_at_once(export)
+            game = await warroom.exports.continue_at_once(export)
             assert (game.rules.key, list(game.awaited)) == (kept["game"], kept["awaited"])
-            assert (await warroom.turns.resolve(game.id)).phase_id != game.phase_id
+            assert (await warroom.ticker.resolve(game.id)).phase_id != game.phase_id
 
 
 async def test_what_waited_in_the_first_release_can_still_be_agreed_to(tmp_path):
@@ -70,8 +70,8 @@ async def test_what_waited_in_the_first_release_can_still_be_agreed_to(tmp_path)
         look = "INSERT INTO journal (game_id, at, user_id, kind, entry) VALUES (?, '2026-01-01', 77, 'override', ?)"
         old.execute(look, (game, b'{"what":"look"}'))
     async with await Warroom.open(f"sqlite:///{file}", lambda: THEN) as warroom:
-        assert await warroom.motions.vote(game, ben, 7, True)
+        assert await warroom.votes.vote(game, ben, 7, True)
         before = await warroom.snapshot(game)
         assert before.state.factions[1].cash == 99 and before.marked(77, Mark.SAW_SECRETS)
-        await warroom.motions.confirm(game, GM, 8)
+        await warroom.votes.confirm(game, GM, 8)
         assert (await warroom.snapshot(game)).state.turn == before.state.turn - 1

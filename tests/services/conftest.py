@@ -92,7 +92,7 @@ def fog(monkeypatch):
 @pytest.fixture
 def export(table):
     async def as_json(complete=False):
-        archive, game = table.warroom.archive, table.game.id
+        archive, game = table.warroom.exports, table.game.id
         return json.loads(await (archive.complete_export(game, GM) if complete else archive.public_export(game)))
 
     return as_json

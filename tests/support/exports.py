@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.cli.script import entries
 from bot.games.empires.game import SpaceEmpires
 from bot.services.exports.document import read_export
-from bot.services.exports.verdict import verify
+from bot.services.exports.verifying import verify
 from bot.services.store.journal import canonical, chained
 
 BATTLE = """

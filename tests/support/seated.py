@@ -25,4 +25,4 @@ async def asked(warroom, game, act):
 async def agreed(warroom, game, act, *voters):
     motion = await asked(warroom, game, act)
     for voter in voters:
-        await warroom.motions.vote(game, voter, motion, True)
+        await warroom.votes.vote(game, voter, motion, True)

@@ -42,7 +42,7 @@ def _sabotage(how):
     """To show that the checks can fail."""
     from sqlalchemy import true
 
-    from bot.services.clock.due_times import Mirror
+    from bot.services.clock.due_times import DueTimes
     from cogs.tasks.delivery import Delivery
     from models import locks
 
@@ -50,11 +50,11 @@ def _sabotage(how):
         "never-look": (Delivery, "has_arrived", lambda *_: asyncio.sleep(0, False)),
         "assume-sent": (Delivery, "has_arrived", lambda *_: asyncio.sleep(0, True)),
         "no-locks": (locks, "SHARD", os.getpid()),
-        "all-games": (Mirror, "ours", true()),
+        "all-games": (DueTimes, "ours", true()),
     }[how]
     setattr(owner, name, broken)
     if how == "all-games":
-        Mirror.acts_for = lambda *_: True
+        DueTimes.acts_for = lambda *_: True
 
 
 def main(port, token, database, epoch, speed, sabotage=""):

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Row, exists, select, true
 
-from bot.services.delivery.posts import Lane
+from bot.services.delivery.posts import Queue
 from bot.services.operations.shards import ID_STEP, UNSHARDED, Shards
 from models.database import Database
 from models.tables import GameRow, OutboxRow
@@ -16,13 +16,13 @@ from models.tables import GameRow, OutboxRow
 _HAS_POSTS = exists().where(OutboxRow.game_id == GameRow.id)
 _TIMES = select(
     *(GameRow.id, GameRow.version, GameRow.due_at, GameRow.computers_at),
-    _HAS_POSTS.where(OutboxRow.lane == Lane.POSTS).label("posts"),
-    _HAS_POSTS.where(OutboxRow.lane != Lane.POSTS).label("other_lanes"),
+    _HAS_POSTS.where(OutboxRow.lane == Queue.POSTS).label("posts"),
+    _HAS_POSTS.where(OutboxRow.lane != Queue.POSTS).label("other_queues"),
 )
 _AT_ONCE = 1000
 
 
-class Mirror:
+class DueTimes:
     def __init__(self, database: Database, shards: Shards | None) -> None:
         """A bot has `shards`, and leaves a game with no server to the table that is playing it."""
         self.database = database
@@ -31,7 +31,7 @@ class Mirror:
         self.computers_at: dict[int, datetime] = {}
         self.on_post: Callable[[int], None] | None = None
         """Told a game's id once new posts of it are on disk."""
-        self.on_other_lanes: Callable[[int], None] | None = None
+        self.on_other_queues: Callable[[int], None] | None = None
         """Told a game's id once press or a replay of it is on disk."""
         self.on_computers: Callable[[int], None] | None = None
         """Told a game's id when its computers have orders to give, now or later."""
@@ -83,10 +83,10 @@ class Mirror:
         for game_id in unseen.difference(row.id for row in found):
             for copy in (self.due, self.computers_at, self._versions):
                 copy.pop(game_id, None)
-        for *game, other_lanes in found:
+        for *game, other_queues in found:
             self._note(*game)
-            if other_lanes and self.on_other_lanes:
-                self.on_other_lanes(game[0])
+            if other_queues and self.on_other_queues:
+                self.on_other_queues(game[0])
 
     def _note(self, game_id: int, version: int, due: datetime | None, computers: datetime | None, posts: bool) -> None:
         """Commits and catch-ups can finish in any order, so the game's version decides which is the later word."""

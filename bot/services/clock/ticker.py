@@ -17,7 +17,7 @@ from bot.services.delivery.posts import Post
 from bot.services.errors import DatabaseAway, log_fault
 from bot.services.gm import powers
 from bot.services.gm.powers import Act, Power
-from bot.services.play.resolving import resolve
+from bot.services.play.phases import resolve
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, Store
 from bot.services.store.values import Pause, Status
@@ -34,7 +34,7 @@ _OPEN_PHASES = (
 )
 
 
-class Turns:
+class Ticker:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._last_seen = "last tick" if store.shards.are_all else f"last tick of {store.shards}"

@@ -10,12 +10,10 @@ from bot.services.clock import deadlines
 from bot.services.clock.schedule import duration_text
 from bot.services.delivery.posts import Button, Post
 from bot.services.play import vacancies
-from bot.services.play.endings import Ending
-from bot.services.play.phases import call_off
-from bot.services.play.resolving import resolve
+from bot.services.play.phases import call_off, resolve
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change
-from bot.services.store.values import Pause
+from bot.services.store.values import Ending, Pause
 from models.tables import UserRow
 
 IDLE_DEADLINES = 3

@@ -5,11 +5,11 @@ from collections import OrderedDict
 from bot.engine.errors import Refusal
 from bot.services import limits
 from bot.services.caller import Caller
-from bot.services.computers import thinking
 from bot.services.computers.driver import Computers
 from bot.services.errors import log_fault
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Store
+from bot.services.workers import jobs
 
 _MOST_KEPT = 1000
 
@@ -27,9 +27,9 @@ class Advice:
             seen = await self._store.load(session, game_id, caller)
         game = seen.snapshot()
         seat = game.mover(caller)
-        chance = thinking.seed(seen.current_phase.dice_key, "suggestion", seat)
+        chance = jobs.seed(seen.current_phase.dice_key, "suggestion", seat)
         try:
-            sentences = await self._computers.in_worker(thinking.decide, game, game.view(seat), chance)
+            sentences = await self._computers.in_worker(jobs.decide, game, game.view(seat), chance)
         except Exception as error:
             fault = log_fault(error, f"suggesting orders in game {game_id}")
             raise Refusal(
@@ -49,4 +49,4 @@ class Advice:
         """From the caller's own view and draft, or an onlooker's from the public view."""
         text, seat = limits.checked_text(text), game.seat_of(caller)
         view, draft = game.view(seat), game.drafts[seat].orders if seat else ()
-        return await self._computers.in_worker(thinking.odds, game, view, draft, game.with_sides_named(text))
+        return await self._computers.in_worker(jobs.odds, game, view, draft, game.with_sides_named(text))

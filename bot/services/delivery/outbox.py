@@ -14,10 +14,9 @@ from bot.engine.contract import Picture
 from bot.engine.errors import Refusal
 from bot.games import registry
 from bot.services.caller import Caller
-from bot.services.delivery.posts import Button, Lane, Post
+from bot.services.delivery.posts import Button, Post, Queue
 from bot.services.library import paintings
 from bot.services.operations.departures import DEPARTED
-from bot.services.play import news
 from bot.services.store.transactions import Store
 from models.tables import GameRow, InboxRow, OutboxRow, PhaseRow, SeatRow
 
@@ -27,18 +26,18 @@ _POSTS = msgspec.json.Decoder(Post)
 _NEXT = (
     select(*OutboxRow.__table__.columns, GameRow.kind, GameRow.channel_id, GameRow.parked)
     .join_from(OutboxRow, GameRow)
-    .where(~DEPARTED, GameRow.id == bindparam("game"), OutboxRow.lane == bindparam("lane"))
+    .where(~DEPARTED, GameRow.id == bindparam("game"), OutboxRow.lane == bindparam("queue"))
     .order_by(OutboxRow.gm_id.is_(None), OutboxRow.id)
     .limit(1)
 )
 _HOLDERS = select(SeatRow.number, SeatRow.user_id).where(SeatRow.game_id == bindparam("game"))
 _BOARD = select(GameRow.kind, PhaseRow.state, PhaseRow.state_version).join(PhaseRow)
 _BOARD = _BOARD.where(PhaseRow.id == bindparam("phase"))
-_NOTE = update(OutboxRow).where(OutboxRow.id == bindparam("letter"))
+_NOTE = update(OutboxRow).where(OutboxRow.id == bindparam("envelope"))
 _UNPARK = update(GameRow).where(GameRow.id == bindparam("game"), GameRow.parked.is_not(None)).values(parked=None)
 
 
-class Letter(NamedTuple):
+class Envelope(NamedTuple):
     """A post, with its address and how far its delivery has come."""
 
     id: int
@@ -56,7 +55,7 @@ class Letter(NamedTuple):
     """When its next part was last tried, if it ever was. That part may have arrived."""
     parked: str | None = None
     """Why its channel would not take it."""
-    lane: Lane = Lane.POSTS
+    queue: Queue = Queue.POSTS
 
     @property
     def private(self) -> bool:
@@ -73,25 +72,27 @@ class Letter(NamedTuple):
 
 
 class Outbox:
-    lane = Lane.POSTS
+    queue = Queue.POSTS
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._database = store.database
-        self._easel = asyncio.Semaphore(2)
+        self._drawing = asyncio.Semaphore(2)
         """One map is drawn while the next is read. However many posts wait, a player's own picture comes third."""
         self._ours = _NEXT.where(store.ours)
 
     async def drain(self, game_id: int) -> list[Post]:
         """Takes all of a game's posts, oldest first, for a caller whose delivery cannot fail."""
         async with self._database.writing(game=game_id) as session:
-            taken = delete(OutboxRow).filter_by(game_id=game_id, lane=self.lane).returning(OutboxRow.id, OutboxRow.post)
+            taken = (
+                delete(OutboxRow).filter_by(game_id=game_id, lane=self.queue).returning(OutboxRow.id, OutboxRow.post)
+            )
             return [_POSTS.decode(post) for _, post in sorted(await session.execute(taken))]
 
     async def picture(self, post: Post) -> Picture | None:
         """The public map for a post that `has_map`, unless its game has been deleted."""
         await self._store.calm.wait()
-        async with self._easel:
+        async with self._drawing:
             async with self._database.reading() as session:
                 found = (await session.execute(_BOARD, {"phase": post.phase})).first()
             if found is None:
@@ -106,39 +107,39 @@ class Outbox:
         """Of this process's games that have a channel."""
         async with self._database.reading() as session:
             query = select(OutboxRow.game_id).join(GameRow).where(GameRow.channel_id.is_not(None), self._store.ours)
-            return list(await session.scalars(query.where(OutboxRow.lane == self.lane).distinct()))
+            return list(await session.scalars(query.where(OutboxRow.lane == self.queue).distinct()))
 
-    async def oldest(self, game_id: int) -> Letter | None:
+    async def oldest(self, game_id: int) -> Envelope | None:
         """None for another shard's game, whose own process delivers it."""
         async with self._database.reading() as session:
-            return await _next_letter(session, game_id, self.lane, self._ours)
+            return await _next_envelope(session, game_id, self.queue, self._ours)
 
-    async def note_attempt(self, letter: Letter, part: int) -> bool:
-        """Call it before sending a part. False if the letter has gone with its game, or has a new address."""
-        async with self._database.writing(game=letter.game) as session:
-            if not await _stands(session, letter):
+    async def note_attempt(self, envelope: Envelope, part: int) -> bool:
+        """Call it before sending a part. False if the envelope has gone with its game, or has a new address."""
+        async with self._database.writing(game=envelope.game) as session:
+            if not await _stands(session, envelope):
                 return False
-            progress = {"parts_sent": part, "attempted_at": self._store.clock(), "attempted_to": letter.address}
-            await (await session.connection()).execute(_NOTE, {"letter": letter.id, **progress})
-            if self.lane is Lane.POSTS and not letter.private and not letter.parked:
-                await _unpark(session, letter)  # It may have been parked in the channel that it has left.
+            progress = {"parts_sent": part, "attempted_at": self._store.clock(), "attempted_to": envelope.address}
+            await (await session.connection()).execute(_NOTE, {"envelope": envelope.id, **progress})
+            if self.queue is Queue.POSTS and not envelope.private and not envelope.parked:
+                await _unpark(session, envelope)  # It may have been parked in the channel that it has left.
             return True
 
-    async def note_delivered(self, letter: Letter) -> None:
-        async with self._database.writing(game=letter.game) as session:
-            await session.execute(delete(OutboxRow).where(OutboxRow.id == letter.id))
-            if letter.parked:
-                await _unpark(session, letter)
+    async def note_delivered(self, envelope: Envelope) -> None:
+        async with self._database.writing(game=envelope.game) as session:
+            await session.execute(delete(OutboxRow).where(OutboxRow.id == envelope.id))
+            if envelope.parked:
+                await _unpark(session, envelope)
 
-    async def park(self, letter: Letter, reason: str) -> None:
+    async def park(self, envelope: Envelope, reason: str) -> None:
         """Holds up the game's posts, and writes to its GMs unless they have been told."""
-        async with self._database.writing(game=letter.game) as session:
-            if not await _stands(session, letter):
+        async with self._database.writing(game=envelope.game) as session:
+            if not await _stands(session, envelope):
                 return
-            await session.execute(update(GameRow).where(GameRow.id == letter.game).values(parked=reason))
-            if letter.parked:
+            await session.execute(update(GameRow).where(GameRow.id == envelope.game).values(parked=reason))
+            if envelope.parked:
                 return
-            game = (await self._store.load(session, letter.game, Caller())).snapshot()
+            game = (await self._store.load(session, envelope.game, Caller())).snapshot()
             move = f"To go on in another channel, use /gm move there. This is game {game.id}."
             lines = (
                 reason,
@@ -150,77 +151,78 @@ class Outbox:
                 nonce, now = secrets.token_hex(9), self._store.clock()
                 session.add(OutboxRow(game_id=game.id, gm_id=gm, post=post, nonce=nonce, parts_sent=0, created_at=now))
 
-    async def keep(self, letter: Letter) -> None:
+    async def keep(self, envelope: Envelope) -> None:
         """Keeps a seat's private post in its inbox. A notice with a button takes the post's place in the queue.
 
         Under fog even that notice would tell something, so the post's events wait until the player next looks.
         """
-        seat = letter.post.private_to
+        seat = envelope.post.private_to
         assert seat is not None
-        async with self._database.writing(game=letter.game) as session:
-            if not await _stands(session, letter):
+        async with self._database.writing(game=envelope.game) as session:
+            if not await _stands(session, envelope):
                 return
-            change = await self._store.load(session, letter.game, Caller())
+            change = await self._store.load(session, envelope.game, Caller())
             game = change.snapshot()
             if game.rules.fog:
-                row = change.seat(seat)
-                news.keep(row, [*letter.post.events, *news.take(row)])
-                await session.execute(delete(OutboxRow).where(OutboxRow.id == letter.id))
+                change.keep_news(seat, [*envelope.post.events, *change.take_news(seat)])
+                await session.execute(delete(OutboxRow).where(OutboxRow.id == envelope.id))
                 return
             side = game.sides[seat].name
-            post = msgspec.json.encode(letter.post)
-            session.add(kept := InboxRow(game_id=letter.game, seat=seat, post=post, created_at=self._store.clock()))
+            post = msgspec.json.encode(envelope.post)
+            session.add(kept := InboxRow(game_id=envelope.game, seat=seat, post=post, created_at=self._store.clock()))
             await session.flush()
             title, line = f"A private message for {side}", "I could not send it as a DM. Only its player can open it."
             notice = Post("notice", title, (line,), pings=(seat,), buttons=(Button("Open", "inbox", str(kept.id)),))
             fresh = {"post": msgspec.json.encode(notice), "parts_sent": 0, "attempted_at": None, "attempted_to": None}
-            await session.execute(update(OutboxRow).where(OutboxRow.id == letter.id).values(fresh))
+            await session.execute(update(OutboxRow).where(OutboxRow.id == envelope.id).values(fresh))
 
-    async def kept(self, game_id: int, caller: Caller, inbox_id: int) -> Letter:
+    async def kept(self, game_id: int, caller: Caller, inbox_id: int) -> Envelope:
         """A post from the inbox, for whoever holds its seat now."""
         async with self._database.reading() as session:
             game = (await self._store.load(session, game_id, caller)).snapshot()
             row = await session.get(InboxRow, inbox_id)
             if row is None or row.game_id != game_id or row.seat != game.seat_of(caller):
                 raise Refusal("That message is for another player.")
-            return Letter(row.id, game_id, game.rules.key, _POSTS.decode(row.post), game.channel, {})
+            return Envelope(row.id, game_id, game.rules.key, _POSTS.decode(row.post), game.channel, {})
 
 
 class ReplayOutbox(Outbox):
     """A replay waits for its ending's own post, and nothing waits for a replay."""
 
-    lane = Lane.REPLAY
+    queue = Queue.REPLAY
 
-    async def oldest(self, game_id: int) -> Letter | None:
+    async def oldest(self, game_id: int) -> Envelope | None:
         async with self._database.reading() as session:
-            letter = await _next_letter(session, game_id, self.lane)
-            ahead = select(OutboxRow.id).where(OutboxRow.game_id == game_id, OutboxRow.lane == Lane.POSTS)
-            return None if letter and await session.scalar(ahead.where(OutboxRow.id < letter.id)) else letter
+            envelope = await _next_envelope(session, game_id, self.queue)
+            ahead = select(OutboxRow.id).where(OutboxRow.game_id == game_id, OutboxRow.lane == Queue.POSTS)
+            return None if envelope and await session.scalar(ahead.where(OutboxRow.id < envelope.id)) else envelope
 
-    async def park(self, letter: Letter, reason: str) -> None:
+    async def park(self, envelope: Envelope, reason: str) -> None:
         """It is dropped instead, since /game replay can draw it again."""
-        await self.note_delivered(letter)
+        await self.note_delivered(envelope)
 
 
-async def _next_letter(
-    session: AsyncSession, game_id: int, lane: Lane, query: Select[*tuple[Any, ...]] = _NEXT
-) -> Letter | None:
-    if (row := (await session.execute(query, {"game": game_id, "lane": lane})).first()) is None:
+async def _next_envelope(
+    session: AsyncSession, game_id: int, queue: Queue, query: Select[*tuple[Any, ...]] = _NEXT
+) -> Envelope | None:
+    if (row := (await session.execute(query, {"game": game_id, "queue": queue})).first()) is None:
         return None
     kind, channel, parked = row.kind, row.channel_id, row.parked
     seats = await session.execute(_HOLDERS, {"game": game_id})
     users = {seat: user for seat, user in seats if user}
-    letter = Letter(row.id, game_id, kind, _POSTS.decode(row.post), channel, users, row.nonce, row.gm_id, lane=lane)
-    if row.attempted_to != letter.address:  # The game has moved, or the seat has changed hands: it starts afresh.
-        return letter
-    parked = parked if lane is Lane.POSTS and not letter.private else None
-    return letter._replace(parts_sent=row.parts_sent, attempted_at=row.attempted_at, parked=parked)
+    envelope = Envelope(
+        row.id, game_id, kind, _POSTS.decode(row.post), channel, users, row.nonce, row.gm_id, queue=queue
+    )
+    if row.attempted_to != envelope.address:  # The game has moved, or the seat has changed hands: it starts afresh.
+        return envelope
+    parked = parked if queue is Queue.POSTS and not envelope.private else None
+    return envelope._replace(parts_sent=row.parts_sent, attempted_at=row.attempted_at, parked=parked)
 
 
-async def _stands(session: AsyncSession, letter: Letter) -> bool:
-    now = await _next_letter(session, letter.game, letter.lane)
-    return now is not None and (now.id, now.address) == (letter.id, letter.address)
+async def _stands(session: AsyncSession, envelope: Envelope) -> bool:
+    now = await _next_envelope(session, envelope.game, envelope.queue)
+    return now is not None and (now.id, now.address) == (envelope.id, envelope.address)
 
 
-async def _unpark(session: AsyncSession, letter: Letter) -> None:
-    await (await session.connection()).execute(_UNPARK, {"game": letter.game})
+async def _unpark(session: AsyncSession, envelope: Envelope) -> None:
+    await (await session.connection()).execute(_UNPARK, {"game": envelope.game})

@@ -1,6 +1,6 @@
 """What the referee announces, in plain text for any platform. Posts are stored, so new fields need defaults."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from enum import StrEnum
 from typing import Literal
@@ -11,9 +11,11 @@ from msgspec.structs import replace
 from bot.engine.contract import Shortcut, Statblock
 from bot.engine.events import Event, addressed_to
 
+NEWS_TITLE = "Since you last looked"
 
-class Lane(StrEnum):
-    """A game's posts keep their order within a lane, and no lane's trouble holds up the game's own."""
+
+class Queue(StrEnum):
+    """A game's posts keep their order within a queue, and no queue's trouble holds up the game's own."""
 
     POSTS = "posts"
     PRESS = "press"
@@ -98,3 +100,7 @@ def statblock_text(block: Statblock) -> str:
 def _event_lines(event: Event) -> list[str]:
     rule = f" (Rule {event.rule})" if event.rule else ""
     return [f"{'✗' if event.failure else '-'} {event.text}{rule}", *(f"    {step}" for step in event.arithmetic)]
+
+
+def private_to(seat: int, events: Sequence[Event]) -> tuple[Event, ...]:
+    return reported(event for event in events if event.audience and seat in event.audience)

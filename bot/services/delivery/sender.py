@@ -6,7 +6,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcon
 from datetime import datetime, timedelta
 from typing import Any, Protocol
 
-from bot.services.delivery.outbox import Letter, Outbox
+from bot.services.delivery.outbox import Envelope, Outbox
 from bot.services.delivery.throttle import Pace
 from bot.services.errors import log, log_fault
 from bot.services.store.transactions import Clock
@@ -32,22 +32,22 @@ class Rejected(Exception):
 
 
 class Platform(Protocol):
-    async def split(self, letter: Letter) -> Sequence[Part]:
+    async def split(self, envelope: Envelope) -> Sequence[Part]:
         """The same parts every time."""
 
-    async def has_arrived(self, letter: Letter, reference: str) -> bool: ...
+    async def has_arrived(self, envelope: Envelope, reference: str) -> bool: ...
 
 
-class Courier:
+class Sender:
     def __init__(
         self,
         outbox: Outbox,
         clock: Clock,
         platform: Platform,
-        others: Sequence["Courier"] = (),
+        others: Sequence["Sender"] = (),
         pace: Pace | None = None,
     ) -> None:
-        """The `others` have the other lanes. They start, tick and stop with this one, and keep its `pace`."""
+        """The `others` have the other queues. They start, tick and stop with this one, and keep its `pace`."""
         self._pace = pace
         for other in others:
             other._pace = pace
@@ -93,14 +93,14 @@ class Courier:
             other.wake(game_id)
 
     def retry_waiting(self) -> None:
-        """Cuts short every wait, in every lane."""
-        for courier in (self, *self._others):
-            for game_id in list(courier._retry_at):
-                courier.retry(game_id)
+        """Cuts short every wait, in every queue."""
+        for sender in (self, *self._others):
+            for game_id in list(sender._retry_at):
+                sender.retry(game_id)
 
-    def retry_every_lane(self, game_id: int) -> None:
-        for courier in (self, *self._others):
-            courier.retry(game_id)
+    def retry_every_queue(self, game_id: int) -> None:
+        for sender in (self, *self._others):
+            sender.retry(game_id)
 
     def tick(self) -> None:
         now = self._clock()
@@ -120,9 +120,9 @@ class Courier:
     async def close(self) -> None:
         """Lets messages that are on their way arrive. The next run looks for any that take too long."""
         tasks: list[asyncio.Task[None]] = []
-        for courier in (self, *self._others):
-            courier._closing = True
-            tasks += courier._tasks.values()
+        for sender in (self, *self._others):
+            sender._closing = True
+            tasks += sender._tasks.values()
         if tasks:
             _, stuck = await asyncio.wait(tasks, timeout=_GRACE_SECONDS)
             for task in stuck:
@@ -147,20 +147,20 @@ class Courier:
             del self._tasks[game_id]
 
     async def _empty(self, game_id: int) -> None:
-        while not self._closing and (letter := await self._oldest(game_id)):
-            if letter.parked and game_id not in self._second_chances:
-                self.trouble[game_id] = letter.parked
+        while not self._closing and (envelope := await self._oldest(game_id)):
+            if envelope.parked and game_id not in self._second_chances:
+                self.trouble[game_id] = envelope.parked
                 return
-            if (has_map := letter.post.has_map) and self._maps.locked():
-                letter = None  # It is read again after the wait: a thousand reports would fill the memory.
+            if (has_map := envelope.post.has_map) and self._maps.locked():
+                envelope = None  # It is read again after the wait: a thousand reports would fill the memory.
             async with self._room_for(has_map) as sending:
-                if not (letter := letter or await self._oldest(game_id)):
+                if not (envelope := envelope or await self._oldest(game_id)):
                     continue
                 try:
-                    await self._deliver(letter, sending)
+                    await self._deliver(envelope, sending)
                 except Rejected as rejection:
-                    await self._set_aside(letter, str(rejection))
-            if letter.post.kind == "end":
+                    await self._set_aside(envelope, str(rejection))
+            if envelope.post.kind == "end":
                 self.wake_others(game_id)  # Its replay has waited for it.
             self._waits.pop(game_id, None)
             self.trouble.pop(game_id, None)
@@ -168,22 +168,22 @@ class Courier:
         self._waits.pop(game_id, None)
         self.trouble.pop(game_id, None)
 
-    async def _deliver(self, letter: Letter, sending: _Watch) -> None:
-        if letter.address is None:
+    async def _deliver(self, envelope: Envelope, sending: _Watch) -> None:
+        if envelope.address is None:
             raise Rejected("Nobody is there to send it to.")
-        first = letter.parts_sent
-        if letter.attempted_at:
-            async with self._turn(letter):
-                first += await sending(self._platform.has_arrived(letter, letter.reference(first)))
-        parts = await self._platform.split(letter)
+        first = envelope.parts_sent
+        if envelope.attempted_at:
+            async with self._turn(envelope):
+                first += await sending(self._platform.has_arrived(envelope, envelope.reference(first)))
+        parts = await self._platform.split(envelope)
         for index in range(first, len(parts)):
-            async with self._turn(letter):  # The wait comes first, since the address may change during it.
+            async with self._turn(envelope):  # The wait comes first, since the address may change during it.
                 async with self._counter:
-                    if self._closing or not await self._outbox.note_attempt(letter, index):
+                    if self._closing or not await self._outbox.note_attempt(envelope, index):
                         return
-                await sending(parts[index](letter.reference(index)))
+                await sending(parts[index](envelope.reference(index)))
         async with self._counter:
-            await self._outbox.note_delivered(letter)
+            await self._outbox.note_delivered(envelope)
 
     @asynccontextmanager
     async def _room_for(self, has_map: bool) -> AsyncIterator[_Watch]:
@@ -208,20 +208,20 @@ class Courier:
         finally:
             release()
 
-    async def _oldest(self, game_id: int) -> Letter | None:
+    async def _oldest(self, game_id: int) -> Envelope | None:
         async with self._counter:
             return None if self._closing else await self._outbox.oldest(game_id)
 
-    def _turn(self, letter: Letter) -> AbstractAsyncContextManager[None]:
+    def _turn(self, envelope: Envelope) -> AbstractAsyncContextManager[None]:
         """A private message may need a request to open its channel."""
-        return self._pace.turn(2 if letter.private else 1) if self._pace else nullcontext()
+        return self._pace.turn(2 if envelope.private else 1) if self._pace else nullcontext()
 
-    async def _set_aside(self, letter: Letter, reason: str) -> None:
-        if letter.post.private_to is not None:
-            await self._outbox.keep(letter)
-        elif letter.gm or letter.channel is None:  # A GM whose DMs are closed is told when they next use the game.
-            await self._outbox.note_delivered(letter)
+    async def _set_aside(self, envelope: Envelope, reason: str) -> None:
+        if envelope.post.private_to is not None:
+            await self._outbox.keep(envelope)
+        elif envelope.gm or envelope.channel is None:  # A GM whose DMs are closed is told when they next use the game.
+            await self._outbox.note_delivered(envelope)
         else:
-            log.warning("The posts of game %d are parked: %s", letter.game, reason)
-            self._second_chances.discard(letter.game)
-            await self._outbox.park(letter, reason)
+            log.warning("The posts of game %d are parked: %s", envelope.game, reason)
+            self._second_chances.discard(envelope.game)
+            await self._outbox.park(envelope, reason)

@@ -1,4 +1,4 @@
-"""Keeps the couriers under the platform's limit on requests a second."""
+"""Keeps the senders under the platform's limit on requests a second."""
 
 import asyncio
 from collections.abc import AsyncIterator

@@ -1,20 +1,59 @@
 """The state of a game as a replay has worked it out, and the steps that change it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, assert_never
 
 import msgspec
 
 from bot.engine import live
-from bot.engine.contract import AnyGame, Outcome
+from bot.engine.contract import AnyGame, Outcome, Phase
 from bot.engine.dice import Dice
 from bot.engine.events import Event, addressed_to
 from bot.engine.options import Supplies
 from bot.services.exports import entries
 from bot.services.exports.checks import plain, require, same
-from bot.services.exports.grounds import Grounds
-from bot.services.play.endings import Ending
 from bot.services.store.journal import Entry, canonical
+from bot.services.store.values import Ending
+
+
+class Grounds:
+    def __init__(self) -> None:
+        self.winners: tuple[int, ...] | None = None
+        """Between the word of the GM or the referee, and the ending. Empty for a draw."""
+        self._offers: set[int] = set()
+        self._vacant: set[int] = set()
+        """The seats on offer. An undo can end an offer without an entry, so this may hold too many."""
+
+    def new_phase(self) -> None:
+        self.winners, self._offers = None, set()
+
+    def draw(self, draw: entries.Draw) -> None:
+        self._offers = self._offers | {draw.seat} if draw.offer else self._offers - {draw.seat}
+
+    def seat(self, seat: entries.Seat) -> None:
+        if seat.what == "offered":
+            self._vacant.add(seat.seat)
+        elif seat.what in ("kept", "taken", "computer", "stand-in"):
+            self._vacant.discard(seat.seat)
+
+    def override(self, override: entries.Override) -> None:
+        self.winners = override.winners if override.what == "end" else None
+        if override.what == "replace" and override.seat:
+            self._vacant.discard(override.seat)
+
+    def allow(self, ending: Ending, phase: Phase) -> bool:
+        playing = set(phase.playing)
+        match ending:
+            case Ending.BY_THE_RULES:
+                return phase.outcome is not None
+            case Ending.DECLARED | Ending.ONLY_COMPUTERS:
+                return self.winners is not None
+            case Ending.AGREED:
+                return playing <= self._offers | self._vacant and len(playing & self._offers) >= min(len(playing), 2)
+            case Ending.ABANDONED:
+                return playing <= self._vacant
+            case _:
+                assert_never(ending)
 
 
 class Board:

@@ -4,15 +4,18 @@ import gzip
 import io
 import json
 import zlib
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import msgspec
 from msgspec import Struct
 
+from bot.engine.contract import AnyGame
 from bot.engine.errors import Refusal
 from bot.engine.prose import quoted, shortened
-from bot.services.library.supplies import Carried
-from bot.services.store.journal import Entry
+from bot.services.library import names
+from bot.services.library.supplies import Carried, Supply, content_options
+from bot.services.store.journal import Entry, canonical
 
 FORMAT = "warroom export"
 VERSION = 1
@@ -144,3 +147,21 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _constant(word: str) -> NoReturn:
     raise Refusal(f"That file is not valid JSON: {word} is no number.")
+
+
+def supplies_of(rules: AnyGame, carried: Sequence[Carried]) -> list[Supply]:
+    """Only their shape is checked here."""
+    options, supplies = {option.name: option for option in content_options(rules)}, list[Supply]()
+    for each in carried:
+        option = options.get(each.option)
+        seats = range(1, rules.seats.most + 1) if option and option.by_seat else ()
+        if option is None or each.seat not in (None, *seats) or not names.is_ours(each.name):
+            raise Refusal(f"{rules.title} has no place for the {quoted(each.option)} called {quoted(each.name)}.")
+        if any((each.option, each.seat) == (other.option, other.seat) for other in supplies):
+            raise Refusal(f"The export has two of {option.name} in one place.")
+        try:
+            content = msgspec.json.decode(canonical(each.content), type=option.material.type)
+        except msgspec.ValidationError as error:
+            raise Refusal(f"The {option.material.title} is damaged: {shortened(str(error), 200)}.") from None
+        supplies.append(Supply(option.name, each.name, option.material.key, msgspec.json.encode(content), each.seat))
+    return supplies

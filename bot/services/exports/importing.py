@@ -1,23 +1,27 @@
-"""From an export to the position that a new game begins in."""
+"""From an export to the position that a new game begins in. What it carries is checked as strictly as an upload."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import msgspec
 
+from bot.content.painted import gallery
+from bot.content.problems import Problems
 from bot.engine.contract import AnyGame
+from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
-from bot.engine.options import SEED, TRUSTED_GM, read_options
+from bot.engine.options import SEED, TRUSTED_GM, Options, read_options
 from bot.engine.prose import listed, shortened
-from bot.services.exports import content
-from bot.services.exports.document import Export, read_export
-from bot.services.exports.position import Position
-from bot.services.exports.verdict import rules_of, verify
-from bot.services.library.supplies import Supply
+from bot.services.exports.document import Export, read_export, supplies_of
+from bot.services.exports.verifying import rules_of, verify
+from bot.services.library.supplies import Supply, content_options, not_shipped
 from bot.services.library.uploads import Uploads
 from bot.services.store.journal import canonical
+from bot.services.store.values import Position
+
+_MOST_STRAYS = 8
 
 
 class Continuation(NamedTuple):
@@ -31,12 +35,12 @@ async def continuation(uploads: Uploads, data: bytes) -> Continuation:
     """The content is checked first, so that the rules are never run on any that an upload could not give."""
     export = await asyncio.to_thread(read_export, data)
     rules = rules_of(export)
-    supplies = content.supplies_of(rules, export.content)
-    await content.recheck(uploads, supplies)
+    supplies = supplies_of(rules, export.content)
+    await recheck(uploads, supplies)
     with _blamed_on_the_file(rules):
         state = _state_of(rules, export)
-        strays = content.strays(rules, state, supplies)
-    await content.recheck(uploads, strays)
+        strays = stray_content(rules, state, supplies)
+    await recheck(uploads, strays)
     return await asyncio.to_thread(_verified, rules, export, state, supplies)
 
 
@@ -54,11 +58,11 @@ def _verified(rules: AnyGame, export: Export, state: Any, supplies: list[Supply]
     start = next(record.entry for record in export.journal if record.kind == "start")
     if supplies or verdict.unchecked or start.get("imported") is not None:
         with _blamed_on_the_file(rules):
-            content.rehearse(rules, state, supplies)
+            rehearse(rules, state, supplies)
     # The old seed would give the old keys, and trust in a GM is for the new players to give.
     given = start["options"] | {"seats": len(sides), SEED.name: None, TRUSTED_GM.name: None}
     options = " ".join(f"{name}={value}" for name, value in sorted(given.items()) if value is not None)
-    content.require_all(rules, read_options(rules.options, options, any_content=True), supplies)
+    require_all(rules, read_options(rules.options, options, any_content=True), supplies)
     playing = {seat: sides[seat].name for seat in phase.playing}
     document = msgspec.Raw(rules.encode_state(state))
     return Continuation(rules.key, options, Position(export.hash, document, rules.state_version, playing), supplies)
@@ -89,3 +93,67 @@ def _blamed_on_the_file(rules: AnyGame) -> Iterator[None]:
     except Exception as error:  # The rules take a sound state for granted, and an edited file need not hold one.
         cause = str(error) if isinstance(error, msgspec.ValidationError) else repr(error)
         raise Refusal(f"The position in that export is not one of {rules.title}: {shortened(cause, 200)}.") from None
+
+
+def require_all(rules: AnyGame, options: Options, supplies: Sequence[Supply]) -> None:
+    named = {option.name: name for option, name in not_shipped(rules, options)}
+    shared = {supply.option: supply.name for supply in supplies if supply.seat is None}
+    if odd := [name for name in {**named, **shared} if named.get(name) != shared.get(name)]:
+        raise Refusal(f"The export does not carry the {listed(odd)} that its options name.")
+
+
+async def recheck(uploads: Uploads, supplies: Sequence[Supply]) -> None:
+    """Each goes through its reader again, in a process of its own."""
+    for supply in supplies:
+        try:
+            await uploads.recheck(supply.kind, supply.content)
+        except Problems as problems:
+            problems.preface = f"The {supply.material.title} in that export would be refused as an upload. "
+            raise
+
+
+def stray_content(rules: AnyGame, state: Any, supplies: Sequence[Supply]) -> list[Supply]:
+    """A state has its own copy of its content. These are the copies in it that are neither carried nor shipped."""
+    carried = {painting.digest for supply in supplies for painting in supply.material.paintings(supply.decoded())}
+    if not carried.issuperset(rules.artwork(state)):
+        raise Refusal("The position in that export is drawn on a painting that the export does not carry.")
+    found = []
+    for option in content_options(rules):
+        material = option.material
+        own = [material.held(supply.decoded()) for supply in supplies if supply.option == option.name]
+        known = [*own, *(material.held(material.standard(name)) for name in material.shipped)]
+        for part in _parts(state, type(known[0])):
+            if part in known:
+                continue
+            if isinstance(part, material.type):
+                found.append(Supply(option.name, "", material.key, msgspec.json.encode(part)))
+            elif own:
+                raise Refusal(f"The position in that export is not on the {material.title} that the export carries.")
+    if len(found := list(dict.fromkeys(found))) > _MOST_STRAYS:
+        raise Refusal("The position in that export has more content of its own than any game could.")
+    return found
+
+
+def rehearse(rules: AnyGame, state: Any, supplies: Sequence[Supply]) -> None:
+    """Does with a position that no replay vouches for what its first turn will. It may raise anything."""
+    for supply in supplies:
+        for painting in supply.material.paintings(supply.decoded()):
+            gallery.hang(painting)
+    rules.picture(rules.view(state, None, {}))
+    phase, orders = rules.phase(state), {}
+    for seat in phase.awaited:
+        rules.choices(view := rules.view(state, seat, {}), [])
+        if not phase.live and (default := rules.default_orders(view)):
+            orders[seat] = default
+    if faults := rules.faults(rules.resolve(state, orders, Dice(bytes(32)))[0]):
+        raise ValueError(faults[0])
+
+
+def _parts(value: Any, wanted: type) -> Iterator[Any]:
+    if isinstance(value, wanted):
+        yield value
+    elif isinstance(value, msgspec.Struct):
+        yield from _parts(msgspec.structs.astuple(value), wanted)
+    elif isinstance(value, dict | list | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _parts(each, wanted)

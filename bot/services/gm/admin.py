@@ -20,7 +20,7 @@ from models.tables import GameRow, ServerRow
 _LIVE = GameRow.status.in_((Status.LOBBY, Status.RUNNING))
 
 
-class Hosting:
+class Admin:
     def __init__(self, store: Store) -> None:
         self._store = store
 

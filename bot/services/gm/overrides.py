@@ -15,20 +15,18 @@ from bot.engine.prose import listed
 from bot.engine.receipts import Receipt
 from bot.services import limits
 from bot.services.caller import Caller
-from bot.services.clock.ticker import Turns
+from bot.services.clock.ticker import Ticker
 from bot.services.delivery.posts import Post, reported
 from bot.services.gm import powers
 from bot.services.gm.powers import Act, Power
 from bot.services.gm.undo import Undo, phases_back
 from bot.services.library import paintings
 from bot.services.play import proposals
-from bot.services.play.endings import Ending
-from bot.services.play.phases import call_off, replace_state
-from bot.services.play.resolving import orders_of
-from bot.services.store import side_names
+from bot.services.play.messages import read_with_names
+from bot.services.play.phases import call_off, orders_of, replace_state
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, Store
-from bot.services.store.values import Mark, Status
+from bot.services.store.values import Ending, Mark, Status
 
 
 class DryRun(NamedTuple):
@@ -37,9 +35,9 @@ class DryRun(NamedTuple):
 
 
 class Overrides:
-    def __init__(self, store: Store, turns: Turns) -> None:
+    def __init__(self, store: Store, ticker: Ticker) -> None:
         self._store = store
-        self._turns = turns
+        self._ticker = ticker
 
     async def edit(self, game_id: int, caller: Caller, text: str, reason: str = "") -> Receipt[str]:
         """Changes the state by sentences."""
@@ -54,7 +52,7 @@ class Overrides:
                 return receipt
             await _edit(change, receipt.accepted, caller.name, reason)
             game = change.conclude()
-        await self._turns.follow_up(game)
+        await self._ticker.follow_up(game)
         return receipt
 
     async def undo(self, game_id: int, caller: Caller, turns: int = 1, reason: str = "") -> None:
@@ -75,7 +73,7 @@ class Overrides:
             await powers.require(change, act, reason)
             await undo.carry_out(caller.name, limits.checked_reason(reason))
             game = change.conclude()
-        await self._turns.follow_up(game)
+        await self._ticker.follow_up(game)
 
     async def dry_run(self, game_id: int, caller: Caller, reason: str = "") -> DryRun:
         """What would happen if the phase resolved now, with dice that are thrown away. Only the look is stored."""
@@ -132,7 +130,7 @@ async def _read_edits(change: Change, text: str, reason: str) -> tuple[Receipt[s
     game, heard = change.snapshot(), proposals.hear(change, None, text, as_gm=True)
     if heard.declined:
         return Receipt([], notes=heard.notes(), discarded=True), reason
-    _, receipt = side_names.read_with_names(game, heard.text, lambda words: game.rules.edit(game.state, words)[1])
+    _, receipt = read_with_names(game, heard.text, lambda words: game.rules.edit(game.state, words)[1])
     if receipt.doubts and not heard.confirmed:
         receipt = proposals.propose(change, None, receipt, as_gm=True, reason=reason)
     receipt.notes += heard.notes(receipt)
@@ -153,7 +151,7 @@ async def _read_blind(change: Change, text: str, reason: str) -> Receipt[str]:
     game = change.snapshot()
     text = game.with_sides_named(text)
     await powers.require(change, Act(Power.EDIT, "edit the game", [text], text.splitlines()), reason)
-    _, receipt = side_names.read_with_names(game, text, lambda words: game.rules.edit(game.state, words)[1])
+    _, receipt = read_with_names(game, text, lambda words: game.rules.edit(game.state, words)[1])
     if receipt.doubts or receipt.refused or not receipt.accepted:
         raise Refusal("That is no exact edit that fits the board, so nothing was done.")
     return Receipt([], receipt.accepted)

@@ -11,7 +11,7 @@ from bot.services import limits
 from bot.services.caller import Caller
 from bot.services.clock import deadlines
 from bot.services.clock.schedule import duration_text, read_duration, read_pace, read_schedule
-from bot.services.clock.ticker import Turns
+from bot.services.clock.ticker import Ticker
 from bot.services.delivery.posts import Button, Post
 from bot.services.gm import powers
 from bot.services.gm.powers import Act, Power
@@ -49,10 +49,10 @@ def rules_lines(rules: ClockRules) -> list[str]:
     ]
 
 
-class Timing:
-    def __init__(self, store: Store, turns: Turns) -> None:
+class TimeControls:
+    def __init__(self, store: Store, ticker: Ticker) -> None:
         self._store = store
-        self._turns = turns
+        self._ticker = ticker
 
     async def set_schedule(self, game_id: int, caller: Caller, text: str, reason: str = "") -> Snapshot:
         """The open phase starts its time afresh, unless it has a length of its own. `NAME=LENGTH` sets a pace."""
@@ -70,7 +70,7 @@ class Timing:
             later = next_deadlines(change.snapshot(), change.now)[1:] if post.deadline else []
             change.override("schedule", reason, replace(post, later_deadlines=tuple(later)), schedule=str(schedule))
             game = change.conclude()
-        return await self._turns.follow_up(game)
+        return await self._ticker.follow_up(game)
 
     async def set_pace(self, game_id: int, caller: Caller, name: str, length: str, reason: str = "") -> Snapshot:
         """The open phase starts its time afresh, if it has that pace."""
@@ -111,7 +111,7 @@ class Timing:
                 details = {"early": row.resolves_early, "grace": row.grace_minutes, "away": row.away_minutes}
                 change.override("clock", reason, post, **details)
             game = change.conclude()
-        return await self._turns.follow_up(game)
+        return await self._ticker.follow_up(game)
 
     async def pause(self, game_id: int, caller: Caller, reason: str = "") -> Snapshot:
         async with self._store.changing(game_id, caller) as change:
@@ -140,7 +140,7 @@ class Timing:
             deadlines.resume(change)
             change.override("resume", "", deadlines.deadline_post(change, f"{caller.name} resumed the game"))
             game = change.conclude()
-        return await self._turns.follow_up(game)
+        return await self._ticker.follow_up(game)
 
     async def resume(self, game_id: int, caller: Caller, reason: str = "") -> Snapshot:
         """The open phase has its full time again."""
@@ -150,7 +150,7 @@ class Timing:
             deadlines.resume(change)
             change.override("resume", reason, deadlines.deadline_post(change, f"{caller.name} resumed the game"))
             game = change.conclude()
-        return await self._turns.follow_up(game)
+        return await self._ticker.follow_up(game)
 
     async def extend(self, game_id: int, caller: Caller, length: str, reason: str = "") -> Snapshot:
         async with self._store.changing(game_id, caller) as change:

@@ -9,9 +9,9 @@ from sqlalchemy import delete, select
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted
 from bot.services.clock import deadlines
-from bot.services.delivery.posts import Lane, Post
+from bot.services.delivery.posts import Post, Queue
 from bot.services.lobby.lobbies import require_room
-from bot.services.play import drafts, every_turn, vacancies
+from bot.services.play import drafts, vacancies
 from bot.services.play.drafts import without
 from bot.services.play.phases import open_phase
 from bot.services.standings import ratings, results
@@ -105,7 +105,7 @@ class Undo:
             change.game.unrated = results.SECRETS_OUT
         key = self._rows[0].dice_key.hex() if running else None
         change.journal("undo", by=by, reason=reason, to=target.opening, key=key)
-        await change.session.execute(delete(OutboxRow).filter_by(game_id=game.id, lane=Lane.REPLAY))
+        await change.session.execute(delete(OutboxRow).filter_by(game_id=game.id, lane=Queue.REPLAY))
         lines += ["The ending's rating changes are taken back."] * await ratings.take_back(change.session, change.game)
         change.post(Post("notice", f"{by} took the game back to {target.title}", tuple(lines)).with_reason(reason))
         await open_phase(change, self._state, lines=["This turn is being played again."], again=target)
@@ -113,7 +113,7 @@ class Undo:
             if game.channel:
                 title = "The undo has changed your standing orders"
                 change.post(Post("notice", title, tuple(self._changes(seat)), private_to=seat))
-            every_turn.store(change, seat, orders)
+            drafts.store_standing(change, seat, orders)
         for old in await change.session.scalars(select(DraftRow).where(DraftRow.phase_id == target.id)):
             change.draft(old.seat).orders = b"[]" if self._has_resigned(old.seat) else old.orders
         drafts.check_again(change)

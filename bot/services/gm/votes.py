@@ -18,7 +18,7 @@ UseCase = Callable[..., Awaitable[object]]
 """It takes the game's id, the GM, the act's arguments and a `reason`."""
 
 
-class Motions:
+class Votes:
     def __init__(self, store: Store, use_cases: Mapping[Power, UseCase]) -> None:
         """An act with no use case here answers the GM in private, so once it is agreed they ask for it again."""
         self._store = store

@@ -27,14 +27,14 @@ MOST_FRAMES = 80
 MOST_WAITING = 4
 COOLDOWN = timedelta(seconds=30)
 _FRAMES_A_JOB = 2
-"""Frames share the easel with the players' maps, which wait for no more than these."""
+"""Frames share the drawing process with the players' maps, which wait for no more than these."""
 _MOST_KEPT = 3
 
 
 class Replays:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._studio = asyncio.Lock()
+        self._one_at_a_time = asyncio.Lock()
         self._waiting = 0
         self._asked: dict[int, datetime] = {}
         self._kept: OrderedDict[int | None, Replay] = OrderedDict()
@@ -71,7 +71,7 @@ class Replays:
 
     async def _made(self, game: Snapshot, seat: int | None) -> Replay:
         over = game.status is Status.FINISHED
-        async with self._studio:
+        async with self._one_at_a_time:
             if kept := self._kept.get(game.phase_id):
                 return kept
             with TemporaryDirectory(prefix="warroom-replay-", ignore_cleanup_errors=True) as reel:

@@ -113,9 +113,9 @@ class Bringing:
         material = option.material
         if isinstance(source, Upload):
             basis = basis_for(material, shared)
-            reading = await self._library.uploads.read(source, material.key, preview=False, basis=basis)
-            Problems(*reading.unfinished).check()
-            return Supply(option.name, names.of_file(source.name), material.key, reading.content), reading.notes
+            inspection = await self._library.uploads.read(source, material.key, preview=False, basis=basis)
+            Problems(*inspection.unfinished).check()
+            return Supply(option.name, names.of_file(source.name), material.key, inspection.content), inspection.notes
         if (name := names.plain(source)) in material.shipped:
             return Supply(option.name, name, material.key, msgspec.json.encode(material.standard(name))), []
         return await self._library.supply(caller, game.server or 0, option, source, shared), []

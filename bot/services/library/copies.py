@@ -7,7 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.services.library import paintings
 from bot.services.library.supplies import Brought, Supply
-from models.library import CopyRow
+from models.tables import CopyRow
 
 _SHOWN = (
     *(CopyRow.id, CopyRow.option, CopyRow.name, CopyRow.kind, CopyRow.personal),

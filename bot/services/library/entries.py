@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.content.formats import is_picture
@@ -13,18 +14,125 @@ from bot.content.names import folded
 from bot.content.problems import Problems
 from bot.engine.contract import AnyGame
 from bot.engine.errors import Refusal
-from bot.engine.materials import Upload
+from bot.engine.materials import Material, Upload
 from bot.engine.options import Content, Options, Value
-from bot.engine.prose import listed
+from bot.engine.prose import listed, quoted
 from bot.services.caller import Caller
 from bot.services.library import names, paintings
-from bot.services.library.inspection import MATERIALS, Reading
-from bot.services.library.lookup import SHIPPED, Entry, Shelf
+from bot.services.library.inspection import MATERIALS, Inspection, find_material
 from bot.services.library.supplies import Supply, basis_for, not_shipped
 from bot.services.library.uploads import Uploads
 from bot.services.store.transactions import Store
-from models.library import LibraryRow
-from models.tables import ServerRow
+from models.tables import LibraryRow, ServerRow
+
+MB = 2**20
+_LISTED = (
+    *(LibraryRow.name, LibraryRow.kind, LibraryRow.id, LibraryRow.user_id, LibraryRow.added_at),
+    *(LibraryRow.size, LibraryRow.secret, LibraryRow.playable, LibraryRow.painting),
+)
+
+
+class Quota(NamedTuple):
+    entries: int
+    megabytes: int
+
+
+A_SERVER = Quota(100, 100)
+A_MEMBER = Quota(10, 20)
+"""For those without the GM role or Manage Server, so that no one of them can fill the library."""
+
+
+class Entry(NamedTuple):
+    name: str
+    kind: str
+    id: int = 0
+    """0 for one that is shipped."""
+    user: int | None = None
+    added_at: datetime | None = None
+    size: int = 0
+    secret: bool = False
+    playable: bool = True
+    painting: str | None = None
+
+    @property
+    def material(self) -> Material[Any]:
+        return MATERIALS[self.kind]
+
+
+SHIPPED = [Entry(name, kind) for kind, material in MATERIALS.items() for name in material.shipped]
+
+
+class Catalogue(NamedTuple):
+    """A server's library, as one caller finds it."""
+
+    own: list[Entry]
+    user: int | None
+    keeper: bool
+    """Whether they have the GM role or Manage Server."""
+
+    @classmethod
+    async def load(cls, session: AsyncSession, server: int, caller: Caller) -> "Catalogue":
+        rows = await session.execute(select(*_LISTED).filter_by(server_id=server).order_by(LibraryRow.key))
+        own = [Entry(*row) for row in rows if row.kind in MATERIALS]
+        role = await session.scalar(select(ServerRow.gm_role_id).filter_by(id=server))
+        return cls(own, caller.user, caller.server == server and (caller.manager or role in caller.roles))
+
+    def called(self, name: str) -> Entry | None:
+        return next((entry for entry in self.own if folded(entry.name) == folded(name)), None)
+
+    def find(self, typed: str, kind: str | None = None) -> Entry:
+        """Shipped entries of several kinds share a name, so `kind:name` works too."""
+        prefix, colon, rest = typed.partition(":")
+        if colon and prefix in MATERIALS:
+            kind, typed = prefix, rest
+        material = find_material(kind) if kind else None
+        entries = [entry for entry in (*self.own, *SHIPPED) if material in (None, entry.material)]
+        found = [entry for entry in entries if folded(entry.name) == folded(typed)]
+        if len(found) > 1 and not found[0].id:
+            kinds = listed((entry.kind for entry in found), "or")
+            raise Refusal(f"Several things are called {found[0].name}. Say which kind: {kinds}.")
+        if found:
+            return found[0]
+        what = f"no {material.title}" if material else "nothing"
+        other = self.called(typed)
+        hint = f"That is of the kind {other.kind}." if other else names.hint(typed, (entry.name for entry in entries))
+        raise Refusal(f"The library has {what} called {quoted(typed)}. {hint}")
+
+    @property
+    def ready_to_play(self) -> list[Entry]:
+        return [entry for entry in self.own if entry.playable and (not entry.secret or self.may_manage(entry))]
+
+    def may_manage(self, entry: Entry) -> bool:
+        return self.keeper or (entry.user is not None and entry.user == self.user)
+
+    def require_manager(self, entry: Entry, doing: str) -> None:
+        if not entry.id:
+            raise Refusal(f"{entry.name} comes with the bot, so nobody can {doing} it.")
+        if not self.may_manage(entry):
+            raise Refusal(
+                f"Only whoever added {entry.name}, or someone with the server's GM role or Manage Server, "
+                f"can {doing} it."
+            )
+
+    def require_sight(self, entry: Entry, doing: str) -> None:
+        if entry.secret:
+            try:
+                self.require_manager(entry, doing)
+            except Refusal as refusal:
+                raise Refusal(f"That {entry.material.title} has secrets. {refusal.reason}") from None
+
+    def require_room(self, size: int, instead_of: Entry | None) -> None:
+        others = [entry for entry in self.own if entry != instead_of]
+        limits = [("A server's library", A_SERVER, others)]
+        if not self.keeper:
+            limits.append(("One member's share", A_MEMBER, [entry for entry in others if entry.user == self.user]))
+        for whose, quota, held in limits:
+            used = sum(entry.size for entry in held)
+            if len(held) >= quota.entries or used + size > quota.megabytes * MB:
+                raise Refusal(
+                    f"{whose} holds at most {quota.entries} entries and {quota.megabytes} MB, and has {len(held)} "
+                    f"and {used / MB:.1f} MB. Make room with /library remove."
+                )
 
 
 class Held(NamedTuple):
@@ -35,7 +143,7 @@ class Held(NamedTuple):
 
 class Shown(NamedTuple):
     entry: Entry
-    reading: Reading
+    inspection: Inspection
     done: str = ""
     """Added, Replaced or Corrected."""
 
@@ -45,13 +153,13 @@ class Library:
         self._store = store
         self.uploads = uploads
 
-    async def shelf(self, server: int, caller: Caller) -> Shelf:
+    async def catalogue(self, server: int, caller: Caller) -> Catalogue:
         async with self._store.database.reading() as session:
-            return await Shelf.load(session, server, caller)
+            return await Catalogue.load(session, server, caller)
 
     async def listing(self, server: int, kind: str | None = None) -> list[Entry]:
         """The server's own, and then the shipped ones."""
-        own = (await self.shelf(server, Caller())).own
+        own = (await self.catalogue(server, Caller())).own
         return [entry for entry in (*own, *SHIPPED) if kind in (None, entry.kind)]
 
     async def add(
@@ -66,29 +174,29 @@ class Library:
         against: str = "",
     ) -> Shown:
         """A table that is sent under a painted map's name is its correction sheet, unless it is to `replace` it."""
-        shelf, corrects = await self.shelf(_server(caller), caller), names.corrected_by(upload.name)
+        catalogue, corrects = await self.catalogue(_server(caller), caller), names.corrected_by(upload.name)
         name = _new_name(name or corrects or names.split(upload.name)[0])
-        old = shelf.called(name)
+        old = catalogue.called(name)
         if old and old.painting and not (replace or sheet or is_picture(upload)) and kind in (None, old.kind):
-            return await self._correct(caller, shelf, old, upload)
+            return await self._correct(caller, catalogue, old, upload)
         if corrects and not old and not is_picture(upload):
-            hint = names.hint(name, (entry.name for entry in shelf.own if entry.painting))
+            hint = names.hint(name, (entry.name for entry in catalogue.own if entry.painting))
             raise Refusal(f"That is a correction sheet, but the library has no painted map called {name}. {hint}")
         if old:
-            _require_replaceable(shelf, old, replace)
-        shelf.require_room(len(upload.data), old)
+            _require_replaceable(catalogue, old, replace)
+        catalogue.require_room(len(upload.data), old)
         kind, basis = await self._basis(caller, against, kind) if against else (kind, b"")
         kind = kind or (old.kind if old and bool(old.painting) == is_picture(upload) else None)
-        reading = await self.uploads.read(upload, kind, sheet, basis=basis)
-        entry = await self._put(caller, name, old, caller.user, upload, reading)
-        return Shown(entry, reading, "Replaced" if old else "Added")
+        inspection = await self.uploads.read(upload, kind, sheet, basis=basis)
+        entry = await self._put(caller, name, old, caller.user, upload, inspection)
+        return Shown(entry, inspection, "Replaced" if old else "Added")
 
     async def free_name(self, caller: Caller, typed: str, replace: bool) -> str:
         """Asked before a form opens, so that nobody fills it in for nothing."""
-        shelf, name = await self.shelf(_server(caller), caller), _new_name(typed)
-        if old := shelf.called(name):
-            _require_replaceable(shelf, old, replace)
-        shelf.require_room(0, old)
+        catalogue, name = await self.catalogue(_server(caller), caller), _new_name(typed)
+        if old := catalogue.called(name):
+            _require_replaceable(catalogue, old, replace)
+        catalogue.require_room(0, old)
         return name
 
     async def show(self, caller: Caller, name: str, kind: str | None = None) -> Shown:
@@ -103,9 +211,9 @@ class Library:
     async def remove(self, caller: Caller, name: str) -> tuple[Entry, list[Upload]]:
         """Returns its files, so that a slip loses nothing."""
         async with self._store.transaction(caller) as session:
-            shelf = await Shelf.load(session, _server(caller), caller)
-            entry = shelf.find(name, _shipped_kind(name) if not shelf.called(name) else None)
-            shelf.require_manager(entry, "remove")
+            catalogue = await Catalogue.load(session, _server(caller), caller)
+            entry = catalogue.find(name, _shipped_kind(name) if not catalogue.called(name) else None)
+            catalogue.require_manager(entry, "remove")
             held = await _held(session, entry)
             await session.execute(delete(LibraryRow).filter_by(id=entry.id))
             await paintings.sweep(session)
@@ -149,8 +257,8 @@ class Library:
 
     async def _open(self, caller: Caller, server: int, name: str, kind: str | None, doing: str) -> Held:
         async with self._store.database.reading() as session:
-            shelf = await Shelf.load(session, server, caller)
-            shelf.require_sight(entry := shelf.find(name, kind), doing)
+            catalogue = await Catalogue.load(session, server, caller)
+            catalogue.require_sight(entry := catalogue.find(name, kind), doing)
             return await _held(session, entry)
 
     async def _basis(self, caller: Caller, name: str, kind: str | None) -> tuple[str, bytes]:
@@ -161,32 +269,34 @@ class Library:
         kind = kind or next(iter(pairs))
         return kind, (await self._open(caller, _server(caller), name, pairs[kind], "see")).content
 
-    async def _correct(self, caller: Caller, shelf: Shelf, old: Entry, sheet: Upload) -> Shown:
-        shelf.require_manager(old, "correct")
+    async def _correct(self, caller: Caller, catalogue: Catalogue, old: Entry, sheet: Upload) -> Shown:
+        catalogue.require_manager(old, "correct")
         held = await self._open(caller, _server(caller), old.name, old.kind, "correct")
-        reading = await self.uploads.amend(old.kind, held.content, sheet)
-        return Shown(await self._put(caller, old.name, old, old.user, held.file, reading), reading, "Corrected")
+        inspection = await self.uploads.amend(old.kind, held.content, sheet)
+        return Shown(await self._put(caller, old.name, old, old.user, held.file, inspection), inspection, "Corrected")
 
     async def _put(
-        self, caller: Caller, name: str, old: Entry | None, owner: int | None, file: Upload, reading: Reading
+        self, caller: Caller, name: str, old: Entry | None, owner: int | None, file: Upload, inspection: Inspection
     ) -> Entry:
         server, now = _server(caller), self._store.clock()
         async with self._store.transaction(caller) as session:
-            shelf = await Shelf.load(session, server, caller)
-            if shelf.called(name) != old:
+            catalogue = await Catalogue.load(session, server, caller)
+            if catalogue.called(name) != old:
                 raise Refusal(f"Someone changed {name} while I read your file. Look at it, and send yours again.")
-            shelf.require_room(size := len(file.data) + len(reading.content), old)
+            catalogue.require_room(size := len(file.data) + len(inspection.content), old)
             if await session.get(ServerRow, server) is None:
                 session.add(ServerRow(id=server, first_seen=now))
                 await session.flush()
             await session.execute(delete(LibraryRow).filter_by(server_id=server, key=folded(name)))
-            row = LibraryRow(server_id=server, key=folded(name), name=name, kind=reading.kind, user_id=owner, size=size)
-            row.content, row.painting = await paintings.stow(session, reading.content, reading.paintings)
+            row = LibraryRow(
+                server_id=server, key=folded(name), name=name, kind=inspection.kind, user_id=owner, size=size
+            )
+            row.content, row.painting = await paintings.stow(session, inspection.content, inspection.paintings)
             row.file, row.suffix, row.added_at = file.data, names.split(file.name)[1] or ".txt", now
-            row.secret, row.playable = reading.secret, not reading.unfinished
+            row.secret, row.playable = inspection.secret, not inspection.unfinished
             session.add(row)
             await paintings.sweep(session)
-            return (await Shelf.load(session, server, caller)).find(name)
+            return (await Catalogue.load(session, server, caller)).find(name)
 
 
 def _server(caller: Caller) -> int:
@@ -206,11 +316,11 @@ def _new_name(typed: str) -> str:
     return name
 
 
-def _require_replaceable(shelf: Shelf, old: Entry, wanted: bool) -> None:
+def _require_replaceable(catalogue: Catalogue, old: Entry, wanted: bool) -> None:
     taken = f"The library already has {old.name} ({old.material.title})."
     if not wanted:
-        raise Refusal(f"{taken} Give another name{', or add replace:True' if shelf.may_manage(old) else ''}.")
-    shelf.require_manager(old, "replace")
+        raise Refusal(f"{taken} Give another name{', or add replace:True' if catalogue.may_manage(old) else ''}.")
+    catalogue.require_manager(old, "replace")
 
 
 async def _held(session: AsyncSession, entry: Entry) -> Held:

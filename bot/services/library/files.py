@@ -39,15 +39,15 @@ async def from_files(
         upload, *sheet = map(upload_from, _paths(option, value, [folder, Path()] if folder else [Path()]))
         kind, basis = option.material.key, basis_for(option.material, supplies)
         try:
-            reading = await uploads.read(upload, kind, next(iter(sheet), None), preview=False, basis=basis)
-            Problems(*reading.unfinished).check()
+            inspection = await uploads.read(upload, kind, next(iter(sheet), None), preview=False, basis=basis)
+            Problems(*inspection.unfinished).check()
         except Problems as problems:
             problems.preface = f"{option.name}={value}: {problems.preface}"
             raise
-        for note in reading.notes:
+        for note in inspection.notes:
             log.warning("%s=%s: %s", option.name, value, note)
         options[option.name] = name = names.of_file(upload.name)
-        supplies.append(Supply(option.name, name, kind, reading.content))
+        supplies.append(Supply(option.name, name, kind, inspection.content))
     return options, supplies
 
 

@@ -38,16 +38,16 @@ class Request(msgspec.Struct, frozen=True):
     upload: Upload | None
     """None if `content` is given."""
     content: bytes = b""
-    """From an earlier Reading."""
+    """From an earlier Inspection."""
     sheet: Upload | None = None
     preview: bool = True
     basis: bytes = b""
     """The content that it is read against, if that is not the shipped one."""
     distrusted: bool = False
-    """Whether `content` came from outside, and not from a Reading."""
+    """Whether `content` came from outside, and not from an Inspection."""
 
 
-class Reading(msgspec.Struct, frozen=True, tag=True):
+class Inspection(msgspec.Struct, frozen=True, tag=True):
     kind: str
     content: bytes
     """As JSON, for storing. `decoded` gives what a game is set up from."""
@@ -78,7 +78,7 @@ def find_material(kind: str) -> Material[Any]:
     raise Refusal(f"The kinds of content are {listed(MATERIALS)}.")
 
 
-def understand(request: Request) -> Reading:
+def understand(request: Request) -> Inspection:
     if request.kind is None and request.upload:
         material, content, notes = _recognised(request.upload)
     else:
@@ -91,7 +91,7 @@ def understand(request: Request) -> Reading:
         with taking_notes() as on_sheet:
             content = material.amend(content, request.sheet)
         notes += on_sheet
-    return Reading(
+    return Inspection(
         material.key,
         msgspec.json.encode(content),
         [*notes, *material.description(content)],
@@ -153,7 +153,7 @@ def _as_problems(refusal: Refusal) -> Problems:
 
 
 def answer(request: bytes) -> bytes:
-    found: Reading | Refused
+    found: Inspection | Refused
     try:
         found = understand(msgspec.msgpack.decode(request, type=Request))
     except Refusal as refusal:

@@ -13,8 +13,7 @@ from bot.engine.contract import AnyGame, Picture
 from bot.services.workers import drawing
 from models import locks
 from models.database import Database
-from models.library import CopyRow, LibraryRow, PaintingRow
-from models.tables import GameRow
+from models.tables import CopyRow, GameRow, LibraryRow, PaintingRow
 
 
 async def stow(session: AsyncSession, content: bytes, paintings: Sequence[Painting]) -> tuple[bytes, str | None]:

@@ -13,7 +13,7 @@ from bot.content.formats import format_of
 from bot.content.problems import Problems
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
-from bot.services.library.inspection import MOST_SECONDS, TOO_MUCH, Reading, Refused, Request, find_material
+from bot.services.library.inspection import MOST_SECONDS, TOO_MUCH, Inspection, Refused, Request, find_material
 
 log = logging.getLogger(__name__)
 
@@ -30,23 +30,23 @@ class Uploads:
 
     async def read(
         self, upload: Upload, kind: str | None, sheet: Upload | None = None, preview: bool = True, basis: bytes = b""
-    ) -> Reading:
+    ) -> Inspection:
         """With no kind, it is worked out. Raises a Refusal, which for a faulty file is Problems."""
         return await self._ask(Request(kind, upload, sheet=sheet, preview=preview, basis=basis))
 
-    async def amend(self, kind: str, content: bytes, sheet: Upload) -> Reading:
-        """The `content` of an earlier Reading, as a sheet corrects it."""
+    async def amend(self, kind: str, content: bytes, sheet: Upload) -> Inspection:
+        """The `content` of an earlier Inspection, as a sheet corrects it."""
         return await self._ask(Request(kind, None, content, sheet))
 
-    async def show(self, kind: str, content: bytes) -> Reading:
-        """The `content` of an earlier Reading, described and drawn again."""
+    async def show(self, kind: str, content: bytes) -> Inspection:
+        """The `content` of an earlier Inspection, described and drawn again."""
         return await self._ask(Request(kind, None, content))
 
     async def recheck(self, kind: str, content: bytes) -> None:
         """Raises Problems unless an upload could have given this content."""
         await self._ask(Request(kind, None, content, preview=False, distrusted=True))
 
-    async def _ask(self, request: Request) -> Reading:
+    async def _ask(self, request: Request) -> Inspection:
         if request.kind is not None:
             find_material(request.kind)
         for file in filter(None, (request.upload, request.sheet)):
@@ -56,10 +56,10 @@ class Uploads:
         self._waiting += 1
         try:
             async with self._turn:
-                answer = msgspec.msgpack.decode(await self._run(request), type=Reading | Refused)
+                answer = msgspec.msgpack.decode(await self._run(request), type=Inspection | Refused)
         finally:
             self._waiting -= 1
-        if isinstance(answer, Reading):
+        if isinstance(answer, Inspection):
             return answer
         problems = Problems(*answer.found)
         problems.count, problems.preface = answer.count, answer.preface

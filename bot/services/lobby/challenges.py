@@ -15,8 +15,8 @@ from bot.services.caller import Caller
 from bot.services.library import approval, copies, paintings
 from bot.services.library.entries import Library
 from bot.services.library.supplies import Supply, gathered
-from bot.services.lobby.joining import seat_computer, seat_player
 from bot.services.lobby.lobbies import Lobby, game_row, require_lobby
+from bot.services.lobby.seating import seat_computer, seat_player
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, Store
 from bot.services.store.values import Challenge, Computer, Status

@@ -9,15 +9,15 @@ import msgspec
 from sqlalchemy import func, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from bot.engine.dice import commitment
 from bot.engine.errors import Refusal
-from bot.engine.options import read_options
+from bot.engine.options import Options, read_options
+from bot.engine.prose import counted, listed
 from bot.games import registry
 from bot.services import limits
 from bot.services.caller import GM, Caller
 from bot.services.clock.schedule import DEFAULT, read_schedule
-from bot.services.clock.ticker import Turns
-from bot.services.computers import seating
-from bot.services.exports.position import Position
+from bot.services.clock.ticker import Ticker
 from bot.services.gm import powers
 from bot.services.gm.powers import Act, Power
 from bot.services.gm.time_controls import rules_lines
@@ -25,12 +25,12 @@ from bot.services.library import approval, copies, paintings
 from bot.services.library.entries import Library
 from bot.services.library.files import from_files
 from bot.services.library.supplies import Supply, gathered
-from bot.services.lobby.joining import capacity, fill_imported, free_side, seat_computer, seat_player
-from bot.services.lobby.starting import first_board, require_players, start_game
+from bot.services.lobby.seating import capacity, fill_imported, free_side, seat_computer, seat_player, split_options
+from bot.services.play.phases import open_phase
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, Store
-from bot.services.store.values import Status
-from bot.services.workers.setup import check_for_lobby
+from bot.services.store.values import Position, Status
+from bot.services.workers.setup import SetUp, check_for_lobby, new_key, set_up
 from models.tables import GameRow, ServerRow
 
 CHALLENGE_HOLDS_CHANNEL = timedelta(hours=1)
@@ -38,10 +38,10 @@ CHALLENGE_HOLDS_CHANNEL = timedelta(hours=1)
 
 
 class Lobby:
-    def __init__(self, store: Store, turns: Turns, library: Library) -> None:
+    def __init__(self, store: Store, ticker: Ticker, library: Library) -> None:
         self._library = library
         self._store = store
-        self._turns = turns
+        self._ticker = ticker
 
     async def start_at_once(
         self,
@@ -56,7 +56,7 @@ class Lobby:
 
         An option may name a file, in `folder` or the working directory. `supplies` go with an imported `position`.
         """
-        options, computers = seating.split_options(registry.find(kind), options)
+        options, computers = split_options(registry.find(kind), options)
         row = game_row(kind, options, schedule, position)
         if not position:
             row.options, supplies = await from_files(self._library.uploads, registry.find(kind), row.options, folder)
@@ -70,7 +70,7 @@ class Lobby:
                 seat_computer(change)
             game = await start_game(change, made, supplies)
             await self._store.commit(change)
-        return await self._turns.follow_up(game)
+        return await self._ticker.follow_up(game)
 
     async def open(
         self,
@@ -169,7 +169,7 @@ class Lobby:
                 await change.session.flush()
             await approval.settle(change, plan)
             game = await start_game(change, made, supplies)
-        return await self._turns.follow_up(game)
+        return await self._ticker.follow_up(game)
 
     async def cancel(self, game_id: int, caller: Caller) -> Snapshot:
         """Closes a lobby, which frees its channel."""
@@ -229,3 +229,50 @@ def _open_lobby(change: Change, advice: str = "") -> Snapshot:
     if game.challenge:
         raise Refusal("This game is a challenge, and its seats are spoken for. /game status has its buttons.")
     return game
+
+
+def require_players(game: Snapshot, computers: int) -> None:
+    if computers > game.free_seats:
+        raise Refusal(f"{counted(computers, 'computer')} will not fit in {counted(game.free_seats, 'empty seat')}.")
+    if (computers or game.seats) and all(held.computer for held in game.seats.values()):
+        raise Refusal("A game needs at least one person in it. Join with /game join.")
+    if empty := [name for seat, name in game.imported_sides.items() if seat not in game.seats][computers:]:
+        raise Refusal(f"Nobody has taken {listed(empty)} yet, and an imported game needs a player for every side.")
+    if game.challenge and len(game.seats) < len(game.challenge.players):
+        raise Refusal("This game starts by itself, when everyone has accepted its challenge.")
+    if not game.imported and len(game.seats) + computers < game.rules.seats.least:
+        least, seated = counted(game.rules.seats.least, "player"), len(game.seats) + computers
+        raise Refusal(f"{game.rules.title} needs at least {least}, and has {seated}. Join with /game join.")
+
+
+async def first_board(kind: str, options: Options, seats: int, imported: bool, supplies: Sequence[Supply]) -> SetUp:
+    if imported:
+        return SetUp({**options, "seats": seats}, new_key(options, 0), [], b"")
+    return await set_up(registry.find(kind), options, seats, gathered(supplies))
+
+
+async def start_game(change: Change, made: SetUp, supplies: Sequence[Supply]) -> Snapshot:
+    rules, (options, key, rolls, document) = change.rules, made
+    position = msgspec.json.decode(change.game.position, type=Position) if change.game.position else None
+    if position:
+        state, change.game.position = rules.decode_state(bytes(position.state), position.state_version), None
+    else:
+        state = rules.decode_state(document, rules.state_version)
+    change.journal(
+        "start",
+        game=rules.key,
+        options=options,
+        players=[seat.player for seat in change.seats],
+        imported=position.source if position else None,
+        commitment=commitment(key),
+        key=key.hex(),
+        rolls=rolls,
+        state=msgspec.Raw(rules.encode_state(state)),
+        state_version=rules.state_version,
+        rules_version=rules.rules_version,
+        **({"content": [supply.carried().digest for supply in supplies]} if supplies else {}),
+    )
+    sides = rules.sides(state)
+    await open_phase(change, state, lines=[f"{sides[seat.number].name}: {seat.player}" for seat in change.seats])
+    change.game.options = options
+    return change.conclude()

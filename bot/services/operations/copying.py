@@ -6,22 +6,23 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import URL, BigInteger, MetaData, NullPool, func, select
+from sqlalchemy import URL, BigInteger, MetaData, NullPool, Table, func, select, text
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.engine.errors import Refusal
 from migrations import revisions
 from migrations.upgrade import duplicate, is_behind, upgrade, upgrade_file
-from models import locks, sequences
+from models import locks
 from models.addresses import Address, Postgres, address_of
 from models.claims import claim
 from models.connecting import engine_for, why
-from models.errors import DatabaseInUse, UnusableDatabase
+from models.database import DatabaseInUse, UnusableDatabase
 from models.sqlite import configure
 from models.tables import GameRow, MemoRow
 
 _ROWS_AT_ONCE = 200
+_SEQUENCE = "CAST(pg_get_serial_sequence(:table, :column) AS regclass)"
 
 
 async def copy_database(
@@ -143,7 +144,7 @@ async def _fill(reader: AsyncConnection, source: Address, writer: AsyncConnectio
         count = select(func.count()).select_from(table)
         with _blamed_on(source):
             counts[table.name] = (await reader.execute(count)).scalar_one()
-            last_id = await sequences.last_id(reader, table)
+            last = await last_id(reader, table)
             rows = (await reader.stream(select(table).order_by(*table.primary_key))).mappings()
         while True:
             with _blamed_on(source):
@@ -151,7 +152,7 @@ async def _fill(reader: AsyncConnection, source: Address, writer: AsyncConnectio
             if not batch:
                 break
             await writer.execute(table.insert(), [dict(row) for row in batch])
-        await sequences.go_on_from(writer, table, last_id)
+        await go_on_from(writer, table, last)
         if (copied := await writer.scalar(count)) != counts[table.name]:
             raise Refusal(f"{copied} of the {counts[table.name]} rows of {table.name} arrived, so nothing was kept.")
     return counts
@@ -167,3 +168,27 @@ def _blamed_on(address: Address) -> Iterator[None]:
         else:
             cause = str(error.orig if isinstance(error, DBAPIError) else error)
         raise UnusableDatabase(f"The database {address} cannot be used: {cause}. Nothing was copied.") from None
+
+
+async def last_id(connection: AsyncConnection, table: Table) -> int:
+    """The highest that the table has ever had, or 0. An id is never given twice, since buttons carry ids."""
+    if (column := table.autoincrement_column) is None:
+        return 0
+    if connection.dialect.name == "postgresql":
+        query = text(f"SELECT pg_sequence_last_value({_SEQUENCE})").bindparams(column=column.name)
+    else:
+        query = text("SELECT seq FROM sqlite_sequence WHERE name = :table")
+    given = await connection.scalar(query, {"table": table.name})
+    return max(given or 0, await connection.scalar(select(func.max(column))) or 0)
+
+
+async def go_on_from(connection: AsyncConnection, table: Table, last: int) -> None:
+    """Never back: a restored database keeps clear of the ids that it gave after the backup was made."""
+    if (column := table.autoincrement_column) is None or not (last := max(last, await last_id(connection, table))):
+        return
+    values = {"table": table.name, "column": column.name, "last": last}
+    if connection.dialect.name == "postgresql":
+        await connection.execute(text(f"SELECT setval({_SEQUENCE}, :last)"), values)
+    else:
+        await connection.execute(text("DELETE FROM sqlite_sequence WHERE name = :table"), values)
+        await connection.execute(text("INSERT INTO sqlite_sequence VALUES (:table, :last)"), values)

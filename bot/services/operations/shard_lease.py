@@ -11,18 +11,18 @@ from bot.services.store.transactions import Store
 from migrations.upgrade import BackUp, upgrade
 from models.addresses import Address, Postgres, address_of
 from models.claims import claim
-from models.errors import DatabaseAway, DatabaseInUse, UnusableDatabase
-from models.leases import Lease, Taken
+from models.database import DatabaseAway, DatabaseInUse, UnusableDatabase
+from models.leases import ShardLocks, Taken
 
 POLL = 0.5
 HEAD_START = 3
 """Seconds that a waiting process holds back after an outage, so that the one on Discord gets its shards again."""
 
 
-class Tenure:
+class ShardLease:
     def __init__(self, address: Address, shards: Shards) -> None:
         self.shards = shards
-        self.lease = Lease(address, *shards, self._hear) if isinstance(address, Postgres) else None
+        self.locks = ShardLocks(address, *shards, self._hear) if isinstance(address, Postgres) else None
         self.on_return: Callable[[], None] = lambda: None
         """Called when the shards are held again after an outage."""
         self._store: Store | None = None
@@ -39,7 +39,7 @@ class Tenure:
         """Does the work, and rides out any outage. False if it is cut short because another process has the shards."""
         working = asyncio.create_task(work)
         tasks = [working, asyncio.create_task(self._relay())]
-        tasks += [asyncio.create_task(self._hold(self.lease))] if self.lease else []
+        tasks += [asyncio.create_task(self._hold(self.locks))] if self.locks else []
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -50,12 +50,12 @@ class Tenure:
             task.result()
         return working in done
 
-    async def _hold(self, lease: Lease) -> None:
+    async def _hold(self, locks: ShardLocks) -> None:
         while True:
-            await lease.lost()
+            await locks.lost()
             log.warning("Lost the database, and with it %s. Nothing is stored or posted until it is back.", self.shards)
             try:
-                while not await _try(lease):  # noqa: ASYNC110
+                while not await _try(locks):  # noqa: ASYNC110
                     await asyncio.sleep(POLL)
             except Taken as taken:
                 log.warning("%s now, so this process leaves Discord.", taken)
@@ -86,38 +86,38 @@ class Tenure:
 
 
 @asynccontextmanager
-async def take_charge(database_url: str, shards: Shards, back_up: BackUp | None = None) -> AsyncIterator[Tenure]:
+async def take_charge(database_url: str, shards: Shards, back_up: BackUp | None = None) -> AsyncIterator[ShardLease]:
     """On PostgreSQL it waits until the shards are free. On SQLite, a second process is refused."""
     try:
         address = address_of(database_url)
-        tenure = Tenure(address, shards)
+        lease = ShardLease(address, shards)
         if isinstance(address, Postgres):
-            assert tenure.lease
+            assert lease.locks
             try:
-                await _wait_for(tenure.lease, address, shards, back_up)
-                yield tenure
+                await _wait_for(lease.locks, address, shards, back_up)
+                yield lease
             finally:
-                tenure.lease.release()
+                lease.locks.release()
         elif not shards.are_all:
             raise Refusal("SHARD_IDS shares the bot between processes, which needs PostgreSQL. On SQLite, unset it.")
         else:
             await upgrade(address)
             with claim(address):
-                yield tenure
+                yield lease
     except DatabaseInUse as error:
         raise Refusal(f"{error} Only PostgreSQL can be shared between processes.") from None
     except UnusableDatabase as error:
         raise Refusal(str(error)) from None
 
 
-async def _try(lease: Lease) -> bool:
+async def _try(locks: ShardLocks) -> bool:
     try:
-        return await lease.take()
+        return await locks.take()
     except DatabaseAway:
         return False
 
 
-async def _wait_for(lease: Lease, address: Postgres, shards: Shards, back_up: BackUp | None) -> None:
+async def _wait_for(locks: ShardLocks, address: Postgres, shards: Shards, back_up: BackUp | None) -> None:
     said, upgraded, away = "", False, False
     while True:
         try:
@@ -125,10 +125,10 @@ async def _wait_for(lease: Lease, address: Postgres, shards: Shards, back_up: Ba
                 await upgrade(address, back_up)
                 upgraded = True
             if away:
-                await lease.reach()
+                await locks.reach()
                 await asyncio.sleep(HEAD_START)
                 away = False
-            if await lease.take():
+            if await locks.take():
                 log.info("This process has %s.", shards)
                 return
             reason = said

@@ -1,22 +1,31 @@
 """One message of orders, inside a transaction. Every way in comes through here, so only an exact one has an effect."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
+import msgspec
+from sqlalchemy import select
+
+from bot.engine import live
 from bot.engine.errors import Refusal
-from bot.engine.events import Event
-from bot.engine.receipts import NOT_MARKED_READY, Receipt
-from bot.services.delivery.posts import Button, Post
-from bot.services.play import every_turn, live, proposals, vacancies
+from bot.engine.events import Event, addressed_to
+from bot.engine.reading.vocabulary import is_english
+from bot.engine.receipts import NOT_MARKED_READY, Receipt, Refused
+from bot.services.delivery.posts import Button, Post, public, reported
+from bot.services.play import drafts, proposals, vacancies
 from bot.services.play.drafts import store_draft, without
-from bot.services.store import side_names
+from bot.services.play.phases import replace_state
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change
 from bot.services.store.values import Computer
+from models.tables import JournalRow
 
 _TAKEN_BACK = (
     "You have your seat back. Check your draft: it may hold the computer's orders, and “cancel all” clears it."
 )
+NO_DRAFT = "Orders take effect at once here, so there is no draft to change."
+_ONCE_ONLY = "Orders take effect at once here, so none can be repeated or kept for later rounds."
 
 
 class Message:
@@ -36,14 +45,12 @@ class Message:
         if heard.declined:
             return Receipt(list(game.drafts[seat].orders), notes=heard.notes(), discarded=True), ()
         if self._replaces and game.phase.live:
-            raise Refusal(live.NO_DRAFT)
+            raise Refusal(NO_DRAFT)
         draft = [] if self._replaces else game.drafts[seat].orders
-        text, receipt = side_names.read_with_names(
-            game, heard.text, lambda it: game.rules.read(game.view(seat), draft, it)
-        )
+        text, receipt = read_with_names(game, heard.text, lambda it: game.rules.read(game.view(seat), draft, it))
         events: Sequence[Event] = ()
         if game.phase.live:
-            live.refuse_standing(receipt)
+            refuse_standing(receipt)
         if receipt.doubts and not heard.confirmed:
             how = {"as_gm": self._as_gm, "replaces": self._replaces}
             receipt = proposals.propose(change, seat, receipt, reason=self._reason, **how)
@@ -58,13 +65,13 @@ class Message:
     async def _play(self, text: str) -> tuple[Receipt[Any], Sequence[Event]]:
         change, game, seat = self._change, self._game, self._seat
         self._announce("gave orders for")  # First, and whatever comes of it, which may be a secret or the game's end.
-        played = live.play(change, game, seat, text)
+        played = play_live(change, game, seat, text)
         record(change, game, seat, played.receipt, self._heard.text)
-        return played.receipt, await live.carry_out(change, game, seat, played, self._heard.text)
+        return played.receipt, await carry_out_live(change, game, seat, played, self._heard.text)
 
     async def _draft(self, receipt: Receipt[Any]) -> None:
         change, game, seat = self._change, self._game, self._seat
-        await every_turn.follow(change, game, seat, receipt)
+        await drafts.follow_standing(change, game, seat, receipt)
         if self._replaces:
             before = game.drafts[seat].orders
             receipt.accepted, receipt.cancelled = without(receipt.draft, before), without(before, receipt.draft)
@@ -92,3 +99,106 @@ def record(change: Change, game: Snapshot, seat: int, receipt: Receipt[Any], tex
         receipt.notes.remove(NOT_MARKED_READY)
     store_draft(change, game, seat, receipt, text)
     change.draft(seat).played = True
+
+
+def read_with_names(game: Snapshot, text: str, read: Callable[[str], Receipt[Any]]) -> tuple[str, Receipt[Any]]:
+    """The text with players' names turned into their sides', and its reading.
+
+    Anyone can call themselves "Tower" or "never", so a name counts only where the game's own words do not serve.
+    """
+    text = game.with_sides_named(text)
+    reading, lowered = read(text), text.casefold()
+    for seat, held in sorted(game.seats.items(), key=lambda item: -len(item[1].person)):
+        if held.person.casefold() not in lowered:
+            continue
+        name, side = re.compile(rf"(?<!\w)@?{re.escape(held.person)}(?!\w)", re.IGNORECASE), game.sides[seat].name
+        if not (typed := name.search(text)) or seat not in (found := game.seats_called(typed[0].lstrip("@"))):
+            continue
+        unread = any(name.search(words) for words in (*reading.doubts, *(words for words, _ in reading.refused)))
+        if not unread and len(found) == 1:
+            continue
+        other = read(renamed := name.sub(side.replace("\\", r"\\"), text))
+        if len(found) > 1 and other.accepted and other.accepted != reading.accepted:
+            raise game.which_side(typed[0], found)
+        if len(other.accepted) <= len(reading.accepted):
+            continue
+        if is_english(held.person.lower()):
+            other.doubts += [word[0] for word in name.finditer(text) if not _stands_as_a_name(word)]
+        text, reading = renamed, other
+    return text, reading
+
+
+def _stands_as_a_name(word: re.Match[str]) -> bool:
+    """The Will of “Will's cash” and “to Will”, and not the one of “attack at will”."""
+    before, after = word.string[: word.start()], word.string[word.end() :]
+    return bool(re.search(r"(?i)\b(?:to|with|for|from|of|join) +$", before) or re.match(r"['’]s\b| +[0-9]", after))
+
+
+class _Move(msgspec.Struct):
+    seat: int
+    sentences: list[str]
+
+
+def refuse_standing(reading: Receipt[Any]) -> None:
+    """Asked before anything is played, so that the answer cannot tell what the orders would have found."""
+    if reading.standing:
+        raise Refusal(f"{_ONCE_ONLY} Nothing was done: send them without “every turn”.")
+
+
+def play_live(change: Change, game: Snapshot, seat: int, text: str) -> live.Played:
+    """What the message does. Nothing is stored until `carry_out`."""
+    played = live.play(game.rules, game.state, seat, text)
+    receipt = played.receipt
+    if receipt.repeat:
+        receipt.refused.append(Refused("repeat last turn", _ONCE_ONLY))
+    if receipt.standing:
+        receipt.refused.append(Refused("every turn", _ONCE_ONLY))
+        receipt.standing = []
+    if receipt.stop_standing is not None:
+        drafts.keep_standing(change, seat, receipt)
+    receipt.hold_ready_if_refused()
+    return played
+
+
+async def carry_out_live(change: Change, game: Snapshot, seat: int, played: live.Played, text: str) -> Sequence[Event]:
+    """Returns the events that the seat may know of."""
+    rules, phase, (state, receipt, events) = game.rules, change.current_phase, played
+    if not receipt.accepted:
+        return ()
+    if faults := rules.faults(state):
+        raise RuntimeError(f"A live order broke {len(faults)} of the game's invariants")
+    if phase.start is None:
+        phase.start, phase.start_version = phase.state, phase.state_version
+    _journal(change, game, seat, receipt, events, text)
+    if told := public(events):
+        change.post(Post("notice", game.phase.title, events=told))
+    for other in change.seats:
+        if other.number != seat or game.seat_of(change.caller) != seat:  # A GM's receipt does not reach the player.
+            change.keep_news(other.number, events)
+    await replace_state(change, state)
+    return reported(addressed_to(seat, events))
+
+
+async def given_live(change: Change, seat: int) -> list[str]:
+    """The seat's orders so far in this round."""
+    query = select(JournalRow.entry).filter_by(game_id=change.game.id, phase_id=change.game.phase_id, kind="move")
+    entries = await change.session.scalars(query.order_by(JournalRow.id))
+    moves = (msgspec.json.decode(entry, type=_Move) for entry in entries)
+    return [sentence for move in moves if move.seat == seat for sentence in move.sentences]
+
+
+def _journal(
+    change: Change, game: Snapshot, seat: int, receipt: Receipt[Any], events: Sequence[Event], text: str
+) -> None:
+    """A move is not hashed, since even their number is a secret. What everyone saw of it is, as an entry of its own."""
+    change.journal(
+        "move",
+        seat=seat,
+        text=text,
+        orders=receipt.accepted,
+        sentences=[game.rules.sentence(order) for order in receipt.accepted],
+        events=events,
+        rules_version=game.rules.rules_version,
+    )
+    if seen := addressed_to(None, events):
+        change.journal("news", events=seen)

@@ -13,12 +13,11 @@ from bot.engine.events import Event
 from bot.engine.receipts import Receipt, Refused
 from bot.services import limits
 from bot.services.caller import Caller
-from bot.services.clock.ticker import Turns
-from bot.services.computers import endings
+from bot.services.clock.ticker import Ticker
 from bot.services.errors import OutOfTurn
 from bot.services.gm import powers
 from bot.services.gm.powers import Act, Power
-from bot.services.play import draws, live, news, proposals, vacancies
+from bot.services.play import draws, messages, proposals, vacancies
 from bot.services.play.messages import Message, record
 from bot.services.play.proposals import Heard
 from bot.services.store.snapshot import Snapshot
@@ -58,9 +57,9 @@ class Answer:
 
 
 class Orders:
-    def __init__(self, store: Store, turns: Turns) -> None:
+    def __init__(self, store: Store, ticker: Ticker) -> None:
         self._store = store
-        self._turns = turns
+        self._ticker = ticker
 
     async def send(
         self,
@@ -107,7 +106,7 @@ class Orders:
                 elif game.has_secrets:
                     await powers.look(change, f"the orders of {side}", reason)
             if not text.strip():
-                given = await live.given(change, seat) if game.phase.live else []
+                given = await messages.given_live(change, seat) if game.phase.live else []
                 return Answer(seat, game, notes=[f"Given in this round: {'; '.join(given)}."] if given else [])
             receipt, events = await Message(change, seat, text, gm_reason=limits.checked_reason(reason)).take()
             after = change.conclude()
@@ -127,7 +126,7 @@ class Orders:
         if seat is None or not game.seats[seat].has_news:
             return []
         async with self._store.changing(game.id, Caller()) as change:
-            return news.take(change.seat(seat))
+            return change.take_news(seat)
 
     async def kept(self, game_id: int, caller: Caller, request: int) -> Answer:
         """The receipt of an earlier message, with the game as it is now."""
@@ -150,7 +149,7 @@ class Orders:
         """Removes an order by its sentence, which unlike its number cannot have shifted since a menu showed it."""
         async with self._moving(game_id, caller) as (change, game, seat):
             if sentence not in game.sentences(seat):
-                raise Refusal(live.NO_DRAFT if game.phase.live else "That order is no longer in your draft.")
+                raise Refusal(messages.NO_DRAFT if game.phase.live else "That order is no longer in your draft.")
             text = f"cancel {game.sentences(seat).index(sentence) + 1}"
             receipt, _ = await Message(change, seat, text).take()
             after = change.conclude()
@@ -173,7 +172,7 @@ class Orders:
     async def offer_draw(self, game_id: int, caller: Caller, offer: bool = True) -> Snapshot:
         async with self._store.changing(game_id, caller) as change:
             seat = change.snapshot().person(caller)
-            await (endings.offer_draw(change, seat) if offer else draws.offer(change, seat, False))
+            await (draws.offer if offer else draws.take_back)(change, seat)
             return change.conclude()
 
     @asynccontextmanager
@@ -200,7 +199,7 @@ class Orders:
     async def _answer(
         self, game: Snapshot, seat: int, receipt: Receipt[Any], dice: Sequence[int] = (), events: Sequence[Event] = ()
     ) -> Answer:
-        resolved = game.outcome is not None or (await self._turns.follow_up(game, dice)).phase_id != game.phase_id
+        resolved = game.outcome is not None or (await self._ticker.follow_up(game, dice)).phase_id != game.phase_id
         proposal = game.proposals[-1] if receipt.proposed else None
         words, understood = _in_words(game, receipt), receipt.asks_anything
         return Answer(seat, game, resolved, *words, receipt.accepted, events, proposal, understood=understood)

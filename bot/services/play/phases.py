@@ -1,6 +1,6 @@
-"""The steps that use cases share: opening a phase, changing its state, and ending the game."""
+"""A phase's life, inside a transaction: it opens, its state changes, and it resolves or ends the game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -8,23 +8,68 @@ from msgspec.structs import replace
 from sqlalchemy import insert
 
 from bot.engine.contract import Outcome, Phase
-from bot.engine.dice import commitment
+from bot.engine.dice import Dice, commitment
 from bot.engine.events import Event
 from bot.engine.prose import listed
-from bot.games import registry
 from bot.services.clock import deadlines
-from bot.services.delivery.posts import Button, Lane, Post, public
+from bot.services.delivery.posts import Button, Post, Queue, public
 from bot.services.play import drafts
-from bot.services.play.endings import Ending
-from bot.services.play.news import tell_secrets
 from bot.services.standings import results
+from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change
-from bot.services.store.values import Status
+from bot.services.store.values import Ending, Status
 from bot.services.workers.setup import new_key
 from models.tables import PhaseRow
 
 _NEW_PHASE = insert(PhaseRow).returning(PhaseRow)
 """For its id. A flush would give that too, but would write the game's other rows twice."""
+
+
+def orders_of(game: Snapshot) -> dict[int, Sequence[Any]]:
+    """A draft counts whether or not its player said Ready. An awaited seat with none does the game's default."""
+    if game.phase.live:
+        return {}
+    orders = {seat: game.drafts[seat].orders for seat in game.phase.playing}
+    for seat in game.phase.awaited:
+        orders[seat] = orders[seat] or game.rules.default_orders(game.view(seat))
+    return {seat: given for seat, given in orders.items() if given}
+
+
+async def resolve(
+    change: Change, cause: str, why: Sequence[str], scripted: Sequence[int] = (), missed: Sequence[int] = ()
+) -> None:
+    game, phase = change.snapshot(), change.current_phase
+    orders, dice = orders_of(game), Dice(phase.dice_key, scripted)
+    state, events = game.rules.resolve(game.state, orders, dice)
+    if faults := game.rules.faults(state):
+        raise RuntimeError(f"The resolution broke {len(faults)} of the game's invariants")
+    if any(draft.played for draft in change.drafts.values()):
+        change.game.idle_turns = 0
+    results.note_attendance(change, game, missed)
+    phase.events, phase.closed_at = msgspec.json.encode(events), change.now
+    change.journal(
+        "result",
+        cause=cause,
+        orders=orders,
+        sentences={seat: [game.rules.sentence(order) for order in given] for seat, given in orders.items()},
+        key=phase.dice_key.hex(),
+        scripted=list(scripted),
+        rolls=dice.rolls,
+        events=events,
+        rules_version=game.rules.rules_version,
+    )
+    following = game.rules.phase(state)
+    offers = [
+        seat
+        for seat in (() if following.outcome else following.playing)
+        if game.drafts[seat].offers_draw and game.draw_offer_lasts(seat)
+    ]
+    offered = [f"{game.sides[seat].name} offers a draw: /game draw agrees to it." for seat in offers]
+    await open_phase(change, state, events, [*why, *offered])
+    for seat in offers:
+        change.offer_draw(seat)
+    drafts.fill_from_standing(change)
+    await end_if_deserted(change, game)
 
 
 async def open_phase(
@@ -39,7 +84,7 @@ async def open_phase(
 
     An undo opens a phase `again`: the new one takes its place in the history.
     """
-    rules, before = registry.find(change.game.kind), change.phase
+    rules, before = change.rules, change.phase
     phase = rules.phase(state)
     keys = _revealed(change, before) if before and change.game.status == Status.RUNNING else []
     row = await _add_phase(change, state, phase.title, again.parent_id if again else change.game.phase_id)
@@ -56,7 +101,7 @@ async def open_phase(
     change.post(_illustrated(change, post, keys))
     if phase.outcome:
         _order_replay(change)
-    tell_secrets(change, events)
+    change.tell_secrets(events)
 
 
 def post_again(change: Change, lines: Sequence[str]) -> None:
@@ -66,7 +111,7 @@ def post_again(change: Change, lines: Sequence[str]) -> None:
 
 async def replace_state(change: Change, state: Any) -> None:
     """Changes the state of the open phase. Announce the change first: this posts what follows from it."""
-    rules = registry.find(change.game.kind)
+    rules = change.rules
     if rules.phase(state).outcome:
         await _end_game(change, Ending.BY_THE_RULES.outcome(rules, state), state)
         return
@@ -89,7 +134,7 @@ async def _end_game(change: Change, outcome: Outcome, state: Any) -> None:
     post = await _finish(change, outcome, cut_short.dice_key.hex())
     change.post(_illustrated(change, post, _revealed(change, cut_short)))
     _order_replay(change)
-    tell_secrets(change, ())
+    change.tell_secrets(())
 
 
 async def draw_if_agreed(change: Change) -> None:
@@ -98,18 +143,8 @@ async def draw_if_agreed(change: Change) -> None:
         await call_off(change, Ending.AGREED)
 
 
-async def last_phase(change: Change, wanted: Callable[[Phase], bool]) -> PhaseRow | None:
-    """The latest closed phase of the live history that is as wanted."""
-    rules, row = registry.find(change.game.kind), change.current_phase
-    while row.parent_id:
-        row = await change.session.get_one(PhaseRow, row.parent_id)
-        if wanted(rules.phase(rules.decode_state(row.state, row.state_version))):
-            return row
-    return None
-
-
 async def _add_phase(change: Change, state: Any, title: str, parent: int | None) -> PhaseRow:
-    rules, opening = registry.find(change.game.kind), change.phase.opening + 1 if change.phase else 1
+    rules, opening = change.rules, change.phase.opening + 1 if change.phase else 1
     values = {
         "game_id": change.game.id,
         "opening": opening,
@@ -134,12 +169,12 @@ def _turn_post(change: Change, phase: Phase, lines: Sequence[str]) -> Post:
 
 
 def _committed(change: Change) -> list[str]:
-    phase, rules = change.current_phase, registry.find(change.game.kind)
+    phase, rules = change.current_phase, change.rules
     return [f"{phase.title} dice commitment: {commitment(phase.dice_key)}"] if rules.rolls_dice else []
 
 
 def _revealed(change: Change, phase: PhaseRow) -> list[str]:
-    rules = registry.find(change.game.kind)
+    rules = change.rules
     return [f"{phase.title} dice key: {phase.dice_key.hex()}"] if rules.rolls_dice and not rules.fog else []
 
 
@@ -148,7 +183,7 @@ async def _finish(change: Change, outcome: Outcome, unused_key: str | None) -> P
     change.game.status, change.game.outcome, change.game.paused = Status.FINISHED, msgspec.json.encode(outcome), None
     deadlines.set_deadline(change, None)
     change.current_phase.closed_at = change.now
-    change.journal("end", outcome=outcome, key=unused_key, rules_version=registry.find(change.game.kind).rules_version)
+    change.journal("end", outcome=outcome, key=unused_key, rules_version=change.rules.rules_version)
     game = change.snapshot()
     winners = listed(game.sides[seat].name for seat in outcome.winners)
     lines, place = [outcome.reason], 1
@@ -165,7 +200,7 @@ async def _finish(change: Change, outcome: Outcome, unused_key: str | None) -> P
 
 def _order_replay(change: Change) -> None:
     if change.game.channel_id:
-        change.post(Post("notice", "Replay", phase=change.game.phase_id), Lane.REPLAY)
+        change.post(Post("notice", "Replay", phase=change.game.phase_id), Queue.REPLAY)
 
 
 def _illustrated(change: Change, post: Post, keys: Sequence[str]) -> Post:
@@ -175,3 +210,15 @@ def _illustrated(change: Change, post: Post, keys: Sequence[str]) -> Post:
     footer = "\n".join([*practice, *keys, f"Journal hash: {change.game.journal_hash}"])
     blocks = tuple(game.rules.bulletin(game.view(), game.statblocks()))
     return replace(post, statblocks=blocks, phase=game.phase_id, has_map=True, footer=footer, brief=game.rules.brisk)
+
+
+async def end_if_deserted(change: Change, before: Snapshot) -> None:
+    """Computers do not play on by themselves, filling the channel, once the last person is out."""
+    if not change.game.had_computer or before.only_computers():
+        return
+    game = change.snapshot()
+    if game.outcome is None and game.only_computers():
+        leaders, playing = game.rules.ranking(game.state)[0], game.phase.playing
+        winners = leaders if len(leaders) < len(playing) else ()
+        change.journal("override", what="end", by="The referee", reason="Only computers are left", winners=winners)
+        await call_off(change, Ending.ONLY_COMPUTERS, winners)

@@ -8,15 +8,13 @@ from sqlalchemy import select
 from bot.engine.errors import Refusal
 from bot.engine.receipts import Receipt
 from bot.services.caller import Caller
-from bot.services.clock.ticker import Turns
-from bot.services.computers.endings import only_computers
+from bot.services.clock.ticker import Ticker
 from bot.services.delivery.posts import Button, Post, public
 from bot.services.gm import powers
 from bot.services.gm.powers import Act, Power
-from bot.services.play import every_turn, proposals, vacancies
+from bot.services.play import drafts, proposals, vacancies
 from bot.services.play.drafts import store_draft
-from bot.services.play.news import tell_secrets
-from bot.services.play.phases import draw_if_agreed, last_phase, replace_state
+from bot.services.play.phases import draw_if_agreed, replace_state
 from bot.services.press.inbox import change_hands
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, Store
@@ -31,9 +29,9 @@ class _Withdrawal(msgspec.Struct):
 
 
 class Seats:
-    def __init__(self, store: Store, turns: Turns) -> None:
+    def __init__(self, store: Store, ticker: Ticker) -> None:
         self._store = store
-        self._turns = turns
+        self._ticker = ticker
 
     async def resign(self, game_id: int, caller: Caller) -> Snapshot:
         """The player leaves at once. Their side has no orders while it is on offer, unless that `concedes`."""
@@ -45,13 +43,13 @@ class Seats:
             else:
                 _vacate(change.seat(seat))
                 change.seat(seat).computer, change.draft(seat).offers_draw = None, False
-                every_turn.store(change, seat, [])
+                drafts.store_standing(change, seat, [])
                 store_draft(change, game, seat, Receipt([], ready=False), "")
                 proposals.forget(change, lambda proposal: proposal.seat == seat)
                 vacancies.offer(change, seat, "has resigned")
                 await draw_if_agreed(change)
             game = change.conclude()
-        return await self._turns.follow_up(game)
+        return await self._ticker.follow_up(game)
 
     async def take(self, game_id: int, caller: Caller, seat: int | None = None) -> Snapshot:
         """A substitute takes a seat that is on offer."""
@@ -119,7 +117,7 @@ class Seats:
             else:
                 await vacancies.withdraw(change, seat)
             game = change.conclude()
-        return await self._turns.follow_up(game)
+        return await self._ticker.follow_up(game)
 
     async def add_back(
         self, game_id: int, caller: Caller, name: str, user: int | None = None, player: str = "", reason: str = ""
@@ -158,7 +156,7 @@ class Seats:
                 state_version=rules.state_version,
                 rules_version=rules.rules_version,
             )
-            tell_secrets(change, events)
+            change.tell_secrets(events)
             await replace_state(change, state)
             vacancies.offer_if_empty(change)
             return change.conclude()
@@ -169,7 +167,7 @@ _ORDERS = (Button("Give orders", "orders"),)
 
 def concedes(game: Snapshot, seat: int) -> bool:
     """Whether resigning ends the game. Nobody waits days for a substitute in a duel, or against computers."""
-    return (game.rules.brisk and len(game.phase.playing) == 2) or only_computers(game, leaving=seat)
+    return (game.rules.brisk and len(game.phase.playing) == 2) or game.only_computers(leaving=seat)
 
 
 def playing_seat(game: Snapshot, name: str) -> int:
@@ -182,7 +180,7 @@ def playing_seat(game: Snapshot, name: str) -> int:
 
 
 def _removal_question(game: Snapshot, seat: int) -> str:
-    ends = game.rules.phase(game.rules.withdraw(game.state, seat)[0]).outcome or only_computers(game, leaving=seat)
+    ends = game.rules.phase(game.rules.withdraw(game.state, seat)[0]).outcome or game.only_computers(leaving=seat)
     others = [other for other in game.deciding if other != seat]
     ends = ends or all(game.drafts[other].offers_draw for other in others)
     then = powers.ending_question(game) if ends else "Its draft is dropped. /gm addback can bring the side back."
@@ -238,7 +236,7 @@ def _welcome(title: str, seat: int) -> Post:
 
 async def _before_withdrawal(change: Change, game: Snapshot, seat: int) -> Any:
     """The side left in the phase after the last one that it played, or in an undone opening of that same phase."""
-    last_played = await last_phase(change, lambda phase: seat in phase.playing)
+    last_played = await change.last_phase(lambda phase: seat in phase.playing)
     query = (
         select(JournalRow.entry)
         .join(PhaseRow, PhaseRow.id == JournalRow.phase_id)

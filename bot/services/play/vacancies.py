@@ -1,15 +1,18 @@
-"""A seat whose player has gone: it is offered to a substitute before it is withdrawn."""
+"""A seat whose player has gone: a computer stands in, or it is offered to a substitute before it is withdrawn."""
+
+from itertools import count
 
 import msgspec
 
+from bot.engine.errors import Refusal
 from bot.services.clock import deadlines
 from bot.services.clock.schedule import duration_text
-from bot.services.computers import endings, seating
 from bot.services.delivery.posts import Button, Post, public
-from bot.services.play.news import tell_secrets
-from bot.services.play.phases import draw_if_agreed, replace_state
+from bot.services.play.phases import draw_if_agreed, end_if_deserted, replace_state
+from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change
 from bot.services.store.values import Computer, Pause
+from models.tables import SeatRow
 
 MISSES_ALLOWED = 3
 
@@ -47,7 +50,7 @@ def keep_seat(change: Change, seat: int) -> None:
     row = change.seat(seat)
     row.missed = 0
     if row.computer == Computer.STAND_IN:
-        seating.stand_down(change, seat)
+        stand_down(change, seat)
         change.announce(f"{row.player} is back, and takes {change.snapshot().sides[seat].name} from the computer")
     if row.offered_until:
         row.offered_until = None
@@ -72,7 +75,45 @@ async def withdraw(change: Change, seat: int, title: str = "") -> None:
     change.journal("withdrawal", seat=seat, events=events, before=before, **versions)
     change.seat(seat).offered_until, change.seat(seat).missed = None, 0
     change.post(Post("notice", title or f"{game.sides[seat].name} is withdrawn", events=public(events)))
-    tell_secrets(change, events)
+    change.tell_secrets(events)
     await replace_state(change, state)
     await draw_if_agreed(change)
-    await endings.end_if_deserted(change, game)
+    await end_if_deserted(change, game)
+
+
+def take_over(change: Change, row: SeatRow) -> None:
+    """The seat becomes the computer's own. Its name says so wherever a player's name is shown."""
+    taken = {seat.player for seat in change.seats if seat is not row}
+    row.player = next(name for name in (f"Computer {number}" for number in count(1)) if name not in taken)
+    row.computer, change.game.had_computer = Computer.SEAT, True
+
+
+def require_person(game: Snapshot, seat: int) -> None:
+    if game.seats[seat].computer:
+        raise Refusal(f"A computer is playing {game.sides[seat].name} already.")
+
+
+def stand_in(change: Change, seat: int) -> Post:
+    """Returns the announcement. A seat that has lost its player has nobody to stand in for, and so is taken over."""
+    game, row = change.snapshot(), change.seat(seat)
+    side = game.sides[seat].name
+    require_person(game, seat)
+    row.offered_until, row.missed = None, 0
+    if row.user_id is None and game.channel:
+        take_over(change, row)
+        change.journal("seat", what="computer", seat=seat, player=row.player)
+        return Post("notice", f"A computer has taken over {side}", ("The GM can give it to a person: /gm replace.",))
+    row.computer, change.game.had_computer = Computer.STAND_IN, True
+    change.journal("seat", what="stand-in", seat=seat, player=row.player)
+    lines = (f"Any order from {row.player} takes the seat back.", f"The result still counts for {row.player}.")
+    buttons = (Button("I am back", "back", str(seat)),)
+    return Post("notice", f"A computer stands in for {row.player} as {side}", lines, pings=(seat,), buttons=buttons)
+
+
+def stand_down(change: Change, seat: int) -> None:
+    """What the stand-in has drafted stays, for the player to check."""
+    row = change.seat(seat)
+    row.computer = None
+    if seat in change.drafts and change.drafts[seat].computer_messages:
+        change.draft(seat).ready, change.draft(seat).computer_messages = False, 0
+    change.journal("seat", what="returned", seat=seat, player=row.player)

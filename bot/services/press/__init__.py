@@ -1,1 +1,1 @@
-"""Messages between seats: sending them, the inbox, and their lane of the outbox."""
+"""Messages between seats: sending them, the inbox, and their queue of the outbox."""

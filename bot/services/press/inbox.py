@@ -8,14 +8,13 @@ from sqlalchemy import ColumnElement, delete, func, select, update
 
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
-from bot.services.delivery.outbox import Letter, Outbox
-from bot.services.delivery.posts import Lane, Post
+from bot.services.delivery.outbox import Envelope, Outbox
+from bot.services.delivery.posts import Post, Queue
 from bot.services.press.sending import as_post
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, Store
 from bot.services.store.values import Status
-from models.press import CopyRow, MuteRow, PressRow
-from models.tables import SeatRow
+from models.tables import MuteRow, PressCopyRow, PressRow, SeatRow
 
 A_PAGE = 5
 
@@ -32,9 +31,9 @@ class Page(NamedTuple):
 
 
 class Inbox(Outbox):
-    """It is also the outbox's lane for press, since a DM that fails ends up here."""
+    """It is also the outbox's queue for press, since a DM that fails ends up here."""
 
-    lane = Lane.PRESS
+    queue = Queue.PRESS
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -80,13 +79,13 @@ class Inbox(Outbox):
                 await _reveal(change, seat, PressRow.sender == sender)
             return game.sides[sender].name
 
-    async def keep(self, letter: Letter) -> None:
+    async def keep(self, envelope: Envelope) -> None:
         """The channel is told nothing, since who writes to whom is a secret. `news` tells the player instead."""
-        async with self._database.writing(game=letter.game) as session:
-            copy = update(CopyRow).filter_by(press_id=letter.post.press, seat=letter.post.private_to)
+        async with self._database.writing(game=envelope.game) as session:
+            copy = update(PressCopyRow).filter_by(press_id=envelope.post.press, seat=envelope.post.private_to)
             await session.execute(copy.values(undelivered=True))
-        (await self._games_with_news()).add(letter.game)
-        await self.note_delivered(letter)
+        (await self._games_with_news()).add(envelope.game)
+        await self.note_delivered(envelope)
 
     async def news(self, game_id: int, caller: Caller) -> int:
         """How many messages have failed to reach the caller's seat by DM since this was last asked."""
@@ -94,18 +93,20 @@ class Inbox(Outbox):
             return 0
         async with self._database.reading() as session:
             holder = select(SeatRow.number).filter_by(game_id=game_id, user_id=caller.user).scalar_subquery()
-            query = select(CopyRow.press_id, CopyRow.seat).join(PressRow).where(PressRow.game_id == game_id)
-            found = (await session.execute(query.where(CopyRow.undelivered, CopyRow.seat == holder))).all()
+            query = select(PressCopyRow.press_id, PressCopyRow.seat).join(PressRow).where(PressRow.game_id == game_id)
+            found = (await session.execute(query.where(PressCopyRow.undelivered, PressCopyRow.seat == holder))).all()
         if found:
             async with self._database.writing(game=game_id) as session:
-                told = CopyRow.press_id.in_([press for press, _ in found]), CopyRow.seat == found[0].seat
-                await session.execute(update(CopyRow).where(*told).values(undelivered=False))
+                told = PressCopyRow.press_id.in_([press for press, _ in found]), PressCopyRow.seat == found[0].seat
+                await session.execute(update(PressCopyRow).where(*told).values(undelivered=False))
         return len(found)
 
     async def _games_with_news(self) -> set[int]:
         if self._missed is None:
             async with self._database.reading() as session:
-                games = await session.scalars(select(PressRow.game_id).join(CopyRow).where(CopyRow.undelivered))
+                games = await session.scalars(
+                    select(PressRow.game_id).join(PressCopyRow).where(PressCopyRow.undelivered)
+                )
                 self._missed = set(games) if self._missed is None else self._missed
         return self._missed
 
@@ -120,7 +121,7 @@ async def change_hands(change: Change, seat: int) -> None:
 async def _reveal(change: Change, seat: int, *conditions: ColumnElement[bool]) -> None:
     sent = select(PressRow.id).where(PressRow.game_id == change.game.id, *conditions)
     await change.session.execute(
-        update(CopyRow).where(CopyRow.seat == seat, CopyRow.press_id.in_(sent)).values(muted=False)
+        update(PressCopyRow).where(PressCopyRow.seat == seat, PressCopyRow.press_id.in_(sent)).values(muted=False)
     )
 
 
@@ -133,5 +134,7 @@ def _reader(game: Snapshot, caller: Caller) -> int:
 
 
 def _seen_by(game_id: int, seat: int) -> ColumnElement[bool]:
-    received = select(CopyRow.seat).where(CopyRow.press_id == PressRow.id, CopyRow.seat == seat, ~CopyRow.muted)
+    received = select(PressCopyRow.seat).where(
+        PressCopyRow.press_id == PressRow.id, PressCopyRow.seat == seat, ~PressCopyRow.muted
+    )
     return (PressRow.game_id == game_id) & ((PressRow.sender == seat) | received.correlate(PressRow).exists())

@@ -11,12 +11,12 @@ from bot.engine.errors import Refusal
 from bot.engine.prose import listed
 from bot.services import limits
 from bot.services.caller import Caller
-from bot.services.delivery.posts import Button, Lane, Post
+from bot.services.delivery.posts import Button, Post, Queue
 from bot.services.gm import powers
 from bot.services.gm.powers import Act, Power
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, Store
-from models.press import CopyRow, MuteRow, PressRow
+from models.tables import MuteRow, PressCopyRow, PressRow
 
 LENGTH = 1800
 """Even if every character has to be escaped, a message fits one embed, and so stays inside its quotation."""
@@ -58,10 +58,10 @@ class Press:
             await session.flush()
             deaf = set(await session.scalars(select(MuteRow.seat).filter_by(game_id=game_id, sender=sender)))
             for seat in seats:
-                session.add(CopyRow(press_id=row.id, seat=seat, muted=seat in deaf))
+                session.add(PressCopyRow(press_id=row.id, seat=seat, muted=seat in deaf))
                 if seat not in deaf:
                     # The table has no DMs: there it waits with the seat's other private posts.
-                    change.post(as_post(game, row, seat), Lane.PRESS if game.channel else Lane.POSTS)
+                    change.post(as_post(game, row, seat), Queue.PRESS if game.channel else Queue.POSTS)
         return Sent([game.sides[seat].name for seat in seats], text, notes)
 
     async def allow(self, game_id: int, caller: Caller, on: bool, reason: str = "") -> None:

@@ -12,8 +12,7 @@ from bot.games import registry
 from bot.services.standings.ratings import placings_in, points
 from bot.services.store.transactions import Store
 from bot.services.store.values import Status
-from models.standings import AttendanceRow, PlacingRow, ResultRow
-from models.tables import GameRow, PhaseRow
+from models.tables import AttendanceRow, GameRow, PhaseRow, PlacingRow, ResultRow
 
 SETTLED_AFTER = 5
 """Rated games. Until then a rating is provisional."""

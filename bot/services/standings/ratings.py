@@ -7,8 +7,7 @@ from typing import Any
 from sqlalchemy import Select, delete, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from models.standings import PlacingRow, ResultRow
-from models.tables import GameRow
+from models.tables import GameRow, PlacingRow, ResultRow
 
 Skill = tuple[float, float]
 

@@ -11,8 +11,7 @@ from bot.services.operations.erasure.words import ERASED_USER, NOBODY
 from bot.services.standings import ratings
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change
-from models.standings import AttendanceRow, PlacingRow, ResultRow
-from models.tables import JournalRow
+from models.tables import AttendanceRow, JournalRow, PlacingRow, ResultRow
 
 SECRETS_OUT = "it went on after its fog had lifted"
 _MEDDLING = {"edit": "edited it", "undo": "undid a turn of it"}

@@ -1,20 +1,42 @@
-"""A game at one moment. Whatever it shows to a seat comes from that seat's view."""
+"""A game at one moment: its seats, its phase, who may act in it, and what each seat may see."""
 
+import re
 from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Any
 
-from bot.engine.contract import Choice, Picture, Statblock
+import msgspec
+
+from bot.engine.contract import AnyGame, Choice, Outcome, Phase, Picture, Side, Statblock
+from bot.engine.errors import Ambiguous, Refusal
+from bot.engine.prose import listed, quoted
+from bot.engine.receipts import Refused
+from bot.games import registry
 from bot.services.caller import Caller
+from bot.services.clock.schedule import Schedule, read_schedule
+from bot.services.errors import Late, OutOfTurn
 from bot.services.library import paintings
 from bot.services.library.supplies import Brought
-from bot.services.store import side_names
-from bot.services.store.access import Access
-from bot.services.store.values import Proposal, Status
+from bot.services.store.values import (
+    Challenge,
+    ClockRules,
+    Computer,
+    Draft,
+    Mark,
+    Pause,
+    Position,
+    Proposal,
+    Seat,
+    Status,
+)
 from models.database import Database
 from models.tables import DraftRow, GameRow, PhaseRow, SeatRow
 
+_MENTION = re.compile(r"<@!?([0-9]{1,20})>")
 
-class Snapshot(Access):
+
+class Snapshot:
     def __init__(
         self,
         database: Database,
@@ -25,9 +47,218 @@ class Snapshot(Access):
         brought: Sequence[Brought],
         gm_role: int | None = None,
     ) -> None:
-        super().__init__(game, phase, seats, drafts, brought, gm_role)
+        self.id = game.id
+        self.rules: AnyGame = registry.find(game.kind)
+        self.status = Status(game.status)
+        self.server = game.server_id
+        self.channel = game.channel_id
+        self.gm = game.gm_id
+        self.gms = tuple(user for user in (game.gm_id, *game.co_gms) if user is not None)
+        self.gm_role = gm_role
+        self.paused = Pause(game.paused) if game.paused else None
+        self.clock_rules = ClockRules(
+            game.resolves_early, timedelta(minutes=game.grace_minutes), timedelta(minutes=game.away_minutes)
+        )
+        self.options = game.options
+        self.imported_sides = msgspec.json.decode(game.position, type=Position).sides if game.position else {}
+        """In an imported lobby, the sides that need a player."""
+        self.imported = game.imported
+        self.brought = tuple(brought)
+        """In a lobby, the content that is not shipped."""
+        self.guided = bool(game.guided)
+        self.challenge = msgspec.json.decode(game.challenge, type=Challenge) if game.challenge else None
+        self.schedule = read_schedule(game.schedule)
+        self.deadline = game.deadline
+        self.outcome = msgspec.json.decode(game.outcome, type=Outcome) if game.outcome else None
+        self.phase_id = game.phase_id
+        self.seats = {
+            seat.number: Seat(
+                seat.user_id,
+                seat.player,
+                seat.offered_until,
+                seat.missed,
+                seat.standing,
+                bool(seat.unseen),
+                Computer(seat.computer) if seat.computer else None,
+            )
+            for seat in seats
+        }
+        self.drafts = {seat: self._decoded(drafts.get(seat)) for seat in self.seats}
+        self.proposals = msgspec.json.decode(game.proposals, type=list[Proposal]) if game.proposals else []
         self._database = database
         self._views: dict[int | None, Any] = {}
+        self._left = {user for seat in seats for user in seat.former_users or ()}
+        self._marks = game.marks or {}
+        self._opened_at = phase.opened_at if phase else None
+        self._document = (phase.state, phase.state_version) if phase else None
+
+    def _decoded(self, row: DraftRow | None) -> Draft:
+        if row is None:
+            return Draft()
+        dropped = [Refused(*pair) for pair in row.dropped]
+        return Draft(self.rules.decode_orders(row.orders), row.ready, row.offers_draw, dropped, bool(row.played))
+
+    @cached_property
+    def state(self) -> Any:
+        """With every secret in it: for the services, never for display."""
+        if self._document is None:
+            raise self._not_running()
+        return self.rules.decode_state(*self._document)
+
+    @cached_property
+    def phase(self) -> Phase:
+        return self.rules.phase(self.state)
+
+    @cached_property
+    def sides(self) -> dict[int, Side]:
+        return self.rules.sides(self.state)
+
+    @property
+    def awaited(self) -> list[int]:
+        """The seats that are not ready yet."""
+        if self.status is not Status.RUNNING:
+            return []
+        return [seat for seat in self.phase.awaited if not self.drafts[seat].ready and seat in self.deciding]
+
+    @property
+    def offered(self) -> list[int]:
+        """The seats that a substitute may take."""
+        running = self.status is Status.RUNNING
+        return [
+            seat for seat, held in self.seats.items() if running and held.offered_until and seat in self.phase.playing
+        ]
+
+    @property
+    def manned(self) -> list[int]:
+        return [seat for seat in self.phase.playing if not self.seats[seat].offered_until]
+
+    @property
+    def people(self) -> list[int]:
+        """The manned seats that no computer is playing."""
+        return [seat for seat in self.manned if not self.seats[seat].computer]
+
+    @property
+    def computers_awaited(self) -> list[int]:
+        return [seat for seat in self.awaited if self.seats[seat].computer]
+
+    def only_computers(self, leaving: int | None = None) -> bool:
+        return all(self.seats[seat].computer is Computer.SEAT for seat in self.phase.playing if seat != leaving)
+
+    def draw_offer_lasts(self, seat: int) -> bool:
+        """An offer lapses with a phase in which all the others had their turn, and so their chance to answer it."""
+        return any(not self.may_act(other) for other in self.deciding if other != seat)
+
+    @property
+    def free_seats(self) -> int:
+        """In a lobby."""
+        return (len(self.imported_sides) or int(self.options["seats"] or 0)) - len(self.seats)
+
+    @property
+    def deciding(self) -> Sequence[int]:
+        """Whose word a turn or a draw waits for. A seat on offer holds nobody up, unless one player is left alone."""
+        return self.manned if len(self.manned) > 1 else self.phase.playing
+
+    @property
+    def resolves_now(self) -> bool:
+        """Whether there is nothing left to wait for, the deadline aside."""
+        if self.status is not Status.RUNNING or self.paused or self.awaited:
+            return False
+        if self.phase.awaited and self.manned and not self.people:  # Computers alone would flood the channel.
+            return False
+        return self.clock_rules.resolves_early or self.deadline is None or not self.phase.awaited
+
+    @property
+    def has_secrets(self) -> bool:
+        return self.status is Status.RUNNING and (self.phase.secret or self.phase.live or self.rules.fog)
+
+    @property
+    def trusts_gm(self) -> bool:
+        return self.options.get("trusted_gm") == "on"
+
+    @property
+    def fog_lifted(self) -> bool:
+        return self.rules.fog and self.status is Status.FINISHED
+
+    def schedule_at(self, time: datetime) -> Schedule:
+        """The open phase's own, which differs from the game's if the phase has a pace."""
+        return self.schedule.paced(self.phase.pace if self._document else None, self.options, time)
+
+    def may_act(self, seat: int) -> bool:
+        """In a live phase the game's reader says who may, since the reason can be a secret."""
+        return self.phase.live or seat in self.phase.awaited or seat in self.phase.invited
+
+    @property
+    def whose_turn(self) -> str:
+        names = [self.sides[seat].name for seat in self.phase.awaited]
+        if len(names) == 1:
+            return f"it is {names[0]}'s turn"
+        return f"{self.phase.title} waits for {listed(names) or 'the referee'}"
+
+    def _not_running(self) -> Refusal:
+        if self.status is Status.LOBBY and self.challenge:
+            return Refusal("This game has not started. It begins when its challenge is accepted: see /game status.")
+        if self.status is Status.LOBBY:
+            return Refusal("This game has not started. Take a seat with /game join; its GM begins it with /game start.")
+        if self.outcome:
+            return Refusal(f"This game is over. {self.outcome.reason} Start another with /game new.")
+        if self.challenge:
+            return Refusal("That challenge is no longer open. Make another with /game new.")
+        return Refusal("This lobby was closed. Open another with /game new.")
+
+    def seat_of(self, caller: Caller) -> int | None:
+        if caller.user is None:
+            return caller.seat if caller.seat in self.seats else None
+        return next((seat for seat, held in self.seats.items() if held.user == caller.user), None)
+
+    def has_played(self, caller: Caller) -> bool:
+        """Whether they hold a seat, or once did."""
+        return bool(self.seat_of(caller)) or caller.user in self._left or self.marked(caller.user, Mark.PLAYED)
+
+    def marked(self, user: int | None, mark: Mark) -> bool:
+        return user is not None and Mark.digest(self.id, user) in self._marks.get(mark, ())
+
+    def player(self, caller: Caller) -> int:
+        """The caller's seat, if they can play in this phase."""
+        self.require_open(caller)
+        seat = self.seat_of(caller)
+        if seat is None:
+            raise Refusal("You are not playing in this game. You can follow it with /map, /statblock and /game status.")
+        if seat not in self.phase.playing:
+            raise Refusal(f"{self.sides[seat].name} is out of this game, and can give no more orders.")
+        return seat
+
+    def person(self, caller: Caller) -> int:
+        """The caller's seat, unless it is a computer's own, which at the table anyone could name."""
+        seat = self.player(caller)
+        if self.seats[seat].computer is Computer.SEAT:
+            raise Refusal(f"{self.sides[seat].name} is played by a computer.")
+        return seat
+
+    def mover(self, caller: Caller) -> int:
+        """The caller's seat, if it may give orders now."""
+        seat = self.player(caller)
+        if not self.may_act(seat):
+            raise OutOfTurn(f"It is not your turn: {self.whose_turn}.")
+        return seat
+
+    def has_gm(self, caller: Caller) -> bool:
+        by_rank = (caller.manager or self.gm_role in caller.roles) and caller.server in (None, self.server)
+        return by_rank or caller.user in self.gms
+
+    def require_gm(self, caller: Caller) -> None:
+        if not self.has_gm(caller):
+            raise Refusal("Only this game's GM, or someone with the server's GM role or Manage Server, can do that.")
+
+    def require_open(self, caller: Caller) -> None:
+        """Refuses unless the game is running, in the phase that the caller had in mind."""
+        if self.status is not Status.RUNNING:
+            raise self._not_running()
+        if caller.phase is not None and caller.phase != self.phase_id:
+            raise Late(
+                f"That belongs to an earlier turn; it is now {self.phase.title}. Use the latest post or /orders."
+            )
+        if caller.sent_at and self._opened_at and caller.sent_at < self._opened_at:
+            raise Late(f"That came too late: it was sent before {self.phase.title} opened, so nothing was done.")
 
     @property
     def shown_options(self) -> dict[str, int | str]:
@@ -83,8 +314,41 @@ class Snapshot(Access):
     def gm_proposal(self, caller: Caller) -> Proposal | None:
         return next((it for it in self.proposals if it.as_gm and it.user == caller.user), None)
 
-    def with_sides_named(self, text: str) -> str:
-        return side_names.without_mentions(self, text)
-
     def seat_named(self, name: str) -> int:
-        return side_names.seat_named(self, name)
+        """Also by its number, or by a mention."""
+        found = self.seats_called(name.strip())
+        if len(found) > 1:
+            raise self.which_side(name, found)
+        if not found:
+            names = {seat: self.sides[seat].name if self.phase_id else held.person for seat, held in self.seats.items()}
+            seats = listed(f"{side} ({seat})" for seat, side in names.items()) or "all empty"
+            raise Refusal(f"There is no seat {quoted(name)} in this game. The seats are {seats}.")
+        return found[0]
+
+    def with_sides_named(self, text: str) -> str:
+        """Each mention of a player becomes the name of their side."""
+        names = {str(held.user): self.sides[seat].name for seat, held in self.seats.items()}
+        return _MENTION.sub(lambda mention: names.get(mention[1], mention[0]), text)
+
+    def seats_called(self, name: str) -> list[int]:
+        """A side's name as the game writes it is never in doubt, or canonical sentences could be."""
+        sides = self.sides if self.phase_id else {}
+        mention = _MENTION.fullmatch(name)
+        for seat, held in self.seats.items():
+            if name == str(seat) or (mention and mention[1] == str(held.user)) or (sides and name == sides[seat].name):
+                return [seat]
+        own = {seat: (side.name, side.colour_name, *side.nicknames) for seat, side in sides.items()}
+        return [seat for seat, held in self.seats.items() if _is_among(name, held.person, *own.get(seat, ()))]
+
+    def which_side(self, name: str, seats: list[int]) -> Ambiguous:
+        if not self.phase_id:
+            return Ambiguous(f"{quoted(name)} could be seat {listed(map(str, seats), 'or')}. Give the number.")
+        sides = listed((f"{self.sides[seat].name} (played by {self.seats[seat].person})" for seat in seats), "or")
+        return Ambiguous(
+            f"Which side is {quoted(name.strip())}: {sides}? Nothing was done. Write the side's name just so."
+        )
+
+
+def _is_among(name: str, *names: str) -> bool:
+    wanted, *known = (" ".join(each.casefold().split()).removeprefix("the ") for each in (name, *names))
+    return bool(wanted) and wanted in known

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -14,15 +14,15 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from bot.engine.contract import AnyGame, Phase
 from bot.engine.errors import Refusal
+from bot.engine.events import Event
 from bot.games import registry
 from bot.services import limits
 from bot.services.caller import Caller
-from bot.services.clock.due_times import Mirror
-from bot.services.computers import timing
-from bot.services.delivery.posts import Lane, Post
-from bot.services.disk import is_disk_full
-from bot.services.errors import Postponed, Repeated
+from bot.services.clock.due_times import DueTimes
+from bot.services.delivery.posts import Post, Queue, private_to
+from bot.services.errors import Postponed, Repeated, is_disk_full
 from bot.services.library import copies
 from bot.services.library.supplies import Brought
 from bot.services.operations.shards import Shards
@@ -33,6 +33,11 @@ from models.database import Database
 from models.tables import DraftRow, GameRow, JournalRow, MemoRow, OutboxRow, PhaseRow, RequestRow, SeatRow, ServerRow
 
 Clock = Callable[[], datetime]
+
+_MOST_NEWS = 200
+"""Of a seat's latest events. /why has the rest."""
+_AFTER_THE_PEOPLE = datetime(9000, 1, 1, tzinfo=UTC)
+"""Never by the clock. A game has some time here for as long as a computer owes it orders."""
 
 # Built once, since every order runs them.
 _ROWS = (
@@ -62,8 +67,12 @@ class Change:
         self.gm_role: int | None = None
         self.brought: list[Brought] = []
         """Only in a lobby."""
-        self.lanes: set[Lane] = set()
+        self.queues: set[Queue] = set()
         """Those that it has posted in."""
+
+    @property
+    def rules(self) -> AnyGame:
+        return registry.find(self.game.kind)
 
     @property
     def current_phase(self) -> PhaseRow:
@@ -93,6 +102,35 @@ class Change:
             self.session.add(self.drafts[seat])
         return self.drafts[seat]
 
+    async def last_phase(self, wanted: Callable[[Phase], bool]) -> PhaseRow | None:
+        """The latest closed phase of the live history that is as wanted."""
+        rules, row = self.rules, self.current_phase
+        while row.parent_id:
+            row = await self.session.get_one(PhaseRow, row.parent_id)
+            if wanted(rules.phase(rules.decode_state(row.state, row.state_version))):
+                return row
+        return None
+
+    def offer_draw(self, seat: int, offered: bool = True) -> None:
+        self.draft(seat).offers_draw = offered
+        self.journal("draw", seat=seat, offer=offered)
+
+    def keep_news(self, seat: int, events: Sequence[Event]) -> None:
+        """The seat's own events wait until its player next looks."""
+        if own := private_to(seat, events):
+            self.seat(seat).unseen = msgspec.json.encode([*self.take_news(seat), *own][-_MOST_NEWS:])
+
+    def take_news(self, seat: int) -> list[Event]:
+        row = self.seat(seat)
+        unseen, row.unseen = row.unseen, None
+        return msgspec.json.decode(unseen, type=list[Event]) if unseen else []
+
+    def tell_secrets(self, events: Sequence[Event]) -> None:
+        """Sends each seat its own events, after any that it has not seen yet."""
+        for seat in self.seats:
+            if own := (*self.take_news(seat.number), *private_to(seat.number, events)):
+                self.post(Post("notice", "For your eyes only", events=own, private_to=seat.number))
+
     def know(self, user: int | None, name: str) -> None:
         """Notes a name that may be written into the game, so that it can be found when its user is erased."""
         if user and name not in (names := self.game.names.get(str(user), [])):
@@ -109,7 +147,7 @@ class Change:
             self.game.marks = {**marks, mark: [it for it in marks.get(mark, ()) if it != digest] + [digest] * on}
 
     def journal(self, kind: str, **entry: Any) -> None:
-        document, fog = msgspec.json.encode(entry), registry.find(self.game.kind).fog
+        document, fog = msgspec.json.encode(entry), self.rules.fog
         self.game.journal_hash = chained(self.game.journal_hash or "", kind, document, fog)
         self.session.add(
             JournalRow(
@@ -122,7 +160,7 @@ class Change:
             )
         )
 
-    def post(self, post: Post, lane: Lane = Lane.POSTS) -> None:
+    def post(self, post: Post, queue: Queue = Queue.POSTS) -> None:
         if self.game.had_computer:
             # A computer reads nothing. One that stands in spares its player all but the end, and what needs a press.
             own = {seat.number for seat in self.seats if seat.computer == Computer.SEAT}
@@ -132,9 +170,9 @@ class Change:
             post = msgspec.structs.replace(post, pings=tuple(seat for seat in post.pings if seat not in quiet))
         document, nonce = msgspec.json.encode(post), secrets.token_hex(9)
         self.session.add(
-            OutboxRow(game_id=self.game.id, post=document, lane=lane, nonce=nonce, parts_sent=0, created_at=self.now)
+            OutboxRow(game_id=self.game.id, post=document, lane=queue, nonce=nonce, parts_sent=0, created_at=self.now)
         )
-        self.lanes.add(lane)
+        self.queues.add(queue)
 
     def announce(self, title: str, lines: Sequence[str] = (), pings: Sequence[int] = ()) -> None:
         self.post(Post("notice", title, tuple(lines), pings=tuple(pings)))
@@ -153,11 +191,11 @@ class Change:
         ticking = game.status is Status.RUNNING and not game.paused
         self.game.due_at = min(filter(None, times), default=None) if ticking else None
         if self.game.had_computer:
-            self.game.computers_at = timing.due(game, self.phase.opened_at) if self.phase else None
+            self.game.computers_at = _computers_at(game, self.phase.opened_at) if self.phase else None
         return game
 
 
-class Store(Mirror):
+class Store(DueTimes):
     def __init__(self, database: Database, clock: Clock, shards: Shards | None = None) -> None:
         super().__init__(database, shards)
         self.clock = clock
@@ -226,9 +264,9 @@ class Store(Mirror):
             await change.session.commit()
         for change in changes:
             if self.acts_for((game := change.game).server_id):
-                self._note(game.id, game.version, game.due_at, game.computers_at, Lane.POSTS in change.lanes)
-                if change.lanes - {Lane.POSTS} and self.on_other_lanes:
-                    self.on_other_lanes(game.id)
+                self._note(game.id, game.version, game.due_at, game.computers_at, Queue.POSTS in change.queues)
+                if change.queues - {Queue.POSTS} and self.on_other_queues:
+                    self.on_other_queues(game.id)
 
     async def load(self, session: AsyncSession, game_id: int, caller: Caller) -> Change:
         await self.database.include(session, game_id)
@@ -259,3 +297,15 @@ class Store(Mirror):
     async def remember(self, name: str, value: str) -> None:
         async with self.database.writing() as session:
             await session.merge(MemoRow(name=name, value=value))
+
+
+def _computers_at(game: Snapshot, opened_at: datetime) -> datetime | None:
+    """At once, so that nobody waits for a computer, and open orders are there to be answered.
+
+    In a live round speed would win every race, so there people go first: until they are done, or half the time is up.
+    """
+    if not game.computers_awaited:
+        return None
+    if game.phase.live and any(seat in game.people for seat in game.awaited):
+        return opened_at + (game.deadline - opened_at) / 2 if game.deadline else _AFTER_THE_PEOPLE
+    return opened_at

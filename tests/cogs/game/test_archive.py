@@ -86,7 +86,7 @@ async def test_only_a_gm_who_is_not_playing_gets_the_open_key_and_everyone_is_to
 
 async def test_exports_and_imports_wait_in_one_line(server):
     await server.start_game()
-    async with server.bot.warroom.archive.turn_of(server.gm.id):
+    async with server.bot.warroom.exports.turn_of(server.gm.id):
         for name, options in (("game export", {}), ("gm export", {}), ("gm import", {"file": ("a.json", b"{}")})):
             assert (await server.gm.slash(name, **options)).refuses("still working on your last export")
     assert "looked at" not in server.gm.sees()

@@ -19,7 +19,7 @@ async def test_a_replay_is_private_until_it_follows_the_ending(server):
     await server.gm.insist(await server.gm.slash("gm end", result="blue"))
     for _ in range(2):
         await server.wait(seconds=20)
-        await server.bot.courier.idle()
+        await server.bot.sender.idle()
     assert files(server.public()) == ["map.png", "map.png", "replay.gif", "chart.png"]
     assert "victory for The Empire" in text_of(server.public()[-3])
     assert "2 positions" in (await blue.slash("game replay")).text
@@ -30,6 +30,6 @@ async def test_a_replay_that_fails_costs_the_ending_nothing(server, fault, monke
     blue, _ = await server.start_game(2)
     monkeypatch.setattr("bot.services.workers.pool.run", lambda *_: 1 / 0)
     await server.gm.insist(await server.gm.slash("gm end", result="blue"))
-    await server.bot.courier.idle()
+    await server.bot.sender.idle()
     assert "victory for The Empire" in text_of(server.public()[-1])
     assert "held up" not in (await blue.slash("game status")).text

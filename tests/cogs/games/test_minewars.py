@@ -220,7 +220,7 @@ async def test_the_fog_lifts_however_the_game_ends(server, ending):
             await player.insist(await player.slash("game draw"))
     else:
         await server.bot.warroom.overrides.end((await server.game()).id, Caller(server.gm.id), "Red")
-        await server.bot.courier.idle()  # The simulator waits only for work that it set off itself.
+        await server.bot.sender.idle()  # The simulator waits only for work that it set off itself.
     onlooker = server.person("outsider")
     seen = [await onlooker.slash("map"), await blue.slash("map"), await onlooker.slash("game history")]
     for text in (text_of(server.turn_post()), *(reply.text for reply in seen)):

@@ -123,7 +123,7 @@ async def test_no_deadline_passes_while_the_bot_is_disconnected(server):
     await server.wait(hours=30)
     for listener in server.bot.extra_events["on_resumed"]:
         await listener()
-    await server.bot.courier.idle()
+    await server.bot.sender.idle()
     await server.wait(seconds=1)
     assert "Turn 1 has more time" in text_of(server.public()[-1])
 

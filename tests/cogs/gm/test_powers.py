@@ -71,7 +71,7 @@ async def test_every_act(server, tmp_path, role):
     await server.resolve()
     await act(server, server.gm, "remove", {"side": "5"}, outsider, elsewhere)
     await others[1].slash("game away", computer=True)
-    await server.bot.courier.idle()
+    await server.bot.sender.idle()
     with closing(sqlite3.connect(":memory:")) as saved, closing(sqlite3.connect(tmp_path / "bot.db")) as database:
         database.backup(saved)
         for name, options, kind, announcement in ACTS:
@@ -95,7 +95,7 @@ async def test_every_act(server, tmp_path, role):
                 if kind == VOTE_THEN_AGAIN:
                     await act(server, gm, name, options, outsider, elsewhere)
                 assert done(), name
-            await server.bot.courier.idle()
+            await server.bot.sender.idle()
             saved.backup(database)
 
 

@@ -26,16 +26,16 @@ async def title_of(server):
     return (await server.game()).phase.title
 
 
-@pytest.mark.parametrize("part", ["courier", "computers", "presence", "turns", "outage"])
+@pytest.mark.parametrize("part", ["sender", "computers", "presence", "turns", "outage"])
 async def test_no_fault_stops_the_clock_for_good(server, fault, monkeypatch, caplog, part):
     await server.start_game()
     bot = server.bot
     owner, name = {
-        "courier": (bot.courier, "tick"),
+        "sender": (bot.sender, "tick"),
         "computers": (bot.warroom.computers, "tick"),
         "presence": (presence, "note_all"),
-        "turns": (bot.warroom.turns, "tick"),
-        "outage": (bot.warroom.turns, "back_from_outage"),
+        "turns": (bot.warroom.ticker, "tick"),
+        "outage": (bot.warroom.ticker, "back_from_outage"),
     }[part]
     with monkeypatch.context() as patch:
         patch.setattr(owner, name, lambda *_: 1 / 0)
@@ -58,7 +58,7 @@ async def test_a_host_that_slept_gives_time_and_charges_no_missed_turn(server, s
     await server.wait(seconds=1)
     set_clock(hours=30)
     with server.its_time():
-        await server.bot.warroom.turns.attend((await server.game()).id)  # As a computer does that was deciding.
+        await server.bot.warroom.ticker.attend((await server.game()).id)  # As a computer does that was deciding.
     await server.wait(seconds=1)
     game = await server.game()
     assert (game.phase.title, [seat.missed for seat in game.seats.values()]) == ("Turn 1", [0, 0])

@@ -19,7 +19,7 @@ def tries(server):
 async def post(server, notice):
     async with server.bot.warroom.store.changing((await server.game()).id, GM) as change:
         change.post(notice)
-    await server.bot.courier.idle()
+    await server.bot.sender.idle()
 
 
 async def test_a_deleted_channel_parks_the_posts_until_the_gm_moves_the_game(server):
@@ -101,7 +101,7 @@ async def test_a_turn_that_is_refused_loses_its_picture_first_and_keeps_its_butt
         server.fail_posts(server.channel, 403, code, times)
         async with server.bot.warroom.store.changing((await server.game()).id, GM) as change:
             post_again(change, [])
-        await server.bot.courier.idle()
+        await server.bot.sender.idle()
         sent = server.public()[-1]
         assert not sent.attachments and blue.id in [user.id for user in sent.mentions]
         for part in (words, "**Deadline:**", "Journal hash"):
@@ -114,7 +114,7 @@ async def test_only_a_channel_that_refuses_everything_for_no_known_cause_is_park
     for code, parked in ((200000, False), (50083, True)):
         server.fail_posts(server.channel, 400, code, times=2)
         await post(server, Post("notice", "Anything"))
-        assert bool(server.gm.dms()) == bool(server.bot.courier.trouble) == parked
+        assert bool(server.gm.dms()) == bool(server.bot.sender.trouble) == parked
 
 
 async def test_a_private_post_that_a_filter_blocks_waits_behind_its_button(server):

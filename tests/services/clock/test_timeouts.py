@@ -18,7 +18,7 @@ from tests.support.seated import ANN, BEN, CAT, HOST, STRANGER, told
 def wait(warroom, clock):
     async def advance(game, **duration):
         clock.advance(**duration)
-        await warroom.turns.tick()
+        await warroom.ticker.tick()
         return await warroom.snapshot(game)
 
     return advance
@@ -27,7 +27,7 @@ def wait(warroom, clock):
 async def test_a_reminder_goes_once_to_the_awaited_who_have_not_muted_it(warroom, seated, wait):
     game = await seated()
     await warroom.orders.ready(game, ANN)
-    assert not await warroom.timing.reminders(BEN.user, False)
+    assert not await warroom.time_controls.reminders(BEN.user, False)
     await wait(game, hours=17, minutes=59)
     assert await told(warroom, game) == ""
     await wait(game, minutes=1)
@@ -37,7 +37,7 @@ async def test_a_reminder_goes_once_to_the_awaited_who_have_not_muted_it(warroom
 
 async def test_grace_is_given_once_and_only_for_a_seat_with_nothing(warroom, seated, wait):
     game = await seated()
-    await warroom.timing.set_rules(game, HOST, grace="2h")
+    await warroom.time_controls.set_rules(game, HOST, grace="2h")
     await warroom.orders.send(game, ANN, "Rent out Stain")
     await warroom.orders.ready(game, BEN)
     assert (await wait(game, hours=24)).phase.title == "Turn 1"
@@ -125,16 +125,16 @@ async def test_a_game_that_nobody_plays_pauses_until_somebody_does(warroom, seat
 
 async def test_a_paused_game_takes_orders_and_resolves_only_when_resumed(warroom, seated, wait):
     game = await seated(2)
-    await warroom.timing.pause(game, HOST)
+    await warroom.time_controls.pause(game, HOST)
     await warroom.orders.send(game, ANN, "Rent out Stain; done")
     await warroom.orders.ready(game, BEN)
     assert (await wait(game, days=30)).phase.title == "Turn 1"
-    assert (await warroom.timing.resume(game, HOST)).state.holdings["Stain"].rented
+    assert (await warroom.time_controls.resume(game, HOST)).state.holdings["Stain"].rented
 
 
 async def test_early_resolution_can_be_turned_off(warroom, seated, wait):
     game = await seated(2)
-    await warroom.timing.set_rules(game, HOST, early=False)
+    await warroom.time_controls.set_rules(game, HOST, early=False)
     for player in (ANN, BEN):
         assert not (await warroom.orders.ready(game, player)).resolved
     assert (await wait(game, hours=23)).phase.title == "Turn 1"
@@ -145,21 +145,21 @@ async def test_resolving_early_leaves_the_next_turn_at_least_half_its_length(war
     game = await seated(2, schedule="daily 20:00 UTC")
     first = (await warroom.snapshot(game)).deadline
     clock.advance(hours=7)
-    assert (await warroom.turns.resolve(game, HOST)).deadline == first
+    assert (await warroom.ticker.resolve(game, HOST)).deadline == first
     clock.advance(hours=2)
-    assert (await warroom.turns.resolve(game, HOST)).deadline == first + timedelta(days=1)
+    assert (await warroom.ticker.resolve(game, HOST)).deadline == first + timedelta(days=1)
 
 
 async def test_extensions_are_bounded(warroom, seated, clock):
     game = await seated()
-    await warroom.timing.set_rules(game, HOST, away="3 days")
-    await warroom.timing.away(game, ANN, "2 days")
+    await warroom.time_controls.set_rules(game, HOST, away="3 days")
+    await warroom.time_controls.away(game, ANN, "2 days")
     with pytest.raises(Refusal, match="24 hours away time left"):
-        await warroom.timing.away(game, ANN, "25h")
-    await warroom.timing.away(game, BEN, "3 days")
+        await warroom.time_controls.away(game, ANN, "25h")
+    await warroom.time_controls.away(game, BEN, "3 days")
     with pytest.raises(Refusal, match="at most 60 days"):
-        await warroom.timing.extend(game, HOST, "55 days")
-    assert (await warroom.timing.extend(game, HOST, "54 days")).deadline == clock() + timedelta(days=60)
+        await warroom.time_controls.extend(game, HOST, "55 days")
+    assert (await warroom.time_controls.extend(game, HOST, "54 days")).deadline == clock() + timedelta(days=60)
 
 
 async def test_after_an_outage_a_game_resolves_once_and_after_a_grace(warroom, open_warroom, seated, clock):
@@ -167,10 +167,10 @@ async def test_after_an_outage_a_game_resolves_once_and_after_a_grace(warroom, o
     await warroom.seats.resign(game, CAT)
     clock.advance(days=10)
     restarted = await open_warroom()
-    await restarted.turns.back_from_outage()
+    await restarted.ticker.back_from_outage()
     for hours, title, playing in ((0, "Turn 1", 3), (11, "Turn 1", 3), (1, "Turn 2", 2), (1, "Turn 2", 2)):
         clock.advance(hours=hours)
-        await restarted.turns.tick()
+        await restarted.ticker.tick()
         after = await restarted.snapshot(game)
         assert (after.phase.title, len(after.phase.playing)) == (title, playing)
 
@@ -188,8 +188,8 @@ async def test_a_race_gives_one_resolution_and_no_order_slips_into_the_next_turn
     racers = {region: warroom.orders.send(game, ann, f"Rent out {region}") for region in regions}
     racers |= {
         "ready": warroom.orders.ready(game, ann),
-        "gm": warroom.turns.resolve(game, host),
-        "clock": warroom.turns.tick(),
+        "gm": warroom.ticker.resolve(game, host),
+        "clock": warroom.ticker.tick(),
     }
     names = random.Random(seed).sample(list(racers), len(racers))
     results = dict(zip(names, await asyncio.gather(*map(racers.get, names), return_exceptions=True), strict=True))
@@ -206,10 +206,10 @@ async def test_an_outage_that_ends_just_before_the_deadline_gives_time_and_a_res
     deadline = (await wait(game, hours=23, minutes=57)).deadline
     other = await seated()
     clock.advance(minutes=1)
-    await (await open_warroom()).turns.back_from_outage()
+    await (await open_warroom()).ticker.back_from_outage()
     assert (await warroom.snapshot(game)).deadline == deadline
     clock.advance(hours=23, minutes=58)
-    await (await open_warroom()).turns.back_from_outage()
+    await (await open_warroom()).ticker.back_from_outage()
     assert (await warroom.snapshot(other)).deadline == clock() + timedelta(hours=12)
 
 
@@ -231,9 +231,9 @@ async def test_an_undo_takes_back_a_missed_turn_and_renews_an_offer(warroom, sea
 async def test_away_time_keeps_a_seat_and_outlasts_a_pause(warroom, seated, wait):
     game = await seated()
     await miss_turns(warroom, game, wait, 3)
-    away = await warroom.timing.away(game, CAT, "48h")
-    await warroom.timing.pause(game, HOST)
-    assert (away.offered, (await warroom.timing.resume(game, HOST)).deadline) == ([], away.deadline)
+    away = await warroom.time_controls.away(game, CAT, "48h")
+    await warroom.time_controls.pause(game, HOST)
+    assert (away.offered, (await warroom.time_controls.resume(game, HOST)).deadline) == ([], away.deadline)
 
 
 async def test_nobody_wins_by_resigning_last(warroom, seated, wait):

@@ -17,7 +17,7 @@ async def due(warroom, clock):
         games.append((await warroom.lobby.start_at_once("empires", f"seats={seats}", "1h")).id)
         await warroom.orders.send(games[-1], Caller(seat=1), "Rent out Stain")
         await warroom.outbox.drain(games[-1])
-    await warroom.turns.tick()
+    await warroom.ticker.tick()
     clock.advance(hours=1)
     return games
 
@@ -30,20 +30,20 @@ async def test_they_share_commits_and_each_is_resolved_once(warroom, due, monkey
     monkeypatch.setattr("bot.services.clock.ticker.TOGETHER", 3)
     commits = []
     event.listen(Session, "after_commit", note := commits.append)
-    await warroom.turns.tick()
+    await warroom.ticker.tick()
     event.remove(Session, "after_commit", note)
     assert len(commits) == 3  # The last is the note of the time.
-    await warroom.turns.tick()
+    await warroom.ticker.tick()
     assert await posted(warroom, due) == [["Space Empires: Turn 2"]] * 5
     for game in due:
         assert (await warroom.snapshot(game)).state.holdings["Stain"].rented
-        assert verified(await warroom.archive.complete_export(game, GM)).mismatch is None
+        assert verified(await warroom.exports.complete_export(game, GM)).mismatch is None
 
 
 async def test_one_that_fails_takes_no_other_with_it(warroom, due, monkeypatch, journal, caplog):
     resolve = SpaceEmpires.resolve
     monkeypatch.setattr(SpaceEmpires, "resolve", lambda *all: 1 / (3 - len(all[1].factions)) and resolve(*all))
-    await warroom.turns.tick()
+    await warroom.ticker.tick()
     fine = [["Space Empires: Turn 2"]] * 2
     assert await posted(warroom, due) == [*fine, ["This turn could not be resolved"], *fine]
     assert len(journal("result")) == 4 and caplog.text.count("while resolving game") == 1
@@ -54,7 +54,7 @@ async def test_one_that_was_deleted_or_put_off_unheard_is_left_alone(warroom, du
     await other.hosting.delete(due[0], GM)
     await other.timing.set_schedule(due[1], GM, "3h")
     await other.outbox.drain(due[1])
-    await warroom.turns.tick()
+    await warroom.ticker.tick()
     assert await posted(warroom, due) == [[], [], *[["Space Empires: Turn 2"]] * 3]
 
 
@@ -64,5 +64,5 @@ async def test_a_waves_posts_wait_for_its_end(warroom, due, monkeypatch, journal
     monkeypatch.setattr("bot.services.clock.ticker.WAVE", wave)
     woken = []
     warroom.store.on_post = lambda game: woken.append((game, len(journal("result"))))
-    await warroom.turns.tick()
+    await warroom.ticker.tick()
     assert woken == list(zip(due, resolved, strict=True))

@@ -38,7 +38,7 @@ def later(warroom, clock):
     async def wait(game, **duration):
         clock.advance(**duration)
         warroom.computers.tick()
-        await warroom.turns.tick()
+        await warroom.ticker.tick()
         await warroom.computers.attend(game)
         return await warroom.snapshot(game)
 
@@ -116,7 +116,7 @@ async def test_in_a_live_round_people_go_first_until_they_are_done_or_half_the_t
     await warroom.orders.ready(game, ONE)
     after = await later(game)
     assert (after.phase.title, len(after.state.owners)) == ("Round 3", 8)
-    assert len((await warroom.turns.resolve(game, GM)).state.owners) == 12  # The GM's word does not cost it a round.
+    assert len((await warroom.ticker.resolve(game, GM)).state.owners) == 12  # The GM's word does not cost it a round.
     assert (await later(game)).phase.title == "Round 4"
     assert all(post.private_to in (None, 1) and set(post.pings) <= {1} for post in await warroom.outbox.drain(game))
 
@@ -131,7 +131,7 @@ async def test_a_restart_takes_up_a_decision_and_a_late_deadline_waits_for_it(
     gate[1].set()
     clock.advance(days=2)
     again = await open_warroom()
-    await again.turns.tick()
+    await again.ticker.tick()
     again.computers.tick()
     await again.computers.attend(game)
     after = await again.snapshot(game)
@@ -150,7 +150,7 @@ async def test_an_answer_for_a_board_that_has_changed_is_dropped(
     elif meddling == "undo":
         await warroom.overrides.undo(game, GM)
     else:
-        await warroom.hosting.delete(game, GM)
+        await warroom.admin.delete(game, GM)
     gate[1].set()
     await warroom.computers.attend(game)
     assert not caplog.records
@@ -174,11 +174,11 @@ async def test_a_computer_that_fails_or_hangs_holds(warroom, play, later, heap, 
 
 async def test_a_pause_holds_the_turn_and_not_the_computer(warroom, play, later, heap):
     game = await play("computers=1 heap=50")
-    await warroom.timing.pause(game, GM)
-    await warroom.turns.resolve(game, GM)
+    await warroom.time_controls.pause(game, GM)
+    await warroom.ticker.resolve(game, GM)
     paused = await later(game)
     assert (paused.phase.title, paused.sentences(2)) == ("Turn 2", ["Take 1"])
-    assert (await warroom.timing.resume(game, GM)).phase.title == "Turn 3"
+    assert (await warroom.time_controls.resume(game, GM)).phase.title == "Turn 3"
 
 
 async def test_a_game_that_its_person_has_left_pauses_and_the_computer_misses_nothing(warroom, play, later, heap):
@@ -191,12 +191,12 @@ async def test_a_game_that_its_person_has_left_pauses_and_the_computer_misses_no
 
 async def test_computers_alone_play_a_turn_a_deadline_and_then_pause(warroom, play, later, heap):
     game = await play("computers=1 heap=50")
-    await warroom.hiring.stand_in(game, ONE)
+    await warroom.computer_seats.stand_in(game, ONE)
     assert (await later(game)).phase.title == "Turn 1"
     for _ in range(6):
         after = await later(game, hours=24)
     assert (after.paused, after.phase.title) == (Pause.IDLE, "Turn 3")
-    assert not (await warroom.hiring.stand_down(game, ONE, "1")).paused
+    assert not (await warroom.computer_seats.stand_down(game, ONE, "1")).paused
 
 
 async def test_the_game_ends_as_it_stands_when_the_last_person_is_out(warroom, play):
@@ -227,9 +227,9 @@ async def test_under_open_orders_it_declares_first_and_answers_an_attack(warroom
 async def test_a_stand_in_plays_until_any_order_takes_the_seat_back(warroom, seated, later, journal):
     game = await seated(2, "seed=7")
     with pytest.raises(Refusal, match="Only this game's GM"):
-        await warroom.hiring.stand_in(game, BEN, "1")
+        await warroom.computer_seats.stand_in(game, BEN, "1")
     await warroom.orders.send(game, ANN, "Rent out Stain")
-    await warroom.hiring.stand_in(game, ANN)
+    await warroom.computer_seats.stand_in(game, ANN)
     first = await later(game)
     assert (first.sentences(1), first.awaited) == (["Rent out Stain"], [2])  # Her own orders stand.
     assert first.seats[1].player == "Computer, for Ann" and first.seat_named("Ann") == 1
@@ -250,7 +250,7 @@ async def test_a_stand_in_plays_until_any_order_takes_the_seat_back(warroom, sea
 async def test_it_gives_up_only_a_seat_of_its_own(warroom, play, later, heap, journal, stands_in, order):
     game = await play("seats=2 heap=16" if stands_in else "computers=1 heap=16")
     if stands_in:
-        await warroom.hiring.stand_in(game, GM, "Red")
+        await warroom.computer_seats.stand_in(game, GM, "Red")
     await warroom.orders.ready(game, ONE)
     await later(game)
     assert [entry["text"] for entry in journal("orders") if entry["seat"] == 2] == [order]
@@ -258,7 +258,7 @@ async def test_it_gives_up_only_a_seat_of_its_own(warroom, play, later, heap, jo
 
 async def test_an_order_out_of_turn_takes_the_seat_back_too(warroom, play, later, heap):
     game = await play("seats=2 heap=50")
-    await warroom.hiring.stand_in(game, GM, "Blue")
+    await warroom.computer_seats.stand_in(game, GM, "Blue")
     assert (await later(game)).awaited == [2]
     with pytest.raises(Refusal, match="seat back"):
         await warroom.orders.send(game, ONE, "take 1")
@@ -269,7 +269,7 @@ async def test_an_order_out_of_turn_takes_the_seat_back_too(warroom, play, later
 async def test_a_seat_on_offer_can_go_to_a_computer_and_then_to_a_person(warroom, seated, later):
     game = await seated(3, "seed=7")
     await warroom.seats.resign(game, ANN)
-    await warroom.hiring.stand_in(game, HOST, "1")
+    await warroom.computer_seats.stand_in(game, HOST, "1")
     after = await later(game)
     assert (after.seats[1].player, after.offered, after.awaited) == ("Computer 1", [], [2, 3])
     dan = replace(ANN, user=77, name="Dan")

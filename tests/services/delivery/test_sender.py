@@ -6,7 +6,7 @@ import pytest
 
 from bot.services.caller import Caller
 from bot.services.delivery.posts import Post
-from bot.services.delivery.sender import Courier, Rejected, Unreachable
+from bot.services.delivery.sender import Rejected, Sender, Unreachable
 from bot.services.delivery.throttle import Pace
 
 HOST = Caller(9, "host", server=10)
@@ -52,10 +52,10 @@ class Platform:
 
 async def deliver(warroom, platform):
     """As a new run of the bot does."""
-    courier = Courier(warroom.outbox, warroom.store.clock, platform)
-    await courier.resume()
-    await courier.idle()
-    return courier
+    sender = Sender(warroom.outbox, warroom.store.clock, platform)
+    await sender.resume()
+    await sender.idle()
+    return sender
 
 
 async def two_turns(warroom, channel):
@@ -63,7 +63,7 @@ async def two_turns(warroom, channel):
     for user in (1, 2):
         await warroom.lobby.join(game, Caller(user, "player"))
     await warroom.lobby.start(game, HOST)
-    await warroom.turns.resolve(game, HOST)
+    await warroom.ticker.resolve(game, HOST)
     return game
 
 
@@ -84,28 +84,28 @@ async def test_delivery_goes_on_after_a_restart_from_the_part_that_failed(warroo
 async def test_failures_are_retried_ever_more_slowly(warroom, clock):
     game, platform = await two_turns(warroom, 20), Platform()
     platform.room[game] = 0
-    courier, tries = Courier(warroom.outbox, clock, platform), []
+    sender, tries = Sender(warroom.outbox, clock, platform), []
     for second in range(40):
-        courier.wake(game)
-        courier.tick()
-        await courier.idle()
+        sender.wake(game)
+        sender.tick()
+        await sender.idle()
         tries += [second] * (len(platform.references) - len(tries))
         clock.advance(seconds=1)
     assert tries == [0, 5, 15, 35]
-    assert courier.trouble == {game: "No room."}
+    assert sender.trouble == {game: "No room."}
 
 
 async def test_a_stalled_game_holds_up_no_other(warroom, clock):
     stalled, healthy, platform = await two_turns(warroom, 20), await two_turns(warroom, 21), Platform()
     platform.stalls[stalled] = asyncio.Event()
-    courier = Courier(warroom.outbox, clock, platform)
-    await courier.resume()
+    sender = Sender(warroom.outbox, clock, platform)
+    await sender.resume()
     async with asyncio.timeout(60):
         while await warroom.outbox.oldest(healthy):
             pass
     assert (platform.of(stalled), platform.of(healthy)) == ([], ALL_PARTS)
     platform.stalls[stalled].set()
-    await courier.idle()
+    await sender.idle()
     assert platform.of(stalled) == ALL_PARTS
 
 
@@ -124,26 +124,26 @@ async def test_a_part_whose_answer_was_lost_is_not_sent_again(warroom):
 
 async def test_parked_posts_get_no_try_unasked_and_each_gm_is_told_once(warroom, open_warroom, clock):
     game, platform = await two_turns(warroom, 20), Platform()
-    await warroom.hosting.set_co_gm(game, HOST, 5, "deputy")
+    await warroom.admin.set_co_gm(game, HOST, 5, "deputy")
     platform.closed = {20}
     await deliver(warroom, platform)
     tries = len(platform.references)
-    courier = await deliver(await open_warroom(), platform)
+    sender = await deliver(await open_warroom(), platform)
     clock.advance(days=1)
-    courier.wake(game)
-    courier.tick()
-    await courier.idle()
-    assert (len(platform.references), courier.trouble) == (tries, {game: "Closed."})
-    courier.retry(game)
-    await courier.idle()
+    sender.wake(game)
+    sender.tick()
+    await sender.idle()
+    assert (len(platform.references), sender.trouble) == (tries, {game: "Closed."})
+    sender.retry(game)
+    await sender.idle()
     assert (len(platform.references), len(platform.at(HOST.user)), len(platform.at(5))) == (tries + 1, 1, 1)
 
     platform.closed = set()
-    courier.retry(game)
-    await courier.idle()
-    assert (platform.at(20)[:6], courier.trouble) == (ALL_PARTS, {})
+    sender.retry(game)
+    await sender.idle()
+    assert (platform.at(20)[:6], sender.trouble) == (ALL_PARTS, {})
     platform.closed = {20}
-    await warroom.turns.resolve(game, HOST)
+    await warroom.ticker.resolve(game, HOST)
     await deliver(warroom, platform)
     assert len(platform.at(HOST.user)) == 2
 
@@ -156,7 +156,7 @@ async def test_a_half_sent_post_follows_its_game_whole(warroom):
 
     platform.after_taking = close_the_channel
     await deliver(warroom, platform)
-    await warroom.hosting.move(game, HOST, 21)
+    await warroom.admin.move(game, HOST, 21)
     await deliver(warroom, platform)
     assert (platform.at(20), platform.at(21)[:6]) == (["1.0"], ALL_PARTS)
     assert len(set(platform.references)) == len(platform.references)
@@ -183,20 +183,20 @@ async def test_a_deleted_game_ends_its_delivery_quietly(warroom, caplog, rejecte
     post = (await warroom.outbox.oldest(game)).post
 
     async def delete():
-        await warroom.hosting.delete(game, HOST)
+        await warroom.admin.delete(game, HOST)
         if rejected:
             raise Rejected("Gone.")
 
     platform.after_taking = delete
-    courier = await deliver(warroom, platform)
-    assert (platform.of(game), courier.trouble) == (["1.0"], {})
+    sender = await deliver(warroom, platform)
+    assert (platform.of(game), sender.trouble) == (["1.0"], {})
     assert await warroom.outbox.picture(post) is None
     assert "ERROR" not in caplog.text
 
 
 async def test_a_post_waits_for_the_pace_before_its_attempt_is_noted(warroom, clock):
     game, platform, pace = await two_turns(warroom, 20), Platform(), Pace(1, 0.01)
-    courier, gate = Courier(warroom.outbox, clock, platform, pace=pace), asyncio.Event()
+    sender, gate = Sender(warroom.outbox, clock, platform, pace=pace), asyncio.Event()
     turn, asked = pace.turn, asyncio.Event()
 
     @asynccontextmanager
@@ -207,11 +207,11 @@ async def test_a_post_waits_for_the_pace_before_its_attempt_is_noted(warroom, cl
             yield
 
     pace.turn = gated
-    await courier.resume()
+    await sender.resume()
     await asked.wait()
     assert (await warroom.outbox.oldest(game)).attempted_at is None and not platform.taken
     gate.set()
-    await courier.idle()
+    await sender.idle()
     assert platform.of(game) == ALL_PARTS
 
 
@@ -242,18 +242,18 @@ async def test_few_maps_are_drawn_ahead_and_one_that_is_stuck_makes_room(warroom
 
     monkeypatch.setattr("bot.services.delivery.sender.STUCK_SECONDS", 0.01)
     stalled, healthy = games[:2]
-    platform.stalls[stalled], courier = asyncio.Event(), Courier(warroom.outbox, clock, platform)
+    platform.stalls[stalled], sender = asyncio.Event(), Sender(warroom.outbox, clock, platform)
     async with asyncio.timeout(60):
         for game in (stalled, healthy):
-            await warroom.turns.resolve(game, HOST)
-            courier.wake(game)
+            await warroom.ticker.resolve(game, HOST)
+            sender.wake(game)
             while not (letter := await warroom.outbox.oldest(stalled)).attempted_at:
                 pass
         while await warroom.outbox.oldest(healthy):
             pass
     assert letter.parts_sent == 0 and len(platform.of(healthy)) == 9
     platform.stalls[stalled].set()
-    await courier.idle()
+    await sender.idle()
 
 
 async def test_maps_wait_while_the_clock_resolves_a_wave(warroom, clock, monkeypatch):
@@ -263,8 +263,8 @@ async def test_maps_wait_while_the_clock_resolves_a_wave(warroom, clock, monkeyp
     async def attend(_):
         seen.append(warroom.store.calm.is_set())
 
-    monkeypatch.setattr(warroom.turns, "attend", attend)
+    monkeypatch.setattr(warroom.ticker, "attend", attend)
     for due in (games[:1], games):
         warroom.store.due = dict.fromkeys(due, clock())
-        await warroom.turns.tick()
+        await warroom.ticker.tick()
     assert seen == [True, False, False] and warroom.store.calm.is_set()

@@ -9,7 +9,7 @@ from bot.engine.errors import Refusal
 from bot.games.registry import GAMES
 from bot.services.caller import GM, Caller
 from bot.services.play import vacancies
-from bot.services.play.endings import Ending
+from bot.services.store.values import Ending
 from tests.support.exports import of_kind, play, rehashed, verified
 
 SMALL = {"minewars": "seed=1"}
@@ -27,7 +27,7 @@ async def abandon(table):
         await play(table, "/resign 1\n/resign 2")
     later = warroom.store.clock() + timedelta(hours=48)
     warroom.store.clock = lambda: later
-    await warroom.turns.tick()
+    await warroom.ticker.tick()
 
 
 WAYS = {
@@ -57,7 +57,7 @@ async def test_it_verifies_and_imports_and_so_does_its_undo(table, export, endin
         document = await export(complete)
         verdict = verified(document)
         assert (verdict.mismatch, verdict.unchecked) == (None, [])
-        importing = table.warroom.archive.continue_at_once(json.dumps(document).encode())
+        importing = table.warroom.exports.continue_at_once(json.dumps(document).encode())
         if ending is Ending.BY_THE_RULES:
             with pytest.raises(Refusal, match="over, so there is nothing to continue"):
                 await importing

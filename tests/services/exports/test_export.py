@@ -13,7 +13,7 @@ import pytest
 
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
-from bot.services.exports import exporting
+from bot.services.exports import service
 from bot.services.exports.document import MOST_UPLOADED, for_upload, read_export
 from bot.services.exports.service import MOST_IN_LINE
 from bot.services.store import journal
@@ -101,21 +101,21 @@ def test_what_is_too_big_even_so_is_refused():
 async def test_an_export_is_of_one_moment_however_it_is_cut_into_batches(table, monkeypatch):
     await play(table, f"/new empires seats=3\n{BATTLE}")
     store, game = table.warroom.store, table.game.id
-    whole = await table.warroom.archive.public_export(game)
-    monkeypatch.setattr(exporting, "_BYTES_AT_ONCE", 1)
+    whole = await table.warroom.exports.public_export(game)
+    monkeypatch.setattr(service, "_BYTES_AT_ONCE", 1)
     async with store.database.reading() as session:
-        outline = await exporting.outline_of(await store.load(session, game, Caller()), complete=False)
+        outline = await service.outline_of(await store.load(session, game, Caller()), complete=False)
     await play(table, "/resolve")
-    assert await exporting.written(store.database, outline) == whole
+    assert await service.written(store.database, outline) == whole
     assert whole.count(b'\n{"kind":') == len(outline.batches) == len(json.loads(whole)["journal"])
     with closing(sqlite3.connect("games.db", isolation_level=None)) as database:
         database.execute("DELETE FROM journal")
     with pytest.raises(Refusal, match="just been deleted"):
-        await exporting.written(store.database, outline)
+        await service.written(store.database, outline)
 
 
 async def test_exports_take_turns_and_the_line_has_an_end(table):
-    archive, at_work, go_on = table.warroom.archive, [], asyncio.Event()
+    archive, at_work, go_on = table.warroom.exports, [], asyncio.Event()
 
     async def ask(user):
         async with archive.turn_of(user):

@@ -21,7 +21,7 @@ async def refusal_of(table, document):
 async def test_a_game_goes_on_from_its_board_with_new_keys_and_no_drafts(table, export, complete):
     await play(table, f"/new empires seats=3 seed=7 turns=9 trusted_gm=on\n{BATTLE}\n/remove 3\n1: Rent out Stain")
     old, document = table.game, await export(complete)
-    new = await table.warroom.archive.continue_at_once(json.dumps(document).encode())
+    new = await table.warroom.exports.continue_at_once(json.dumps(document).encode())
     assert (new.id, new.state, new.awaited, new.sentences(1)) == (old.id + 1, old.state, [1, 2], [])
     assert new.options == old.options | {"seed": None, "trusted_gm": "off"}
     await play(table, f"/open {new.id}\n/resolve")
@@ -97,7 +97,7 @@ async def test_nonsense_is_refused_with_the_cause(data, cause):
 
 async def test_a_file_that_is_cut_anywhere_is_said_to_be(table):
     await play(table, "/new empires seats=2\n/resolve -- “naïve”")
-    data = (await table.warroom.archive.public_export(table.game.id)).rstrip()
+    data = (await table.warroom.exports.public_export(table.game.id)).rstrip()
     for length in {*range(1, 400), *range(data.index("“".encode()), len(data), 5)}:
         with pytest.raises(Refusal, match="cut short"):
             read_export(data[:length])

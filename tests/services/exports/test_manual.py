@@ -71,4 +71,4 @@ async def test_an_export_in_format_1_still_verifies_and_imports(table):
     verdict = verified(FORMAT_1)
     same_rules = of_kind(json.loads(FORMAT_1), "start")[0]["rules_version"] == GAMES["empires"].rules_version
     assert (verdict.mismatch, verdict.tally.phases) == (None, 1 if same_rules else 0)
-    assert (await table.warroom.archive.continue_at_once(FORMAT_1)).phase.title == "Turn 2"
+    assert (await table.warroom.exports.continue_at_once(FORMAT_1)).phase.title == "Turn 2"

@@ -23,7 +23,7 @@ async def test_undo_restores_the_board_and_the_drafts_with_a_new_key(warroom, se
     await warroom.orders.send(game, ANN, f"{RENT}; done")
     before = await warroom.snapshot(game)
     for _ in range(3):
-        await warroom.turns.resolve(game, HOST)
+        await warroom.ticker.resolve(game, HOST)
     await undo(warroom, game)
     assert (await warroom.snapshot(game)).phase.title == "Turn 3"
     await undo(warroom, game, 2)
@@ -40,10 +40,10 @@ async def test_undo_restores_the_board_and_the_drafts_with_a_new_key(warroom, se
 async def test_a_double_click_undoes_once(warroom, seated):
     game = await seated()
     for _ in range(3):
-        await warroom.turns.resolve(game, HOST)
+        await warroom.ticker.resolve(game, HOST)
     asking = (warroom.overrides.undo(game, replace(HOST, can_be_asked=True)) for _ in range(2))
     first, second = await asyncio.gather(*asking, return_exceptions=True)
-    clicks = (warroom.motions.confirm(game, HOST, question.motion) for question in (first, first, second))
+    clicks = (warroom.votes.confirm(game, HOST, question.motion) for question in (first, first, second))
     results = await asyncio.gather(*clicks, return_exceptions=True)
     assert sorted(type(result).__name__ for result in results) == ["Late", "Late", "NoneType"]
     assert (await warroom.snapshot(game)).phase.title == "Turn 3"
@@ -63,7 +63,7 @@ async def test_every_kind_of_ending_can_be_undone(warroom, seated, ending):
             await warroom.orders.offer_draw(game, ANN)
             await warroom.orders.offer_draw(game, BEN)
         case "turns":
-            await warroom.turns.resolve(game, HOST)
+            await warroom.ticker.resolve(game, HOST)
     assert (await warroom.snapshot(game)).outcome
     await undo(warroom, game)
     after = await warroom.snapshot(game)
@@ -172,7 +172,7 @@ async def test_a_side_that_is_added_back_has_what_nobody_took(warroom, seated):
         await warroom.seats.add_back(game, HOST, "Ben")
     await warroom.seats.remove(game, HOST, "Ben")
     await warroom.orders.send(game, ANN, "Build a TDA in Tenal")
-    await warroom.turns.resolve(game, HOST)
+    await warroom.ticker.resolve(game, HOST)
     await warroom.orders.send(game, CAT, "Build a TDA in Branch")
     after = await warroom.seats.add_back(game, HOST, "Ben")
     assert after.state.regions_of(2) == [region for region in before.regions_of(2) if region != "Tenal"]
@@ -183,14 +183,14 @@ async def test_a_side_that_is_added_back_has_what_nobody_took(warroom, seated):
 async def test_adding_back_follows_the_live_history(warroom, seated):
     game = await seated()
     await warroom.seats.remove(game, HOST, "Cat")
-    await warroom.turns.resolve(game, HOST)
+    await warroom.ticker.resolve(game, HOST)
     await warroom.seats.add_back(game, HOST, "Cat")
     await undo(warroom, game)
     assert len((await warroom.seats.add_back(game, HOST, "Cat")).state.regions_of(3)) == 6
 
     regions = ", ".join((await warroom.snapshot(game)).state.regions_of(3))
     await warroom.overrides.edit(game, HOST, f"Give {regions} to blue. Remove the fleet in Geminate and Scalding Pass")
-    assert (await warroom.turns.resolve(game, HOST)).phase.playing == (1, 2)
+    assert (await warroom.ticker.resolve(game, HOST)).phase.playing == (1, 2)
     with pytest.raises(Refusal, match="beaten"):
         await warroom.seats.add_back(game, HOST, "Cat")
 
@@ -205,27 +205,27 @@ async def test_who_counts_as_a_gm(warroom, seated):
 
     assert await gms() == [True, False, False, False, False]
     with pytest.raises(Refusal, match="Manage Server"):
-        await warroom.hosting.set_gm_role(HOST, 77, "Referees")
-    await warroom.hosting.set_gm_role(replace(HOST, manager=True), 77, "Referees")
-    await warroom.hosting.set_co_gm(game, with_role, ANN.user, "Ann")
+        await warroom.admin.set_gm_role(HOST, 77, "Referees")
+    await warroom.admin.set_gm_role(replace(HOST, manager=True), 77, "Referees")
+    await warroom.admin.set_co_gm(game, with_role, ANN.user, "Ann")
     assert await gms() == [True, True, True, False, False]
     assert "made Referees the server's GM role" in await told(warroom, game)
-    await warroom.hosting.set_gm_role(replace(HOST, manager=True), None, "")
-    await warroom.hosting.set_co_gm(game, HOST, ANN.user, "Ann", wanted=False)
+    await warroom.admin.set_gm_role(replace(HOST, manager=True), None, "")
+    await warroom.admin.set_co_gm(game, HOST, ANN.user, "Ann", wanted=False)
     assert await gms() == [True, False, False, False, False]
 
 
 async def test_deleting_a_game_leaves_nothing_of_it_and_all_of_another(warroom, seated, journal):
     doomed, other = await seated(), await seated()
     await warroom.orders.send(doomed, ANN, RENT)
-    await warroom.hosting.delete(doomed, HOST)
+    await warroom.admin.delete(doomed, HOST)
     assert (len(journal("start")), journal("orders"), list(warroom.store.due)) == (1, [], [other])
     with pytest.raises(Refusal, match="no game"):
         await warroom.snapshot(doomed)
 
 
 OVERRIDES = {
-    "resolve": lambda w, game, why: w.turns.resolve(game, HOST, reason=why),
+    "resolve": lambda w, game, why: w.ticker.resolve(game, HOST, reason=why),
     "edit": lambda w, game, why: w.overrides.edit(game, HOST, "Give Yulai to green", why),
     "end": lambda w, game, why: w.overrides.end(game, HOST, "Ann and Cat", why),
     "look": lambda w, game, why: w.orders.send_for(game, HOST, "1", "", why),
@@ -259,7 +259,7 @@ async def test_under_fog_no_post_gives_away_an_edit_a_key_or_the_seed(warroom, m
     monkeypatch.setattr(GAMES["empires"], "fog", True)
     game = (await warroom.lobby.start_at_once("empires", "seats=2 seed=31337")).id
     await warroom.overrides.edit(game, GM, "Set The Swarm's technetium to 3")
-    await warroom.turns.resolve(game)
+    await warroom.ticker.resolve(game)
     await undo(warroom, game, caller=GM)
     public = await told(warroom, game)
     assert "edited the game" in public and "Practice dice" in public

@@ -40,13 +40,13 @@ async def test_half_is_no_majority_and_a_lost_vote_is_over(warroom, seated):
     with pytest.raises(Refusal, match="still waits for Ben and Cat"):
         await warroom.overrides.edit(game, ANN, CASH)
     with pytest.raises(Refusal, match="other players"):
-        await warroom.motions.confirm(game, ANN, motion)
-    assert await warroom.motions.vote(game, BEN, motion, True) is None
+        await warroom.votes.confirm(game, ANN, motion)
+    assert await warroom.votes.vote(game, BEN, motion, True) is None
     with pytest.raises(Refusal, match="counted already"):
-        await warroom.motions.vote(game, BEN, motion, True)
-    assert await warroom.motions.vote(game, CAT, motion, False) is False
+        await warroom.votes.vote(game, BEN, motion, True)
+    assert await warroom.votes.vote(game, CAT, motion, False) is False
     with pytest.raises(Late):
-        await warroom.motions.vote(game, CAT, motion, True)
+        await warroom.votes.vote(game, CAT, motion, True)
     assert await cash(warroom, game) == 25
 
 
@@ -58,24 +58,24 @@ async def test_a_vote_allows_one_act_once_and_lapses_with_the_turn(warroom, seat
     await agreed(warroom, game, warroom.orders.send_for(game, ANN, "2", ""), BEN)
     await warroom.orders.send_for(game, ANN, "2", "")
     await asked(warroom, game, warroom.orders.send_for(game, ANN, "2", "done"))
-    await warroom.turns.resolve(game, MANAGER)
+    await warroom.ticker.resolve(game, MANAGER)
     with pytest.raises(Late):
-        await warroom.motions.vote(game, BEN, motion, True)
+        await warroom.votes.vote(game, BEN, motion, True)
     await asked(warroom, game, warroom.orders.send_for(game, ANN, "2", ""))
 
 
 async def test_what_no_longer_fits_when_it_is_agreed_is_not_done(warroom, seated):
     game = await seated(2, gm=ANN)
-    motion = await asked(warroom, game, warroom.hiring.stand_in(game, ANN, "2"))
-    await warroom.hiring.stand_in(game, BEN)
+    motion = await asked(warroom, game, warroom.computer_seats.stand_in(game, ANN, "2"))
+    await warroom.computer_seats.stand_in(game, BEN)
     with pytest.raises(Refusal, match="nothing was done"):
-        await warroom.motions.vote(game, BEN, motion, True)
+        await warroom.votes.vote(game, BEN, motion, True)
     assert "Ann could not let a computer" in await told(warroom, game)
 
 
 async def test_a_pace_waits_for_a_vote_too(warroom, minewars):
     game = await minewars(ANN)
-    await agreed(warroom, game, warroom.timing.set_schedule(game, ANN, "ban_time=30s"), BEN)
+    await agreed(warroom, game, warroom.time_controls.set_schedule(game, ANN, "ban_time=30s"), BEN)
     assert "changed a pace" in await told(warroom, game)
 
 
@@ -91,7 +91,7 @@ async def test_under_fog_a_players_edit_tells_them_nothing_before_the_vote(warro
     game = await minewars(ANN)
     motion = await asked(warroom, game, warroom.overrides.edit(game, ANN, "Remove the tower at S16"))
     with pytest.raises(Refusal, match="does not fit"):
-        await warroom.motions.vote(game, BEN, motion, True)
+        await warroom.votes.vote(game, BEN, motion, True)
     await agreed(warroom, game, warroom.overrides.edit(game, ANN, "Set Red's purse to 7"), BEN)
     assert (await warroom.snapshot(game)).state.players[2].purse == 7
 
@@ -99,7 +99,7 @@ async def test_under_fog_a_players_edit_tells_them_nothing_before_the_vote(warro
 @pytest.mark.parametrize("erased", [False, True])
 async def test_whoever_has_seen_secrets_takes_no_seat(warroom, seated, erased):
     game, spy = await seated(), replace(STRANGER, manager=True)
-    await warroom.archive.complete_export(game, spy)
+    await warroom.exports.complete_export(game, spy)
     if erased:
         await warroom.erasure.erase(spy.user)
     await warroom.seats.resign(game, CAT)
@@ -113,7 +113,7 @@ async def test_erasing_oneself_gains_no_power_and_no_other_seat(warroom, seated)
     game, ann = await seated(), replace(ANN, manager=True)
     await warroom.erasure.erase(ann.user)
     with pytest.raises(Postponed):
-        await warroom.archive.complete_export(game, ann)
+        await warroom.exports.complete_export(game, ann)
     await warroom.seats.resign(game, CAT)
     with pytest.raises(Refusal, match="cannot take a seat"):
         await warroom.seats.take(game, ann, 3)
@@ -124,13 +124,13 @@ async def test_a_loser_cannot_void_the_loss(warroom, seated, dodge):
     ann = replace(ANN, manager=True)
     game = await seated(2, gm=ann)
     if dodge == "stand-in":
-        await warroom.hiring.stand_in(game, ann)
+        await warroom.computer_seats.stand_in(game, ann)
     if dodge == "delete first":
-        await asked(warroom, game, warroom.hosting.delete(game, ann))
+        await asked(warroom, game, warroom.admin.delete(game, ann))
     await (warroom.erasure.erase(ann.user) if dodge == "erase" else warroom.seats.resign(game, ann))
     await warroom.seats.claim_win(game, BEN)
     if dodge == "delete after":
-        await asked(warroom, game, warroom.hosting.delete(game, ann))
+        await asked(warroom, game, warroom.admin.delete(game, ann))
     assert await ratings(warroom) == {"Ben": 1553} | ({} if dodge == "erase" else {"Ann": 1447})
 
 
@@ -166,35 +166,35 @@ async def test_a_player_who_has_changed_the_terms_of_a_lobby_needs_a_vote_to_sta
     game = (await warroom.lobby.open(ANN, 1, 5, "empires")).id
     for player in (BEN, CAT, ANN)[: 2 + (joins == "first")]:
         await warroom.lobby.join(game, player)
-    await warroom.timing.set_schedule(game, ANN, "1m")
+    await warroom.time_controls.set_schedule(game, ANN, "1m")
     if joins == "afterwards":
         await warroom.lobby.join(game, ANN)
     if joins != "never":
         await agreed(warroom, game, warroom.lobby.start(game, ANN), BEN, CAT)
-        await warroom.hosting.move(game, ANN, 6)
+        await warroom.admin.move(game, ANN, 6)
         await agreed(warroom, game, warroom.lobby.start(game, ANN), BEN, CAT)
     assert (await warroom.lobby.start(game, ANN)).phase.title == "Turn 1"
 
 
 async def test_a_playing_gm_cannot_pause_or_extend_for_ever(warroom, seated, clock):
     game = await seated(2, gm=ANN)
-    await warroom.timing.extend(game, ANN, "14 days")
-    await asked(warroom, game, warroom.timing.extend(game, ANN, "1h"))
-    await warroom.timing.pause(game, ANN)
+    await warroom.time_controls.extend(game, ANN, "14 days")
+    await asked(warroom, game, warroom.time_controls.extend(game, ANN, "1h"))
+    await warroom.time_controls.pause(game, ANN)
     assert [button.label for button in (await warroom.outbox.drain(game))[-1].buttons] == ["Resume"]
     clock.advance(days=14)
     with pytest.raises(Refusal, match="only a GM"):
-        await warroom.timing.resume_overdue(game, BEN)
+        await warroom.time_controls.resume_overdue(game, BEN)
     clock.advance(days=2)
-    assert not (await warroom.timing.resume_overdue(game, BEN)).paused
-    await agreed(warroom, game, warroom.timing.pause(game, ANN), BEN)
+    assert not (await warroom.time_controls.resume_overdue(game, BEN)).paused
+    await agreed(warroom, game, warroom.time_controls.pause(game, ANN), BEN)
     assert (await warroom.snapshot(game)).paused
 
 
 async def test_a_vacant_seat_gives_a_playing_gm_no_secret(warroom, minewars):
     game = await minewars(ANN)
     await warroom.seats.resign(game, BEN)
-    for act in (warroom.archive.complete_export(game, ANN), warroom.overrides.edit(game, ANN, "Clear K12")):
+    for act in (warroom.exports.complete_export(game, ANN), warroom.overrides.edit(game, ANN, "Clear K12")):
         with pytest.raises(Refusal, match="no other player is left"):
             await act
 
@@ -204,7 +204,7 @@ async def test_a_loss_to_someone_who_is_erased_cannot_be_deleted_or_undone(warro
     await warroom.seats.resign(game, ANN)
     await warroom.seats.claim_win(game, BEN)
     await warroom.erasure.erase(BEN.user)
-    for act in (warroom.hosting.delete(game, ANN), warroom.overrides.undo(game, ANN)):
+    for act in (warroom.admin.delete(game, ANN), warroom.overrides.undo(game, ANN)):
         with pytest.raises(Refusal, match="left to agree"):
             await act
     assert await ratings(warroom) == {"Ann": 1447}

@@ -51,7 +51,7 @@ async def test_every_game_has_a_replay_and_a_chart(warroom, filmed, key):
 async def test_undone_turns_are_left_out_and_long_games_thinned(warroom, game, filmed, monkeypatch):
     monkeypatch.setattr(replays, "MOST_FRAMES", 3)
     for _ in range(5):
-        await warroom.turns.resolve(game)
+        await warroom.ticker.resolve(game)
     await warroom.overrides.undo(game, GM)
     replay = await warroom.replays.asked_for(await warroom.snapshot(game), GM)
     assert [(shot.number, shot.title) for shot in filmed] == [(1, "Turn 1"), (3, "Turn 3"), (5, "Turn 5")]
@@ -60,7 +60,7 @@ async def test_undone_turns_are_left_out_and_long_games_thinned(warroom, game, f
 
 async def test_under_fog_each_sees_their_own_until_the_end_reveals_all(warroom, filmed):
     game = await warroom.lobby.start_at_once("minewars", "seats=2 seed=7 bans=1")
-    first_round = game = await warroom.turns.resolve(game.id)
+    first_round = game = await warroom.ticker.resolve(game.id)
     seen = {}
     for seat in (1, 2, None):
         await warroom.replays.asked_for(game, Caller(seat=seat))

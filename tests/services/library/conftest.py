@@ -8,7 +8,7 @@ from bot.cli.table import open_table
 from bot.content.painted import gallery
 from bot.services.library import inspection
 from bot.services.library.uploads import Uploads
-from models.library import CopyRow, LibraryRow, PaintingRow
+from models.tables import CopyRow, LibraryRow, PaintingRow
 from tests.cogs.conftest import server as server
 
 _answer = cache(inspection.answer)

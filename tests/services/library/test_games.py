@@ -12,7 +12,7 @@ from bot.content.painted import gallery
 from bot.engine.options import Content
 from bot.games.registry import GAMES
 from bot.services.library.supplies import content_options
-from models.library import LibraryRow
+from models.tables import LibraryRow
 from tests.support.content import MUSKETS, example, files_of, mined_island, painting
 from tests.support.exports import verified
 

@@ -44,7 +44,7 @@ async def exported(table, game, file):
     """Of a game that was itself imported, so that no replay vouches for its first state."""
     Path(file.name).write_bytes(file.data)  # noqa: ASYNC240
     await play(table, f'/new {game}="{file.name}" seats=2\n/export first.json\n/import first.json')
-    return (await table.warroom.archive.complete_export(table.game.id, GM)).decode()
+    return (await table.warroom.exports.complete_export(table.game.id, GM)).decode()
 
 
 def forged(text, old, new, times=-1):
@@ -57,7 +57,7 @@ def forged(text, old, new, times=-1):
 
 async def refusal(table, data):
     with pytest.raises(Refusal) as refused:
-        await table.warroom.archive.continue_at_once(data)
+        await table.warroom.exports.continue_at_once(data)
     return refused.value.reason
 
 
@@ -86,7 +86,7 @@ async def test_forged_tables_and_names(table):
 
 async def test_a_forged_state_that_claims_to_be_on_shipped_content(table):
     await play(table, "/new turnbased map=moat\n/export first.json\n/import first.json")
-    text = (await table.warroom.archive.public_export(table.game.id)).decode()
+    text = (await table.warroom.exports.public_export(table.game.id)).decode()
     assert "16 by 16" in await refusal(table, forged(text, '"rows":[', '"rows":["................",'))
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from bot.engine.materials import Upload
 from bot.services.caller import Caller
-from bot.services.library import lookup
+from bot.services.library import entries
 from bot.services.library.inspection import MATERIALS
 from tests.support.content import MUSKETS, example, files_of, mined_island, painting
 
@@ -141,8 +141,8 @@ async def test_a_file_that_is_too_large_is_never_downloaded(server, monkeypatch)
 
 
 async def test_quotas(server, monkeypatch, stored):
-    monkeypatch.setattr(lookup, "A_SERVER", lookup.Quota(3, 1))
-    monkeypatch.setattr(lookup, "A_MEMBER", lookup.Quota(1, 1))
+    monkeypatch.setattr(entries, "A_SERVER", entries.Quota(3, 1))
+    monkeypatch.setattr(entries, "A_MEMBER", entries.Quota(1, 1))
     boss, (blue,) = server.person("boss", manager=True), server.people(1)
     await blue.slash("library add", file=ARMY, name="a")
     assert (await blue.slash("library add", file=ARMY, name="b")).refuses("One member's share holds at most 1")

@@ -8,7 +8,7 @@ import pytest
 from bot.content.problems import Problems
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
-from bot.services.library.inspection import Reading, Request, understand
+from bot.services.library.inspection import Inspection, Request, understand
 from bot.services.library.uploads import MOST_WAITING, Uploads
 
 pytestmark = pytest.mark.usefixtures("real_reader")
@@ -89,4 +89,4 @@ assert resource.getrlimit(resource.RLIMIT_CPU)[0] == inspection.MOST_SECONDS
 """
     request = msgspec.msgpack.encode(Request("starmap", MAP, preview=False))
     done = subprocess.run([sys.executable, "-c", program], input=request, capture_output=True, check=True)
-    assert msgspec.msgpack.decode(done.stdout, type=Reading).decoded().layout.names == ("Sol", "Vega")
+    assert msgspec.msgpack.decode(done.stdout, type=Inspection).decoded().layout.names == ("Sol", "Vega")

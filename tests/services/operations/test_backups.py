@@ -72,7 +72,7 @@ def disk_of(monkeypatch, vault):
 async def test_a_backup_among_writes_is_of_one_moment(warroom, game, database_url, vault):
     making = asyncio.create_task(back_up(database_url, vault / "it.db"))
     while not making.done():
-        await warroom.turns.resolve(game)
+        await warroom.ticker.resolve(game)
     await making
     [(phases, openings)] = run_on(
         vault / "it.db", "SELECT (SELECT count(*) FROM phases), count(*) FROM journal WHERE kind = 'opening'"
@@ -92,24 +92,24 @@ async def test_a_restore_goes_back_keeps_what_it_replaced_and_plays_on(backup, w
     assert await draft_in(f"sqlite:///{kept}", game) == ["Rent out Stain", "Rent out Querious"]
     assert await draft_in(database_url, game) == ["Rent out Stain"]
     async with await Warroom.open(database_url) as restored:
-        assert (await restored.turns.resolve(game)).phase.title == "Turn 2"
+        assert (await restored.ticker.resolve(game)).phase.title == "Turn 2"
 
 
 async def test_the_buttons_of_lost_turns_fit_no_new_one(backup, warroom, game, database_url, clock):
-    lost = (await warroom.turns.resolve(game)).phase_id
+    lost = (await warroom.ticker.resolve(game)).phase_id
     await warroom.close()
     await restore(backup, database_url, clock())
     async with await Warroom.open(database_url) as restored:
-        assert (await restored.turns.resolve(game)).phase_id > lost
+        assert (await restored.ticker.resolve(game)).phase_id > lost
 
 
 async def test_a_restore_brings_back_nobody_who_was_erased(warroom, seated, database_url, vault, clock, rows):
     game = await seated()
-    await warroom.timing.reminders(STRANGER.user, False)
+    await warroom.time_controls.reminders(STRANGER.user, False)
     await back_up(database_url, vault / "before.db")
     for user in (ANN.user, STRANGER.user, 404):
         await warroom.erasure.erase(user)
-    await warroom.timing.reminders(STRANGER.user, False)  # This one has come back.
+    await warroom.time_controls.reminders(STRANGER.user, False)  # This one has come back.
     await back_up(database_url, vault / "after.db")
     await warroom.close()
 

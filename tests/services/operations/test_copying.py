@@ -34,7 +34,7 @@ async def test_every_row_goes_there_and_back_and_play_goes_on(warroom, seated, d
     await warroom.press.send(game, ANN, "2", "Peace?\0 🕊")
     for kind in GAMES:
         await warroom.lobby.start_at_once(kind, "seed=1")
-    await warroom.hosting.delete(last := await seated(), HOST)
+    await warroom.admin.delete(last := await seated(), HOST)
     before, back = await everything(database_url), new_database(bare=True)
 
     counts = await copy_database(database_url, file)
@@ -43,7 +43,7 @@ async def test_every_row_goes_there_and_back_and_play_goes_on(warroom, seated, d
     for url in (file, back):
         async with await Warroom.open(url) as copy:
             assert "Stain" in str((await copy.snapshot(game)).sentences(1))
-            assert (await copy.turns.resolve(game, HOST)).phase.title == "Turn 2"
+            assert (await copy.ticker.resolve(game, HOST)).phase.title == "Turn 2"
             assert (await copy.lobby.open(HOST, 1, 99, "empires")).id == last + 1
 
 

@@ -8,7 +8,7 @@ from bot.engine.materials import Upload
 from bot.services.caller import Caller
 from bot.services.errors import Question
 from bot.services.exports.document import read_export
-from bot.services.exports.verdict import verify
+from bot.services.exports.verifying import verify
 from bot.services.operations.erasure import places
 from bot.services.operations.erasure.words import NOBODY, Person
 from bot.services.store import journal
@@ -90,9 +90,9 @@ async def test_no_trace_is_left_anywhere_and_every_game_goes_on(warroom, start, 
     await warroom.orders.send(playing, replace(ANN, request=6), f"Give <@{ZOE.user}> 1 cash, ok ZOË QUILL?", keep=True)
     await warroom.press.send(playing, ZOE, "2", "Peace? Yours, the Marquise")
     await warroom.press.send(playing, ANN, "3", f"Never trust zoë quill (<@!{ZOE.user}>)")
-    await warroom.timing.reminders(ZOE.user, False)
-    await warroom.turns.resolve(playing, HOST, reason=f"<@{ZOE.user}> asked")
-    await warroom.timing.away(playing, RENAMED, "1h")
+    await warroom.time_controls.reminders(ZOE.user, False)
+    await warroom.ticker.resolve(playing, HOST, reason=f"<@{ZOE.user}> asked")
+    await warroom.time_controls.away(playing, RENAMED, "1h")
 
     replaced = await start(2, HOST, ZOE, ANN)
     await warroom.seats.replace(replaced, HOST, "1", CAT.user, CAT.name)
@@ -101,13 +101,13 @@ async def test_no_trace_is_left_anywhere_and_every_game_goes_on(warroom, start, 
     await warroom.challenges.offer_rematch(won, ANN)
     refereed = await start(4, ZOE, ANN, BEN)
     await warroom.overrides.edit(refereed, RENAMED, "Set The Empire's cash to 99")
-    await warroom.turns.resolve(refereed, ZOE)
+    await warroom.ticker.resolve(refereed, ZOE)
     with pytest.raises(Question):
         await warroom.overrides.undo(refereed, replace(RENAMED, can_be_asked=True), reason="Zoë Quill slipped")
     await warroom.overrides.edit(refereed, RENAMED, "hmm, set The Empire's cash to 9", "Zoë Quill is unsure")
     helped = await start(5, HOST, ANN, BEN)
-    await warroom.hosting.set_co_gm(helped, HOST, ZOE.user, ZOE.name)
-    await warroom.hosting.set_co_gm(helped, HOST, ZOE.user, ZOE.name, wanted=False)
+    await warroom.admin.set_co_gm(helped, HOST, ZOE.user, ZOE.name)
+    await warroom.admin.set_co_gm(helped, HOST, ZOE.user, ZOE.name, wanted=False)
     mentioned = await start(6, HOST, ANN, BEN)
     await warroom.overrides.announce(mentioned, HOST, f"<@{ZOE.user}> may watch")
     lobby = (await warroom.lobby.open(HOST, 1, 7, "empires")).id
@@ -117,16 +117,16 @@ async def test_no_trace_is_left_anywhere_and_every_game_goes_on(warroom, start, 
     await warroom.library.add(ZOE, Upload("army.txt", b"100 infantry\n"), "Quill guards", "army")
     await warroom.library.add(ANN, Upload("army.txt", b"200 infantry\n"), "guards", "army")
     started = (playing, replaced, won, refereed, helped, mentioned)
-    hashes = [json.loads(await warroom.archive.public_export(game))["hash"] for game in started]
+    hashes = [json.loads(await warroom.exports.public_export(game))["hash"] for game in started]
     assert set(traces()) >= set(TRACES) - {ZOE.user.to_bytes(8)}  # Only a file shows that one.
 
     assert await warroom.erasure.erase(ZOE.user) == 10
 
     assert traces() == []
     for game, posted in zip(started, hashes, strict=True):
-        verdict = verify(read_export(await warroom.archive.complete_export(game, HOST_AS_MANAGER)))
+        verdict = verify(read_export(await warroom.exports.complete_export(game, HOST_AS_MANAGER)))
         assert (verdict.mismatch, verdict.unchecked) == (None, [])
-        assert posted in running_hashes(await warroom.archive.public_export(game))
+        assert posted in running_hashes(await warroom.exports.public_export(game))
     game = await warroom.snapshot(playing)
     assert (game.offered, game.seats[1][:2], game.seats[2].player) == ([1], (None, NOBODY), "Ann")
     assert f"The Empire ({NOBODY}) has resigned" in await told(warroom, playing)
@@ -136,7 +136,7 @@ async def test_no_trace_is_left_anywhere_and_every_game_goes_on(warroom, start, 
     assert (await warroom.snapshot(duel)).outcome.winners == (2,)
     assert [entry.name for entry in await warroom.library.listing(1) if "guards" in entry.name] == ["guards"]
     for game in (playing, replaced, refereed):
-        await warroom.turns.resolve(game, HOST_AS_MANAGER)
+        await warroom.ticker.resolve(game, HOST_AS_MANAGER)
         assert (await warroom.overrides.end(game, HOST_AS_MANAGER, "draw")).status is Status.FINISHED
     assert traces() == [] and await warroom.erasure.erase(ZOE.user) == 0
 
@@ -152,11 +152,11 @@ async def test_words_that_named_them_go_whole_and_verify_says_so(warroom, start)
     await warroom.overrides.announce(game, HOST, f"Well played, zoë quill and <@{ANN.user}>")
     await warroom.overrides.announce(game, HOST, "Zoë Quillon is someone else")
     await warroom.overrides.end(game, HOST, "draw")
-    before = json.loads(await warroom.archive.public_export(game))
+    before = json.loads(await warroom.exports.public_export(game))
 
     await warroom.erasure.erase(ZOE.user)
 
-    after = json.loads(await warroom.archive.public_export(game))
+    after = json.loads(await warroom.exports.public_export(game))
     erased, other = of_kind(after, "override")[:2]
     assert (erased["text"], other["text"]) == (journal.ERASED_WORDS, "Zoë Quillon is someone else")
     assert after["hash"] == before["hash"] and verified(after).mismatch is None
@@ -170,9 +170,9 @@ async def test_words_that_named_them_go_whole_and_verify_says_so(warroom, start)
 async def test_a_borrowed_name_erases_neither_its_owner_nor_the_board(warroom, start):
     game = await start(1, HOST, replace(ZOE, name="Ann"), ANN, BEN)
     await warroom.orders.send(game, replace(ZOE, name="Stain"), "Rent out Stain")
-    await warroom.turns.resolve(game, HOST, reason="Ann is ready")
+    await warroom.ticker.resolve(game, HOST, reason="Ann is ready")
     await warroom.erasure.erase(ZOE.user)
-    export = json.loads(await warroom.archive.public_export(game))
+    export = json.loads(await warroom.exports.public_export(game))
     assert [seat.player for seat in (await warroom.snapshot(game)).seats.values()] == [NOBODY, "Ann", "Ben"]
     assert of_kind(export, "result")[0]["sentences"]["1"] == ["Rent out Stain"]
     assert (verified(export).mismatch, verified(export).unchecked) == (None, [])

@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot.services.disk import is_disk_full
+from bot.services.errors import is_disk_full
 from bot.services.operations import health
 from tests.support.seated import ANN, told
 
@@ -23,11 +23,11 @@ async def test_an_order_is_refused_the_health_check_fails_and_the_turn_waits(war
         await health.try_writing(warroom.store)
     clock.advance(hours=25)
     await health.try_writing(warroom.store)
-    await warroom.turns.tick()
+    await warroom.ticker.tick()
 
     rows("DROP TRIGGER no_room ON journal")
     clock.advance(minutes=1)
-    await warroom.turns.tick()
+    await warroom.ticker.tick()
     await health.try_writing(warroom.store)
     assert "Turn 1 has more time" in await told(warroom, game)
     assert (await warroom.snapshot(game)).sentences(1) == ["Rent out Stain"]

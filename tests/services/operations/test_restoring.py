@@ -15,7 +15,7 @@ from bot.games import registry
 from bot.services.operations.backups.daily import DailyBackups
 from bot.services.operations.backups.making import back_up
 from bot.services.operations.backups.restoring import restore
-from bot.services.operations.erasure import copies
+from bot.services.operations.erasure import ledger
 from bot.services.operations.erasure.words import NOBODY
 from bot.services.warroom import Warroom
 from tests.releases import keep
@@ -59,7 +59,7 @@ async def test_a_turn_opens_again_with_a_key_that_nobody_has_seen(
     await warroom.orders.send(game, ANN, "Rent out Stain\ndone")
     await back_up(database_url, backup)
     for _ in range(2):
-        await warroom.turns.resolve(game, HOST)
+        await warroom.ticker.resolve(game, HOST)
     seen = await told(warroom, game)
     clock.advance(days=3)
 
@@ -68,7 +68,7 @@ async def test_a_turn_opens_again_with_a_key_that_nobody_has_seen(
     said, now = await told(restored, game), await restored.snapshot(game)
     assert "UTC is lost.\nThat includes the result of Turn 1 and Turn 2.\nIt is Turn 1, with new dice." in said
     assert (now.sentences(1), now.awaited, now.deadline) == (["Rent out Stain"], [1, 2, 3], clock() + timedelta(days=1))
-    await restored.turns.resolve(game, HOST)
+    await restored.ticker.resolve(game, HOST)
     document = json.loads(await restored.archive.public_export(game))
     [change], [result] = of_kind(document, "restore"), of_kind(document, "result")
     assert change["key"] in seen and result["key"] not in seen + said
@@ -103,11 +103,11 @@ async def test_every_channel_that_lost_something_is_told(warroom, seated, backup
     over, undone, moved, paused = [await seated(2) for _ in range(4)]
     for game in (over, undone):
         await warroom.overrides.end(game, HOST, "draw")
-    await warroom.timing.pause(paused, HOST)
+    await warroom.time_controls.pause(paused, HOST)
     lobby = (await warroom.lobby.open(HOST, 1, 50, "empires")).id
     await back_up(database_url, backup)
     await warroom.overrides.undo(undone, HOST)
-    await warroom.hosting.move(moved, HOST, 60)
+    await warroom.admin.move(moved, HOST, 60)
     await warroom.lobby.open(STRANGER, 2, 70, "duel")
     for player in (ANN, BEN):
         await warroom.lobby.join(lobby, player)
@@ -147,9 +147,9 @@ async def test_a_backup_of_the_first_release_restores_and_every_game_plays_on(tm
     async with await Warroom.open(url, lambda: keep.THEN) as warroom:
         for kept in json.loads((release / "contents.json").read_text()).values():
             assert "after the backup was made is lost" in await told(warroom, kept["id"])
-            assert json.loads(await warroom.archive.complete_export(kept["id"], keep.GM))["current"]["key"] not in keys
+            assert json.loads(await warroom.exports.complete_export(kept["id"], keep.GM))["current"]["key"] not in keys
             await keep.play_phase(warroom, kept["id"])
-            assert verified(await warroom.archive.complete_export(kept["id"], keep.GM)).mismatch is None
+            assert verified(await warroom.exports.complete_export(kept["id"], keep.GM)).mismatch is None
 
 
 async def test_an_erasure_outlasts_the_database(warroom, seated, backup, database_url, from_scratch, clock, tmp_path):
@@ -178,10 +178,10 @@ async def test_it_is_kept_for_as_long_as_an_older_backup(warroom, seated, backup
     await warroom.erasure.erase(CAT.user)
     clock.advance(days=400)
     await warroom.tidy()
-    await copies.bring_up_to_date(warroom.store)
+    await ledger.update_copies(warroom.store)
     assert await from_scratch(game) == ["Ann", "Ben", NOBODY]
     backup.unlink()
-    await copies.bring_up_to_date(warroom.store)
+    await ledger.update_copies(warroom.store)
     assert not list(backup.parent.iterdir())
 
 
@@ -206,7 +206,7 @@ async def test_a_folder_that_was_away_catches_up_and_a_damaged_list_is_refused(
     backup.parent.rename(tmp_path / "unplugged")
     await warroom.erasure.erase(ANN.user)
     (tmp_path / "unplugged").rename(backup.parent)
-    await copies.bring_up_to_date(warroom.store)
+    await ledger.update_copies(warroom.store)
     [copy] = backup.parent.glob("*.erased")
     sound = copy.read_text()
     copy.write_text(sound[:12])

@@ -33,15 +33,15 @@ async def until(condition):
 def process(database_url, clock):
     @asynccontextmanager
     async def run(shards):
-        async with take_charge(database_url, shards) as tenure, await Warroom.open(database_url, clock, tenure) as room:
-            room.woken, room.tenure = [], asyncio.create_task(tenure.run(asyncio.Event().wait()))
+        async with take_charge(database_url, shards) as lease, await Warroom.open(database_url, clock, lease) as room:
+            room.woken, room.holding = [], asyncio.create_task(lease.run(asyncio.Event().wait()))
             await asyncio.sleep(0.01)
-            room.store.on_post = room.store.on_other_lanes = room.woken.append
+            room.store.on_post = room.store.on_other_queues = room.woken.append
             try:
                 yield room
             finally:
-                room.tenure.cancel()
-                await asyncio.wait([room.tenure])
+                room.holding.cancel()
+                await asyncio.wait([room.holding])
 
     return run
 
@@ -118,7 +118,7 @@ async def test_an_outage_does_not_cost_a_computer_its_turn(warroom, clock, rows,
         game = await warroom.lobby.start_at_once("empires", "seats=2 computers=1 seed=7", "1 minute")
         await warroom.computers.attend(game.id)
     clock.now = game.deadline
-    await warroom.turns.tick()
+    await warroom.ticker.tick()
     await warroom.computers.attend(game.id)
     kinds = [kind for [kind] in rows("SELECT kind FROM journal WHERE kind IN ('orders', 'result') ORDER BY id")]
     assert kinds[:2] == ["orders", "result"]
@@ -146,10 +146,10 @@ async def test_only_the_owner_acts_and_it_hears_of_what_others_do(process, seate
 
         for player in (ANN, BEN):
             await first.orders.ready(far, player)
-        await first.turns.tick()
+        await first.ticker.tick()
         assert journal("result") == []
         await until(lambda: second.store.due[far] <= clock())
-        await second.turns.tick()
+        await second.ticker.tick()
         assert len(journal("result")) == 1
 
         await first.hosting.delete(far, FAR_HOST)
@@ -177,7 +177,7 @@ async def test_a_rival_waits_and_holds_nothing_meanwhile(process, caplog, wanted
 @pytest.mark.postgres
 async def test_a_process_that_has_lost_its_locks_stores_nothing_even_before_it_knows(database_url, seated, rows):
     game = await seated()
-    async with take_charge(database_url, UNSHARDED) as old, await Warroom.open(database_url, tenure=old) as room:
+    async with take_charge(database_url, UNSHARDED) as old, await Warroom.open(database_url, lease=old) as room:
         rows(f"SELECT pg_terminate_backend(pid, 9000) FROM pg_locks WHERE classid = {locks.HOLDER}")
         async with take_charge(database_url, UNSHARDED):
             assert room.store.database.available
@@ -191,7 +191,7 @@ async def test_a_process_that_has_lost_its_locks_stores_nothing_even_before_it_k
 async def test_a_process_that_falls_silent_loses_its_shards(database_url, monkeypatch):
     monkeypatch.setattr("models.leases.SILENCE_ALLOWED", 2)
     async with take_charge(database_url, UNSHARDED), asyncio.timeout(60), take_charge(database_url, UNSHARDED) as heir:
-        assert heir.lease.held
+        assert heir.locks.held
 
 
 @pytest.mark.postgres
@@ -207,9 +207,9 @@ async def test_after_a_restart_of_the_database_it_catches_up(process, cluster, w
                 assert not away.value.maybe_stored
         finally:
             await asyncio.to_thread(cluster.start)
-        await warroom.turns.resolve(kept, HOST)
-        await warroom.timing.pause(kept, HOST)
-        await warroom.hosting.delete(deleted, HOST)
+        await warroom.ticker.resolve(kept, HOST)
+        await warroom.time_controls.pause(kept, HOST)
+        await warroom.admin.delete(deleted, HOST)
         assert (len(bot.store.due), bot.woken, bot.store.database.available) == (2, [], False)
         monkeypatch.undo()
         await until(lambda: bot.woken)

@@ -38,7 +38,7 @@ async def test_an_offer_of_a_draw_lasts_through_the_opponents_turn(table, warroo
     assert table.game.outcome is None, "Blue played on, which declined Red's"
     await play(table, "2: done\n/draw 1\n1: done\n/draw 2")
     assert table.game.outcome.winners == ()
-    assert verified(await warroom.archive.complete_export(1, GM)).mismatch is None
+    assert verified(await warroom.exports.complete_export(1, GM)).mismatch is None
 
 
 async def test_resigning_a_duel_loses_it_at_once_even_out_of_turn(table):
@@ -61,7 +61,7 @@ async def test_only_the_awaited_seat_is_reminded_and_misses_turns(warroom, seate
         await warroom.outbox.drain(game)
         for hours in (18, 6):
             clock.advance(hours=hours)
-            await warroom.turns.tick()
+            await warroom.ticker.tick()
         assert (await warroom.outbox.drain(game))[0].pings == (2,)
     now = await warroom.snapshot(game)
     assert (now.offered, now.seats[1].missed, now.paused) == ([2], 0, None)
@@ -74,7 +74,7 @@ async def test_either_player_resumes_an_idle_game(warroom, seated, clock):
     game = await seated(2, schedule="1m")
     for _ in range(3):
         clock.advance(minutes=1)
-        await warroom.turns.tick()
+        await warroom.ticker.tick()
     idle = await warroom.snapshot(game)
     assert (idle.paused, idle.awaited) == (Pause.IDLE, [1])
     with pytest.raises(Refusal, match="not your turn"):

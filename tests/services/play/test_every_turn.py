@@ -41,21 +41,21 @@ async def test_what_stands(warroom, game, text, draft, standing):
 async def test_standing_orders_fill_each_draft_and_what_fails_is_told_in_private(warroom, game):
     await warroom.overrides.edit(game, GM, "Set The Empire's technetium to 4")
     await warroom.orders.send(game, ONE, "every turn: sell all tech\nevery turn: rent out Stain")
-    after = await warroom.turns.resolve(game)
+    after = await warroom.ticker.resolve(game)
     assert (after.sentences(1), after.awaited) == (["Sell 1 technetium"], [1, 2, 3])
     notice = (await warroom.outbox.drain(game))[-1]
     assert notice.private_to == 1 and "Stain is rented out already" in notice.text()
 
     assert (await warroom.orders.send(game, ONE, "cancel every turn 3")).refused
     await warroom.orders.send(game, ONE, "cancel every turn 1")
-    assert (await warroom.turns.resolve(game)).seats[1].standing == [RENT]
+    assert (await warroom.ticker.resolve(game)).seats[1].standing == [RENT]
     assert (await warroom.orders.send(game, ONE, "stop my standing orders please, done")).game.seats[1].standing == []
 
 
 async def test_repeating_reports_what_is_no_longer_legal(warroom, game):
     assert "no orders last turn" in (await warroom.orders.send(game, ONE, "repeat last turn")).refused[0].reason
     await warroom.orders.send(game, ONE, f"{FLEET}; {RENT}")
-    await warroom.turns.resolve(game)
+    await warroom.ticker.resolve(game)
     for text in (
         "don't repeat last turn",
         "repeat last turn?",
@@ -73,5 +73,5 @@ async def test_repeating_reports_what_is_no_longer_legal(warroom, game):
 
 async def test_repeating_does_not_double_a_standing_order(warroom, game):
     await warroom.orders.send(game, ONE, "every turn: give green 1 cash\n\nbuild a fleet")
-    await warroom.turns.resolve(game)
+    await warroom.ticker.resolve(game)
     assert (await warroom.orders.send(game, ONE, "repeat last turn")).accepted == [FLEET]

@@ -73,7 +73,7 @@ async def test_undo_goes_to_the_start_of_a_round_and_the_whole_game_verifies(tab
     assert (table.game.phase.title, table.game.state.owners, table.game.state.mine) == ("Round 2", {1: 1}, 7)
     await play(table, "/undo")
     assert (table.game.phase.title, table.game.state.owners) == ("Round 1", {})
-    running = verified(await warroom.archive.public_export(1))
+    running = verified(await warroom.exports.public_export(1))
     assert running.mismatch is None and running.unchecked
 
     win = f"1: take 13\n2: take 13; take {table.game.state.gold}"
@@ -81,9 +81,9 @@ async def test_undo_goes_to_the_start_of_a_round_and_the_whole_game_verifies(tab
     await play(table, "/undo")
     assert (table.game.outcome, table.game.state.owners) == (None, {})
     await play(table, win)
-    public = await warroom.archive.public_export(1)
+    public = await warroom.exports.public_export(1)
     assert b"You " not in public and b"take 13" not in public
-    for export in (public, await warroom.archive.complete_export(1, GM)):
+    for export in (public, await warroom.exports.complete_export(1, GM)):
         verdict = verified(export)
         assert (verdict.mismatch, verdict.unchecked) == (None, [])
 
@@ -98,14 +98,14 @@ async def test_undo_goes_to_the_start_of_a_round_and_the_whole_game_verifies(tab
 )
 async def test_a_forged_move_is_caught(table, warroom, kind, forged, found):
     await play(table, f"{START}1: take 13\n/end draw")
-    document = json.loads(await warroom.archive.public_export(1))
+    document = json.loads(await warroom.exports.public_export(1))
     of_kind(document, kind)[0].update(forged)
     assert found in verified(rehashed(document, fog=True)).mismatch
 
 
 async def test_an_import_goes_on_in_mid_round(table, warroom):
     await play(table, f"{START}1: take 3")
-    game = await warroom.archive.continue_at_once(await warroom.archive.complete_export(1, GM))
+    game = await warroom.exports.continue_at_once(await warroom.exports.complete_export(1, GM))
     assert (game.phase.title, game.state.owners) == ("Round 1", {3: 1})
 
 
@@ -113,17 +113,17 @@ async def test_nothing_public_depends_on_what_was_done_under_fog(warroom, seated
     games = [await seated(2, "seed=7") for _ in range(2)]
     seen = {game: [] for game in games}
     for game, texts in zip(games, (["take 1"], ["take 2", "take 3; take 4", "take 3"]), strict=True):
-        await warroom.timing.set_rules(game, HOST, grace="1h")
-        await warroom.turns.resolve(game, HOST)
+        await warroom.time_controls.set_rules(game, HOST, grace="1h")
+        await warroom.ticker.resolve(game, HOST)
         for text in texts:
             await warroom.orders.send(game, ANN, text)
     await warroom.orders.send(games[1], BEN, "take 2")
     for hours in (0, 24, 1):
         clock.advance(hours=hours)
-        await warroom.turns.tick()
+        await warroom.ticker.tick()
         for game in games:
             turns = [turn.name for turn in await warroom.history.turns(await warroom.snapshot(game))]
-            seen[game].append((await told(warroom, game), await warroom.archive.public_export(game), turns))
+            seen[game].append((await told(warroom, game), await warroom.exports.public_export(game), turns))
     assert seen[games[0]] == seen[games[1]] and "Last call" in seen[games[0]][1][0]
     assert [(await warroom.snapshot(game)).seats[2].missed for game in games] == [1, 0]
 
@@ -142,18 +142,18 @@ async def test_a_phase_lasts_what_its_pace_says(warroom, clock, schedule, option
     game, lengths = await warroom.lobby.start_at_once("empires", options, schedule), []
     for _ in range(11):
         lengths.append(game.deadline and (game.deadline - clock.now).total_seconds())
-        game = await warroom.turns.resolve(game.id)
+        game = await warroom.ticker.resolve(game.id)
     assert (lengths[0], lengths[1], lengths[10]) == (vote, round_, rest)
 
 
 async def test_a_phase_that_is_part_of_a_turn_is_never_missed_and_its_grace_is_short(warroom, clock):
     game = await warroom.lobby.start_at_once("empires", "rest_time=1m", "24h")
-    await warroom.timing.set_rules(game.id, GM, grace="6h")
+    await warroom.time_controls.set_rules(game.id, GM, grace="6h")
     for _ in range(10):
-        await warroom.turns.resolve(game.id)
+        await warroom.ticker.resolve(game.id)
     for _ in range(8):
         clock.advance(minutes=1)
-        await warroom.turns.tick()
+        await warroom.ticker.tick()
     game = await warroom.snapshot(game.id)
     assert (game.phase.title, game.paused, game.seats[1].missed) == ("Round 14", None, 0)
 

@@ -14,7 +14,7 @@ async def test_a_draft_survives_a_restart_and_counts_without_ready(warroom, game
     await warroom.close()
     warroom = await open_warroom()
     assert (await warroom.snapshot(game)).sentences(1) == ["Build a TDA in Khanid"]
-    assert (await warroom.turns.resolve(game)).state.owner("Khanid") == 1
+    assert (await warroom.ticker.resolve(game)).state.owner("Khanid") == 1
 
 
 async def test_no_order_is_lost_between_concurrent_writers(warroom, game, open_warroom, journal):
@@ -41,7 +41,7 @@ async def test_an_order_racing_the_resolution_counts_in_it_or_is_late(warroom, g
     clock.advance(seconds=1)
     _, _, late = await asyncio.gather(
         warroom.orders.send(game, caller, "Rent out Stain"),
-        warroom.turns.resolve(game),
+        warroom.ticker.resolve(game),
         warroom.orders.send(game, caller, "Rent out Querious"),
         return_exceptions=True,
     )
@@ -94,7 +94,7 @@ async def test_the_turn_resolves_if_the_last_awaited_seat_resigns(warroom, game)
 
 async def test_offers_of_a_draw_lapse_with_the_turn(warroom, game):
     await warroom.orders.offer_draw(game, ONE)
-    await warroom.turns.resolve(game)
+    await warroom.ticker.resolve(game)
     await warroom.seats.remove(game, GM, "3")
     assert (await warroom.orders.offer_draw(game, TWO)).outcome is None
     outcome = (await warroom.orders.offer_draw(game, ONE)).outcome

@@ -139,7 +139,7 @@ async def test_a_proposal_survives_a_restart_and_tells_nobody_else(warroom, open
     game = await seated(options="orders=open")
     await warroom.orders.send(game, ANN, f"{RENT} lol")
     assert not await warroom.outbox.drain(game)
-    assert b"Rent out" not in await warroom.archive.complete_export(game, HOST)
+    assert b"Rent out" not in await warroom.exports.complete_export(game, HOST)
     assert (await (await open_warroom()).orders.send(game, ANN, "confirm")).accepted == [RENT]
 
 
@@ -157,7 +157,7 @@ async def test_the_reminder_tells_of_a_proposal_in_private_even_after_ready(warr
     await warroom.orders.ready(game, ANN)
     await warroom.orders.send(game, ANN, f"{RENT} lol")
     clock.advance(hours=19)
-    await warroom.turns.tick()
+    await warroom.ticker.tick()
     posts = await warroom.outbox.drain(game)
     assert [post.private_to for post in posts if RENT in post.text()] == [1]
     assert [post.pings for post in posts if post.private_to is None] == [(2, 3)]
@@ -250,7 +250,7 @@ async def test_an_undo_names_the_ruling_that_ended_the_game(say):
 
 async def test_an_undo_tells_only_a_seat_of_its_sealed_standing_orders(warroom, seated):
     game = await seated()
-    await warroom.turns.resolve(game, HOST)
+    await warroom.ticker.resolve(game, HOST)
     await warroom.orders.send(game, ANN, f"every turn: {RENT}")
     await warroom.overrides.undo(game, HOST)
     assert [post.private_to for post in await warroom.outbox.drain(game) if RENT in post.text()] == [1]

@@ -17,16 +17,16 @@ async def title(warroom, game):
 async def test_a_deadline_that_passed_while_down_resolves_once(game, clock, open_warroom):
     clock.advance(days=10)
     warroom = await open_warroom()
-    await warroom.turns.tick()
-    await warroom.turns.tick()
+    await warroom.ticker.tick()
+    await warroom.ticker.tick()
     after = await warroom.snapshot(game)
     assert (after.phase.title, after.deadline) == ("Turn 2", clock() + timedelta(hours=24))
 
 
 async def test_a_manual_game_waits(warroom, game, clock):
-    await warroom.timing.set_schedule(game, GM, "manual")
+    await warroom.time_controls.set_schedule(game, GM, "manual")
     clock.advance(days=400)
-    await warroom.turns.tick()
+    await warroom.ticker.tick()
     assert await title(warroom, game) == "Turn 1"
 
 
@@ -37,9 +37,9 @@ async def test_the_clock_the_gm_and_the_last_ready_give_one_resolution(warroom, 
     clock.advance(hours=24)
     results = await asyncio.gather(
         warroom.orders.ready(game, Caller(seat=3, phase=phase)),
-        other.turns.tick(),
-        warroom.turns.tick(),
-        other.turns.resolve(game, Caller(manager=True, phase=phase)),
+        other.ticker.tick(),
+        warroom.ticker.tick(),
+        other.ticker.resolve(game, Caller(manager=True, phase=phase)),
         return_exceptions=True,
     )
     assert all(isinstance(result, Refusal) for result in results if isinstance(result, Exception))
@@ -63,7 +63,7 @@ async def test_a_resolution_that_raises_loses_nothing_and_holds_up_nobody(warroo
     assert not (await warroom.orders.send(game, Caller(seat=1), "Rent out Stain; done")).resolved
     clock.advance(hours=1)
     for _ in range(5):
-        await warroom.turns.tick()
+        await warroom.ticker.tick()
         clock.advance(seconds=1)
     assert (await title(warroom, game), await title(warroom, healthy), len(attempts)) == ("Turn 1", "Turn 2", 1)
     [notice] = await warroom.outbox.drain(game)
@@ -71,13 +71,13 @@ async def test_a_resolution_that_raises_loses_nothing_and_holds_up_nobody(warroo
 
     monkeypatch.undo()
     assert (await warroom.snapshot(game)).paused == "fault"
-    await warroom.timing.resume(game, GM)
+    await warroom.time_controls.resume(game, GM)
     assert (await warroom.snapshot(game)).state.holdings["Stain"].rented
 
 
 async def test_the_key_is_revealed_only_with_the_result_and_matches_its_commitment(warroom):
     game = (await warroom.lobby.start_at_once("empires", "seats=2")).id
-    await warroom.turns.resolve(game)
+    await warroom.ticker.resolve(game)
     first, second = await warroom.outbox.drain(game)
     key = re.search(r"Turn 1 dice key: (\w+)", second.footer)[1]
     assert first.footer.splitlines()[0] == f"Turn 1 dice commitment: {commitment(bytes.fromhex(key))}"
@@ -88,7 +88,7 @@ async def test_the_key_is_revealed_only_with_the_result_and_matches_its_commitme
 async def test_practice_dice_are_marked_and_rolls_are_journalled(warroom, game, journal):
     await warroom.overrides.edit(game, GM, "Add 3 regular fleets for The Empire in Venal")
     await warroom.orders.send(game, Caller(seat=1), "Attack The Coalition's fleets in Venal")
-    await warroom.turns.resolve(game, GM, dice=[5])
+    await warroom.ticker.resolve(game, GM, dice=[5])
     [result] = journal("result")
     assert (result["key"], result["rolls"][0][1:]) == (practice_key(7, 1).hex(), [6, 5])
     assert "Practice dice" in (await warroom.outbox.drain(game))[-1].footer

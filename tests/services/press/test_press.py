@@ -16,11 +16,11 @@ async def read(warroom, game, caller, page=0):
 
 async def test_press_leaves_no_mark_on_the_games_record(warroom, seated):
     game = await seated()
-    before = await warroom.archive.public_export(game)
+    before = await warroom.exports.public_export(game)
     await warroom.press.send(game, ANN, "all", "A plot")
-    assert await warroom.archive.public_export(game) == before
+    assert await warroom.exports.public_export(game) == before
     assert await warroom.outbox.drain(game) == []
-    assert b"A plot" not in await warroom.archive.complete_export(game, HOST, "")
+    assert b"A plot" not in await warroom.exports.complete_export(game, HOST, "")
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ async def test_a_result_is_taken_back_from_under_later_games(warroom, play, how)
         await undo(warroom, game)
         assert "rating changes are taken back" in await told(warroom, game)
     else:
-        await warroom.hosting.delete(game, HOST)
+        await warroom.admin.delete(game, HOST)
     others = {"Ben": 1, "Ann": 2}, {"Ben": 1, "Cat": 1, "Ann": 3}, {"Ann": 1, "Ben": 2}
     assert await ratings(warroom) == expected(*others)
     if how == "undo":
@@ -78,7 +78,7 @@ async def test_whoever_leaves_comes_last_and_a_substitute_risks_nothing(warroom,
 @pytest.mark.parametrize(("deed", "why"), [("edit", "edited it"), ("undo", "undid"), ("end", "decided it")])
 async def test_only_a_gm_who_played_makes_a_game_unrated(warroom, seated, gm, deed, why):
     game, neutral = await seated(2, gm=gm), replace(HOST, manager=True)
-    await warroom.turns.resolve(game, neutral)
+    await warroom.ticker.resolve(game, neutral)
     deeds = {
         "edit": lambda: warroom.overrides.edit(game, gm, "Set The Empire's cash to 100"),
         "undo": lambda: warroom.overrides.undo(game, gm),
@@ -135,15 +135,15 @@ async def test_deadlines_made_and_missed(warroom, seated, clock):
         return list((await warroom.standings.deadlines(1, users)).values())
 
     await warroom.orders.ready(game, ANN)
-    await warroom.turns.resolve(game, HOST)  # Cut short: nobody has missed it.
+    await warroom.ticker.resolve(game, HOST)  # Cut short: nobody has missed it.
     await warroom.orders.ready(game, ANN)
     await warroom.orders.send(game, BEN, "Sell 1 technetium")
     clock.advance(hours=25)
-    await warroom.turns.tick()
+    await warroom.ticker.tick()
     assert await tally() == [(2, 2), (1, 1), (0, 1)]
     await undo(warroom, game)
     assert await tally() == [(1, 1), (0, 0), (0, 0)]
     untimed = await seated(schedule="manual")
     await warroom.orders.ready(untimed, ANN)
-    await warroom.turns.resolve(untimed, HOST)
+    await warroom.ticker.resolve(untimed, HOST)
     assert await tally() == [(1, 1), (0, 0), (0, 0)]

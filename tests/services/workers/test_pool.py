@@ -39,7 +39,7 @@ async def test_a_slow_set_up_is_made_elsewhere_and_verifies(warroom, monkeypatch
     monkeypatch.setattr(SlowDig, "made_in", None)
     game = await warroom.lobby.start_at_once("empires", "seats=2")
     assert SlowDig.made_in is None and game.state.gold > 50
-    verdict = verified(await warroom.archive.complete_export(game.id, GM))
+    verdict = verified(await warroom.exports.complete_export(game.id, GM))
     assert (verdict.mismatch, verdict.unchecked, verdict.tally.rolls) == (None, [], 1)
 
 

@@ -3,17 +3,19 @@
 import asyncio
 import re
 import shutil
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
+from itertools import count
 from pathlib import Path
 
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted
 from bot.services.errors import log, log_fault
-from bot.services.operations.backups import spares
-from bot.services.operations.backups.files import NoRoom, refusing
+from bot.services.operations.backups.files import SIDE_FILES, NoRoom, refusing
 from bot.services.operations.backups.making import back_up, note_folder, sqlite_file
 from bot.services.operations.saving import PARTIAL
 from models.addresses import address_of
+
+SPARES_KEPT_FOR = timedelta(days=30)
 
 
 class DailyBackups:
@@ -70,7 +72,7 @@ class DailyBackups:
             await asyncio.to_thread(old.unlink, missing_ok=True)
         log.info("Backed up %s to %s", counted(games, "game"), file)
         for folder in {file.parent, self._database.parent}:
-            await asyncio.to_thread(spares.delete_old, folder, self._database, today)
+            await asyncio.to_thread(delete_old_spares, folder, self._database, today)
 
     def _tidy(self, file: Path) -> list[Path] | None:
         """Clears away what a crash left half written. Returns the other days' files, newest first, if one is due."""
@@ -94,3 +96,28 @@ def _make_room(spare: list[Path], lacking: int) -> bool:
             path.unlink()
             log.warning("Deleted %s to make room for today's backup", path)
     return True
+
+
+def name_before_restore(database: Path, now: datetime) -> Path:
+    stem = f"{database.stem}.before-restore-{now:%Y%m%d-%H%M%S}"
+    names = (database.with_name(f"{stem}{f'-{number}' * (number > 1)}.db") for number in count(1))
+    return next(name for name in names if not name.exists())
+
+
+def delete_old_spares(folder: Path, database: Path, today: date) -> None:
+    """The copies that a restore or an upgrade leaves, in case it was a mistake. Erased users must not stay in them.
+
+    Only under the names that they were given, so a host keeps one by renaming it.
+    """
+    side_file = f"(?:{'|'.join(SIDE_FILES)})?"
+    restored = rf"{re.escape(database.stem)}\.before-restore-(\d{{8}})-\d{{6}}(?:-\d+)?\.db{side_file}"
+    for path in sorted(folder.iterdir()):
+        if found := re.fullmatch(restored, path.name):  # Its own time is that of the database's last write.
+            made = found[1]
+        elif re.fullmatch(rf"{re.escape(database.name)}\.v\d+\.backup", path.name):
+            made = f"{datetime.fromtimestamp(path.stat().st_mtime, UTC):%Y%m%d}"
+        else:
+            continue
+        if made < f"{today - SPARES_KEPT_FOR:%Y%m%d}":
+            path.unlink()
+            log.info("Deleted %s, which was over %d days old", path, SPARES_KEPT_FOR.days)

@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 from bot.engine.errors import Refusal
 from bot.services.operations.saving import PARTIAL
 from migrations import revisions
-from models.errors import DatabaseAway, UnusableDatabase
+from models.database import DatabaseAway, UnusableDatabase
 
 RESERVE = 100_000_000
 """What a backup leaves free, so that the bot can go on storing orders."""

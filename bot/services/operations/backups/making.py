@@ -16,7 +16,7 @@ from bot.engine.errors import Refusal
 from bot.services.errors import log
 from bot.services.operations.backups import files
 from bot.services.operations.copying import dump
-from bot.services.operations.erasure import copies
+from bot.services.operations.erasure import ledger
 from bot.services.operations.saving import draft_of, put_in_place
 from models import checksums
 from models.addresses import Address, Postgres, address_of
@@ -47,7 +47,7 @@ async def back_up(database_url: str, file: Path) -> int:
             else:
                 await _in_thread(lambda stopped: files.copy_file(source, draft, stopped))
             games = await _in_thread(lambda stopped: files.check(draft, "The database", stopped))
-            await _in_thread(lambda _: _seal(draft, made, copies.memo_of(file.parent, source)))
+            await _in_thread(lambda _: _seal(draft, made, ledger.memo_of(file.parent, source)))
             await _in_thread(lambda _: put_in_place(draft, file))
         await note_folder(source, file.parent)
         return games
@@ -55,7 +55,7 @@ async def back_up(database_url: str, file: Path) -> int:
 
 async def note_folder(database: Address, folder: Path) -> None:
     """Tells the database where it has backups, so that each erasure is noted there. It may be of any revision."""
-    name, value = copies.memo_of(folder, database)
+    name, value = ledger.memo_of(folder, database)
     try:
         if isinstance(database, Postgres):
             async with engine_for(database, poolclass=NullPool).begin() as connection:

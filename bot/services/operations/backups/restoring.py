@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from bot.engine.errors import Refusal
 from bot.services.operations.backups import files
+from bot.services.operations.backups.daily import name_before_restore
 from bot.services.operations.backups.making import back_up
 from bot.services.operations.backups.reopening import reopen_games
-from bot.services.operations.backups.spares import name_before_restore
 from bot.services.operations.copying import copy_database, without_bots
-from bot.services.operations.erasure import copies, ledger
+from bot.services.operations.erasure import ledger
 from bot.services.operations.saving import draft_of, put_in_place
 from bot.services.warroom import Warroom
 from migrations.upgrade import upgrade
@@ -76,10 +76,10 @@ async def _prepare(draft: Path, backup: Path, replaced: Path, target: Address, n
         _skip_used_ids(replaced, database)
         own = dict(database.execute(_MEMOS).fetchall())
         database.execute("DELETE FROM memos WHERE name = ?", [files.MADE_AT])
-        folders = dict([copies.memo_of(backup.parent, target)]) | copies.folders_among(later | own)
+        folders = dict([ledger.memo_of(backup.parent, target)]) | ledger.folders_among(later | own)
         database.executemany("INSERT OR IGNORE INTO memos (name, value) VALUES (?, ?)", folders.items())
         made = datetime.fromisoformat(own[files.MADE_AT]) if files.MADE_AT in own else None
-        known = ledger.latest(ledger.among(later), copies.read(folders, target, backup))
+        known = ledger.latest(ledger.among(later), ledger.read_copies(folders, target, backup))
         erasures = ledger.missed_by(ledger.among(own), known, made or _last_entry(database))
     async with await Warroom.open(f"sqlite:///{draft}", lambda: now) as warroom:
         warroom.store.on_computers = None  # They play when the bot is back.

@@ -8,10 +8,21 @@ from sqlalchemy.orm import InstrumentedAttribute
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
-from models.library import CopyRow, LibraryRow
-from models.press import PressRow
-from models.standings import AttendanceRow, PlacingRow
-from models.tables import GameRow, InboxRow, JournalRow, MotionRow, OutboxRow, RequestRow, SeatRow, UserRow
+from models.tables import (
+    AttendanceRow,
+    CopyRow,
+    GameRow,
+    InboxRow,
+    JournalRow,
+    LibraryRow,
+    MotionRow,
+    OutboxRow,
+    PlacingRow,
+    PressRow,
+    RequestRow,
+    SeatRow,
+    UserRow,
+)
 
 Column = InstrumentedAttribute[Any]
 

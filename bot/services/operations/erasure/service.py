@@ -1,8 +1,10 @@
 """Erasing a user, a game to a transaction. If it is cut short, asking again finishes it."""
 
 import asyncio
+import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -13,15 +15,19 @@ from bot.services.caller import Caller
 from bot.services.delivery.posts import Post
 from bot.services.errors import log
 from bot.services.library import approval, paintings
-from bot.services.operations.erasure import copies, ledger, places
-from bot.services.operations.erasure.residue import clear_residue
+from bot.services.operations.backups.files import NoRoom, connect, require_room
+from bot.services.operations.erasure import ledger, places
 from bot.services.operations.erasure.words import ERASED_USER, NOBODY, Person
 from bot.services.play import proposals, vacancies
 from bot.services.play.seats import Seats
 from bot.services.store.transactions import Change, Store
 from bot.services.store.values import Challenge, Mark, Status
-from models.press import PressRow
-from models.tables import GameRow, JournalRow, MotionRow, OutboxRow, RequestRow
+from models.database import Database
+from models.sqlite import SqliteDatabase
+from models.tables import GameRow, JournalRow, MotionRow, OutboxRow, PressRow, RequestRow
+
+MOST_REWRITTEN = 100_000_000
+"""Orders wait while the file is rewritten, so a larger one relies on `secure_delete`, which can miss a moved row."""
 
 
 class Erasure:
@@ -34,7 +40,7 @@ class Erasure:
     async def erase(self, user: int) -> int:
         """Resigns them from their running games first. Returns how many games knew of them."""
         games = await self.erase_in_database(user)
-        await copies.bring_up_to_date(self._store)
+        await ledger.update_copies(self._store)
         return games
 
     async def erase_in_database(self, user: int) -> int:
@@ -160,3 +166,23 @@ async def _rewrite(change: Change, clean: Callable[..., Any], *columns: places.C
             await change.session.execute(delete(table).where(table.c.id == row_id))
         elif cleaned != values[-1]:
             await change.session.execute(update(table).where(table.c.id == row_id).values({columns[-1].key: cleaned}))
+
+
+async def clear_residue(database: Database) -> None:
+    """PostgreSQL's own vacuum sees to its dead rows."""
+    if isinstance(database, SqliteDatabase):
+        async with database.safe_to_cancel():
+            await asyncio.to_thread(_clear, database.file)
+
+
+def _clear(file: Path) -> None:
+    try:
+        with connect(file) as database:
+            database.execute("PRAGMA busy_timeout=2000")
+            if (size := file.stat().st_size) <= MOST_REWRITTEN:
+                require_room(file, 2 * size, reserve=0)
+                database.execute("VACUUM")
+            if database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                log.warning("A reader kept the database's log from being emptied. Later writes will overwrite it.")
+    except (NoRoom, sqlite3.Error) as error:
+        log.warning("The database file could not be rewritten after an erasure: %s", error)

@@ -1,12 +1,18 @@
 """Who gets which seat in a lobby."""
 
+import re
+
+from bot.engine.contract import AnyGame
 from bot.engine.errors import Refusal
-from bot.engine.prose import listed
-from bot.services.computers import seating
+from bot.engine.options import Number, read_options
+from bot.engine.prose import counted, listed
+from bot.services.play import vacancies
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change
 from bot.services.store.values import Mark
 from models.tables import SeatRow
+
+_OPTION = re.compile(r"\b(computers|seats)\s*[=:]\s*[^\s,;]*", re.IGNORECASE)
 
 
 def capacity(change: Change) -> int:
@@ -24,7 +30,7 @@ def seat_player(change: Change, number: int, user: int | None, player: str) -> N
 
 def seat_computer(change: Change, number: int | None = None) -> None:
     seat_player(change, number or max((seat.number for seat in change.seats), default=0) + 1, None, "")
-    seating.take_over(change, change.seats[-1])
+    vacancies.take_over(change, change.seats[-1])
     change.game.unrated = "a computer played in it"
 
 
@@ -43,3 +49,19 @@ def fill_imported(change: Change, game: Snapshot) -> None:
         if number not in game.seats:
             seat_player(change, number, None, "nobody")
     change.seats.sort(key=lambda seat: seat.number)
+
+
+def split_options(rules: AnyGame, options: str, given: int = 0) -> tuple[str, int]:
+    """Takes `computers=N` out of the options. With computers and no `seats`, there is one seat more than computers."""
+    options = f"{options} computers={given}" if given else options
+    pairs = [found[0] for found in _OPTION.finditer(options)]
+    if not any(pair.lower().startswith("computers") for pair in pairs):
+        return options, 0
+    most = rules.seats.most
+    known = (Number("seats", "", rules.seats.least, most), Number("computers", "", 0, most))
+    read = read_options(known, " ".join(pairs))
+    computers, rest = int(read["computers"] or 0), _OPTION.sub("", options)
+    seats = int(read["seats"] or (min(max(computers + 1, rules.seats.least), most) if computers else most))
+    if computers > seats:
+        raise Refusal(f"{counted(computers, 'computer')} will not fit in {counted(seats, 'seat')}.")
+    return f"{rest} seats={seats}", computers

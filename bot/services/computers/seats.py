@@ -5,12 +5,11 @@ from msgspec.structs import replace
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted
 from bot.services.caller import Caller
-from bot.services.computers import seating
 from bot.services.delivery.posts import Post
 from bot.services.gm import powers
 from bot.services.gm.powers import Act, Power
-from bot.services.lobby.joining import seat_computer, seat_player
 from bot.services.lobby.lobbies import require_lobby
+from bot.services.lobby.seating import seat_computer, seat_player
 from bot.services.play import vacancies
 from bot.services.play.seats import playing_seat
 from bot.services.store.snapshot import Snapshot
@@ -18,7 +17,7 @@ from bot.services.store.transactions import Store
 from bot.services.store.values import Computer
 
 
-class Hiring:
+class ComputerSeats:
     def __init__(self, store: Store) -> None:
         self._store = store
 
@@ -42,13 +41,13 @@ class Hiring:
             game.require_open(caller)
             seat = playing_seat(game, name) if name else game.player(caller)
             if game.seat_of(caller) == seat:
-                change.post(seating.stand_in(change, seat))
+                change.post(vacancies.stand_in(change, seat))
             else:
                 game.require_gm(caller)
-                seating.require_person(game, seat)
+                vacancies.require_person(game, seat)
                 words = f"let a computer play {game.sides[seat].name}"
                 await powers.require(change, Act(Power.COMPUTER, words, [str(seat)]), reason)
-                post = seating.stand_in(change, seat)
+                post = vacancies.stand_in(change, seat)
                 post = replace(post, lines=(f"{caller.name} ordered it.", *post.lines))
                 change.override("computer", reason, post, seat=seat)
             return change.conclude()
@@ -70,7 +69,7 @@ class Hiring:
                 game.require_gm(caller)
                 words = f"take the computer off {side}"
                 await powers.require(change, Act(Power.COMPUTER_OFF, words, [str(seat)]), reason)
-                seating.stand_down(change, seat)
+                vacancies.stand_down(change, seat)
                 post = Post("notice", f"{caller.name} gave {side} back to {held.person}", pings=(seat,))
                 change.override("computer off", reason, post, seat=seat)
             return change.conclude()

@@ -1,22 +1,23 @@
-"""Playing a journal again, entry by entry, and holding each against the keys and the rules."""
+"""Verifying an export, with no database: its journal is played again, and held against the keys and the rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
 from bot.engine.contract import AnyGame
 from bot.engine.dice import Dice
-from bot.engine.prose import listed
+from bot.engine.errors import Refusal
+from bot.engine.prose import counted, listed, quoted, shortened
+from bot.games import registry
 from bot.services.exports import entries
-from bot.services.exports.board import Board
-from bot.services.exports.checks import check_rolls, checked_key, require, same
-from bot.services.exports.content import supplies_of
-from bot.services.exports.document import Current, Record
-from bot.services.exports.grounds import Grounds
+from bot.services.exports.board import Board, Grounds
+from bot.services.exports.checks import Mismatch, check_rolls, checked_key, require, same
+from bot.services.exports.document import Current, Export, Record, supplies_of
 from bot.services.library.supplies import Carried, gathered
-from bot.services.store.journal import MOVE, PUBLIC_KINDS, SECRET_KINDS, Entry, canonical, erased_digests
+from bot.services.store.journal import MOVE, PUBLIC_KINDS, SECRET_KINDS, Entry, canonical, chained, erased_digests
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Tally:
     """For each reason, where it applies."""
 
 
-class Replay:
+class Verifier:
     def __init__(self, rules: AnyGame, content: Sequence[Carried], *, complete: bool, hidden: bool) -> None:
         self.tally = Tally()
         self.title = "Set-up"
@@ -211,3 +212,84 @@ class Replay:
     def unchecked(self) -> list[str]:
         found = self.tally.unchecked.items()
         return [f"{reason}: {listed(places)}." if places else f"{reason}." for reason, places in found]
+
+
+class Posted(NamedTuple):
+    """A turn post or an end post, and the running hash in its footer."""
+
+    title: str
+    hash: str
+
+
+@dataclass
+class Verdict:
+    rules: AnyGame
+    tally: Tally
+    posted: list[Posted] = field(default_factory=list)
+    """Up to the mismatch, if there is one."""
+    notes: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
+    mismatch: str | None = None
+
+
+def rules_of(export: Export) -> AnyGame:
+    if export.game not in registry.GAMES:
+        raise Refusal(f"That export is of a game called {quoted(export.game)}, which this Warroom does not have.")
+    return registry.GAMES[export.game]
+
+
+def verify(export: Export) -> Verdict:
+    rules = rules_of(export)
+    hidden = rules.fog and not export.complete and export.current.outcome is None
+    verifier = Verifier(rules, export.content, complete=export.complete, hidden=hidden)
+    verdict, running, mark = Verdict(rules, verifier.tally), "", ""
+    try:
+        for number, record in enumerate(export.journal, 1):
+            with _at(f"Entry {number} ({shortened(record.kind, 40)}, {shortened(verifier.title, 80)})"):
+                verifier.step(record)
+                running = chained(running, record.kind, canonical(record.entry), rules.fog)
+            if record.kind == "undo":
+                mark = ", after an undo"
+            elif record.kind == "restore":
+                verdict.posted.append(Posted(f"{verifier.title}, after a restore", running))
+            elif record.kind in ("opening", "end"):
+                verdict.posted.append(
+                    Posted(verifier.title + mark if record.kind == "opening" else "Game over", running)
+                )
+                mark = ""
+        with _at("The current position"):
+            require(verifier.start, "the journal has no start")
+            verifier.finish(export.current)
+        with _at("The heading"):
+            same("the journal hash", export.hash, running, "the journal")
+    except Mismatch as mismatch:
+        verdict.mismatch = str(mismatch)
+    verdict.unchecked, verdict.notes = verifier.unchecked, list(_notes(verifier, export))
+    return verdict
+
+
+def _notes(verifier: Verifier, export: Export) -> Iterator[str]:
+    if export.content:
+        whose = (f"{each.option}={each.name}{f' for seat {each.seat}' if each.seat else ''}" for each in export.content)
+        yield f"It carries content of its own: {listed((shortened(each, 80) for each in whose), most=10)}."
+    if verifier.start and verifier.start.options.get("seed") is not None:
+        yield f"Practice dice (seed {verifier.start.options['seed']}): anyone could foresee the rolls."
+    if restores := sum(record.kind == "restore" for record in export.journal):
+        yield (
+            f"Its host went back to a backup {counted(restores, 'time')}. The hashes of the turn posts between a "
+            "backup and its restore are not in this record."
+        )
+    if verifier.start and verifier.start.imported is not None:
+        yield f"It began from an imported position, of an export whose journal hash was {verifier.start.imported}."
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except (Mismatch, Refusal) as error:
+        raise Mismatch(f"{place}: {str(error).removesuffix('.')}.") from None
+    except msgspec.ValidationError as error:
+        raise Mismatch(f"{place}: it is malformed: {shortened(str(error), 200)}.") from None
+    except Exception as error:  # The rules take a sound state for granted, and an edited file need not hold one.
+        raise Mismatch(f"{place}: the rules cannot make sense of it ({shortened(repr(error), 200)}).") from None

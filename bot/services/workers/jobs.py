@@ -1,4 +1,4 @@
-"""What a worker does for a computer player. Workers import this module, so it must not import the database."""
+"""What a worker is asked to do: draw a picture, play a computer's seat, or work out odds."""
 
 import hashlib
 import signal
@@ -8,7 +8,24 @@ from functools import cache
 from random import Random
 from typing import Any
 
-from bot.engine.contract import AnyGame
+from bot.boards.painting import Painting
+from bot.content.painted import gallery
+from bot.engine.contract import AnyGame, Picture
+
+
+def drawn(rules: AnyGame, paintings: Sequence[Painting], view: Any, draft: Sequence[Any], focus: str | None) -> Picture:
+    for painting in paintings:  # Only now, since the gallery may drop one while this waits its turn.
+        gallery.hang(painting)
+    return rules.picture(view, draft, focus)
+
+
+def drawn_by_kind(kind: type[AnyGame], *arguments: Any) -> Picture:
+    return drawn(_rules(kind), *arguments)
+
+
+@cache
+def _rules(kind: type[AnyGame]) -> AnyGame:
+    return kind()
 
 
 def seed(dice_key: bytes, purpose: str, seat: int, message: int = 0) -> bytes:
@@ -29,11 +46,6 @@ def decide_or_concede(kind: type[AnyGame], view: Any, chance: bytes, seconds: fl
 def odds(kind: type[AnyGame], view: Any, draft: Sequence[Any], text: str, seconds: float) -> list[str]:
     with _at_most(seconds):
         return _rules(kind).odds(view, draft, text)
-
-
-@cache
-def _rules(kind: type[AnyGame]) -> AnyGame:
-    return kind()
 
 
 @contextmanager
