@@ -9,10 +9,8 @@ from rich.progress import Progress
 
 from bot.engine.errors import Refusal
 from bot.games.minewars.content.generator import generate
-from bot.games.minewars.content.handmade import write_island
-from bot.games.minewars.content.material import as_json, describe
-from bot.games.minewars.content.sizes import check_size, usual_cities
-from bot.games.minewars.content.terrain import Chart
+from bot.games.minewars.content.handmade import as_json, describe, write_island
+from bot.games.minewars.content.island import Chart, check_size, usual_cities
 from bot.services.operations.saving import save
 
 _MOST_ON_A_SHEET = 100
@@ -53,7 +51,7 @@ def _check_image(image: Path, seeds: range) -> None:
 
 
 def _save(image: Path, charts: dict[str, Chart]) -> None:
-    from bot.games.minewars.picture.sheet import draw_chart, draw_sheet
+    from bot.games.minewars.picture.whole import draw_chart, draw_sheet
 
     (title, first), *others = charts.items()
     islands = {caption: chart.island for caption, chart in charts.items()}

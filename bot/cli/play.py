@@ -12,7 +12,7 @@ from select import select
 from bot.cli.replies import printable
 from bot.cli.script import decode, entries, read_file
 from bot.cli.table import open_table
-from bot.content.notes import taking_notes
+from bot.content.problems import taking_notes
 
 _LULL = 0.1  # seconds
 

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from bot.content.decoding import decoded
 from bot.content.problems import Problems
+from bot.content.text import decoded
 from bot.engine.errors import Refusal
 
 _COMMENT = re.compile(r"#|\s+#(\s|$)")

@@ -8,8 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from rapidfuzz.distance import OSA
 
 from bot.content.names import Names, folded
-from bot.content.notes import note
-from bot.content.problems import Misfit, Problems
+from bot.content.problems import Misfit, Problems, note
 from bot.content.sheets import Sheet
 from bot.engine.prose import listed, quoted
 

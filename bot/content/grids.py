@@ -8,8 +8,8 @@ from typing import Generic, NamedTuple, TypeVar
 from bot.content.formats import TEXT, XLSX, expect
 from bot.content.names import Names
 from bot.content.problems import Misfit, Problems
+from bot.content.sheets import read_workbook
 from bot.content.text import read_text
-from bot.content.workbooks import read_workbook
 from bot.engine.materials import Upload
 from bot.engine.prose import listed, quoted
 

@@ -1,7 +1,8 @@
-"""Everything that is wrong with a file, gathered so that its maker can mend it in one go."""
+"""What a file's maker must hear: all that is wrong with it, in one go, and notes of what was left out or guessed."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from bot.boards.names import cell_name
 from bot.engine.errors import Refusal
@@ -56,3 +57,20 @@ class Problems(Refusal):
 
 class Misfit(Problems):
     """The file is not a faulty one of this kind, but of some other kind altogether."""
+
+
+_TAKEN: ContextVar[list[str]] = ContextVar("notes")
+
+
+@contextmanager
+def taking_notes() -> Iterator[list[str]]:
+    token = _TAKEN.set(notes := list[str]())
+    try:
+        yield notes
+    finally:
+        _TAKEN.reset(token)
+
+
+def note(sentence: str) -> None:
+    if sentence not in (notes := _TAKEN.get([])):
+        notes.append(sentence)

@@ -14,7 +14,7 @@ def recheck(material: Material[Any], content: Any) -> None:
     """Raises a Refusal unless an upload could have given it."""
     try:
         for painting in material.paintings(content):
-            from bot.content.painted.soundness import check_painting  # here, because it loads Pillow
+            from bot.content.painted.files import check_painting  # here, because it loads Pillow
 
             check_painting(painting)
         if not material.in_bounds(content):

@@ -19,11 +19,9 @@ from bot.content.columns import (
 )
 from bot.content.formats import TEXT, XLSX, expect
 from bot.content.names import folded
-from bot.content.notes import note
-from bot.content.problems import Problems
-from bot.content.sheets import Sheet, separators_of, split
+from bot.content.problems import Problems, note
+from bot.content.sheets import Sheet, read_workbook, separators_of, split
 from bot.content.text import read_text
-from bot.content.workbooks import read_workbook
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
 from bot.engine.prose import listed, quoted

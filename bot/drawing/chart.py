@@ -8,9 +8,9 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from bot.drawing import shapes, type
-from bot.drawing.emblems import EMBLEMS
 from bot.drawing.geometry import Point
 from bot.drawing.palette import GREY, SPACE, WHITE, mix, on_space, rgb
+from bot.drawing.shapes import EMBLEMS
 from bot.drawing.sprites import Sprite, coloured, icon, row, words
 
 SIZE = 1600, 1000

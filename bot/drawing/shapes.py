@@ -84,3 +84,14 @@ def plate(width: int, height: int, radius: int) -> Image.Image:
     """A mask of a rectangle with round corners."""
     outline = rounded(Box(0, 0, width, height).grown(-radius).corners, radius)
     return paint((Part(tuple(outline)),), (width, height))
+
+
+# Keyed like SIDE_COLOURS.
+EMBLEMS: dict[str, Shape] = {
+    "Blue": polygon(10, 88, 0, 22, 29, 48, 50, 8, 71, 48, 100, 22, 90, 88),  # a crown
+    "Red": polygon(40, 0, 82, 0, 60, 36, 90, 36, 28, 100, 42, 58, 12, 58),  # a bolt
+    "Green": disc(24, (50, 27)) + disc(24, (24, 72)) + disc(24, (76, 72)),  # a trefoil
+    "Light Blue": star(3, 50, 50) + hole(star(3, 22, 22)),  # a honeycomb cell
+    "Gold": star(5, 53, 24, (50, 55)),
+    "Purple": disc(48, (54, 50)) + hole(disc(37, (78, 42))),  # a crescent
+}

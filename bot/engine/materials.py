@@ -1,6 +1,6 @@
 """A kind of file that a game can be played from. What is shipped goes through the same reader as what is uploaded."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -8,8 +8,8 @@ import msgspec
 
 import assets
 from bot.boards.painting import Painting
-from bot.engine.lettering import undrawn
 from bot.engine.pictures import Picture
+from bot.engine.prose import listed, quoted
 
 T = TypeVar("T")
 
@@ -69,3 +69,26 @@ class Material(Generic[T]):
         if name not in self._loaded:
             self._loaded[name] = self.read(self.template(name))
         return self._loaded[name]
+
+
+def undrawn(content: Any) -> list[str]:
+    """A warning, if the content has any. Whatever text it holds may come to be drawn."""
+    unusual = dict.fromkeys(text for text in _texts(msgspec.to_builtins(content)) if not text.isascii())
+    if not unusual:
+        return []
+    from bot.drawing.type import drawable  # here, because it loads Pillow
+
+    if lost := [quoted(text) for text in unusual if drawable(text).count("?") > text.count("?")]:
+        return [
+            f"Pictures have only Latin, Greek and Cyrillic letters, so they show question marks in "
+            f"{listed(lost, most=5)}. Posts and orders are not affected."
+        ]
+    return []
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for part in value.items() if isinstance(value, dict) else value:
+            yield from _texts(part)

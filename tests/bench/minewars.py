@@ -3,7 +3,7 @@
 import asyncio
 from itertools import count
 
-from bot.games.minewars.content.terrain import MINE
+from bot.games.minewars.content.island import MINE
 from bot.games.minewars.frontier import frontier
 from bot.games.minewars.state import name_of
 from bot.games.registry import GAMES

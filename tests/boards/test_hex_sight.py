@@ -4,8 +4,7 @@ from math import atan2, degrees
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.boards.hexes import Facing, Field, Hex
-from bot.boards.sight import crosses, first_in_the_way, in_arc
+from bot.boards.hexes import Facing, Field, Hex, crosses, first_in_the_way, in_arc
 
 ORIGIN = Hex(0, 0)
 hexes = st.builds(Hex, st.integers(-30, 30), st.integers(-30, 30))

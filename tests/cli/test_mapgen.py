@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from bot.engine.materials import Upload
-from bot.games.minewars.content.material import ISLANDS
+from bot.games.minewars.content.handmade import ISLANDS
 from tests.games.minewars.content.inspection import Inspection
 
 

@@ -13,8 +13,7 @@ import assets
 from bot.boards.painting import Painting
 from bot.content.painted import drawing, gallery
 from bot.content.painted.corrections import read_sheet, write_sheet
-from bot.content.painted.reading import read_painted
-from bot.content.painted.terrain import guess_terrains
+from bot.content.painted.reading import guess_terrains, read_painted
 from bot.content.problems import Problems
 from bot.engine.materials import Upload
 from tests.support.paintings import ATLAS, STYLES, mistakes, paint, saved, score

@@ -11,8 +11,7 @@ import pytest
 from bot.content import values
 from bot.content.columns import Column
 from bot.content.names import Names
-from bot.content.notes import taking_notes
-from bot.content.problems import Problems
+from bot.content.problems import Problems, taking_notes
 from bot.content.tables import read_table, write_table
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload

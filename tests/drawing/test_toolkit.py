@@ -9,9 +9,9 @@ from PIL import Image, ImageChops, ImageStat
 from bot.drawing import shapes, type
 from bot.drawing.arrows import arrow
 from bot.drawing.canvas import Canvas, encode
-from bot.drawing.emblems import EMBLEMS
 from bot.drawing.geometry import Box
 from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, WHITE, rgb
+from bot.drawing.shapes import EMBLEMS
 
 
 def test_the_palette_does_not_load_pillow():

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from bot.boards.painting import MOST_AREAS
+from bot.boards.painting import MOST_AREAS, Joins
 from bot.content import values
 from bot.content.columns import Column
 from bot.content.names import folded
-from bot.content.painted.joins import Joins
 from bot.content.problems import Problems
 from bot.content.tables import Row, read_table, write_table
 from bot.engine.materials import Upload

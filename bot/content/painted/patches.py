@@ -11,8 +11,7 @@ from PIL import Image, ImageFilter
 from scipy import ndimage
 
 from bot.content.painted import rasters
-from bot.content.painted.gaps import split_at_gaps
-from bot.content.painted.rasters import Raster
+from bot.content.painted.rasters import Raster, meetings
 from bot.content.problems import Problems
 
 # Lengths are thousandths of the picture's side. Colours differ by levels, of 255, in the channel that differs most.
@@ -141,3 +140,95 @@ def _without_lines(labels: Raster, pixels: Raster, unit: float, narrowest: float
             labels[box][mask] = np.where(rest > 0, rest + count, 0)[mask]
             count += int(rest.max())
     return labels
+
+
+# In thousandths of the picture's side, and never fewer pixels than this.
+_HALF_GAP = 3
+_HALF_LINE = 2
+"""Anything thicker may be a name that is written from side to side of one area."""
+_SHORTEST_LINE = 24
+_SMALLEST_PART = 16
+
+
+def split_at_gaps(labels: Raster, unit: float) -> Raster:
+    """A patch that is shrunk falls apart at its necks. A neck is a gap if a thin line runs on from it."""
+    unit = max(unit, 1)
+    reach = round(_HALF_GAP * unit)
+    cores = rasters.at_least(rasters.patches(rasters.shrunk(labels > 0, reach)), (_SMALLEST_PART * unit) ** 2)
+    patch_of = np.zeros(cores.max() + 1, np.int32)
+    patch_of[cores] = labels
+    necked = np.flatnonzero(np.bincount(patch_of[1:]) > 1)
+    boxes, count = ndimage.find_objects(labels) if len(necked) else [], int(labels.max())
+    for patch in necked:
+        box = boxes[patch - 1]
+        mask = labels[box] == patch
+        own = cores[box] * mask
+        if (lines := _lines(own, mask, reach, unit)).any():
+            parts = rasters.patches(mask & ~lines)
+            parts = rasters.kept(parts, np.bincount(parts[own > 0], minlength=parts.max() + 1) > 0)
+            labels[box][mask] = np.where(parts > 0, parts + count, 0)[mask]
+            count += int(parts.max())
+    return rasters.at_least(labels, 1) if len(necked) else labels
+
+
+def _lines(cores: Raster, patch: Raster, reach: int, unit: float) -> Raster:
+    """Midway between those cores that face each other closely for a long way, and for most of their border."""
+    grown, nearest = rasters.grown(cores)
+    half_line = 2 + round(_HALF_LINE * unit)  # with the rim that a patch keeps from it
+    lines, within = np.zeros(cores.shape, bool), ~rasters.shrunk(~patch, half_line)
+    for _, _, here, _ in meetings(grown):
+        close = (np.abs(nearest[:, here[0], here[1]] - here).max(axis=0) <= reach + half_line).sum()
+        if close >= max(_SHORTEST_LINE * unit, 0.6 * within[tuple(here)].sum()):
+            lines[tuple(here)] = True
+    return lines
+
+
+_SAME = 4
+"""In levels of colour."""
+_REACH = 4
+"""In thousandths of the picture's side: more than the width of a dashed line, and half the height of small writing."""
+_LEAST_DASHES = 0.35
+_SAMPLES = 80
+
+
+def reunited(filled: Raster, areas: Raster, pixels: Raster, colours: Raster, stray: int) -> Raster:
+    """A new number for each patch, which those that are one area share."""
+    whole = np.arange(len(colours))
+    reach = round(_REACH * max(1, math.sqrt(areas.size) / 1000))
+    for one, other, here, there in meetings(areas):
+        # Across a corner or a very short border, too little can be seen.
+        if np.abs(colours[one] - colours[other]).max() >= _SAME or np.hypot(*np.ptp(here, axis=1)) < 5 * reach:
+            continue
+        leaks = bool((filled[tuple(here)] * filled[tuple(there)]).any())
+        some = np.s_[:, :: math.ceil(here.shape[1] / _SAMPLES)]
+        if not _is_line(pixels, colours[one], here[some], there[some], reach, stray, leaks):
+            whole[whole == whole[other]] = whole[one]
+    return np.unique(whole, return_inverse=True)[1].astype(np.int32)
+
+
+def _is_line(pixels: Raster, colour: Raster, here: Raster, there: Raster, reach: int, stray: int, leaks: bool) -> bool:
+    """A line inks nearly all of the border. A dashed one inks less, but unlike writing it inks little else.
+
+    Where no colour `leaks` through, it takes more to show that there is no line.
+    """
+
+    def strength(y: Raster, x: Raster) -> Raster:
+        found = pixels[:, y.clip(0, pixels.shape[1] - 1), x.clip(0, pixels.shape[2] - 1)]
+        apart: Raster = np.abs(np.moveaxis(found, 0, -1) - colour.astype(np.int16)).max(axis=-1)
+        return apart
+
+    across = np.array([strength(*(here + step * (there - here))) for step in (-1, 0, 1, 2)])
+    near, on = across.max(axis=0), across[1:3].max(axis=0)
+    if (near > _ink(near, stray / 2)).mean() > 0.92:  # it may be faint, or a pixel off the border
+        return True
+    inked = float((on > _ink(on, stray)).mean())
+    if inked < _LEAST_DASHES:
+        return not leaks
+    steps = np.arange(-reach, reach + 1)
+    around = strength(here[0, :, None, None] + steps[:, None], here[1, :, None, None] + steps) > _ink(on, stray)
+    return inked > 0.85 or float(around.mean()) < inked * (0.3 if leaks else 0.5)
+
+
+def _ink(strengths: Raster, least: float) -> float:
+    """How far a pixel must be from the areas' colour to be ink, and no noise."""
+    return max(least, 0.4 * float(np.percentile(strengths, 85)))

@@ -1,8 +1,10 @@
 """Reads a painted map. This loads scipy, so import it only where it is called."""
 
+import colorsys
 import io
 import math
 import zlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,15 +12,13 @@ from PIL import Image
 from scipy import ndimage
 
 from bot.boards.painting import DRAWING_SIDE, MOST_AREAS, Area, PaintedMap, Painting
-from bot.content.painted import rasters, sifting
-from bot.content.painted.borders import Touching, find_borders
-from bot.content.painted.furniture import Furniture
-from bot.content.painted.patches import bands, find_patches
-from bot.content.painted.pixels import open_picture
-from bot.content.painted.rasters import Raster
-from bot.content.painted.seams import reunited
-from bot.content.painted.terrain import guess_terrains
+from bot.content.painted import clutter, rasters
+from bot.content.painted.clutter import Furniture
+from bot.content.painted.files import open_picture
+from bot.content.painted.patches import bands, find_patches, reunited
+from bot.content.painted.rasters import Raster, Touching, find_borders
 from bot.content.problems import Problems
+from bot.drawing.palette import rgb
 from bot.engine.materials import Upload
 
 _WORKING_PIXELS = 4_500_000
@@ -43,9 +43,9 @@ def read_painted(upload: Upload) -> PaintedMap:
     patches, areas, touching, off_map = _areas(*find_patches(image, pixels), pixels)
     colours, sizes, spots = rasters.colours(pixels, patches), rasters.sizes(areas), _spots(areas, patches)
     spots = {area: spot for area, spot in spots.items() if area not in off_map}
-    canvas = sifting.canvas(areas, colours, touching)
+    canvas = clutter.canvas(areas, colours, touching)
     chosen = [area for area in spots if area not in canvas]
-    if canvas and not sifting.holds_together(touching, chosen):  # then it is the sea between islands
+    if canvas and not clutter.holds_together(touching, chosen):  # then it is the sea between islands
         chosen = list(spots)
     _check_count(len(chosen))
     chosen = _in_reading_order(chosen, spots)
@@ -100,8 +100,8 @@ def _areas(patches: Raster, stray: int, pixels: Raster) -> tuple[Raster, Raster,
     sizes, colours = rasters.sizes(areas), rasters.colours(pixels, patches)
     radii = np.array([0, *(spot.radius for spot in _spots(areas, patches).values())])
     on_edge = set(np.concatenate([areas[0], areas[-1], areas[:, 0], areas[:, -1]]).tolist())
-    false = sifting.lettering(sizes, colours, radii, touching, on_edge)
-    false += sifting.scraps(filled, pixels, colours, radii, touching)
+    false = clutter.lettering(sizes, colours, radii, touching, on_edge)
+    false += clutter.scraps(filled, pixels, colours, radii, touching)
     furniture = Furniture(patches, areas, colours, radii, touching)
     swatches, panels = furniture.keys()
     false += swatches + furniture.numbers()
@@ -169,3 +169,32 @@ def _painting(image: Image.Image, numbers: Raster) -> Painting:
     scaled.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=4)
     labels = Image.fromarray(numbers.astype("<u2")).resize((width, height), Image.Resampling.NEAREST)
     return Painting(width, height, file.getvalue(), zlib.compress(labels.tobytes(), 4))
+
+
+def guess_terrains(colours: Sequence[int]) -> list[str]:
+    shades = [colorsys.rgb_to_hsv(*(channel / 255 for channel in rgb(colour))) for colour in colours]
+    terrains = [_terrain(360 * hue, saturation, value) for hue, saturation, value in shades]
+    if set(terrains) == {"tundra"}:  # an outline map that was never coloured in
+        return ["plain"] * len(terrains)
+    if "forest" not in terrains:  # of two clearly different greens, the darker is the forest
+        lightest = max((shade[2] for shade, kind in zip(shades, terrains, strict=True) if kind == "plain"), default=0)
+        for area, (_, _, value) in enumerate(shades):
+            if terrains[area] == "plain" and value < min(0.72, lightest - 0.15):
+                terrains[area] = "forest"
+    return terrains
+
+
+def _terrain(hue: float, saturation: float, value: float) -> str:
+    if value < 0.16:
+        return "city"
+    if saturation < 0.13 or (saturation < 0.2 and 170 <= hue < 260 and value > 0.9):
+        return "tundra" if value > 0.82 else "mountain"
+    if 170 <= hue < 260:
+        return "sea" if saturation > 0.23 or value > 0.7 else "mountain"
+    if 68 <= hue < 170:
+        return "forest" if value < 0.6 else "plain"
+    if 14 <= hue < 68:
+        if value > 0.76:
+            return "desert"
+        return "mountain" if value < 0.45 and hue < 45 else "hill"
+    return "city"

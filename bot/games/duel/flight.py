@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.boards.hexes import Facing, Hex
-from bot.boards.sight import first_in_the_way, in_arc
+from bot.boards.hexes import Facing, Hex, first_in_the_way, in_arc
 from bot.games.duel.state import Settings, Ship, State, rival
 
 DIE = 6

@@ -6,8 +6,7 @@ from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
-from bot.boards.hexes import Facing, Hex
-from bot.boards.sight import first_in_the_way, in_arc
+from bot.boards.hexes import Facing, Hex, first_in_the_way, in_arc
 from bot.engine.errors import Illegal
 from bot.engine.prose import counted, listed
 from bot.games.duel.flight import Course, clear_run, courses

@@ -7,8 +7,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from bot.boards.hexes import Hex
-from bot.boards.sight import in_arc
+from bot.boards.hexes import Hex, in_arc
 from bot.games.duel import ending
 from bot.games.duel.choices import orders_for
 from bot.games.duel.flight import DIE, Course, bears_on, courses, targets

@@ -6,7 +6,7 @@ from bot.content.painted import gallery
 from bot.engine.errors import Refusal
 from bot.engine.options import SHIPPED, Content, Number, OneOf, Options, Supplies, seats_option
 from bot.games.empires.content import starmap
-from bot.games.empires.content.material import STARMAP, Galaxy
+from bot.games.empires.content.maps import STARMAP, Galaxy
 from bot.games.empires.content.starmap import Layout
 from bot.games.empires.pieces import Construction, Force
 from bot.games.empires.state import Faction, Holding, Settings, State

@@ -6,7 +6,7 @@ from bot.engine.events import Event
 from bot.engine.prose import counted, listed
 from bot.games.minewars import territory
 from bot.games.minewars.board import EXPLOSIONS, LAND_LOST, ORDERS, Board
-from bot.games.minewars.content.terrain import DECOY, FOUNDATION, ITEM_NAMES, MINE, NO_ITEM
+from bot.games.minewars.content.island import DECOY, FOUNDATION, ITEM_NAMES, MINE, NO_ITEM
 from bot.games.minewars.money import HARVEST, coins
 from bot.games.minewars.orders import (
     BuildTower,

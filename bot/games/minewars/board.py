@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from bot.engine.events import Event
 from bot.engine.prose import listed
 from bot.games.minewars import layers
-from bot.games.minewars.content.geography import geography
-from bot.games.minewars.content.terrain import DESTROYED, NO_ITEM
+from bot.games.minewars.content.island import DESTROYED, NO_ITEM, geography
 from bot.games.minewars.money import Prices
 from bot.games.minewars.state import NEUTRAL, State, name_of
 

@@ -7,8 +7,7 @@ from bot.engine.contract import Choice
 from bot.engine.errors import Illegal
 from bot.engine.prose import shortened
 from bot.games.minewars import frontier, fronts, money
-from bot.games.minewars.content.geography import geography
-from bot.games.minewars.content.terrain import DECOY, ITEM_NAMES, KIND_NAMES, LAND, MINE
+from bot.games.minewars.content.island import DECOY, ITEM_NAMES, KIND_NAMES, LAND, MINE, geography
 from bot.games.minewars.orders import Ban, BuildTower, Capture, Deploy, Flag, Harvest, Order, Reveal, Strike, Unflag
 from bot.games.minewars.plan import Plan, why_idle
 from bot.games.minewars.state import COLOURS, name_of

@@ -8,8 +8,7 @@ from bot.engine.errors import Illegal
 from bot.engine.prose import listed
 from bot.games.minewars import bans, territory
 from bot.games.minewars.board import NOBODY, Board
-from bot.games.minewars.content.geography import geography, patches
-from bot.games.minewars.content.terrain import (
+from bot.games.minewars.content.island import (
     CITY,
     CLUSTERED,
     ITEM_NAMES,
@@ -19,6 +18,8 @@ from bot.games.minewars.content.terrain import (
     REGION_MARKS,
     WALKABLE,
     WATER,
+    geography,
+    patches,
 )
 from bot.games.minewars.state import COLOURS, State, cell_of, name_of
 

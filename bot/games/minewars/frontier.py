@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from bot.games.minewars import layers
-from bot.games.minewars.content.geography import geography
-from bot.games.minewars.content.terrain import WALKABLE
+from bot.games.minewars.content.island import WALKABLE, geography
 from bot.games.minewars.view import View
 
 

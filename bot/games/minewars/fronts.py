@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.engine.prose import listed, shortened
-from bot.games.minewars.content.geography import geography
+from bot.games.minewars.content.island import geography
 from bot.games.minewars.state import COLOURS, name_of
 from bot.games.minewars.view import View
 

@@ -9,8 +9,7 @@ from bot.engine.errors import Ambiguous, Illegal, Unreadable
 from bot.engine.reading.grammar import Clause, Filled, Grammar, Shape, Slot
 from bot.engine.reading.vocabulary import Noun, Pattern, literal
 from bot.engine.reading.words import Hedge, Role, Sense
-from bot.games.minewars.content.geography import geography
-from bot.games.minewars.content.terrain import DECOY, MINE, City
+from bot.games.minewars.content.island import DECOY, MINE, City, geography
 from bot.games.minewars.orders import Ban, BuildTower, Capture, Deploy, Flag, Harvest, Order, Reveal, Strike, Unflag
 from bot.games.minewars.plan import Plan
 from bot.games.minewars.state import COLOURS, cell_of

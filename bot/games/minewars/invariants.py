@@ -2,7 +2,7 @@
 
 from bot.games.minewars import layers, territory
 from bot.games.minewars.board import Board
-from bot.games.minewars.content.terrain import DECOY, MINE, WALKABLE, WATER
+from bot.games.minewars.content.island import DECOY, MINE, WALKABLE, WATER
 from bot.games.minewars.state import COLOURS, NEUTRAL, State
 
 

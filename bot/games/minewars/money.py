@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.games.minewars.content.geography import geography
-from bot.games.minewars.content.terrain import DECOY, FERTILE, LAND, MINE, RESOURCES, Island
+from bot.games.minewars.content.island import DECOY, FERTILE, LAND, MINE, RESOURCES, Island, geography
 from bot.games.minewars.state import State
 from bot.games.minewars.view import View
 

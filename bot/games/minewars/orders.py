@@ -3,7 +3,7 @@
 import msgspec
 
 from bot.engine.prose import listed
-from bot.games.minewars.content.terrain import ITEM_NAMES
+from bot.games.minewars.content.island import ITEM_NAMES
 
 
 class Ban(msgspec.Struct, frozen=True, tag="ban"):

@@ -9,8 +9,17 @@ from bot.engine.errors import Illegal
 from bot.engine.prose import listed
 from bot.games.minewars import money
 from bot.games.minewars.bans import VOTES
-from bot.games.minewars.content.geography import geography
-from bot.games.minewars.content.terrain import CITY, CLUSTERED, DECOY, ITEM_NAMES, KIND_NAMES, MINE, NO_ITEM, WATER
+from bot.games.minewars.content.island import (
+    CITY,
+    CLUSTERED,
+    DECOY,
+    ITEM_NAMES,
+    KIND_NAMES,
+    MINE,
+    NO_ITEM,
+    WATER,
+    geography,
+)
 from bot.games.minewars.money import Prices, coins
 from bot.games.minewars.orders import (
     Ban,

@@ -12,7 +12,7 @@ from bot.engine.reading.reader import Reader
 from bot.engine.reading.scanner import scan
 from bot.engine.reading.words import Role
 from bot.engine.receipts import Receipt, Refused
-from bot.games.minewars.content.terrain import WATER, Island
+from bot.games.minewars.content.island import WATER, Island
 from bot.games.minewars.grammar import TILE, TOWN, grammar
 from bot.games.minewars.orders import Order
 from bot.games.minewars.plan import Plan

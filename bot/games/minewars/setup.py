@@ -8,11 +8,9 @@ from bot.engine.options import Content, Number, Options, Pace, Supplies, seats_o
 from bot.engine.prose import counted
 from bot.games.minewars import bans
 from bot.games.minewars.board import Board
-from bot.games.minewars.content.geography import geography
-from bot.games.minewars.content.items import stocked
-from bot.games.minewars.content.material import ISLANDS
-from bot.games.minewars.content.sizes import CITIES, RADII, check_size, default_size, most_cities
-from bot.games.minewars.content.terrain import Chart
+from bot.games.minewars.content.generator import stocked
+from bot.games.minewars.content.handmade import ISLANDS
+from bot.games.minewars.content.island import CITIES, RADII, Chart, check_size, default_size, geography, most_cities
 from bot.games.minewars.money import Prices
 from bot.games.minewars.state import NEUTRAL, Player, Settings, State
 

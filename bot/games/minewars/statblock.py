@@ -7,8 +7,7 @@ from bot.engine.contract import Statblock
 from bot.engine.prose import counted, listed
 from bot.games.minewars import money
 from bot.games.minewars.bans import VOTES
-from bot.games.minewars.content.geography import geography
-from bot.games.minewars.content.terrain import DECOY, MINE
+from bot.games.minewars.content.island import DECOY, MINE, geography
 from bot.games.minewars.money import COINS_A_RESOURCE, Prices, coins
 from bot.games.minewars.orders import Order
 from bot.games.minewars.plan import why_idle

@@ -4,7 +4,7 @@ import msgspec
 
 from bot.boards.names import cell_name, read_cell
 from bot.engine.contract import Outcome
-from bot.games.minewars.content.terrain import Island
+from bot.games.minewars.content.island import Island
 
 COLOURS = {1: "Blue", 2: "Red", 3: "Gold", 4: "Purple", 5: "Light Blue", 6: "Green"}
 """Each seat's name, which is also its key in the palette. Green comes last, since so much of the land is."""

@@ -4,8 +4,7 @@ import msgspec
 
 from bot.engine.contract import Outcome
 from bot.games.minewars import layers
-from bot.games.minewars.content.geography import geography
-from bot.games.minewars.content.terrain import CITY, DECOY, MINE, WALKABLE, Island
+from bot.games.minewars.content.island import CITY, DECOY, MINE, WALKABLE, Island, geography
 from bot.games.minewars.state import Player, Settings, State
 
 SIGHT = 3

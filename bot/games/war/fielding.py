@@ -6,7 +6,7 @@ from bot.boards.hexes import Hex
 from bot.engine.prose import counted, listed
 from bot.games.war import forces
 from bot.games.war.battles import ENTRENCHING_ROUNDS, MOST_UNITS, Battle, Party, Stance, Unit
-from bot.games.war.content.battlefields import battle_map
+from bot.games.war.content.battlemap import battle_map
 from bot.games.war.kinds import UNIT_LIMITS, Class, Force, UnitTable, minus
 from bot.games.war.orders import DeployRest
 from bot.games.war.plans import FieldingPlan

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.boards.hexes import Hex
+from bot.boards.terrain import Terrain
 from bot.engine.dice import Dice
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import LITTLE_SQUAD, MOST_CROSSING, Ability, Class, Domain, Force, Kind
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from bot.boards.terrain import Terrain
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import Ability, Class, Domain, Force, Kind, UnitTable
 
 REFUELLED_MOVE = 2

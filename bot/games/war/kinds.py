@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from bot.boards.terrain import Terrain
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed, quoted
-from bot.games.war.content.terrain import Terrain
 
 Force = Mapping[str, int]
 """How many of each kind, by its name, with no zeros. Storage sorts the keys: go through one by `UnitTable.groups`."""

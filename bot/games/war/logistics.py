@@ -1,11 +1,11 @@
 """Section 2's questions about the War Map: where a contingent can go, be supplied, or fall back to."""
 
 from bot.boards.paths import search
+from bot.boards.terrain import Terrain
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed
 from bot.games.war import forces
 from bot.games.war.battles import Party
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import CONTINGENT_LIMITS, Class, Domain, Force, common, minus
 from bot.games.war.state import Contingent, State
 

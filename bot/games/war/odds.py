@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from bot.boards.terrain import Terrain
 from bot.engine.errors import Illegal, Refusal, Unreadable
 from bot.engine.numbers import whole_number
 from bot.engine.prose import listed, quoted
 from bot.games.war import chances, fire, forecast, quick
 from bot.games.war.battles import Battle
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.fire import Volley
 from bot.games.war.kinds import CONTINGENT_LIMITS, Kind
 from bot.games.war.orders import Move, Order

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from bot.boards import paths as ways
 from bot.boards.hexes import Hex
+from bot.boards.terrain import Terrain
 from bot.games.war import forces
 from bot.games.war.battles import Battle, Unit
 from bot.games.war.content.battlemap import BattleMap
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import Ability, UnitTable
 
 RETREAT_BONUS = 2

@@ -8,8 +8,8 @@ from bot.engine.options import Content, Number, OneOf, Option, Options, Supplies
 from bot.engine.prose import listed, quoted
 from bot.games.war import forces
 from bot.games.war.content.armies import ARMY as ARMY_LISTS
+from bot.games.war.content.maps import WARMAP
 from bot.games.war.content.units import UNITS as UNIT_TABLES
-from bot.games.war.content.warmaps import WARMAP
 from bot.games.war.kinds import Force, UnitTable
 from bot.games.war.phases import BATTLE_TIME
 from bot.games.war.state import Nation, Settings, State

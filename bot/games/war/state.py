@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct, field, structs
 
+from bot.boards.terrain import Terrain
 from bot.engine.contract import Outcome
 from bot.games.war.battles import Battle, Party, Unit
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.content.warmap import WarMap
 from bot.games.war.kinds import Domain, Force, UnitTable, plus
 

@@ -1,9 +1,9 @@
 """5.5: what a unit does by its standing order, and the orders of a side that is fought for automatically."""
 
 from bot.boards.hexes import Hex
+from bot.boards.terrain import Terrain
 from bot.games.war import forces, paths
 from bot.games.war.battles import Battle, Stance, Unit
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import Ability, UnitTable
 from bot.games.war.orders import Advance, Entrench, FallBack, HoldAndFire, UnitAction
 from bot.games.war.paths import Path

@@ -10,8 +10,7 @@ import msgspec
 from bot.boards.painting import Painting
 from bot.content.formats import expect_readable
 from bot.content.names import Names
-from bot.content.notes import taking_notes
-from bot.content.problems import Misfit, Problems
+from bot.content.problems import Misfit, Problems, taking_notes
 from bot.content.rechecking import recheck
 from bot.engine.errors import Refusal
 from bot.engine.materials import Material, Upload

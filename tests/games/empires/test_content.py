@@ -16,7 +16,7 @@ from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
 from bot.engine.options import Supplies
-from bot.games.empires.content.material import STARMAP
+from bot.games.empires.content.maps import STARMAP
 from bot.games.empires.picture.grounds import card_size
 from bot.games.empires.picture.network import network_of
 from bot.games.empires.pieces import Force

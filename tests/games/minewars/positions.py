@@ -6,7 +6,7 @@ from bot.boards.hexes import Field, Hex
 from bot.engine import live
 from bot.engine.dice import Dice
 from bot.engine.options import Supplies, read_options
-from bot.games.minewars.content.terrain import CITY, LAND, NO_ITEM, REGION_MARKS, WATER, Chart, City, Island
+from bot.games.minewars.content.island import CITY, LAND, NO_ITEM, REGION_MARKS, WATER, Chart, City, Island
 from bot.games.minewars.state import cell_of
 from bot.games.registry import GAMES
 

@@ -1,6 +1,6 @@
 """Keeping track of a long frontier from close-ups."""
 
-from bot.games.minewars.content.geography import geography
+from bot.games.minewars.content.island import geography
 from bot.games.minewars.frontier import frontier
 from bot.games.minewars.fronts import MENU
 from bot.games.minewars.picture.crop import window_on

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from bot.cli.simulate import Series
-from bot.games.minewars.content.items import DECOY_SHARE
-from bot.games.minewars.content.terrain import MINE
+from bot.games.minewars.content.generator import DECOY_SHARE
+from bot.games.minewars.content.island import MINE
 from bot.games.minewars.player.deduction import Clue, chances, risks
 from tests.games.conformance import TRIALS, random_game
 from tests.games.minewars.positions import GAME, after, cell, closed, edited, owner, position, with_player

@@ -11,8 +11,7 @@ from bot.engine.errors import Refusal
 from bot.engine.events import addressed_to
 from bot.engine.options import read_options
 from bot.games.minewars import layers
-from bot.games.minewars.content.geography import geography, neighbours_of
-from bot.games.minewars.content.terrain import WALKABLE
+from bot.games.minewars.content.island import WALKABLE, geography, neighbours_of
 from bot.games.minewars.view import UNKNOWN
 from tests.games.conformance import TRIALS, fog_leaks, random_game
 from tests.games.minewars.positions import GAME, after, ban_stage, cell, closed, edited, owner, played, position

@@ -2,7 +2,7 @@ from msgspec.structs import replace
 
 from bot.games.minewars import territory
 from bot.games.minewars.board import Board
-from bot.games.minewars.content.terrain import DECOY, MINE, NO_ITEM, WALKABLE
+from bot.games.minewars.content.island import DECOY, MINE, NO_ITEM, WALKABLE
 from bot.games.minewars.state import NEUTRAL
 from tests.games.trial import Trial
 

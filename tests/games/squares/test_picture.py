@@ -5,7 +5,7 @@ from PIL import Image
 
 from bot.engine.errors import Refusal
 from bot.games.squares.board import cell_called
-from bot.games.squares.picture.looks import SIDES, middle
+from bot.games.squares.picture.ground import SIDES, middle
 from tests.games.squares.positions import BASED, SPACED, played, position, read, started
 
 both = pytest.mark.parametrize("game", [BASED, SPACED], ids=lambda game: game.key)

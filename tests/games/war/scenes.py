@@ -2,12 +2,12 @@
 
 from random import Random
 
+from bot.boards.terrain import Terrain
 from bot.drawing.palette import SIDE_COLOURS
 from bot.games.war.battles import Battle, Party, Trace, Unit
-from bot.games.war.content.battlefields import battle_map
-from bot.games.war.content.terrain import Terrain
+from bot.games.war.content.battlemap import battle_map
+from bot.games.war.content.maps import WARMAP
 from bot.games.war.content.units import UNITS
-from bot.games.war.content.warmaps import WARMAP
 from bot.games.war.state import Contingent, Defenses, Nation, Settings, Stage, State, Trail
 
 ARMY = {"Infantry": 8000, "Tank": 60, "Fighter": 20}

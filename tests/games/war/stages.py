@@ -5,11 +5,11 @@ from functools import cache
 from msgspec.structs import replace
 
 from bot.boards.hexes import Hex
+from bot.boards.terrain import Terrain
 from bot.engine.options import SHIPPED
 from bot.games.war import setup
 from bot.games.war.battles import Battle, Party, Unit
-from bot.games.war.content.battlefields import battle_map
-from bot.games.war.content.terrain import Terrain
+from bot.games.war.content.battlemap import battle_map
 from bot.games.war.kinds import minus
 from bot.games.war.state import Contingent, Stage
 

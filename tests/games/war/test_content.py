@@ -8,14 +8,13 @@ from random import Random
 import openpyxl
 import pytest
 
+from bot.boards.terrain import Terrain
 from bot.content.problems import Misfit, Problems
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
 from bot.games.war.content.armies import ARMY, read_army
-from bot.games.war.content.cards import card_lines
-from bot.games.war.content.terrain import Terrain
-from bot.games.war.content.units import UNITS
-from bot.games.war.content.warmaps import WARMAP
+from bot.games.war.content.maps import WARMAP
+from bot.games.war.content.units import UNITS, card_lines
 from bot.games.war.kinds import Ratio
 
 

@@ -5,9 +5,9 @@ from operator import gt, mul
 
 import pytest
 
+from bot.boards.terrain import Terrain
 from bot.engine.dice import Dice
 from bot.games.war import aiming, fire, forces
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.fire import Aim, Body
 from bot.games.war.kinds import Ability, Class, Domain, minus
 from bot.games.war.step import Step

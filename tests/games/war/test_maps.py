@@ -5,12 +5,11 @@ from collections import Counter
 import msgspec
 import pytest
 
-from bot.games.war.content.battlefields import OPEN, battle_map
-from bot.games.war.content.battlemap import BattleMap
+from bot.boards.terrain import Terrain
+from bot.games.war.content.battlemap import OPEN, BattleMap, battle_map
+from bot.games.war.content.maps import WARMAP
 from bot.games.war.content.starts import deal, standings, unfairness
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.content.warmap import NATIONS, WarMap
-from bot.games.war.content.warmaps import WARMAP
 
 STANDARD = WARMAP.standard("standard").map
 

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image, ImageChops, ImageDraw
 
 from bot.boards.hexes import Hex
+from bot.boards.terrain import Terrain
 from bot.content.painted import gallery
 from bot.drawing.palette import SIDE_COLOURS, rgb
 from bot.engine.dice import Dice
@@ -17,8 +18,7 @@ from bot.engine.materials import Upload
 from bot.engine.options import SHIPPED
 from bot.games.war import orders
 from bot.games.war.battles import Trace
-from bot.games.war.content.terrain import Terrain
-from bot.games.war.content.warmaps import WARMAP
+from bot.games.war.content.maps import WARMAP
 from bot.games.war.picture import draw, ground, places, signs
 from bot.games.war.picture.chart import borders_of, drawn_chart
 from bot.games.war.picture.overview import Overview

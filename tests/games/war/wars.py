@@ -9,12 +9,12 @@
 import pytest
 
 from bot.boards.hexes import Field, Hex
+from bot.boards.terrain import BY_LETTER
 from bot.engine.dice import Dice
 from bot.engine.errors import Illegal
 from bot.games.war import invariants, phases, resolve
 from bot.games.war.battles import Battle, Party, Unit
 from bot.games.war.content.battlemap import BattleMap
-from bot.games.war.content.terrain import BY_LETTER
 from bot.games.war.content.units import UNITS
 from bot.games.war.content.warmap import Area, WarMap
 from bot.games.war.kinds import plus

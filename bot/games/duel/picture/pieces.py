@@ -4,10 +4,9 @@ from functools import lru_cache
 
 from bot.boards.hexes import Facing
 from bot.drawing import shapes
-from bot.drawing.emblems import EMBLEMS
 from bot.drawing.geometry import step
 from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, mix
-from bot.drawing.shapes import bar, disc, hole, polygon, ring, star
+from bot.drawing.shapes import EMBLEMS, bar, disc, hole, polygon, ring, star
 from bot.drawing.sprites import Sprite, icon, piled
 from bot.games.duel.state import SIDES
 

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from bot.boards.painting import MOST_AREAS, Painting
+from bot.boards.painting import MOST_AREAS, Joins, Painting, renumbered
 from bot.content import values
 from bot.content.columns import Column
 from bot.content.names import folded
 from bot.content.painted.corrections import read_sheet, write_sheet
-from bot.content.painted.joins import Joins, renumbered
 from bot.content.problems import Problems
 from bot.engine.materials import Upload
 from bot.engine.prose import listed

@@ -66,6 +66,6 @@ def _map_of(layout: Layout) -> StarMap:
 
 @cache
 def load(name: str) -> StarMap:
-    from bot.games.empires.content.material import STARMAP  # here, because its reader needs this module
+    from bot.games.empires.content.maps import STARMAP  # here, because its reader needs this module
 
     return STARMAP.standard(name).layout.map

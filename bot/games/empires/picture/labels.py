@@ -5,9 +5,9 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from bot.drawing.cells import Cell
-from bot.drawing.emblems import EMBLEMS
 from bot.drawing.geometry import Box
 from bot.drawing.palette import SPACE, WHITE
+from bot.drawing.shapes import EMBLEMS
 from bot.drawing.sprites import Sprite, icon, row, words
 from bot.games.empires.orders import Attack, BuildFleet, Construct, Order, Rent
 from bot.games.empires.picture import signs

@@ -6,8 +6,8 @@ from functools import cache
 from bot.drawing import type
 from bot.drawing.arrows import arrow
 from bot.drawing.canvas import Canvas
-from bot.drawing.emblems import EMBLEMS
 from bot.drawing.palette import GREY, SIDE_COLOURS, SPACE, WHITE, ink_on, mix
+from bot.drawing.shapes import EMBLEMS
 from bot.drawing.sprites import Sprite, chip, coloured, icon, row, words
 from bot.games.empires.picture import signs
 from bot.games.empires.picture.chart import FRAME

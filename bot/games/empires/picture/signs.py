@@ -2,9 +2,8 @@
 
 from functools import lru_cache
 
-from bot.drawing.emblems import EMBLEMS
 from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, mix, on_space
-from bot.drawing.shapes import bar, disc, hole, polygon, ring, star, turned
+from bot.drawing.shapes import EMBLEMS, bar, disc, hole, polygon, ring, star, turned
 from bot.drawing.sprites import Sprite, chip, icon, piled, row, words
 from bot.games.empires.pieces import Construction, Fleet, Force
 

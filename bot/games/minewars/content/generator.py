@@ -3,16 +3,25 @@
 from bot.boards.hexes import Field
 from bot.engine.errors import Refusal
 from bot.games.minewars.content.chance import Chance
-from bot.games.minewars.content.cities import place_cities
-from bot.games.minewars.content.coast import raise_land
-from bot.games.minewars.content.geography import places_of
-from bot.games.minewars.content.growth import grow_regions
-from bot.games.minewars.content.items import scatter
-from bot.games.minewars.content.landscape import Landscape
-from bot.games.minewars.content.names import city_names
-from bot.games.minewars.content.sizes import check_size
-from bot.games.minewars.content.terrain import FERTILE, FOREST, MOUNTAIN, REGION_MARKS, Chart, City, Island
-from bot.games.minewars.content.trade import trade
+from bot.games.minewars.content.cities import city_names, place_cities
+from bot.games.minewars.content.island import (
+    DECOY,
+    FERTILE,
+    FOREST,
+    MINE,
+    MOUNTAIN,
+    NO_ITEM,
+    REGION_MARKS,
+    WALKABLE,
+    Chart,
+    City,
+    Island,
+    check_size,
+    geography,
+    places_of,
+)
+from bot.games.minewars.content.landscape import Landscape, raise_land
+from bot.games.minewars.content.regions import grow_regions, trade
 
 _COASTS = 200
 _PLACINGS = 4
@@ -49,3 +58,25 @@ def _settle(chance: Chance, field: Field, waters: Landscape, count: int) -> Isla
     names = city_names(chance, count)
     cities = tuple(City(index + 1, names[index], places_of(field)[site]) for index, site in enumerate(sites))
     return Island(field, kinds, "".join(REGION_MARKS[region] for region in division.regions), cities)
+
+
+ITEM_SHARE = 0.28
+DECOY_SHARE = 0.22
+
+
+def scatter(island: Island, chance: Chance) -> str:
+    """2.5: on 28% of the land that is not next to a city, and 22% of them decoys."""
+    land = geography(island)
+    beside_a_city = {near for cell in land.cities.values() for near in land.around[cell]}
+    free = [cell for cell, kind in enumerate(island.kinds) if kind in WALKABLE and cell not in beside_a_city]
+    chosen = chance.shuffled(free)[: round(ITEM_SHARE * len(free))]
+    decoys = round(DECOY_SHARE * len(chosen))
+    items = [NO_ITEM] * len(island.kinds)
+    for count, cell in enumerate(chosen):
+        items[cell] = DECOY if count < decoys else MINE
+    return "".join(items)
+
+
+def stocked(chart: Chart, seed: int) -> Chart:
+    """A hand-made island ready to play: with its own items, or else with scattered ones."""
+    return chart if chart.items else Chart(chart.island, scatter(chart.island, Chance(f"items {seed}")))

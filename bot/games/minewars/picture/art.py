@@ -2,11 +2,10 @@
 
 from functools import lru_cache
 
-from bot.drawing.emblems import EMBLEMS
 from bot.drawing.palette import ORANGE, WHITE, ink_on
-from bot.drawing.shapes import Shape, bar, disc, hole, polygon, ring, star, turned
+from bot.drawing.shapes import EMBLEMS, Shape, bar, disc, hole, polygon, ring, star, turned
 from bot.drawing.sprites import Sprite, icon, piled, words
-from bot.games.minewars.content.terrain import DESTROYED, FERTILE, FOREST, FOUNDATION, MOUNTAIN
+from bot.games.minewars.content.island import DESTROYED, FERTILE, FOREST, FOUNDATION, MOUNTAIN
 from bot.games.minewars.picture.colours import (
     ALARM,
     BORDER,

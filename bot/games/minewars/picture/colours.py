@@ -3,7 +3,7 @@
 from functools import cache
 
 from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, mix
-from bot.games.minewars.content.terrain import CITY, DESTROYED, FERTILE, FOREST, FOUNDATION, MOUNTAIN
+from bot.games.minewars.content.island import CITY, DESTROYED, FERTILE, FOREST, FOUNDATION, MOUNTAIN
 from bot.games.minewars.state import COLOURS
 
 INK = 0x1C1A24

@@ -14,13 +14,11 @@ from bot.drawing.sprites import words
 from bot.engine.errors import Refusal
 from bot.engine.pictures import Picture
 from bot.engine.prose import quoted
-from bot.games.minewars.content.geography import geography
-from bot.games.minewars.content.terrain import CITY, WATER
+from bot.games.minewars.content.island import CITY, WATER, geography
 from bot.games.minewars.frontier import frontier
-from bot.games.minewars.picture import alt, art, colours, legend
-from bot.games.minewars.picture.ground import Ground
-from bot.games.minewars.picture.scene import Mark, scene_of
-from bot.games.minewars.picture.symbols import put_symbols
+from bot.games.minewars.picture import art, colours, legend
+from bot.games.minewars.picture.ground import Ground, put_symbols
+from bot.games.minewars.picture.scene import Mark, describe_crop, scene_of
 from bot.games.minewars.state import cell_of, name_of
 from bot.games.minewars.view import View
 
@@ -108,7 +106,7 @@ def draw_crop(view: View, names: str) -> Picture:
     image.paste(rgb(SPACE), (0, bottom, *image.size))
     legend.heading(scene, 36, WIDTH - 2 * _MARGIN).stamp(image, _MARGIN, 16)
     key.stamp(image, _MARGIN, bottom + 6)
-    return Picture(encode(image, colours.palette()), alt.of_crop(scene, inside, focus))
+    return Picture(encode(image, colours.palette()), describe_crop(scene, inside, focus))
 
 
 def _cell(view: View, name: str) -> int:

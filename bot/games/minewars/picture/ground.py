@@ -1,4 +1,4 @@
-"""Painting the sea, the tiles and the borders, at any scale."""
+"""Painting the sea, the tiles, the borders and what stands on a tile, at any scale."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -9,12 +9,11 @@ from PIL import Image, ImageChops
 
 from bot.drawing import shapes
 from bot.drawing.hexgrid import HexGrid
-from bot.drawing.palette import rgb
-from bot.drawing.sprites import Sprite
-from bot.games.minewars.content.geography import flood, geography
-from bot.games.minewars.content.terrain import CLUSTERED, WATER, Island
+from bot.drawing.palette import mix, rgb
+from bot.drawing.sprites import Sprite, row
+from bot.games.minewars.content.island import CITY, CLUSTERED, WALKABLE, WATER, Island, flood, geography
 from bot.games.minewars.picture import art, colours
-from bot.games.minewars.picture.scene import Scene
+from bot.games.minewars.picture.scene import Mark, Scene, Tile
 
 
 class _Shades(NamedTuple):
@@ -106,3 +105,42 @@ def _edges(across: int, sides: tuple[bool, ...], width: float) -> Image.Image:
         if sides[side]:
             strips += shapes.bar(start, end, 2 * width) + shapes.disc(width, start) + shapes.disc(width, end)
     return ImageChops.multiply(inside, shapes.paint(strips, inside.size, 1, (-inside.width / 2, -inside.height / 2)))
+
+
+_STANDING = (Mark.MINE, Mark.DECOY, Mark.CLEAR, Mark.FLAG, Mark.TOWER)
+_BADGES = {Mark.PROTECTED: 0.74, Mark.LOST: -0.74}
+"""How far each is to the right of the tile's centre."""
+SMALLEST_DIGIT = 22
+
+
+def put_symbols(ground: Ground, cell: int, size: int, down: float = 0) -> None:
+    tile, half = ground.scene.tile(cell), ground.grid.half
+    if Mark.BLAST in tile.marks and tile.digit and size >= SMALLEST_DIGIT:  # aside, so that the digit can be read
+        ground.put(art.mark(Mark.BLAST, round(half * 0.66)), cell, _BADGES[Mark.LOST], down=-0.05)
+    elif Mark.BLAST in tile.marks:
+        ground.put(art.mark(Mark.BLAST, round(half * (1.8 - 1.4 * down))), cell, down=down)
+    if middle := _middle(tile, size):
+        ground.put(middle, cell, down=down)
+    elif tile.owner and tile.kind not in WALKABLE + CITY:
+        ground.put(art.emblem(tile.owner, half // 2, colours.INK), cell, right=0.72, down=-0.05)
+    for badge, right in _BADGES.items():
+        if badge in tile.marks:
+            ground.put(art.mark(badge, round(half * 0.56)), cell, right)
+
+
+@lru_cache(maxsize=1024)
+def _middle(tile: Tile, size: int) -> Sprite | None:
+    standing = [mark for mark in _STANDING if mark in tile.marks]
+    labelled = bool(tile.owner and tile.kind in WALKABLE)
+    crowd = len(standing) + labelled
+    if not crowd:
+        return None
+    parts = [art.mark(mark, round(size * (0.95, 0.68, 0.5, 0.4)[min(crowd, 4) - 1])) for mark in standing]
+    if tile.digit and size >= SMALLEST_DIGIT:
+        # A zero says least, so it steps back.
+        ink = mix(colours.ground(tile.kind, 0, tile.owner, False), colours.INK, 0.45 if tile.digit == "0" else 1)
+        parts.insert(0, art.digit(tile.digit, size if crowd == 1 else size * 4 // 5, ink))
+    elif labelled:
+        ink = mix(colours.side_colour(tile.owner), colours.INK, 0.5)
+        parts.insert(0, art.emblem(tile.owner, round(size * (0.66 if crowd == 1 else 0.45)), ink))
+    return row(parts, 1)

@@ -6,10 +6,19 @@ from bot.drawing import type
 from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import GREY, WHITE, on_space
 from bot.drawing.sprites import Sprite, coloured, piled, row, words
-from bot.games.minewars.content.geography import geography
-from bot.games.minewars.content.terrain import CITY, DESTROYED, FERTILE, FOREST, FOUNDATION, LAND, MOUNTAIN, RESOURCES
+from bot.games.minewars.content.island import (
+    CITY,
+    DESTROYED,
+    FERTILE,
+    FOREST,
+    FOUNDATION,
+    LAND,
+    MOUNTAIN,
+    RESOURCES,
+    geography,
+)
 from bot.games.minewars.picture import art, colours
-from bot.games.minewars.picture.scene import Mark, Scene, Tile
+from bot.games.minewars.picture.scene import Mark, Scene, Tile, cities_held
 from bot.games.minewars.state import COLOURS
 
 _KINDS = {
@@ -31,10 +40,6 @@ def heading(scene: Scene, size: int, width: int) -> Sprite:
 
 def sides(scene: Scene, size: int) -> list[Sprite]:
     return [_side(seat, f"{COLOURS[seat]}: {cities_held(count)}", size) for seat, count in scene.sides]
-
-
-def cities_held(count: int) -> str:
-    return "1 city" if count == 1 else f"{count} cities" if count else "out"
 
 
 def cities(scene: Scene, size: int, among: Container[int] | None = None) -> list[Sprite]:

@@ -1,12 +1,12 @@
-"""What a picture shows, tile by tile, before anything is drawn."""
+"""What a picture shows, tile by tile, before anything is drawn, and the same in words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from bot.games.minewars.content.geography import geography
-from bot.games.minewars.content.terrain import CITY, DECOY, MINE, NO_ITEM, WALKABLE, WATER, Chart, Island
-from bot.games.minewars.state import COLOURS
+from bot.engine.prose import counted, listed, shortened
+from bot.games.minewars.content.island import CITY, DECOY, MINE, NO_ITEM, WALKABLE, WATER, Chart, Island, geography
+from bot.games.minewars.state import COLOURS, name_of
 from bot.games.minewars.view import View
 
 
@@ -103,3 +103,59 @@ def _title(view: View) -> str:
     if not view.round:
         return "Ban stage" if view.settings.bans == 1 else f"Ban {view.ballot} of {view.settings.bans}"
     return f"Round {view.round} of {view.settings.rounds}{', stunned' * view.stunned}"
+
+
+_LIMIT = 1024
+
+
+def describe_whole(scene: Scene) -> str:
+    land = geography(scene.island)
+    sentences = [_opening(scene, "map of the island")]
+    if scene.sides:
+        sentences.append(", ".join(f"{COLOURS[seat]}: {cities_held(count)}" for seat, count in scene.sides))
+    if scene.seat:
+        sentences.append(f"You own {counted(sum(tile.owner == scene.seat for tile in scene.tiles.values()), 'tile')}")
+    cities = []
+    for city in scene.island.cities:
+        owner = scene.tile(land.cities[city.number]).owner
+        note = COLOURS.get(owner) if scene.sides else f"{land.resources[city.number]} resources"
+        cities.append(f"{city.number} {city.name} at {city.place.name}{f' ({note})' if note else ''}")
+    return _joined([*sentences, f"Cities: {', '.join(cities)}", *_marks_in_words(scene, sorted(scene.tiles))])
+
+
+def describe_crop(scene: Scene, cells: Sequence[int], focus: Sequence[int]) -> str:
+    """What is nearest to the focus comes first."""
+    island, places = scene.island, geography(scene.island).places
+    cells = sorted(cells, key=lambda cell: places[cell].distance(places[focus[-1]]))
+    tiles = {name_of(island, cell): scene.tile(cell) for cell in cells}
+    lists = {
+        "Digits": [f"{name} shows {tile.digit}" for name, tile in tiles.items() if tile.digit not in ("", "0")],
+        "Next to your land": [name_of(island, cell) for cell in cells if scene.touches_own(cell)],
+        "Cities": [f"{city.name} at {city.place.name}" for city in island.cities if city.place.name in tiles],
+    }
+    for seat, colour in COLOURS.items():
+        if seat != scene.seat:
+            lists[colour] = [name for name, tile in tiles.items() if tile.owner == seat and tile.kind in WALKABLE]
+    sentences = [_opening(scene, f"map around {listed([name_of(island, cell) for cell in focus], most=6)}")]
+    sentences += [f"{what}: {listed(names, most=16)}" for what, names in lists.items() if names]
+    return _joined([*sentences, *_marks_in_words(scene, cells)])
+
+
+def cities_held(count: int) -> str:
+    return "1 city" if count == 1 else f"{count} cities" if count else "out"
+
+
+def _opening(scene: Scene, what: str) -> str:
+    return f"{scene.title}: {f'{COLOURS[scene.seat]}’s' if scene.seat else 'the'} {what}"
+
+
+def _marks_in_words(scene: Scene, cells: Iterable[int]) -> list[str]:
+    found: dict[Mark, list[str]] = {mark: [] for mark in Mark}
+    for cell in cells:
+        for mark in scene.tile(cell).marks:
+            found[mark].append(name_of(scene.island, cell))
+    return [f"{mark.value.capitalize()} at {listed(names, most=6)}" for mark, names in found.items() if names]
+
+
+def _joined(sentences: list[str]) -> str:
+    return shortened(". ".join(sentences) + ".", _LIMIT)

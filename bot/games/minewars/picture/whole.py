@@ -1,7 +1,8 @@
-"""The whole island, with rulers, the cities' names and a legend."""
+"""The whole island, with rulers, the cities' names and a legend; or many islands side by side."""
 
+from collections.abc import Mapping
 from functools import lru_cache
-from math import ceil
+from math import ceil, sqrt
 
 from PIL import Image
 
@@ -14,12 +15,10 @@ from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import GREY, SPACE, WHITE, on_space, rgb
 from bot.drawing.sprites import Sprite, chip, coloured, row, words
 from bot.engine.pictures import Picture
-from bot.games.minewars.content.geography import geography
-from bot.games.minewars.content.terrain import FERTILE, LAND, Island
-from bot.games.minewars.picture import alt, art, colours, legend
-from bot.games.minewars.picture.ground import Ground
-from bot.games.minewars.picture.scene import Mark, Scene, Tile
-from bot.games.minewars.picture.symbols import SMALLEST_DIGIT, put_symbols
+from bot.games.minewars.content.island import FERTILE, LAND, Chart, Island, geography
+from bot.games.minewars.picture import art, colours, legend
+from bot.games.minewars.picture.ground import SMALLEST_DIGIT, Ground, put_symbols
+from bot.games.minewars.picture.scene import Mark, Scene, Tile, describe_whole, scene_of_chart
 
 WIDTH = 1600
 _MARGIN = 28
@@ -53,7 +52,7 @@ def draw_whole(scene: Scene) -> Picture:
     for cell in scene.tiles:
         put_symbols(ground, cell, size)
     _name_cities(ground, Box(_RULER, _HEADING + _RULER, WIDTH - _RULER, height - _RULER))
-    return Picture(encode(image, colours.palette()), alt.of_whole(scene))
+    return Picture(encode(image, colours.palette()), describe_whole(scene))
 
 
 def _layout(field: Field) -> tuple[HexGrid, int]:
@@ -126,3 +125,33 @@ def _spots(keep: Box, size: tuple[int, int]) -> list[Box]:
     right, down = (keep.size[0] + size[0]) / 2 + 4, (keep.size[1] + size[1]) / 2 + 4
     stacked = [(slide * size[0], side * down) for slide in (0, -0.3, 0.3) for side in (1, -1)]
     return [Box.centred((x + east, y + south), size) for east, south in (*stacked, (right, 0), (-right, 0))]
+
+
+_CAPTION = 44
+
+
+def draw_chart(chart: Chart, title: str) -> Picture:
+    return draw_whole(scene_of_chart(chart, title))
+
+
+def draw_sheet(islands: Mapping[str, Island]) -> Picture:
+    """By their captions, all to one scale."""
+    columns = max(island.field.columns for island in islands.values()) + 1
+    rows = max(island.field.rows for island in islands.values()) + 1
+    abreast = ceil(sqrt(len(islands)))
+    across = max(5, 2400 // (abreast * columns))
+    half = HexGrid(across).half
+    width, height = columns * across, 2 * rows * half + _CAPTION
+    image = Image.new("RGB", (abreast * width, ceil(len(islands) / abreast) * height), rgb(colours.SEA[-1]))
+    for count, (caption, island) in enumerate(islands.items()):
+        left, top = count % abreast * width, count // abreast * height
+        x = left + (columns - island.field.columns + 1) * across // 2
+        grid = HexGrid(across, x, top + _CAPTION + (rows - island.field.rows) * half)
+        ground, cells = Ground(image, grid, Scene(island, caption, {})), range(len(island.kinds))
+        ground.sea(cells)
+        ground.tiles(cells)
+        ground.borders(cells)
+        for number, cell in geography(island).cities.items():
+            ground.put(art.city(number, 0, max(20, 2 * half)), cell)
+        coloured(type.fitted(caption, type.SMALLEST, width - 24), WHITE).stamp(image, left + 12, top + 8)
+    return Picture(encode(image, colours.palette()), f"A sheet of {len(islands)} islands, with cities and regions.")

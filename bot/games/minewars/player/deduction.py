@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from bot.boards.paths import distances
 from bot.games.minewars import frontier
-from bot.games.minewars.content.geography import geography
-from bot.games.minewars.content.items import DECOY_SHARE, ITEM_SHARE
-from bot.games.minewars.content.terrain import CITY, FERTILE, LAND, NO_ITEM, WALKABLE
+from bot.games.minewars.content.generator import DECOY_SHARE, ITEM_SHARE
+from bot.games.minewars.content.island import CITY, FERTILE, LAND, NO_ITEM, WALKABLE, geography
 from bot.games.minewars.state import NEUTRAL
 from bot.games.minewars.view import UNKNOWN, View
 

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from bot.games.minewars.content.geography import flood, geography
-from bot.games.minewars.content.items import DECOY_SHARE
-from bot.games.minewars.content.terrain import WALKABLE
+from bot.games.minewars.content.generator import DECOY_SHARE
+from bot.games.minewars.content.island import WALKABLE, flood, geography
 from bot.games.minewars.money import Prices
 from bot.games.minewars.player.deduction import prior, risks
 from bot.games.minewars.state import NEUTRAL

@@ -5,7 +5,7 @@ from random import Random
 
 from bot.engine.errors import Illegal
 from bot.games.minewars import frontier, money
-from bot.games.minewars.content.terrain import CLUSTERED, DECOY, FERTILE, MINE, NO_ITEM, RESOURCES
+from bot.games.minewars.content.island import CLUSTERED, DECOY, FERTILE, MINE, NO_ITEM, RESOURCES
 from bot.games.minewars.orders import Capture, Deploy, Harvest, Order, Strike
 from bot.games.minewars.plan import Plan
 from bot.games.minewars.player.survey import Campaign, Survey

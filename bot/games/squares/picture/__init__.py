@@ -14,20 +14,21 @@ from bot.games.squares.board import PIT, POINT, WALL, Board, cells_in, name_of, 
 from bot.games.squares.focus import Card, Page, find
 from bot.games.squares.orders import Order
 from bot.games.squares.picture import cards, marks
-from bot.games.squares.picture.looks import (
+from bot.games.squares.picture.ground import (
     FIRE_TINT,
     GOLD,
     REACH_TINT,
     SIDES,
     ZONE_TINT,
     Look,
+    backdrop,
     box_of,
     colours,
     lighter,
     look_of,
+    outline,
 )
 from bot.games.squares.picture.pieces import piece
-from bot.games.squares.picture.terrain import backdrop, outline
 from bot.games.squares.plan import Account, drafted
 from bot.games.squares.state import COUNT_TO_WIN, NAMES, SEATS, Stage, State, Unit, View
 from bot.games.squares.turn import Play

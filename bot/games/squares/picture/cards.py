@@ -15,10 +15,9 @@ from bot.engine.prose import listed, shortened
 from bot.games.squares.content.kinds import FRONT_FIRST, Kind, Roster, summary
 from bot.games.squares.fire import arc
 from bot.games.squares.focus import PAGE, Card
-from bot.games.squares.picture.looks import GOLD, SIDES, Look, colours, look_of
+from bot.games.squares.picture.ground import GOLD, SIDES, Look, centre, colours, look_of
 from bot.games.squares.picture.marks import swatch
 from bot.games.squares.picture.pieces import hull
-from bot.games.squares.picture.terrain import centre
 
 _WIDE, _HIGH, _GAP, _PLAN = 780, 356, 16, 250
 _DOT = shapes.disc(50)

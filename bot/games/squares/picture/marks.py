@@ -9,12 +9,12 @@ from PIL import Image
 
 from bot.boards.squares import Block, Cell
 from bot.drawing import shapes, type
-from bot.drawing.emblems import EMBLEMS
 from bot.drawing.geometry import Box
 from bot.drawing.palette import ORANGE, SPACE, WHITE, mix, rgb
+from bot.drawing.shapes import EMBLEMS
 from bot.drawing.sprites import Sprite, chip, coloured, icon, piled, row, words
 from bot.games.squares.board import POINT, WALL, name_of
-from bot.games.squares.picture.looks import (
+from bot.games.squares.picture.ground import (
     CELL,
     FOOTER,
     GOLD,
@@ -25,10 +25,10 @@ from bot.games.squares.picture.looks import (
     WIDTH,
     Look,
     cell_box,
+    centre,
     darker,
     middle,
 )
-from bot.games.squares.picture.terrain import centre
 from bot.games.squares.state import COUNT_TO_WIN, NAMES, SEATS, Hit, State, Unit
 
 _DISC, _BURST = shapes.disc(50), shapes.star(9, 50, 33)

@@ -4,13 +4,11 @@ from functools import lru_cache
 
 from bot.boards.squares import Way, step
 from bot.drawing import shapes
-from bot.drawing.emblems import EMBLEMS
 from bot.drawing.palette import ORANGE, WHITE
-from bot.drawing.shapes import Part, Shape, polygon
+from bot.drawing.shapes import EMBLEMS, Part, Shape, polygon
 from bot.drawing.sprites import Sprite, coloured, icon, row, words
 from bot.games.squares.content.kinds import Kind
-from bot.games.squares.picture.looks import CELL, GOLD, SIDES, darker, lighter
-from bot.games.squares.picture.terrain import stud
+from bot.games.squares.picture.ground import CELL, GOLD, SIDES, darker, lighter, stud
 from bot.games.squares.state import NAMES, Unit
 
 _BOW = 21

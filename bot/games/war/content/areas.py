@@ -8,10 +8,10 @@ from bot.content.columns import Column
 from bot.content.problems import Problems
 from bot.content.tables import Row, read_table
 from bot.engine.materials import Upload
-from bot.games.war.content.owners import OWNER_COLUMNS, read_starts
+from bot.games.war.content.starts import OWNER_COLUMNS, read_starts
 from bot.games.war.content.theatre import faults_of
+from bot.games.war.content.units import TERRAIN
 from bot.games.war.content.warmap import Area, Start, WarMap
-from bot.games.war.content.words import TERRAIN
 
 MOST_AREAS = 500
 

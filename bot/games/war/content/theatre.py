@@ -3,14 +3,13 @@
 import msgspec
 from msgspec.structs import replace
 
-from bot.boards.painting import Painting
+from bot.boards.painting import Joins, Painting
 from bot.boards.paths import parts
+from bot.boards.terrain import Terrain
 from bot.content.painted import gallery
-from bot.content.painted.joins import Joins
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed
 from bot.games.war.content.starts import deal
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.content.warmap import NATIONS, Area, Start, WarMap
 
 

@@ -1,11 +1,12 @@
-"""Unit tables (1.3): one row for each kind."""
+"""Unit tables (1.3): one row for each kind, what files may call a kind, and its card in words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
 
+from bot.boards.terrain import Terrain
 from bot.content import values
 from bot.content.columns import Column
 from bot.content.names import Names, folded
@@ -14,10 +15,49 @@ from bot.content.tables import Row, read_table, write_table
 from bot.engine.errors import Refusal
 from bot.engine.materials import Material, Upload
 from bot.engine.prose import counted, listed, quoted
-from bot.games.war.content.battlefields import OPEN
-from bot.games.war.content.terrain import Terrain
-from bot.games.war.content.words import TERRAIN, kind_names
+from bot.games.war.content.battlemap import OPEN
 from bot.games.war.kinds import UNIT_LIMITS, Ability, Class, Domain, Kind, Ratio, UnitTable
+
+_OTHER_WORDS = {
+    Terrain.PLAIN: ("grassland", "field", "steppe"),
+    Terrain.CITY: ("town", "urban"),
+    Terrain.SEA: ("ocean", "water"),
+    Terrain.FOREST: ("jungle", "woods"),
+    Terrain.TUNDRA: ("snow", "arctic"),
+}
+_USUAL_NAMES = {
+    "Infantry": ("Infantryman", "Soldier"),
+    "APC": ("Armoured Personnel Carrier", "Armored Personnel Carrier"),
+    "Tank": ("Main Battle Tank", "MBT"),
+    "Artillery": ("Artillery Piece",),
+    "SAM": ("SAM Launcher",),
+    "Fighter": ("Fighter Jet", "Jet Fighter"),
+    "AA Gun": ("Anti-aircraft Gun", "Anti-air Gun"),
+    "Cargo": ("Cargo Ship", "Transport Ship"),
+    "Air Transport": ("Cargo Plane", "Transport Plane"),
+    "Attack Submarine": ("Attack Sub",),
+    "Ballistic Submarine": ("Ballistic Sub", "Ballistic Missile Submarine"),
+}
+
+TERRAIN = Names(
+    "terrain",
+    {terrain.value: terrain for terrain in Terrain}
+    | {word: terrain for terrain, words in _OTHER_WORDS.items() for word in words},
+)
+
+
+def spellings_of(name: str) -> tuple[str, ...]:
+    return name, *_USUAL_NAMES.get(name, ())
+
+
+def kind_names(spellings: Iterable[tuple[str, str]]) -> Names[str]:
+    """From each kind's name and plural."""
+    pairs = list(spellings)
+    names = {name: name for name, _ in pairs}
+    names = names | {plural: name for name, plural in pairs if plural not in names}
+    usual = {word: name for name, _ in pairs for word in _USUAL_NAMES.get(name, ()) if word not in names}
+    return Names("kind of unit", names | usual)
+
 
 _LAND = tuple(terrain for terrain in Terrain if terrain is not Terrain.SEA)
 _DOMAIN = Names("force", {domain.value: domain for domain in Domain})
@@ -182,3 +222,54 @@ def _write(table: UnitTable) -> Upload:
 
 
 UNITS = Material("units", "unit table", UnitTable, {"standard": "war/units.csv"}, read_units, _describe, write=_write)
+
+
+_EFFECTS = {
+    Ability.CARRY: ("{load} ride in each", "7.1"),
+    Ability.STEALTH: ("hidden from all but radar until it fires", "7.2"),
+    Ability.REFUEL: ("its side's aircraft move and fire farther", "7.3"),
+    Ability.RADAR: ("covers its side's aircraft, and sees through stealth", "7.4"),
+    Ability.AMBUSH: ("fires double from cover if it has not moved", "7.5"),
+    Ability.SABOTAGE: ("blows up adjacent defenses and vehicles", "7.6"),
+    Ability.MISSILE: ("hits even those who retreat", "7.7"),
+}
+_NOW_AND_THEN = (Ability.STEALTH, Ability.AMBUSH, Ability.SABOTAGE, Ability.MISSILE)
+
+
+def card_facts(kind: Kind) -> list[tuple[str, str]]:
+    """All but its move, range and worth, each with a label."""
+    attacks = [f"{target} ({_shots(ratio)})" for target, ratio in zip(Class, kind.ratios, strict=True) if ratio]
+    afloat = kind.domain is Domain.SEA and len(kind.cannot_enter) == len(Terrain) - 1
+    facts = (
+        ("Attacks", listed(attacks) or "nothing"),
+        ("Cannot attack", listed(kind.cannot_attack)),
+        ("Double against", listed(kind.double)),
+        ("Half against", listed(kind.half)),
+        ("Cover", listed(kind.cover)),
+        ("Exposed", listed(kind.exposed)),
+        ("Cannot enter", "land" if afloat else listed(kind.cannot_enter)),
+        *((ability.title(), _ability(kind, ability)) for ability in kind.abilities),
+        ("Supplies", f"{kind.supply_count} spare {kind.supplies} forces when encircled" if kind.supplies else ""),
+        ("Built", f"{kind.built} by building defenses" if kind.built else ""),
+        ("Look-alikes", kind.lookalikes),
+    )
+    return [(label, text) for label, text in facts if text]
+
+
+def card_lines(kind: Kind) -> list[str]:
+    """Plain text, which may hold a GM's own words."""
+    first = f"{kind.name} ({kind.class_}): move {kind.move}, range {kind.range}, worth {kind.worth:,}."
+    return [first, *(f"{label}: {text}." for label, text in card_facts(kind))]
+
+
+def _shots(ratio: Ratio) -> str:
+    shots = f"{ratio.shots:,} shot{'s' * (ratio.shots > 1)}"
+    return f"{shots} each" if ratio.firers == 1 else f"{shots} per {ratio.firers:,}"
+
+
+def _ability(kind: Kind, ability: Ability) -> str:
+    loads = ((kind.carries_infantry, "infantry"), (kind.carries_vehicles, "vehicles"))
+    effect, rule = _EFFECTS[ability]
+    effect = effect.format(load=listed(f"{count:,} {what}" for count, what in loads if count))
+    often = f", once in {kind.every} rounds" if ability in _NOW_AND_THEN and kind.every > 1 else ""
+    return f"{effect}{often} (rule {rule})"

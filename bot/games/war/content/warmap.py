@@ -6,8 +6,8 @@ from functools import cached_property
 import msgspec
 
 from bot.boards.paths import distances
+from bot.boards.terrain import Terrain
 from bot.engine.errors import Refusal
-from bot.games.war.content.terrain import Terrain
 
 NATIONS = range(2, 7)
 

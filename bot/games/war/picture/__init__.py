@@ -9,7 +9,7 @@ from bot.engine.errors import Refusal
 from bot.engine.pictures import Picture
 from bot.engine.prose import quoted, shortened
 from bot.games.war.battles import Battle, Unit
-from bot.games.war.content.cards import card_lines
+from bot.games.war.content.units import card_lines
 from bot.games.war.kinds import Kind
 from bot.games.war.orders import Order
 from bot.games.war.picture import battles, describe

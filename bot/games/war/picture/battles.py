@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from PIL import Image
 
+from bot.boards.terrain import Terrain
 from bot.drawing.palette import SIDE_COLOURS, SPACE, WHITE, ink_on, rgb
 from bot.drawing.sprites import Sprite, piled, row, words
 from bot.games.war import orders
 from bot.games.war.battles import Battle, Party, Unit
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.picture import describe, ground, page, signs
 from bot.games.war.picture.scene import Scene
 from bot.games.war.picture.symbols import likeness, symbol

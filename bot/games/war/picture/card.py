@@ -2,11 +2,11 @@
 
 from PIL import Image
 
+from bot.boards.terrain import Terrain
 from bot.drawing import type
 from bot.drawing.palette import GREY, ORANGE, SPACE, WHITE, mix, rgb
 from bot.drawing.sprites import Sprite, coloured, piled, words
-from bot.games.war.content.cards import card_facts
-from bot.games.war.content.terrain import Terrain
+from bot.games.war.content.units import card_facts
 from bot.games.war.kinds import Domain, Kind
 from bot.games.war.picture import page, signs
 from bot.games.war.picture.scenery import GROUND

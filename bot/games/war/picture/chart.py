@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
+from bot.boards.terrain import Terrain
 from bot.drawing import geometry
 from bot.drawing.geometry import Box, Pixel, Point
 from bot.drawing.palette import SPACE, WHITE, mix, rgb
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.content.warmap import WarMap
 from bot.games.war.picture.outlines import Line, Outlines, outlines
 from bot.games.war.picture.scenery import GROUND, SHALLOWS, SHORE, drawing

@@ -3,11 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from bot.boards.terrain import Terrain
 from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, on_space
 from bot.drawing.shapes import Shape
 from bot.drawing.sprites import Sprite, icon, piled, row, words
 from bot.games.war import logistics
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import Class
 from bot.games.war.picture import signs
 from bot.games.war.picture.scenery import SKYLINE

@@ -5,11 +5,11 @@ from functools import lru_cache
 from PIL import Image
 
 from bot.boards.hexes import Hex
+from bot.boards.terrain import Terrain
 from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import SPACE, WHITE, mix, rgb
 from bot.drawing.sprites import Sprite, words
 from bot.games.war.content.battlemap import BattleMap
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.picture import signs
 from bot.games.war.picture.scenery import GROUND, SHALLOWS, drawing
 

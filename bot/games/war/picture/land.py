@@ -6,11 +6,11 @@ from typing import NamedTuple
 from PIL import Image
 
 from bot.boards.painting import Painting
+from bot.boards.terrain import Terrain
 from bot.content.painted import drawing
 from bot.drawing.geometry import Box, Pixel
 from bot.drawing.palette import WHITE
 from bot.drawing.sprites import Sprite, coloured
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.content.warmap import WarMap
 from bot.games.war.picture import signs
 from bot.games.war.picture.chart import BARRIER, draw_links, drawn_chart, label_scale

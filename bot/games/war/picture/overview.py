@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from PIL import Image
 
+from bot.boards.terrain import Terrain
 from bot.content.painted import gallery
 from bot.drawing import type
 from bot.drawing.geometry import Box
@@ -11,7 +12,6 @@ from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on
 from bot.drawing.shapes import Shape
 from bot.drawing.sprites import Sprite, icon, piled, row, words
 from bot.games.war import orders
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.lineup import line_up
 from bot.games.war.picture import counters, describe, page, signs
 from bot.games.war.picture.land import Land, land_of, light_up

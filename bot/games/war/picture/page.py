@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from PIL import Image
 
+from bot.boards.terrain import Terrain
 from bot.drawing import type
 from bot.drawing.palette import SPACE, WHITE, rgb
 from bot.drawing.sprites import Sprite, coloured, piled, row, words
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.picture.scenery import GROUND, drawing
 from bot.games.war.picture.signs import QUIET, plate, spread
 

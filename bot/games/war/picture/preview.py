@@ -1,10 +1,10 @@
 """What was understood of an uploaded War Map."""
 
+from bot.boards.terrain import Terrain
 from bot.content.painted.drawing import draw_borders, encode
 from bot.drawing.palette import SIDE_COLOURS
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.content.theatre import Theatre
 from bot.games.war.picture import counters, page, signs
 from bot.games.war.picture.chart import borders_of

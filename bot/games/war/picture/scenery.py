@@ -4,10 +4,10 @@ from functools import lru_cache
 from itertools import pairwise
 from math import cos, pi, sin
 
+from bot.boards.terrain import Terrain
 from bot.drawing.palette import SPACE, WHITE, mix
 from bot.drawing.shapes import Shape, bar, disc, hole, polygon, turned
 from bot.drawing.sprites import Sprite, icon, piled
-from bot.games.war.content.terrain import Terrain
 
 GROUND = {
     Terrain.PLAIN: 0xC9D39A,

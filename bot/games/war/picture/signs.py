@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from bot.drawing import shapes
-from bot.drawing.emblems import EMBLEMS
 from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, mix
-from bot.drawing.shapes import Shape, bar, disc, hole, polygon, ring, star, turned
+from bot.drawing.shapes import EMBLEMS, Shape, bar, disc, hole, polygon, ring, star, turned
 from bot.drawing.sprites import Sprite, coloured, icon, piled, row, words
 from bot.games.war.kinds import Force, Kind, UnitTable
 from bot.games.war.picture.symbols import SYMBOLS

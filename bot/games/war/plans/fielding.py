@@ -1,11 +1,11 @@
 """5.2: deployment on a Battle Map."""
 
 from bot.boards.hexes import Hex
+from bot.boards.terrain import Terrain
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed
 from bot.games.war import forces
 from bot.games.war.battles import MOST_UNITS, Battle
-from bot.games.war.content.terrain import Terrain
 from bot.games.war.kinds import UNIT_LIMITS, Force, minus
 from bot.games.war.orders import Deploy, DeployRest, Order
 from bot.games.war.plans.base import Plan

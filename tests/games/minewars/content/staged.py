@@ -3,8 +3,7 @@
 from msgspec.structs import replace
 
 from bot.engine.contract import Outcome
-from bot.games.minewars.content.geography import flood, geography
-from bot.games.minewars.content.terrain import CITY, DESTROYED, FOUNDATION, NO_ITEM, WALKABLE, WATER
+from bot.games.minewars.content.island import CITY, DESTROYED, FOUNDATION, NO_ITEM, WALKABLE, WATER, flood, geography
 from bot.games.minewars.state import NEUTRAL, Player, Settings, State
 
 

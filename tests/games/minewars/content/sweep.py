@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.progress import track
 
 from bot.games.minewars.content.generator import generate
-from bot.games.minewars.content.material import as_json
-from bot.games.minewars.content.sizes import CITIES, RADII, default_size, most_cities
+from bot.games.minewars.content.handmade import as_json
+from bot.games.minewars.content.island import CITIES, RADII, default_size, most_cities
 from tests.games.minewars.content.inspection import Inspection
 
 

@@ -10,16 +10,24 @@ from rapidfuzz.distance import Levenshtein
 
 from bot.boards.hexes import Field, Hex
 from bot.engine.errors import Refusal
-from bot.games.minewars.content import generator, names
+from bot.games.minewars.content import generator
 from bot.games.minewars.content.chance import Chance
-from bot.games.minewars.content.coast import raise_land
+from bot.games.minewars.content.cities import FIRST, OTHERS, RESERVED
 from bot.games.minewars.content.generator import generate
-from bot.games.minewars.content.geography import geography, neighbours_of
-from bot.games.minewars.content.growth import grow_regions
-from bot.games.minewars.content.landscape import Landscape
-from bot.games.minewars.content.material import as_json
-from bot.games.minewars.content.sizes import CITIES, RADII, check_size, default_size, most_cities, usual_cities
-from bot.games.minewars.content.terrain import Chart
+from bot.games.minewars.content.handmade import as_json
+from bot.games.minewars.content.island import (
+    CITIES,
+    RADII,
+    Chart,
+    check_size,
+    default_size,
+    geography,
+    most_cities,
+    neighbours_of,
+    usual_cities,
+)
+from bot.games.minewars.content.landscape import Landscape, raise_land
+from bot.games.minewars.content.regions import grow_regions
 from tests.games.minewars.content.inspection import Inspection, pieces, ring
 
 SAMPLE = [(6, 2), (6, 3), (8, 5), (10, 2), (10, 7), *map(default_size, (2, 4, 6))] * 4 + [(15, 16), (27, 9), (48, 16)]
@@ -154,12 +162,12 @@ def test_the_generator_ends_even_if_no_placing_ever_works(monkeypatch):
 
 
 def test_city_names_cannot_be_mistaken():
-    groups = [*([name] for name in names.FIRST), *names.OTHERS]
+    groups = [*([name] for name in FIRST), *OTHERS]
     assert len({name[0] for group in groups for name in group}) == len(groups)
     for one, other in combinations(groups, 2):
         assert [(a, b) for a in one for b in other if Levenshtein.distance(a.lower(), b.lower()) < 3] == []
     spelled = [name.lower() for group in groups for name in group]
-    assert [(name, word) for name in spelled for word in names.RESERVED if Levenshtein.distance(name, word) < 2] == []
+    assert [(name, word) for name in spelled for word in RESERVED if Levenshtein.distance(name, word) < 2] == []
     cities = generate(3, 15, 16).island.cities
     assert [city.name for city in cities[:2]] == ["Oakmere", "Tarn"]
     assert len({city.name[0] for city in cities}) == 16

@@ -9,11 +9,8 @@ from openpyxl import Workbook
 from bot.boards.hexes import Hex
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
-from bot.games.minewars.content import trade
-from bot.games.minewars.content.generator import generate
-from bot.games.minewars.content.handmade import write_island
-from bot.games.minewars.content.items import stocked
-from bot.games.minewars.content.material import ISLANDS, as_json
+from bot.games.minewars.content.generator import generate, stocked
+from bot.games.minewars.content.handmade import ISLANDS, as_json, write_island
 from tests.games.minewars.content.inspection import Inspection
 
 TERRAIN = """\
@@ -191,7 +188,7 @@ def test_the_example_in_the_docs_is_playable():
 @pytest.mark.parametrize("effort", [0, 300, 3000])
 def test_regions_are_sound_wherever_trade_runs_out_of_effort(monkeypatch, effort):
     terrain = write_island(generate(1, 13, 8)).partition("regions:")[0]
-    monkeypatch.setattr(trade, "_EFFORT", effort)
+    monkeypatch.setattr("bot.games.minewars.content.regions._EFFORT", effort)
     faults = Inspection(as_json(stocked(read(terrain), 0))).faults(13, 8)
     assert set(faults) <= {"3.4 fair", "3.4 compact", "3.4 no tendrils"}
     assert effort or faults

@@ -8,8 +8,8 @@ from bot.boards.hexes import Field
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
 from bot.games.minewars.content.generator import generate
-from bot.games.minewars.content.geography import geography
-from bot.games.minewars.content.material import ISLANDS
+from bot.games.minewars.content.handmade import ISLANDS
+from bot.games.minewars.content.island import geography
 from bot.games.minewars.picture import colours, draw, whole
 from bot.games.minewars.picture.crop import window_on
 from bot.games.minewars.state import name_of

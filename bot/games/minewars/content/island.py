@@ -1,12 +1,106 @@
-"""What follows from an island's terrain, worked out once for each map. A cell is its index in the island's strings."""
+"""An island: how it is stored, how large it may be, and what follows from its terrain.
+
+It is stored as one character a cell, row by row, in the order of `Field.hexes`. A cell is its index in those strings.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import msgspec
+
 from bot.boards.hexes import Field, Hex
 from bot.boards.paths import distances, parts
-from bot.games.minewars.content.terrain import CLUSTERED, REGION_MARKS, RESOURCES, WALKABLE, Island
+from bot.engine.errors import Refusal
+
+WATER, LAND, FERTILE, FOUNDATION, DESTROYED, FOREST, MOUNTAIN, CITY = "~.+_xFMC"
+WALKABLE = LAND + FERTILE + FOUNDATION + DESTROYED
+"""The kinds that play as land."""
+CLUSTERED = FOREST + MOUNTAIN
+RESOURCES = {WATER: 0, LAND: 1, FERTILE: 2, FOUNDATION: 0, DESTROYED: 0, FOREST: 5, MOUNTAIN: 7, CITY: 25}
+KIND_NAMES = {
+    WATER: "water",
+    LAND: "land",
+    FERTILE: "fertile",
+    FOUNDATION: "foundation",
+    DESTROYED: "destroyed",
+    FOREST: "forest",
+    MOUNTAIN: "mountain",
+    CITY: "city",
+}
+
+NO_ITEM, MINE, DECOY = ".md"
+ITEM_NAMES = {MINE: "mine", DECOY: "decoy"}
+
+REGION_MARKS = ".abcdefghijklmnop"
+"""By city number. Water has no region, which is 0."""
+
+
+class City(msgspec.Struct, frozen=True, array_like=True):
+    number: int
+    """From 1. Its region has the same number."""
+    name: str
+    place: Hex
+
+
+class Island(msgspec.Struct, frozen=True, cache_hash=True):
+    """What everyone knows of the map as the game begins (7.1). The field's outermost cells are all water."""
+
+    field: Field
+    kinds: str
+    regions: str
+    cities: tuple[City, ...]
+
+    def kind(self, place: Hex) -> str:
+        """Water, off the field too."""
+        return self.kinds[self.field.place_of(place)] if self.field.has(place) else WATER
+
+    def region(self, place: Hex) -> int:
+        """Its city's number, or 0 for water."""
+        return REGION_MARKS.index(self.regions[self.field.place_of(place)]) if self.field.has(place) else 0
+
+
+class Chart(msgspec.Struct, frozen=True):
+    """An island with its secret: where the first mines and decoys lie."""
+
+    island: Island
+    items: str
+    """One character a cell. Empty for a hand-made island that leaves them to chance."""
+
+
+RADII = range(6, 49)
+CITIES = range(2, 17)
+_TILES_A_CITY = 42
+"""Of the whole hexagon, sea included. With fewer, cities cannot stand apart and regions cannot be made even."""
+
+
+def default_size(seats: int) -> tuple[int, int]:
+    """2.6: the radius and the number of cities."""
+    return (10, 5) if seats <= 2 else (13, 8) if seats <= 4 else (15, 10)
+
+
+def usual_cities(radius: int) -> int:
+    """As many as 2.6 puts on an island of about this size."""
+    return min(most_cities(radius), 5 if radius < 13 else 8 if radius < 15 else 10)
+
+
+def most_cities(radius: int) -> int:
+    return min(CITIES[-1], (3 * radius * (radius + 1) + 1) // _TILES_A_CITY)
+
+
+def check_size(radius: int, cities: int) -> None:
+    """Refuses an island that cannot be made, and says what would fit."""
+    if radius not in RADII:
+        raise Refusal(f"An island's radius is from {RADII[0]} to {RADII[-1]}, not {radius}.")
+    if cities not in CITIES:
+        raise Refusal(f"An island has from {CITIES[0]} to {CITIES[-1]} cities, not {cities}.")
+    if cities > most_cities(radius):
+        needed = next(larger for larger in RADII if most_cities(larger) >= cities)
+        raise Refusal(
+            f"{cities} cities do not fit on an island of radius {radius}. "
+            f"It holds up to {most_cities(radius)}, and {cities} need a radius of {needed} or more."
+        )
+
 
 Around = Sequence[Sequence[int]]
 

@@ -1,10 +1,14 @@
-"""From an upload to pixels, as a viewer would show them. Its size is checked before it is unpacked."""
+"""Picture files from outside: an upload, or a painting in an export. Sizes are checked before anything is unpacked."""
 
 import io
+import sys
 import warnings
+import zlib
+from array import array
 
 from PIL import Image, ImageOps
 
+from bot.boards.painting import DRAWING_SIDE, MOST_AREAS, Painting
 from bot.content.formats import PICTURES, SAVE_A_PAINTING, expect
 from bot.content.problems import Problems
 from bot.engine.materials import Upload
@@ -46,3 +50,29 @@ def _check_size(width: int, height: int) -> None:
         raise Problems(f"The picture is only {width} by {height} pixels, which is too small for a map.")
     if max(width, height) > _LONGEST_SHAPE * min(width, height):
         raise Problems(f"The picture's long side is more than the limit of {_LONGEST_SHAPE} times its short side.")
+
+
+def check_painting(painting: Painting) -> None:
+    """Its digest does not cover its size, so the size must be the picture's own."""
+    size = painting.width, painting.height
+    if min(size) < 1 or max(size) != DRAWING_SIDE:
+        raise Problems(f"The painting is {size[0]} by {size[1]} pixels, and its long side must be {DRAWING_SIDE}.")
+    try:
+        with Image.open(io.BytesIO(painting.picture), formats=["PNG"]) as image:
+            sound = (image.size, image.mode) == (size, "P") and image.load() is not None
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        sound = False
+    if not sound:
+        raise Problems("The painting's picture is damaged, or is not of the size that it claims.")
+    unpacker, length = zlib.decompressobj(), 2 * painting.width * painting.height
+    try:
+        labels = unpacker.decompress(painting.labels, length + 1)
+    except zlib.error:
+        labels = b""
+    if len(labels) != length or not unpacker.eof or unpacker.unused_data:
+        raise Problems("The painting's areas are damaged, or do not cover its picture.")
+    numbers = array("H", labels)
+    if sys.byteorder == "big":
+        numbers.byteswap()
+    if not 0 < max(numbers) <= MOST_AREAS:
+        raise Problems(f"A painting has from 1 to {MOST_AREAS} areas.")

@@ -4,9 +4,8 @@ from typing import Any
 
 import msgspec
 
-from bot.boards.painting import Painting
+from bot.boards.painting import Joins, Painting
 from bot.content.formats import expect_readable, is_picture
-from bot.content.painted.joins import Joins
 from bot.content.problems import Problems
 from bot.engine.materials import Material, Upload
 from bot.engine.pictures import Picture

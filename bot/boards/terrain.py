@@ -1,4 +1,4 @@
-"""The eight terrains of 2.1, which both kinds of map share."""
+"""The eight terrains that a painting can show and a picture can draw."""
 
 from enum import StrEnum
 

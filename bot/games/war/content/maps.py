@@ -5,20 +5,20 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from bot.boards.painting import Joins, renumbered
+from bot.boards.terrain import Terrain
 from bot.content.columns import Column
 from bot.content.formats import expect_readable, is_picture
 from bot.content.painted.corrections import check_names, read_sheet, write_sheet
-from bot.content.painted.joins import Joins, renumbered
 from bot.content.problems import Problems
 from bot.engine.materials import Material, Upload
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted, listed
 from bot.games.war.content.areas import NAME, read_areas
-from bot.games.war.content.owners import OWNER_COLUMNS, owner_cells, read_starts
-from bot.games.war.content.terrain import Terrain
+from bot.games.war.content.starts import OWNER_COLUMNS, owner_cells, read_starts
 from bot.games.war.content.theatre import Theatre, faults_of, theatre
+from bot.games.war.content.units import TERRAIN
 from bot.games.war.content.warmap import Area, WarMap
-from bot.games.war.content.words import TERRAIN
 
 _MOVE = 1000
 """How long a move is on a map that is laid out: long enough that no two points round to one."""
