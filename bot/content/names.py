@@ -16,6 +16,11 @@ T = TypeVar("T")
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("ves", "f"))
 _FEW = 10
 _NEAR = 60.0
+_ORDER_WORDS = """
+    a an the my each all every rest zero one two three four five six seven eight nine ten eleven twelve
+    from to into in at on with against for via by and then but or not no never none nothing if unless except instead
+    me here there please done ready cancel remove delete undo clear last
+"""
 
 
 def folded(name: str) -> str:
@@ -86,3 +91,8 @@ class Names(Generic[T]):
 
     def _spelling(self, value: T) -> str:
         return next(spelling for spelling, other in self._proper if other == value)
+
+
+def reserved(words: str) -> frozenset[str]:
+    """What nothing in a game may be called: the words of every game's orders, and these. A hyphen joins a phrase."""
+    return frozenset(word.replace("-", " ") for word in f"{_ORDER_WORDS} {words}".split())

@@ -5,11 +5,13 @@ A workbook's size is checked before anything is unpacked.
 
 import csv
 import io
+import posixpath
 import re
 import warnings
 import zipfile
 from dataclasses import dataclass, field
 from typing import Any
+from xml.etree import ElementTree
 
 from bot.boards.names import read_cell
 from bot.content.problems import Problems
@@ -104,7 +106,7 @@ def read_workbook(data: bytes) -> list[Sheet]:
     return sheets
 
 
-def _without_pictures(data: bytes) -> zipfile.ZipFile:
+def _without_pictures(data: bytes) -> io.BytesIO:
     """A copy of the parts that hold cells, so that openpyxl can unpack nothing that was not measured."""
     if data.count(b"PK\x01\x02") > _MOST_PARTS:
         raise Problems(f"The workbook has more than the limit of {_MOST_PARTS} parts.")
@@ -122,26 +124,37 @@ def _without_pictures(data: bytes) -> zipfile.ZipFile:
             if b"<!DOCTYPE" in content.replace(b"\0", b""):
                 raise zipfile.BadZipFile("Entities expand without a bound.")
             copy.writestr(part.filename, content)
-    return zipfile.ZipFile(stream)
+    return stream
 
 
-def _sheets(archive: zipfile.ZipFile) -> list[Sheet]:
+def _sheets(file: io.BytesIO) -> list[Sheet]:
     import openpyxl  # here, because it takes a third of a second to load
 
-    assert archive.fp
+    archive = zipfile.ZipFile(file)
     values, formulas = (
-        openpyxl.load_workbook(archive.fp, read_only=True, data_only=results, keep_links=False)
-        for results in (True, False)
+        openpyxl.load_workbook(file, read_only=True, data_only=results, keep_links=False) for results in (True, False)
     )
     if len(values.worksheets) > _MOST_SHEETS:
         raise Problems(f"The workbook has more than the limit of {_MOST_SHEETS} sheets.")
+    paths = _sheet_paths(archive)
     pairs: list[tuple[Any, Any]] = list(zip(values.worksheets, formulas.worksheets, strict=True))
     sheets = [
-        _sheet(page, source, archive.read(page._worksheet_path))
-        for page, source in pairs
-        if page.sheet_state == "visible"
+        _sheet(page, source, archive.read(paths[page.title])) for page, source in pairs if page.sheet_state == "visible"
     ]
     return [sheet for sheet in sheets if sheet.rows]
+
+
+def _sheet_paths(archive: zipfile.ZipFile) -> dict[str, str]:
+    """Where each sheet's XML lies, by its name. When it only streams, openpyxl does not say which cells are merged."""
+    book = next(name for name in archive.namelist() if re.fullmatch(r"xl/workbook[^/]*\.xml", name))
+    links = ElementTree.fromstring(archive.read(f"xl/_rels/{posixpath.basename(book)}.rels"))
+    targets = {link.get("Id"): posixpath.normpath(posixpath.join("/xl", link.attrib["Target"]))[1:] for link in links}
+    return {
+        sheet.attrib["name"]: targets[link]
+        for sheet in ElementTree.fromstring(archive.read(book)).iterfind("{*}sheets/{*}sheet")
+        for key, link in sheet.items()
+        if key.endswith("}id") and link in targets
+    }
 
 
 def _sheet(page: Any, source: Any, xml: bytes) -> Sheet:

@@ -9,22 +9,23 @@ from msgspec.structs import replace
 
 from bot.content import values
 from bot.content.columns import Column
+from bot.content.names import folded, reserved
 from bot.content.problems import Problems
 from bot.content.tables import Row, read_table, write_table
 from bot.engine.errors import Refusal
 from bot.engine.materials import Material, Upload
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted, listed, quoted
-from bot.engine.reading.scanner import scan
-from bot.engine.reading.vocabulary import literal
-from bot.engine.reading.words import Role
 from bot.games.squares.board import SIZE
 from bot.games.squares.content.kinds import FLANKS, LETTERS, Flank, Kind, Roster, Stats, plural, summary
-from bot.games.squares.grammar import grammar
-from bot.games.squares.state import Stage
-from bot.games.squares.words import KIND, words_of
 
 LONGEST_SIDE = 4
+_WAYS = "north east south west forward back left right"
+RESERVED = reserved(f"""
+    move go advance retreat attack fire shoot turn rotate face pick deploy place auto pass {_WAYS}
+    unit units fleet fleets ship ships point formation squad edge blue red
+""")
+_STEP = re.compile(rf"(?:one|two|three|four|five|six|seven|eight|nine|ten) (?:{_WAYS.replace(' ', '|')})")
 _NAME = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)*")
 
 
@@ -33,8 +34,7 @@ def _name(text: str) -> str:
     name = values.name(24)(text).replace("-", " ")
     if not _NAME.fullmatch(name := " ".join(name.split())):
         raise Refusal(f"{quoted(text)} cannot be typed in an order. Use only letters and spaces.")
-    known = grammar((), Stage.PLAY).vocabulary.entries
-    if words_of(name) in known:
+    if name.lower() in RESERVED:
         raise Refusal(f"{quoted(name)} already means something in an order. Choose another name.")
     return name
 
@@ -118,12 +118,11 @@ def _read(
         )
         for row in rows
     ]
-    vocabulary = grammar(tuple(kind.name for kind in kinds), Stage.PICK).vocabulary
+    names = {folded(kind.name) for kind in kinds}
     for row, kind in zip(rows, kinds, strict=True):
-        for typed in (f"Pick 1 {kind.name} and", f"Pick 2 {plural(kind.name)} and"):
-            read = [word.value if word.role is Role.NOUN else () for word in scan(literal(typed), vocabulary)[2:-1]]
-            if [[sense[:2] for sense in senses] for senses in read] != [[(KIND, kind.name.casefold())]]:
-                problems.add(f"In an order, {quoted(kind.name)} could be read as something else.", row.where(NAME))
+        many = plural(kind.name)
+        if _STEP.fullmatch(kind.name.lower()) or (many != kind.name and folded(many) in names):
+            problems.add(f"In an order, {quoted(kind.name)} could be read as something else.", row.where(NAME))
     if not problems.count and not any(stats.move for kind in kinds for stats in kind.sides):
         problems.add("Nothing in this roster can move, so no game could be won.")
     problems.check()
