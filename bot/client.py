@@ -7,7 +7,8 @@ import pkgutil
 import signal
 import ssl
 import sys
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -15,43 +16,45 @@ from types import ModuleType
 import aiohttp
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 import cogs
 from bot.engine.errors import Refusal
+from bot.health import Health, serving
 from bot.logs import start_logging
 from bot.services.delivery.sender import Sender
 from bot.services.delivery.throttle import Pace
 from bot.services.errors import DatabaseAway
+from bot.services.operations.backups.daily import DailyBackups
+from bot.services.operations.erasure import ledger
 from bot.services.operations.shard_lease import ShardLease, take_charge
 from bot.services.operations.shards import UNSHARDED, Shards
 from bot.services.store.transactions import Clock
 from bot.services.warroom import Warroom
 from bot.services.workers import drawing, pool
 from bot.settings import Settings
-from bot.upkeep import Upkeep
-from cogs.acknowledging import acknowledge
+from cogs.controls import acknowledge
 from cogs.host import Host
 from cogs.replies import explain
 from cogs.server import permissions
-from cogs.server.shards import SeveralShards
 from cogs.server.syncing import sync_commands
-from cogs.tasks.delivery import Delivery
-from cogs.tasks.side_posts import other_senders
+from cogs.tasks.delivery import Delivery, other_senders
 
 _BAD_TOKEN = "Discord did not accept DISCORD_TOKEN. Get a new one in the developer portal, under Bot > Reset Token."
 _ANSWER_SECONDS = 4
 _POSTS_A_SECOND = 40
 """Discord allows a bot 50 requests, in all its processes. The rest are for answering mentions and DMs."""
-
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot has no voice.
 # discord.py logs a traceback for each autocomplete that an outage cuts short, and has no hook for it.
 logging.getLogger("discord.app_commands.tree").addFilter(
     lambda record: not (record.exc_info and isinstance(record.exc_info[1], DatabaseAway))
 )
+BACKUP_LOOK_SECONDS = 3600
 
 
 class _Commands(app_commands.CommandTree[Host]):
     async def interaction_check(self, interaction: discord.Interaction[Host]) -> bool:
+        self.client.note_work(interaction.created_at)
         if interaction.type is discord.InteractionType.autocomplete:  # It comes at every keystroke, and is not counted.
             if not (available := self.client.warroom.store.database.available):
                 await interaction.response.autocomplete([])
@@ -109,7 +112,7 @@ class WarroomBot(Host):
             self._lease.on_return = self.sender.retry_waiting
         await self.sender.resume()
         if self.warroom.store.shards.own(None):  # One process does it for all.
-            await sync_commands(self)
+            await sync_commands(self.tree)
 
     async def on_message(self, message: discord.Message) -> None:
         """There are no prefix commands to look for."""
@@ -120,7 +123,7 @@ class WarroomBot(Host):
             async with self.warroom.store.database.safe_to_cancel():
                 await self.remove_cog("Clock")
                 await self.remove_cog("Retention")
-            await _finish_answering()
+            await self._finish_answering()
             await self.warroom.computers.close()
             await self.sender.close()
             pool.close()
@@ -128,19 +131,46 @@ class WarroomBot(Host):
         if self._opened:
             await self.warroom.close()
 
+    async def _finish_answering(self) -> None:
+        if handlers := set(self.handlers) - {asyncio.current_task()}:
+            _, stuck = await asyncio.wait(handlers, timeout=_ANSWER_SECONDS)
+            for task in stuck:
+                task.cancel()
+            await asyncio.gather(*stuck, return_exceptions=True)
 
-class _ShardedBot(WarroomBot, SeveralShards):
+
+class _ShardedBot(WarroomBot, commands.AutoShardedBot):
     pass
 
 
-async def _finish_answering() -> None:
-    """discord.py keeps no list of the commands and events that it is handling, but it names their tasks."""
-    others = asyncio.all_tasks() - {asyncio.current_task()}
-    if handlers := [task for task in others if task.get_name().startswith(("CommandTree-invoker", "discord.py: on_"))]:
-        _, stuck = await asyncio.wait(handlers, timeout=_ANSWER_SECONDS)
-        for task in stuck:
-            task.cancel()
-        await asyncio.gather(*stuck, return_exceptions=True)
+class Upkeep:
+    """What runs beside the bot for its host: the health check and the daily backup."""
+
+    def __init__(self, database_url: str, settings: Settings) -> None:
+        self._address = settings.health
+        self.backups = DailyBackups(database_url, settings.backup_folder, settings.backups_kept)
+        self._health = Health(database_url, self.backups)
+
+    def listening(self) -> AbstractAsyncContextManager[None]:
+        """For the life of the process, so that a standby answers too."""
+        return serving(self._health, self._address)
+
+    @asynccontextmanager
+    async def tending(self, bot: Host) -> AsyncIterator[None]:
+        self._health.bot, backing_up = bot, asyncio.create_task(self._back_up_daily(bot))
+        try:
+            yield
+        finally:
+            self._health.bot = None
+            backing_up.cancel()
+            await asyncio.wait([backing_up])
+
+    async def _back_up_daily(self, bot: Host) -> None:
+        await bot.wait_until_ready()
+        while bot.warroom.store.shards.own(None):  # One process does it for all.
+            await self.backups.attend(bot.clock().date())
+            await ledger.update_copies(bot.warroom.store)  # A folder may have been out of reach, or another's.
+            await asyncio.sleep(BACKUP_LOOK_SECONDS)
 
 
 async def run(token: str, database_url: str, shards: Shards = UNSHARDED, settings: Settings | None = None) -> None:

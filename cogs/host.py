@@ -1,8 +1,11 @@
 """What every cog can rely on: the services, and the way from a command or a button to its game."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from datetime import datetime, timedelta
+from typing import Any, TypeVar
+from weakref import WeakSet
 
 import discord
 from discord.ext import commands
@@ -10,16 +13,42 @@ from discord.ext import commands
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
 from bot.services.delivery.sender import Sender
+from bot.services.errors import log
 from bot.services.limits import RateLimit
 from bot.services.store.directory import Heading
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Clock
 from bot.services.warroom import Warroom
-from cogs.skew import Skew
 from cogs.ui.controls import Address
 
-if TYPE_CHECKING:
-    from cogs.games.base import GameCog
+_WORTH_SAYING = timedelta(seconds=30)
+
+
+class Skew:
+    """The host's clock is taken to be right until a message proves it wrong, and is then corrected by that much."""
+
+    def __init__(self) -> None:
+        self.ahead = timedelta()
+        self._listening_since: datetime | None = None
+        self._said = False
+
+    def hear(self, created: datetime | None) -> None:
+        """For every event. One that has a time may have been held up, but is not from before the bot connected."""
+        self._listening_since = self._listening_since or discord.utils.utcnow()
+        if created:
+            self.note(created, self._listening_since)
+
+    def note(self, created: datetime, not_before: datetime) -> None:
+        """What Discord dates `created` happened, by the host's clock, between `not_before` and now."""
+        self.ahead = min(max(self.ahead, not_before - created), discord.utils.utcnow() - created)
+        if abs(self.ahead) > _WORTH_SAYING and not self._said:
+            self._said, seconds = True, self.ahead.total_seconds()
+            log.warning(
+                "This host's clock is off by %+.0f seconds, and so are the deadlines that players see.", seconds
+            )
+
+    def age_of(self, created: datetime) -> timedelta:
+        return discord.utils.utcnow() - created - self.ahead
 
 
 @dataclass(frozen=True)
@@ -59,13 +88,17 @@ class Host(commands.Bot):
         """Since when a connection to Discord has been lost, if one is."""
         self.skew = Skew()
         self.rate_limit = RateLimit()
+        self.handlers: WeakSet[asyncio.Task[Any]] = WeakSet()
         self.controls: dict[str, Callable[[Tap], Awaitable[None]]] = {}
-        self.game_cogs: dict[str, GameCog] = {}
 
-    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        """Not in a listener, which would run after the command that it bears on."""
-        self.skew.hear(args[0].created_at if event in ("interaction", "message") else None)
-        super().dispatch(event, *args, **kwargs)
+    async def on_connect(self) -> None:
+        self.skew.hear(None)
+
+    def note_work(self, created: datetime | None = None) -> None:
+        """Each handler of an event calls this first, so that closing waits for it. `created` is Discord's date."""
+        self.skew.hear(created)
+        if task := asyncio.current_task():
+            self.handlers.add(task)
 
     def caller(self, source: discord.Interaction | discord.Message, phase: int | None = None) -> Caller:
         if isinstance(source, discord.Message):

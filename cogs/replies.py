@@ -13,7 +13,7 @@ from bot.services.caller import Caller
 from bot.services.errors import DISK_FULL, DatabaseAway, Question, is_disk_full, log, log_fault
 from cogs.host import Host
 from cogs.server import permissions
-from cogs.ui import press, problems, rulings
+from cogs.ui import library, press, rulings
 from cogs.ui.messages import Message, said
 from cogs.ui.text import escape
 
@@ -85,7 +85,7 @@ async def explain(interaction: discord.Interaction, error: BaseException, doing:
         log.warning("Discord would take no answer while %s: %s", doing, cause)
         return
     if isinstance(cause, Problems):
-        messages = problems.refusal(cause)
+        messages = library.problems_card(cause)
     else:
         messages = rulings.question(cause) if isinstance(cause, Question) else said(explanation(error, doing))
     try:
@@ -112,7 +112,7 @@ async def handing_back(interaction: discord.Interaction, typed: str) -> AsyncIte
     try:
         yield
     except Problems as found:
-        messages = problems.refusal(found)
+        messages = library.problems_card(found)
         messages[-1].files = [*messages[-1].files, Upload("what-you-typed.txt", typed.encode(errors="replace"))]
         await answer(interaction, messages)
 

@@ -1,5 +1,7 @@
 """/game bring: a player's own army list or units, and the buttons that approve them."""
 
+from collections.abc import Iterable
+
 import discord
 from discord import app_commands
 
@@ -8,14 +10,14 @@ from bot.services.library.bringing import Decision, Offer, option_for
 from bot.services.library.supplies import personal_option
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.values import Status
-from cogs.attachments import fetch
 from cogs.game.group import GamesCog
 from cogs.host import Tap, control
 from cogs.replies import answer, answer_in_public, handing_back, wait
 from cogs.server import permissions
+from cogs.server.library import fetch
 from cogs.ui import brought, games
 from cogs.ui.controls import Address, form
-from cogs.ui.menus import matching, suggestions
+from cogs.ui.menus import matching, suggesting
 from cogs.ui.messages import said
 from cogs.ui.text import escape
 
@@ -38,13 +40,11 @@ class Bringing(GamesCog):
         await _announce(interaction, await self.warroom.bringing.bring(game.id, caller, source))
 
     @bring.autocomplete("name")
-    async def complete_brought(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        try:
-            option = personal_option((await self.bot.game_of(interaction)).rules)
-        except Refusal:
-            return []
+    @suggesting
+    async def complete_brought(self, interaction: discord.Interaction, typed: str) -> Iterable[str]:
+        option = personal_option((await self.bot.game_of(interaction)).rules)
         entries = await self.warroom.library.listing(interaction.guild_id or 0, option.material.key) if option else []
-        return suggestions(matching(typed, (entry.name for entry in entries)))
+        return matching(typed, (entry.name for entry in entries))
 
     @control("bring")
     async def tap_bring(self, tap: Tap) -> None:

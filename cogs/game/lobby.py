@@ -1,16 +1,22 @@
-"""/game: making, finding and starting games."""
+"""/game: making, finding and starting games, challenges and rematches."""
 
 from dataclasses import replace
 
 import discord
 from discord import app_commands
 
+from bot.engine.contract import AnyGame
 from bot.engine.errors import Refusal
+from bot.engine.prose import counted
 from bot.games import registry
+from bot.services.caller import Caller
 from bot.services.gm.time_controls import next_deadlines
+from bot.services.library.approval import Unseen
+from bot.services.lobby.lobbies import game_row
+from bot.services.lobby.seating import split_options
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.values import Status
-from cogs import solo
+from bot.services.warroom import Warroom
 from cogs.game.group import FIRST_GAME, GAME_CHOICES, GamesCog
 from cogs.host import Tap, control
 from cogs.play.panels import Panel
@@ -18,8 +24,9 @@ from cogs.replies import answer, answer_in_public
 from cogs.server import permissions
 from cogs.server.channels import channels_of
 from cogs.ui import games
-from cogs.ui.menus import suggestions
-from cogs.ui.options import completions
+from cogs.ui.menus import completions, suggestions
+from cogs.ui.messages import Message, said
+from cogs.ui.text import escape
 
 
 class Lobby(GamesCog):
@@ -46,7 +53,7 @@ class Lobby(GamesCog):
             raise Refusal("A game needs a channel in a server.")
         permissions.require(interaction)
         caller = self.bot.caller(interaction)
-        options, computers = solo.read_computers(game, options, computers, challenge=opponent is not None)
+        options, computers = read_computers(game, options, computers, challenge=opponent is not None)
         if opponent is None:
             lobby = await self.warroom.lobby.open(caller, server, channel, game, options, deadline)
         elif opponent.bot:
@@ -58,7 +65,7 @@ class Lobby(GamesCog):
         if computers:
             lobby = await self.warroom.computer_seats.sit_down(lobby.id, replace(caller, request=None), computers)
         if computers and not lobby.free_seats:
-            await solo.start_in_public(self.warroom, interaction, lobby, caller)
+            await start_in_public(self.warroom, interaction, lobby, caller)
         else:
             await answer_in_public(interaction, games.overview(lobby, next_deadlines(lobby, self.bot.clock())))
 
@@ -144,3 +151,84 @@ class Lobby(GamesCog):
         channels, caller = channels_of(self.bot), self.bot.caller(interaction)
         seen = await channels.can_see(interaction.user, await channels.find(game.channel or 0))
         return bool(game.seat_of(caller) or game.has_gm(caller)) if seen is None else seen
+
+    @control("accept")
+    async def tap_accept(self, tap: Tap) -> None:
+        permissions.require(tap.interaction)
+        try:
+            game = await self.warroom.challenges.accept(tap.address.game, tap.caller, int(tap.address.argument or 0))
+        except Unseen:  # So that the next press is of a button that has seen it.
+            await answer(tap.interaction, _outcome(await self.warroom.snapshot(tap.address.game)))
+            raise
+        await answer(tap.interaction, _outcome(game))
+
+    @control("refuse")
+    async def tap_decline(self, tap: Tap) -> None:
+        await self._call_off(tap, as_challenger=False)
+
+    @control("withdraw")
+    async def tap_withdraw(self, tap: Tap) -> None:
+        await self._call_off(tap, as_challenger=True)
+
+    @control("rematch")
+    async def tap_rematch(self, tap: Tap) -> None:
+        """The first player to press it makes the offer, and for the others it accepts."""
+        interaction = tap.interaction
+        permissions.require(interaction)
+        lobby, is_new = await self.warroom.challenges.offer_rematch(tap.address.game, tap.caller)
+        if is_new and not lobby.free_seats:  # Computers need no asking.
+            await start_in_public(self.warroom, interaction, lobby, tap.caller)
+            return
+        if is_new:
+            await answer_in_public(interaction, games.overview(lobby))
+            return
+        game = await self.warroom.challenges.accept(lobby.id, replace(tap.caller, request=None))
+        await answer(interaction, _outcome(game))
+
+    async def _call_off(self, tap: Tap, *, as_challenger: bool) -> None:
+        game = await self.warroom.challenges.call_off(tap.address.game, tap.caller, as_challenger=as_challenger)
+        words = f"{escape(tap.caller.name)} {'withdrew' if as_challenger else 'declined'} the challenge"
+        private = bool(tap.interaction.message and tap.interaction.message.flags.ephemeral)  # From /game status.
+        await (answer_in_public if private else answer)(tap.interaction, said(f"{words} to {game.rules.title}."))
+
+
+def _outcome(game: Snapshot) -> list[Message]:
+    return games.overview(game) if game.status is Status.LOBBY else games.begun(game)
+
+
+def read_computers(kind: str, options: str, computers: int, *, challenge: bool) -> tuple[str, int]:
+    """The options without the computers, and their number, which leaves a seat for whoever asks."""
+    rules = registry.find(kind)
+    if computers >= (most := rules.seats.most):
+        raise Refusal(f"{rules.title} has room for you and at most {counted(most - 1, 'computer')}.")
+    options, computers = split_options(rules, options, computers)
+    if computers and challenge:
+        raise Refusal(_either_or(rules, computers))
+    if computers and computers >= (seats := int(game_row(kind, options, "", None).options["seats"] or 0)):
+        raise Refusal(f"{counted(seats, 'seat')} can hold you and at most {counted(seats - 1, 'computer')}.")
+    return options, computers
+
+
+def _either_or(rules: AnyGame, computers: int) -> str:
+    if rules.seats.most == 2:
+        return (
+            f"{rules.title} has two seats. Leave out computers to play your opponent, or opponent to play a computer."
+        )
+    computers = min(computers, rules.seats.most - 2)
+    return (
+        "A challenge has two seats. For a game with both of you and computers, leave out opponent, and use "
+        f"computers:{computers} with options:seats={computers + 2}. Your friend then presses Join."
+    )
+
+
+async def start_in_public(
+    warroom: Warroom, interaction: discord.Interaction, lobby: Snapshot, caller: Caller
+) -> Snapshot:
+    """If the board cannot be made, the lobby is left for another try."""
+    try:
+        game = await warroom.lobby.begin(lobby, replace(caller, request=None, phase=None))
+    except Exception:
+        await answer_in_public(interaction, games.overview(lobby), aside="The game could not start.")
+        raise
+    await answer_in_public(interaction, games.begun(game))
+    return game

@@ -13,7 +13,7 @@ from bot.services.caller import Caller
 from bot.services.play.orders import Answer
 from bot.services.store.directory import Heading
 from bot.services.store.snapshot import Snapshot
-from cogs.host import Cog
+from cogs.host import Cog, Host
 from cogs.play.panels import Panel
 from cogs.replies import answer
 from cogs.ui import posts
@@ -24,10 +24,6 @@ class GameCog(Cog):
     """Receives one game's sentences, wherever they were typed, and presents its receipts and statblocks."""
 
     key: ClassVar[str]
-
-    async def cog_load(self) -> None:
-        await super().cog_load()
-        self.bot.game_cogs[self.key] = self
 
     async def receive(
         self, game: Snapshot | Heading, caller: Caller, text: str, *, replace: bool = False, keep: bool = False
@@ -51,3 +47,7 @@ class GameCog(Cog):
         """For the cog's own subcommands, which only compose a sentence: it is read and checked like any other."""
         result = await self.receive(await self.own_game(interaction), self.bot.caller(interaction), sentence)
         await answer(interaction, await self.receipt(result))
+
+
+def game_cog(bot: Host, key: str) -> GameCog:
+    return next(cog for cog in bot.cogs.values() if isinstance(cog, GameCog) and cog.key == key)

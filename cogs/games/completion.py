@@ -9,6 +9,7 @@ from discord import app_commands
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
 from bot.services.store.snapshot import Snapshot
+from cogs.games.base import game_cog
 from cogs.host import Host
 from cogs.ui.menus import matching, suggestions
 
@@ -24,7 +25,7 @@ def completer(source: Source, key: str = "") -> Completer:
 
     async def complete(interaction: discord.Interaction[Host], typed: str) -> list[app_commands.Choice[str]]:
         assert interaction.command
-        cog = interaction.client.game_cogs[key or interaction.command.qualified_name.split()[0]]
+        cog = game_cog(interaction.client, key or interaction.command.qualified_name.split()[0])
         try:
             game = await cog.own_game(interaction)
             return suggestions(source(game, Caller(interaction.user.id), typed, interaction.namespace))

@@ -1,15 +1,13 @@
 """/gm. Discord needs its subcommands in one cog, so each module here is a base of that cog."""
 
-from cogs.gm.archive import Archive
+from cogs.gm.admin import Admin
 from cogs.gm.board import Board
 from cogs.gm.people import People
-from cogs.gm.place import Place
-from cogs.gm.press import PressSwitch
-from cogs.gm.timing import Timing
+from cogs.gm.time_controls import TimeControls
 from cogs.host import Host
 
 
-class GameMaster(Board, Timing, People, Place, PressSwitch, Archive):
+class GameMaster(Board, TimeControls, People, Admin):
     pass
 
 

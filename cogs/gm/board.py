@@ -4,6 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.services.errors import Postponed
+from cogs.games.base import game_cog
 from cogs.gm.group import GmCog, with_reason
 from cogs.host import Tap, control
 from cogs.replies import answer
@@ -26,7 +27,7 @@ class Board(GmCog):
         game, caller = await self.begin(interaction)
         post, picture = await self.warroom.overrides.dry_run(game.id, caller, reason)
         report = card(escape(post.title), [*map(escape, post.lines), *posts.report_lines(post.events)], CAUTION)
-        blocks = self.bot.game_cogs[game.rules.key].statblocks(post.statblocks)
+        blocks = game_cog(self.bot, game.rules.key).statblocks(post.statblocks)
         await answer(interaction, packed([*report, *blocks], picture=picture))
 
     @GmCog.group.command(description="Go back to just before a turn resolved, or to the start of a live round")

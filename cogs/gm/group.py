@@ -1,5 +1,6 @@
 """The base of the /gm subcommands. The services check who may use them, since Discord cannot know a game's GM."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeVar
 
@@ -10,7 +11,7 @@ from bot.engine.errors import Refusal
 from bot.services.caller import Caller
 from bot.services.store.snapshot import Snapshot
 from cogs.host import Cog
-from cogs.ui.menus import matching, suggestions
+from cogs.ui.menus import matching, suggesting
 
 T = TypeVar("T")
 
@@ -25,15 +26,13 @@ class GmCog(Cog):
     async def begin(self, interaction: discord.Interaction) -> tuple[Snapshot, Caller]:
         return await self.bot.game_of(interaction), replace(self.bot.caller(interaction), can_be_asked=True)
 
-    async def complete_side(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        try:
-            game = await self.bot.game_of(interaction)
-        except Refusal:
-            return []
+    @suggesting
+    async def complete_side(self, interaction: discord.Interaction, typed: str) -> Iterable[str]:
+        game = await self.bot.game_of(interaction)
         names = (
             [side.name for side in game.sides.values()] if game.phase_id else [s.player for s in game.seats.values()]
         )
-        return suggestions(matching(typed, names))
+        return matching(typed, names)
 
 
 def person(member: discord.Member) -> tuple[int, str]:

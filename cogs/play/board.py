@@ -1,14 +1,16 @@
 """/map and /statblock, for players and onlookers, during the game and after it."""
 
+from collections.abc import Iterable
+
 import discord
 from discord import app_commands
 
-from bot.engine.errors import Refusal
 from bot.services.caller import Caller
+from cogs.games.base import game_cog
 from cogs.host import Cog, Host
 from cogs.replies import answer
 from cogs.ui.drafts import news_card
-from cogs.ui.menus import matching, suggestions
+from cogs.ui.menus import matching, suggesting
 from cogs.ui.messages import Message, packed
 from cogs.ui.text import escape
 
@@ -25,12 +27,10 @@ class Board(Cog):
         await answer(interaction, messages)
 
     @show_map.autocomplete("around")
-    async def complete_place(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        try:
-            game = await self.bot.game_of(interaction)
-            return suggestions(matching(typed, game.rules.places(game.view(game.seat_of(Caller(interaction.user.id))))))
-        except Refusal:
-            return []
+    @suggesting
+    async def complete_place(self, interaction: discord.Interaction, typed: str) -> Iterable[str]:
+        game = await self.bot.game_of(interaction)
+        return matching(typed, game.rules.places(game.view(game.seat_of(Caller(interaction.user.id)))))
 
     @app_commands.command(description="See every side's statblock, or one")
     @app_commands.describe(side="Only this side")
@@ -42,15 +42,13 @@ class Board(Cog):
             seat = game.seat_named(game.with_sides_named(side))
             blocks = [block for block in blocks if block.seat == seat]
         news = news_card(await self.warroom.orders.catch_up(game, own))
-        await answer(interaction, packed([*news, *self.bot.game_cogs[game.rules.key].statblocks(blocks)]))
+        await answer(interaction, packed([*news, *game_cog(self.bot, game.rules.key).statblocks(blocks)]))
 
     @statblock.autocomplete("side")
-    async def complete_side(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        try:
-            game = await self.bot.game_of(interaction)
-            return suggestions(matching(typed, (side.name for side in game.sides.values())))
-        except Refusal:
-            return []
+    @suggesting
+    async def complete_side(self, interaction: discord.Interaction, typed: str) -> Iterable[str]:
+        game = await self.bot.game_of(interaction)
+        return matching(typed, (side.name for side in game.sides.values()))
 
 
 async def setup(bot: Host) -> None:

@@ -1,5 +1,7 @@
 """/why, and the pages of /game history. Each reader gets only the events addressed to them."""
 
+from collections.abc import Iterable
+
 import discord
 from discord import app_commands
 
@@ -14,7 +16,7 @@ from bot.services.store.snapshot import Snapshot
 from cogs.host import Cog, Host, Tap, control
 from cogs.replies import answer
 from cogs.ui.controls import PAGE, PRIMARY, Address, Entry, Rows, button, paged, tag
-from cogs.ui.menus import matching, suggestions
+from cogs.ui.menus import matching, suggesting
 from cogs.ui.messages import ACCENT, CAUTION, Message, card, packed
 from cogs.ui.posts import report_lines
 from cogs.ui.text import clipped, escape, length
@@ -40,18 +42,17 @@ class History(Cog):
             await answer(interaction, _menu(game, report))
 
     @why.autocomplete("event")
-    async def complete_event(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        try:
-            game = await self.bot.game_of(interaction)
-            report = await _report(self.bot, interaction, game, interaction.namespace.turn or "")
-        except Refusal:
-            return []
+    @suggesting
+    async def complete_event(self, interaction: discord.Interaction, typed: str) -> Iterable[str]:
+        game = await self.bot.game_of(interaction)
+        report = await _report(self.bot, interaction, game, interaction.namespace.turn or "")
         found = explanations.matches(game.rules, report, typed)
-        return suggestions(clipped(explanations.label(report.events[place]), 100) for place in found)
+        return (clipped(explanations.label(report.events[place]), 100) for place in found)
 
     @why.autocomplete("turn")
-    async def complete_turn(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return await turn_suggestions(self.bot, interaction, typed)
+    @suggesting
+    async def complete_turn(self, interaction: discord.Interaction, typed: str) -> list[str]:
+        return await turn_names(self.bot, interaction, typed)
 
     @control("why-post")
     async def tap_why_on_post(self, tap: Tap) -> None:
@@ -104,14 +105,11 @@ async def show_turn(bot: Host, interaction: discord.Interaction, game: Snapshot,
     await answer(interaction, packed(embeds, [buttons] if buttons else [], picture))
 
 
-async def turn_suggestions(bot: Host, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    try:
-        game = await bot.game_of(interaction)
-        turns = await bot.warroom.history.turns(game, _reader(interaction, game))
-    except Refusal:
-        return []
+async def turn_names(bot: Host, interaction: discord.Interaction, typed: str) -> list[str]:
+    game = await bot.game_of(interaction)
+    turns = await bot.warroom.history.turns(game, _reader(interaction, game))
     names = matching(typed, (turn.name for turn in reversed(turns)))
-    return suggestions(sorted(names, key=lambda name: typed.strip() not in name.split()))  # Turn 1 before Turn 19
+    return sorted(names, key=lambda name: typed.strip() not in name.split())  # Turn 1 before Turn 19
 
 
 def _reader(interaction: discord.Interaction, game: Snapshot) -> int | None:

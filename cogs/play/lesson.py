@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from bot.engine.errors import Refusal
 from bot.games.empires.lesson import OPTIONS
+from cogs.game.lobby import start_in_public
+from cogs.games.base import game_cog
 from cogs.host import Cog, Host, Tap, control
 from cogs.play.panels import Panel
 from cogs.replies import answer
 from cogs.server import permissions
-from cogs.solo import start_in_public
 from cogs.ui import lesson
 from cogs.ui.controls import tag
 
@@ -38,7 +39,7 @@ class Lesson(Cog):
     async def tap_try(self, tap: Tap) -> None:
         game = await self.warroom.snapshot(tap.address.game)
         seat = game.mover(tap.caller)
-        page, cog = lesson.page_of(game, seat), self.bot.game_cogs[game.rules.key]
+        page, cog = lesson.page_of(game, seat), game_cog(self.bot, game.rules.key)
         if page is None or tag(*page.orders) != tap.address.argument:  # The draft has changed since.
             await answer(tap.interaction, await Panel(self.warroom, game, seat).top())
         else:

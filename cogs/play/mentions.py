@@ -15,9 +15,10 @@ from bot.services.errors import Repeated, log
 from bot.services.limits import TooFast
 from bot.services.play import proposals
 from bot.services.store.snapshot import Snapshot
+from cogs.games.base import game_cog
 from cogs.host import Cog, Host, Tap, control
 from cogs.replies import answer, explanation
-from cogs.server.shards import place_of
+from cogs.server.channels import place_of
 from cogs.ui.controls import PAGE, PRIMARY, Address, Entry, button, select
 from cogs.ui.messages import CAUTION, Message, card, packed, said
 
@@ -46,7 +47,7 @@ class Mentions(Cog):
             raise Refusal("Only a message that you wrote can be your orders.")
         game = await self.bot.game_of(interaction)
         caller = replace(self.bot.caller(interaction), request=message.id, sent_at=self.bot.caller(message).sent_at)
-        cog = self.bot.game_cogs[game.rules.key]
+        cog = game_cog(self.bot, game.rules.key)
         try:
             result = await cog.receive(game, caller, self._text(message))
         except Repeated:
@@ -56,6 +57,7 @@ class Mentions(Cog):
 
     @Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
+        self.bot.note_work(message.created_at)
         if not self._is_for_us(message):
             return
         try:
@@ -70,6 +72,7 @@ class Mentions(Cog):
 
     @Cog.listener()
     async def on_raw_message_edit(self, edit: discord.RawMessageUpdateEvent) -> None:
+        self.bot.note_work()
         message = edit.message
         if message.author.bot or message.edited_at is None:  # A link's preview arrives as an edit too.
             return
@@ -82,7 +85,7 @@ class Mentions(Cog):
     @control("receipt")
     async def open_receipt(self, tap: Tap) -> None:
         result = await self.warroom.orders.kept(tap.address.game, tap.caller, int(tap.address.argument))
-        await answer(tap.interaction, await self.bot.game_cogs[result.game.rules.key].receipt(result))
+        await answer(tap.interaction, await game_cog(self.bot, result.game.rules.key).receipt(result))
 
     @control("which")
     async def pick_game(self, tap: Tap) -> None:
@@ -92,7 +95,7 @@ class Mentions(Cog):
         except discord.NotFound:
             raise Refusal("You have deleted that message, so nothing was ordered. Send your orders again.") from None
         game = await self.warroom.snapshot(int(tap.value))
-        cog = self.bot.game_cogs[game.rules.key]
+        cog = game_cog(self.bot, game.rules.key)
         result = await cog.receive(game, self.bot.caller(message), self._text(message))
         await answer(tap.interaction, await cog.receipt(result))
 
@@ -107,7 +110,7 @@ class Mentions(Cog):
                 raise Refusal(f"{_REPLY} {_RESEND}")
             await self._reply(message, said(f"<@{caller.user}> {_ROLE} {_RESEND}"))
             return
-        cog = self.bot.game_cogs[game.rules.key]
+        cog = game_cog(self.bot, game.rules.key)
         result = await cog.receive(game, caller, self._text(message), keep=game.has_secrets)
         if game.has_secrets:
             held = result.proposal is not None or result.ready_held
@@ -138,7 +141,7 @@ class Mentions(Cog):
     async def _take_in_dm(self, message: discord.Message) -> None:
         games, text = await self.bot.games_of(message.author), self._text(message)
         if len(games) == 1:
-            cog = self.bot.game_cogs[games[0].rules.key]
+            cog = game_cog(self.bot, games[0].rules.key)
             await self._reply(message, await cog.receipt(await cog.receive(games[0], self.bot.caller(message), text)))
             return
         entries = await asyncio.gather(*(self._entry(game, message.author.id) for game in games[-PAGE:]))

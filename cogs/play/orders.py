@@ -1,5 +1,6 @@
-"""/order, /orders and /ready, and the controls of a player's panel."""
+"""/order, /orders and /ready, and the controls of a player's panel and of a proposal."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import discord
@@ -11,13 +12,14 @@ from bot.services.errors import Late
 from bot.services.play.messages import NO_DRAFT
 from bot.services.play.orders import Answer
 from bot.services.store.snapshot import Snapshot
-from bot.services.store.values import Status
+from bot.services.store.values import Proposal, Status
+from cogs.games.base import game_cog
 from cogs.host import Cog, Host, Tap, control
 from cogs.play.panels import Panel
-from cogs.play.proposals import Proposals
 from cogs.replies import answer
-from cogs.ui import drafts, menus
+from cogs.ui import drafts, menus, rulings
 from cogs.ui.controls import FORM_LENGTH, form, tag
+from cogs.ui.menus import suggesting
 from cogs.ui.messages import CAUTION, card
 from cogs.ui.text import length
 
@@ -30,22 +32,18 @@ class Orders(Cog):
     @app_commands.describe(text="One order or several; or “cancel 2”, “cancel all” or “done”")
     async def order(self, interaction: discord.Interaction, text: str) -> None:
         game = await self.bot.heading_of(interaction)
-        result = await self.bot.game_cogs[game.kind].receive(game, self.bot.caller(interaction), text)
+        result = await game_cog(self.bot, game.kind).receive(game, self.bot.caller(interaction), text)
         await self._show(interaction, result)
 
     @order.autocomplete("text")
-    async def complete_order(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    @suggesting
+    async def complete_order(self, interaction: discord.Interaction, typed: str) -> Iterable[str]:
         finished, clause = menus.last_clause(typed)
-        try:
-            game = await self.bot.game_of(interaction)
-            choices = game.choices(game.mover(Caller(interaction.user.id)), finished)
-        except Refusal:
-            return []
+        game = await self.bot.game_of(interaction)
+        choices = game.choices(game.mover(Caller(interaction.user.id)), finished)
         # Enter picks the first suggestion, so that has to be the player's own words.
         start = f"{finished.rstrip()} " if finished else ""
-        return menus.suggestions(
-            [typed.strip(), *(start + rest for rest in menus.matching(clause, menus.varied(choices)))]
-        )
+        return [typed.strip(), *(start + rest for rest in menus.matching(clause, menus.varied(choices)))]
 
     @app_commands.command(description="See and change your orders, with a preview on the map")
     async def orders(self, interaction: discord.Interaction) -> None:
@@ -131,7 +129,7 @@ class Orders(Cog):
     @control("edited")
     async def submit_edit(self, tap: Tap) -> None:
         game = await self.warroom.snapshot(tap.address.game)
-        result = await self.bot.game_cogs[game.rules.key].receive(game, tap.caller, tap.value, replace=True)
+        result = await game_cog(self.bot, game.rules.key).receive(game, tap.caller, tap.value, replace=True)
         await self._show(tap.interaction, result)
 
     async def _player(self, tap: Tap) -> tuple[Snapshot, int]:
@@ -164,10 +162,10 @@ class Orders(Cog):
         await answer(tap.interaction, await Panel(self.warroom, game, seat, closed).top(with_map=True))
 
     async def _send(self, tap: Tap, game: Snapshot, text: str) -> None:
-        await self._show(tap.interaction, await self.bot.game_cogs[game.rules.key].receive(game, tap.caller, text))
+        await self._show(tap.interaction, await game_cog(self.bot, game.rules.key).receive(game, tap.caller, text))
 
     async def _show(self, interaction: discord.Interaction, result: Answer) -> None:
-        await answer(interaction, await self.bot.game_cogs[result.game.rules.key].receipt(result))
+        await answer(interaction, await game_cog(self.bot, result.game.rules.key).receipt(result))
 
 
 def _throws_turn_away(game: Snapshot, seat: int) -> bool:
@@ -176,6 +174,57 @@ def _throws_turn_away(game: Snapshot, seat: int) -> bool:
     idle = not (draft.played if phase.live else draft.orders) and not game.proposal(seat)
     last = game.awaited == [seat] and not game.paused and (game.clock_rules.resolves_early or not game.deadline)
     return idle and last and not phase.optional and bool(game.rules.top_choices(game.view(seat), []))
+
+
+class Proposals(Cog):
+    """Confirm, Edit and Discard, under the likely meaning of a message that was not exact."""
+
+    @control("confirm")
+    async def tap_confirm(self, tap: Tap) -> None:
+        await self._send(tap, f"confirm {tap.address.argument}")
+
+    @control("confirm-done")
+    async def tap_confirm_and_finish(self, tap: Tap) -> None:
+        await self._send(tap, f"confirm {tap.address.argument}, done")
+
+    @control("discard")
+    async def tap_discard(self, tap: Tap) -> None:
+        await self._send(tap, f"discard {tap.address.argument}")
+
+    @control("reword")
+    async def tap_edit(self, tap: Tap) -> None:
+        game, proposal = await self._waiting(tap)
+        if length(text := "\n".join(proposal.sentences)) > FORM_LENGTH:
+            raise Refusal(f"Discord's form holds {FORM_LENGTH:,} characters, and this is longer. Send it in parts.")
+        example = (game.rules.examples if proposal.seat else game.rules.edit_examples)[0]
+        modal = form("What did you mean?", tap.address._replace(action="reworded"), "One a line", text, example)
+        await tap.interaction.response.send_modal(modal)
+
+    @control("reworded")
+    async def submit_edit(self, tap: Tap) -> None:
+        await self._send(tap, tap.value)
+
+    async def _waiting(self, tap: Tap) -> tuple[Snapshot, Proposal]:
+        game, caller = await self.warroom.snapshot(tap.address.game), tap.caller
+        game.require_open(caller)
+        for proposal in (game.proposal(game.seat_of(caller)), game.gm_proposal(caller)):
+            if proposal and proposal.id == tap.address.argument:
+                return game, proposal
+        raise Refusal("That is not waiting for you: it is settled, has lapsed, or is someone else's. Nothing was done.")
+
+    async def _send(self, tap: Tap, text: str) -> None:
+        game, proposal = await self._waiting(tap)
+        if not proposal.as_gm:
+            cog = game_cog(self.bot, game.rules.key)
+            shown = await cog.receipt(await cog.receive(game, tap.caller, text, replace=proposal.replaces))
+        elif proposal.seat:
+            side, orders = str(proposal.seat), self.warroom.orders
+            shown = rulings.orders_receipt(await orders.send_for(game.id, tap.caller, side, text, proposal.reason))
+        else:
+            gm = replace(tap.caller, can_be_asked=True)
+            edited = await self.warroom.overrides.edit(game.id, gm, text, proposal.reason)
+            shown = rulings.edit_receipt(await self.warroom.snapshot(game.id), tap.caller, edited)
+        await answer(tap.interaction, shown)
 
 
 async def setup(bot: Host) -> None:

@@ -9,7 +9,7 @@ from bot.services.errors import log_fault
 from bot.services.play.orders import Answer
 from bot.services.store.snapshot import Snapshot
 from bot.services.warroom import Warroom
-from cogs.ui import drafts, lesson, proposals
+from cogs.ui import drafts, lesson
 from cogs.ui.controls import Rows
 from cogs.ui.menus import Menu
 from cogs.ui.messages import CAUTION, Message, card, packed
@@ -40,9 +40,9 @@ class Panel:
     async def receipt(self, answer: Answer) -> list[Message]:
         game, waiting = self._game, self._game.proposal(self._seat)
         if answer.ready_held and waiting:
-            return packed(proposals.ready_card(game, waiting), proposals.ready_rows(game, waiting))
+            return packed(drafts.ready_card(game, waiting), drafts.ready_rows(game, waiting))
         if answer.proposal:  # By itself, so that on a phone its buttons are right under it.
-            return packed(drafts.receipt_card(answer), proposals.proposal_rows(game, answer.proposal))
+            return packed(drafts.receipt_card(answer), drafts.proposal_rows(game, answer.proposal))
         self._above += drafts.receipt_card(answer)
         if not answer.orders and not answer.resolved:
             return await self.top()
@@ -88,5 +88,5 @@ class Panel:
 
     async def _messages(self, last: Sequence[discord.Embed], rows: Rows, picture: Picture | None) -> list[Message]:
         news = drafts.news_card(await self._warroom.orders.catch_up(self._game, self._seat))
-        waiting = proposals.proposal_card(proposal) if (proposal := self._game.proposal(self._seat)) else []
+        waiting = drafts.proposal_card(proposal) if (proposal := self._game.proposal(self._seat)) else []
         return packed([*waiting, *news, *self._above, *last], rows, picture)

@@ -1,6 +1,7 @@
 """/press: writing to other seats, and the inbox."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import discord
@@ -11,12 +12,14 @@ from bot.engine.prose import listed
 from bot.services.caller import Caller
 from bot.services.errors import Repeated
 from bot.services.press.sending import ALL, LENGTH
+from cogs.games.base import game_cog
 from cogs.host import Cog, Host, Tap, control
 from cogs.replies import answer, wait
 from cogs.ui import press as ui
 from cogs.ui.controls import Address, button, form
-from cogs.ui.menus import matching, suggestions
+from cogs.ui.menus import matching, suggesting
 from cogs.ui.messages import BAD, GOOD, card, packed, said
+from cogs.ui.posts import post_messages
 from cogs.ui.text import escape
 
 
@@ -35,16 +38,14 @@ class Correspondence(Cog):
             await self._show_inbox(interaction, game.id)
 
     @press.autocomplete("to")
-    async def complete_sides(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        try:
-            game = await self.bot.game_of(interaction)
-            own = game.seat_of(Caller(interaction.user.id))
-            names = [game.sides[seat].name for seat in game.phase.playing if seat != own]
-        except Refusal:
-            return []
+    @suggesting
+    async def complete_sides(self, interaction: discord.Interaction, typed: str) -> Iterable[str]:
+        game = await self.bot.game_of(interaction)
+        own = game.seat_of(Caller(interaction.user.id))
+        names = [game.sides[seat].name for seat in game.phase.playing if seat != own]
         *chosen, last = (part.strip() for part in typed.split(","))
         offered = matching(last, [name for name in names if name not in chosen] if chosen else [*names, ALL])
-        return suggestions(", ".join([*chosen, name]) for name in offered)
+        return (", ".join([*chosen, name]) for name in offered)
 
     @control("press")
     async def tap_inbox(self, tap: Tap) -> None:
@@ -97,6 +98,12 @@ class Correspondence(Cog):
             return
         lines = [*ui.quotation(sent.text.split("\n")), *(f"ℹ️ {escape(note)}" for note in sent.notes)]
         await answer(interaction, packed(card(escape(f"Sent to {listed(sent.to)}"), lines, GOOD), [[_to_inbox(game)]]))
+
+    @control("inbox")
+    async def tap_open(self, tap: Tap) -> None:
+        """A private post waits behind this button when it could not go by DM."""
+        envelope = await self.warroom.outbox.kept(tap.address.game, tap.caller, int(tap.address.argument))
+        await answer(tap.interaction, post_messages(envelope, game_cog(self.bot, envelope.kind).statblocks, None))
 
 
 def _to_inbox(game: int) -> discord.ui.Item[Any]:

@@ -14,11 +14,11 @@ import aiohttp
 import discord
 
 from bot.engine.errors import Refusal
+from bot.services.store.snapshot import Snapshot
 from cogs.host import Cog, Host
 
 T = TypeVar("T")
 Channel = discord.abc.GuildChannel | discord.Thread
-
 _REMEMBERED = timedelta(minutes=1)
 _AT_ONCE = 2
 
@@ -89,6 +89,17 @@ async def _answer(fetch: Callable[[], Awaitable[T]]) -> T | Missing:
 
 def channels_of(bot: Host) -> Channels:
     return cast(Channels, bot.get_cog("Channels"))
+
+
+async def place_of(bot: Host, game: Snapshot) -> str:
+    """Its channel and server, by name. Only Discord knows a server of another process's shard."""
+    channel = await channels_of(bot).find(game.channel or 0)
+    server = bot.get_guild(game.server or 0)
+    if game.server and not bot.warroom.store.shards.own(game.server):
+        with suppress(discord.HTTPException):
+            server = await bot.fetch_guild(game.server, with_counts=False)
+    name = f"game {game.id}" if isinstance(channel, Missing) else channel.name
+    return f"#{name} in {server.name if server else 'a server'}"
 
 
 async def setup(bot: Host) -> None:

@@ -1,14 +1,15 @@
 """/library: a server's own maps, rosters, unit tables and army lists."""
 
+import aiohttp
 import discord
 from discord import app_commands
 
+from bot.content.formats import MOST_BYTES
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
 from bot.services.library import names
 from bot.services.library.entries import SHIPPED, Entry
 from bot.services.library.inspection import MATERIALS
-from cogs.attachments import fetch
 from cogs.host import Cog, Host, Tap, control
 from cogs.replies import answer, handing_back, wait
 from cogs.ui import library
@@ -128,6 +129,21 @@ def _offered(typed: str, entries: list[Entry]) -> Choices:
         for entry in entries
     }
     return [app_commands.Choice(name=label, value=values[label]) for label in matching(typed, values)[:PAGE]]
+
+
+async def fetch(file: discord.Attachment) -> Upload:
+    """One that is too large is refused by the size that Discord states, and never downloaded."""
+    if file.size > MOST_BYTES:
+        size = -(-file.size * 10 // 2**20) / 10
+        raise Refusal(f"That file is {size:g} MB, and the limit is {MOST_BYTES // 2**20} MB.")
+    return Upload(file.filename, await download(file))
+
+
+async def download(file: discord.Attachment) -> bytes:
+    try:
+        return await file.read()
+    except (discord.HTTPException, aiohttp.ClientError, OSError):
+        raise Refusal("I could not fetch that file from Discord. Attach it again.") from None
 
 
 async def setup(bot: Host) -> None:

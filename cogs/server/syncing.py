@@ -1,43 +1,54 @@
 """Keeping Discord's list of the bot's commands the same as the bot's own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from discord.app_commands import AppCommandContext, AppInstallationType
+import discord
+from discord import app_commands
+from discord.app_commands import AppCommand, AppCommandContext, AppCommandGroup, AppInstallationType, Argument
 
-from cogs.host import Host
-
-
-async def sync_commands(bot: Host) -> None:
-    """Only if they differ, since Discord rations it. Discord is asked, as another release may have run meanwhile.
-
-    `CommandTree.sync` cannot leave out the deprecated `dm_permission`, so this makes the two requests itself.
-    """
-    assert bot.application_id
-    ours: list[Any] = [_with_contexts(command.to_dict(bot.tree)) for command in bot.tree.get_commands()]
-    if differ(ours, await bot.http.get_global_commands(bot.application_id)):
-        await bot.http.bulk_upsert_global_commands(bot.application_id, ours)
+Outline = dict[str, tuple[object, ...]]
+"""What Discord is told of each command, by its name."""
 
 
-def _with_contexts(command: dict[str, Any]) -> dict[str, Any]:
-    """All work in the servers that have added the bot, and all but the `guild_only` ones in a DM with it."""
-    contexts = AppCommandContext(guild=True, dm_channel=command.pop("dm_permission"))
-    installs = AppInstallationType(guild=True)
-    return command | {"contexts": contexts.to_array(), "integration_types": installs.to_array()}
+async def sync_commands(tree: app_commands.CommandTree[Any]) -> None:
+    """Only if they differ, since Discord rations it. Discord is asked, as another release may have run meanwhile."""
+    for command in tree.get_commands():
+        command.allowed_contexts = AppCommandContext(guild=True, dm_channel=not command.guild_only)
+        command.allowed_installs = AppInstallationType(guild=True)
+    if _outline(tree.get_commands()) != _outline(await tree.fetch_commands()):
+        await tree.sync()
 
 
-def differ(ours: Sequence[Mapping[str, Any]], theirs: Sequence[Mapping[str, Any]]) -> bool:
-    """Discord adds fields of its own to each command, and keeps them in any order."""
-    fields = {"description", "options", *(field for command in ours for field in command)}
-
-    def by_name(commands: Sequence[Mapping[str, Any]]) -> dict[tuple[str, int], object]:
-        return {(it["name"], it["type"]): _stated({field: it.get(field) for field in fields}) for it in commands}
-
-    return by_name(ours) != by_name(theirs)
+def _outline(commands: Iterable[Any]) -> Outline:
+    """Discord keeps the commands in any order."""
+    return {command.name: (*_access(command), *_usage(command)) for command in commands}
 
 
-def _stated(part: object) -> object:
-    """Without what is empty or false, which Discord may leave out. A limit of 0 is neither."""
-    if isinstance(part, dict):
-        return {name: _stated(it) for name, it in part.items() if it is not False and it not in (None, "", [], {})}
-    return [_stated(it) for it in part] if isinstance(part, list) else part
+def _access(command: Any) -> tuple[object, ...]:
+    """discord.py misreads the contexts of a command that it has fetched, so `dm_permission` stands for them."""
+    if isinstance(command, AppCommand):
+        return command.dm_permission, command.default_member_permissions
+    return not command.guild_only, command.default_permissions
+
+
+def _usage(command: Any) -> tuple[object, ...]:
+    """Of a command, a subcommand or an option, whether it is ours or Discord's copy."""
+    own: tuple[str, float | None, float | None]
+    match command:
+        case app_commands.ContextMenu():
+            return command.name, "", []
+        case app_commands.Group():
+            return command.name, command.description, [*map(_usage, command.commands)]
+        case app_commands.Command():
+            return command.name, command.description, [*map(_usage, command.parameters)]
+        case AppCommand() | AppCommandGroup():
+            return command.name, command.description, [*map(_usage, command.options)]
+        case Argument(type=discord.AppCommandOptionType.string):
+            own = command.name, command.min_length, command.max_length
+        case Argument():
+            own = command.name, command.min_value, command.max_value
+        case _:
+            own = command.display_name, command.min_value, command.max_value
+    choices = [(choice.name, choice.value) for choice in command.choices]
+    return *own, command.description, command.type, command.required, command.autocomplete, choices

@@ -11,7 +11,7 @@ from discord.ext import tasks
 
 from bot.services.errors import DatabaseAway, log, log_fault
 from cogs.host import Cog, Host
-from cogs.server import presence
+from cogs.tasks import retention
 
 _LONGEST_GAP = timedelta(seconds=90)
 """Between two ticks. After more, the host has slept or frozen, or its clock has been set."""
@@ -24,6 +24,7 @@ class Clock(Cog):
     def __init__(self, bot: Host) -> None:
         super().__init__(bot)
         self._connected = False
+        self._shards_down: set[int] = set()
         self._ticking = False
         self._starting = asyncio.Lock()
         self._alive, self._patience = discord.utils.utcnow(), _LONGEST_GAP
@@ -41,8 +42,23 @@ class Clock(Cog):
     @Cog.listener("on_ready")
     @Cog.listener("on_resumed")
     async def on_reachable(self) -> None:
-        self._connected, self.bot.offline_since = True, None
-        await self._start_ticking()
+        """Discord resumes each shard by itself, and the clock waits for all of them."""
+        self.bot.note_work()
+        if not self._shards_down:
+            self._connected, self.bot.offline_since = True, None
+            await self._start_ticking()
+
+    @Cog.listener()
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self._shards_down.add(shard)
+
+    @Cog.listener("on_shard_ready")
+    @Cog.listener("on_shard_resumed")
+    async def on_shard_back(self, shard: int) -> None:
+        if shard in self._shards_down:
+            self._shards_down.remove(shard)
+            if self.bot.is_ready():
+                await self.on_reachable()
 
     @Cog.listener()
     async def on_disconnect(self) -> None:
@@ -74,7 +90,7 @@ class Clock(Cog):
         async with self._starting:
             if self._connected and not self._ticking:
                 with self._surviving("noting which servers the bot is in"):
-                    await presence.note_all(self.bot)
+                    await retention.note_servers(self.bot)
                 with self._surviving("giving time after an outage"):
                     await self.warroom.ticker.back_from_outage()
                     self._ticking = self._connected

@@ -1,4 +1,4 @@
-"""Turns the outbox's envelopes into Discord messages, for the sender to send."""
+"""Turns the outbox's posts, press and replays into Discord messages, for the senders."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,14 +11,17 @@ import discord
 
 from bot.engine.contract import Picture
 from bot.engine.prose import listed
-from bot.services.delivery.outbox import Envelope
-from bot.services.delivery.sender import Part, Rejected, Unreachable
+from bot.games import registry
+from bot.services.delivery.outbox import Envelope, ReplayOutbox
+from bot.services.delivery.sender import Part, Rejected, Sender, Unreachable
 from bot.services.errors import DatabaseAway, log, log_fault
+from cogs.games.base import game_cog
 from cogs.host import Host
 from cogs.server import permissions
 from cogs.server.channels import channels_of
+from cogs.ui import press
 from cogs.ui.messages import CAUTION, Message, card, packed
-from cogs.ui.posts import post_messages
+from cogs.ui.posts import post_messages, replay_messages
 from cogs.ui.text import deadline_line, escape
 
 _UNKNOWN_MESSAGE = 10008
@@ -50,7 +53,7 @@ class Delivery:
             messages = packed(card(escape(envelope.post.title), lines, CAUTION))
         else:
             messages = post_messages(
-                envelope, self._bot.game_cogs[envelope.kind].statblocks, await self._picture(envelope)
+                envelope, game_cog(self._bot, envelope.kind).statblocks, await self._picture(envelope)
             )
         return messages
 
@@ -171,3 +174,27 @@ def _failures() -> Iterator[None]:
         if error.status in (401, 408, 429) or error.status >= 500:
             raise Unreachable(f"Discord was busy ({error.status}).") from error
         raise Rejected(f"Discord refused a post: {error.text[:200] or error.status} (code {error.code}).") from error
+
+
+class _PressDelivery(Delivery):
+    async def messages(self, envelope: Envelope) -> list[Message]:
+        return press.letter(envelope.game, envelope.post, envelope.channel)
+
+
+class _ReplayDelivery(Delivery):
+    async def messages(self, envelope: Envelope) -> list[Message]:
+        try:
+            replay = await self._bot.warroom.replays.closing(envelope.game, envelope.post.phase)
+        except DatabaseAway:
+            raise
+        except Exception as error:  # The game is over without it, and another try would fail in the same way.
+            log_fault(error, f"drawing the replay of game {envelope.game}")
+            return []
+        return replay_messages(registry.find(envelope.kind).title, replay) if replay else []
+
+
+def other_senders(bot: Host) -> list[Sender]:
+    return [
+        Sender(bot.warroom.inbox, bot.clock, _PressDelivery(bot)),
+        Sender(ReplayOutbox(bot.warroom.store), bot.clock, _ReplayDelivery(bot)),
+    ]

@@ -1,16 +1,17 @@
-"""A player's own panel: the receipt, the draft, and the controls that change it."""
+"""A player's own panel: the receipt or the proposal, the draft, and the controls that change it."""
 
 from collections.abc import Sequence
 
 import discord
 
 from bot.engine.events import Event
-from bot.engine.prose import listed, shortened
+from bot.engine.prose import listed, quoted, shortened
 from bot.engine.receipts import Refused
 from bot.services.delivery.posts import NEWS_TITLE
 from bot.services.play.orders import Answer
+from bot.services.play.proposals import DONE
 from bot.services.store.snapshot import Snapshot
-from cogs.ui import proposals
+from bot.services.store.values import Proposal
 from cogs.ui.controls import DANGER, PRIMARY, ROWS, SUCCESS, Address, Entry, Rows, button, in_rows, paged, tag
 from cogs.ui.menus import Menu
 from cogs.ui.messages import BAD, CAUTION, GOOD, Message, card, said
@@ -23,7 +24,7 @@ _MOST_LISTED = 25
 def receipt_card(answer: Answer) -> list[discord.Embed]:
     if answer.proposal:
         remarks = [*refused_lines(answer.refused), *note_lines(answer.notes)]
-        return proposals.proposal_card(answer.proposal, answer.ignored, remarks)
+        return proposal_card(answer.proposal, answer.ignored, remarks)
     lines = [
         *(f"✅ {escape(sentence)}" for sentence in answer.accepted),
         *(f"🗑️ Cancelled: {escape(sentence)}" for sentence in answer.cancelled),
@@ -85,7 +86,7 @@ def top_rows(game: Snapshot, seat: int, top: Menu) -> Rows:
     menu = _menu(game, top)
     last = [buttons, *in_rows(shortcut_buttons(game.id, game.phase_id, phase.shortcuts))]
     if waiting:
-        last[:0] = proposals.proposal_rows(game, waiting)
+        last[:0] = proposal_rows(game, waiting)
     # Live orders come in runs of one kind, so the likeliest kind is open already.
     likeliest = top.first_submenu() if phase.live else None
     opened = _menu(game, likeliest, slot="likeliest") if likeliest else []
@@ -174,3 +175,33 @@ def _at(game: Snapshot, action: str, argument: str = "") -> Address:
 def _capped(lines: list[str], what: str) -> list[str]:
     extra = len(lines) - _MOST_LISTED
     return [*lines[:_MOST_LISTED], f"… and {extra} more {what}."] if extra > 1 else lines
+
+
+def proposal_card(proposal: Proposal, left_over: Sequence[str] = (), more: Sequence[str] = ()) -> list[discord.Embed]:
+    lines = [
+        "Should your whole draft be this?" if proposal.replaces else "Did you mean this?",
+        *_lines(proposal),
+        *(["", f"Not understood: {escape(listed(map(quoted, left_over), most=6))}"] if left_over else []),
+        *more,
+    ]
+    return card("Nothing is done until you confirm", lines, CAUTION)
+
+
+def proposal_rows(game: Snapshot, proposal: Proposal) -> Rows:
+    confirm, edit, discard = (_at(game, action, proposal.id) for action in ("confirm", "reword", "discard"))
+    return [[button("Confirm", confirm, PRIMARY), button("Edit", edit), button("Discard", discard)]]
+
+
+def ready_card(game: Snapshot, proposal: Proposal) -> list[discord.Embed]:
+    lines = ["You have not confirmed these, so they are not ordered:", *_lines(proposal)]
+    return card(f"Before you press {escape(game.phase.finish)}", lines, CAUTION)
+
+
+def ready_rows(game: Snapshot, proposal: Proposal) -> Rows:
+    finish, action = game.phase.finish, "confirm" if DONE in proposal.sentences else "confirm-done"
+    both = button(f"Confirm, then {finish}", _at(game, action, proposal.id), SUCCESS)
+    return [[both, button(f"{finish} without them", _at(game, "ready", "sure")), button("Back", _at(game, "draft"))]]
+
+
+def _lines(proposal: Proposal) -> list[str]:
+    return [f"❓ **{escape(line)}**" for line in proposal.lines]

@@ -1,19 +1,22 @@
-"""A library's list, and the card of one entry."""
+"""A library's list, the card of one entry, and what is wrong with a file."""
 
 from collections.abc import Sequence
 
+from bot.content.problems import Problems
 from bot.engine.materials import Upload
-from bot.engine.prose import listed
+from bot.engine.prose import counted, listed
 from bot.games import registry
 from bot.services.library import names
 from bot.services.library.entries import A_SERVER, MB, Entry, Shown
 from bot.services.library.inspection import MATERIALS
 from bot.services.library.supplies import content_options
 from cogs.ui.controls import Address, button
-from cogs.ui.messages import ACCENT, CAUTION, GOOD, Message, card, packed, said
-from cogs.ui.text import escape
+from cogs.ui.messages import ACCENT, BAD, CAUTION, GOOD, Message, card, packed, said
+from cogs.ui.text import clipped, escape
 
 HELP = "`/library add` takes your own maps, rosters and army lists, and `/library get` hands out ours as templates."
+_ON_THE_CARD = 10
+_LONGEST = 380
 
 
 def listing(entries: Sequence[Entry], whole: bool) -> list[Message]:
@@ -91,3 +94,17 @@ def _use(entry: Entry) -> str:
     option = next(iter(games.values()))
     use = f"**To play it,** give `/game new` for {listed(games, 'or')} the option `{option.name}={entry.name}`."
     return f"{use} A player can also bring it to a lobby, with `/game bring`." if option.by_seat else use
+
+
+def problems_card(problems: Problems) -> list[Message]:
+    """As many as fit a phone's screen, and then all of them as a file."""
+    found, preface = problems.found, problems.preface.strip()
+    shown = [f"- {escape(line)}" for line in found[:_ON_THE_CARD]]
+    lines = [*([escape(preface)] if preface else []), *(clipped(line, _LONGEST) for line in shown)]
+    needs_file = len(found) > _ON_THE_CARD or any(len(line) > _LONGEST for line in shown)
+    if needs_file:
+        lines.append(f"The file lists {'them all' if len(found) == problems.count else f'the first {len(found)}'}.")
+    messages = packed(card(f"{counted(problems.count, 'problem')}, so nothing was stored", lines, BAD))
+    if needs_file:
+        messages[-1].files = [Upload("problems.txt", "\r\n".join([*found, ""]).encode("utf-8-sig", "replace"))]
+    return messages

@@ -1,19 +1,27 @@
-"""A game's choices, for tapping through and for autocomplete."""
+"""A game's choices and options, for tapping through and for autocomplete."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from dataclasses import dataclass
+from functools import wraps
 from itertools import chain, zip_longest
+from typing import Any, TypeVar
 
+import discord
 from discord import app_commands
 
-from bot.engine.contract import Choice
+from bot.engine.contract import AnyGame, Choice
+from bot.engine.errors import Refusal
+from bot.engine.options import Content, Number, OneOf, Option
+from bot.services.library import entries
 from cogs.ui.controls import PAGE, Entry, tag
 from cogs.ui.text import length
 
+CogT = TypeVar("CogT")
 _SUGGESTION_LENGTH = 100
 _WORD = re.compile(r"\w+")
 _CLAUSE_END = re.compile(r"[;,.]\s*(?:(?:and|then)\s+)*|\s(?:(?:and|then)\s+)+", re.IGNORECASE)
+_LENGTHS = ("15s", "1m", "2m", "10m", "1h", "12h")
 
 
 @dataclass(frozen=True)
@@ -90,7 +98,48 @@ def matching(typed: str, candidates: Iterable[str]) -> list[str]:
     return sorted(filter(fits, candidates), key=lambda candidate: not candidate.casefold().startswith(start))
 
 
+def suggesting(
+    values: Callable[[CogT, discord.Interaction, str], Awaitable[Iterable[str]]],
+) -> Callable[[CogT, discord.Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]:
+    """Makes an autocomplete of a cog's method. A refusal cannot be shown there, so it suggests nothing."""
+
+    @wraps(values)
+    async def complete(cog: CogT, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        try:
+            return suggestions(await values(cog, interaction, typed))
+        except Refusal:
+            return []
+
+    return complete
+
+
 def suggestions(values: Iterable[str]) -> list[app_commands.Choice[str]]:
     """Picking one replaces what was typed, so one that is too long is left out, never cut short."""
     fitting = [value for value in dict.fromkeys(values) if 0 < length(value) <= _SUGGESTION_LENGTH]
     return [app_commands.Choice(name=value, value=value) for value in fitting[:PAGE]]
+
+
+def completions(rules: AnyGame, typed: str, library: Sequence[entries.Entry] = ()) -> list[str]:
+    """The text, with each way to finish its last word: the options not yet given, and then the values of one."""
+    finished, _, last = typed.rpartition(" ")
+    given, last = {pair.partition("=")[0].lower() for pair in finished.split()}, last.lower()
+    options = [option for option in rules.options if option.name not in given]
+    names = [f"{option.name}=" for option in options if option.name.startswith(last)]
+    pairs = [
+        pair
+        for option in options
+        for value in (_values(option, library) if "=" in last or isinstance(option, OneOf | Content) else [""])
+        if (pair := f"{option.name}={value}").startswith(last)
+    ]
+    return [f"{finished} {pair}".strip() for pair in (pairs if len(pairs) < PAGE or not names else names)]
+
+
+def _values(option: Option, library: Sequence[entries.Entry]) -> list[str]:
+    if isinstance(option, OneOf):
+        return list(option.values)
+    if isinstance(option, Content):
+        return [*(entry.name for entry in library if entry.material is option.material), *option.material.shipped]
+    if isinstance(option, Number):
+        few = range(option.least, option.most + 1) if option.most - option.least < PAGE - 1 else ()
+        return [str(value) for value in dict.fromkeys((option.default, *few)) if value is not None]
+    return list(_LENGTHS)

@@ -28,9 +28,9 @@ _ALT_TEXT = 1024
 
 class Attachment(discord.File):
     def close(self) -> None:
-        """discord.py leaves the buffer referring to itself, so a picture would stay in memory until a collection."""
+        """discord.py leaves a buffer open, and its picture would stay in memory until a collection."""
         super().close()
-        del self.fp.close
+        self.fp.close()
 
 
 @dataclass

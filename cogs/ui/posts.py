@@ -1,17 +1,21 @@
-"""The referee's posts, as Discord shows them."""
+"""The referee's posts, and a game's replay, as Discord shows them."""
 
+import io
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import discord
 
 from bot.engine.contract import Picture, Shortcut, Statblock
 from bot.engine.events import Event
+from bot.engine.prose import counted
 from bot.services.delivery.outbox import Envelope
 from bot.services.delivery.posts import Button, by_topic
+from bot.services.workers.replays import Replay
 from cogs.ui.controls import PLAIN, PRIMARY, SUCCESS, Address, Rows, button, in_rows, tag
-from cogs.ui.messages import ACCENT, CAUTION, Message, card, packed
-from cogs.ui.text import deadline_line, escape, moment
+from cogs.ui.messages import ACCENT, CAUTION, Attachment, Message, card, packed
+from cogs.ui.text import clipped, deadline_line, escape, moment
 
 StatblockCards = Callable[[Sequence[Statblock]], list[discord.Embed]]
 
@@ -103,3 +107,24 @@ def report_lines(events: Sequence[Event], *, arithmetic: bool = True) -> list[st
             lines.append(f"{'❌' if event.failure else '•'} {escape(event.text)}{rule}")
             lines += [f"> {escape(step)}" for step in event.arithmetic if arithmetic]
     return lines
+
+
+@dataclass
+class _Attached(Message):
+    name: str = ""
+    data: bytes = b""
+    alt: str = ""
+
+    def _files(self) -> list[discord.File]:
+        return [Attachment(io.BytesIO(self.data), self.name, description=clipped(self.alt, 1024))]
+
+
+def replay_messages(game: str, replay: Replay, note: str = "") -> list[Message]:
+    """A message each, since two pictures in one are cropped to tiles."""
+    whole = counted(replay.phases, "position")
+    extent = f"{whole}." if replay.frames == replay.phases else f"{replay.frames} of its {whole}, evenly spread."
+    embeds = card(f"{game}: the replay", [escape(f"{extent} {note}")])
+    messages: list[Message] = [_Attached(embeds=embeds, name="replay.gif", data=replay.gif, alt=replay.alt)]
+    if chart := replay.chart:
+        messages.append(_Attached(embeds=card("Strength by turn", []), name="chart.png", data=chart.png, alt=chart.alt))
+    return messages

@@ -5,7 +5,7 @@ from bot.services.caller import Caller
 from bot.services.errors import Question
 from bot.services.play.orders import Answer
 from bot.services.store.snapshot import Snapshot
-from cogs.ui import drafts, proposals
+from cogs.ui import drafts
 from cogs.ui.controls import DANGER, Address, button
 from cogs.ui.messages import BAD, GOOD, Message, card, packed, said
 from cogs.ui.text import escape
@@ -14,8 +14,8 @@ from cogs.ui.text import escape
 def edit_receipt(game: Snapshot, caller: Caller, receipt: Receipt[str]) -> list[Message]:
     remarks = [*drafts.refused_lines(receipt.refused), *drafts.note_lines(receipt.notes)]
     if receipt.proposed and (proposal := game.gm_proposal(caller)):
-        cards = proposals.proposal_card(proposal, receipt.ignored, remarks)
-        return packed(cards, proposals.proposal_rows(game, proposal))
+        cards = drafts.proposal_card(proposal, receipt.ignored, remarks)
+        return packed(cards, drafts.proposal_rows(game, proposal))
     lines = [
         *(f"✅ {escape(sentence)}" for sentence in receipt.accepted),
         *drafts.ignored_lines(receipt.ignored),
@@ -34,6 +34,6 @@ def question(asked: Question) -> list[Message]:
 
 def orders_receipt(answer: Answer) -> list[Message]:
     if answer.proposal:
-        return packed(drafts.receipt_card(answer), proposals.proposal_rows(answer.game, answer.proposal))
+        return packed(drafts.receipt_card(answer), drafts.proposal_rows(answer.game, answer.proposal))
     draft = drafts.resolved_card(answer) if answer.resolved else drafts.draft_card(answer.game, answer.seat)
     return packed([*drafts.receipt_card(answer), *draft])

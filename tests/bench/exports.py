@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 from bot.services.caller import Caller
 from bot.services.warroom import Warroom
-from cogs.game.archive import Archive
+from cogs.game.history import History
 from tests.bench.figures import Figure
 
 SIZE = 9_000_000
@@ -60,7 +60,7 @@ async def _export(url, people):
         game = await warroom.snapshot(1)
         cog = SimpleNamespace(warroom=warroom, bot=SimpleNamespace(game_of=lambda _: asyncio.sleep(0, game)))
         before, start = _megabytes("VmRSS"), time.perf_counter()
-        await asyncio.gather(*(Archive.export.callback(cog, asker(user)) for user in range(people)))
+        await asyncio.gather(*(History.export.callback(cog, asker(user)) for user in range(people)))
         print(_megabytes("VmHWM") - before, time.perf_counter() - start)
 
 

@@ -7,7 +7,7 @@ from discord import AppCommandOptionType as Kind
 from discord import app_commands
 
 from bot.engine.errors import Refusal
-from cogs import acknowledging
+from cogs import controls
 from cogs.ui.controls import Address
 
 SERVING = ContextVar("serving", default=None)
@@ -77,9 +77,9 @@ async def test_every_command_and_control_but_a_form_is_acknowledged_before_it_us
     for action in server.bot.controls:
         assert (await blue.press_by_id(post, str(Address(action, game.id)))).acknowledged
         early[action] = watch.take()
-    assert {name for name, ways in early.items() if ways} <= acknowledging.FORMS
+    assert {name for name, ways in early.items() if ways} <= controls.FORMS
     assert early["edit"] == {"reading"}, "The watch sees nothing"
-    assert {*acknowledging.FORMS, *acknowledging.IN_PLACE, *acknowledging.BESIDE, *acknowledging.ON_LETTERS} <= {*early}
+    assert {*controls.FORMS, *controls.IN_PLACE, *controls.BESIDE, *controls.ON_LETTERS} <= {*early}
 
 
 async def test_a_form_opens_without_waiting_for_the_writer_and_its_commands_other_uses_are_acknowledged(server, watch):
@@ -99,7 +99,7 @@ async def test_a_form_opens_without_waiting_for_the_writer_and_its_commands_othe
         "edit": lambda: blue.press_by_id(panel.message, str(Address("edit", game.id))),
         "write": lambda: blue.press_by_id(panel.message, str(Address("write", game.id, argument="2"))),
     }
-    assert set(forms) == acknowledging.FORMS and watch.take() == set()
+    assert set(forms) == controls.FORMS and watch.take() == set()
     for name, use in forms.items():
         opened = await use()
         assert getattr(opened, "result", opened).modal, name

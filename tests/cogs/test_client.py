@@ -1,11 +1,11 @@
 """The command tree in the simulator."""
 
-from copy import deepcopy
-
 import pytest
+from discord import AppCommandType, Permissions, app_commands
+from discord.app_commands import Command, Range
 
 from bot.games.registry import GAMES
-from cogs.server.syncing import differ
+from cogs.server.syncing import sync_commands
 
 
 def size_of(part):
@@ -48,48 +48,50 @@ async def test_the_commands_fit_discords_limits_and_are_synced_only_when_changed
             assert len(part.get("options", ())) <= 25 and len(part.get("choices", ())) <= 25
 
 
-async def test_commands_that_another_release_left_on_discord_are_replaced(server):
-    [commands] = server.requests("PUT", "/commands")
-    await server.bot.http.bulk_upsert_global_commands(server.bot.application_id, commands[1:])
+@pytest.mark.parametrize(
+    "older",
+    [
+        lambda tree: tree.remove_command("map"),
+        lambda tree: tree.remove_command("Use as orders", type=AppCommandType.message),
+        lambda tree: tree.get_command("gm").remove_command("undo"),
+        lambda tree: setattr(tree.get_command("map"), "description", "Look"),
+        lambda tree: setattr(tree.get_command("map"), "default_permissions", Permissions.none()),
+        lambda tree: setattr(tree.get_command("map"), "guild_only", True),
+    ],
+)
+async def test_commands_that_another_release_left_on_discord_are_replaced(server, older):
+    older(server.bot.tree)
+    await server.bot.tree.sync()
     await server.restart()
-    assert server.requests("PUT", "/commands") == [commands, commands[1:], commands]
+    ours, theirs, again = server.requests("PUT", "/commands")
+    assert ours == again != theirs
+
+
+async def plain(interaction, hexes: Range[int, 0, 9] = 0, ship: Range[str, 1, 20] = ""): ...
+async def renamed(interaction, far: Range[int, 0, 9] = 0, ship: Range[str, 1, 20] = ""): ...
+async def required(interaction, hexes: Range[int, 0, 9], ship: Range[str, 1, 20] = ""): ...
+async def no_least(interaction, hexes: Range[int, None, 9] = 0, ship: Range[str, 1, 20] = ""): ...
+async def longer(interaction, hexes: Range[int, 0, 9] = 0, ship: Range[str, 1, 30] = ""): ...
+async def fraction(interaction, hexes: Range[float, 0, 9] = 0, ship: Range[str, 1, 20] = ""): ...
+async def fewer(interaction, hexes: Range[int, 0, 9] = 0): ...
+
+
+@app_commands.choices(ship=[app_commands.Choice(name="Scout", value="scout")])
+async def listed(interaction, hexes: Range[int, 0, 9] = 0, ship: Range[str, 1, 20] = ""): ...
+
+
+async def test_any_change_to_an_option_is_synced_once(server):
+    changes = [each for other in (renamed, required, no_least, longer, fraction, fewer) for each in (plain, other)]
+    for syncs, callback in enumerate([*changes, plain, listed], 2):
+        server.bot.tree.add_command(Command(name="move", description="Move", callback=callback), override=True)
+        await sync_commands(server.bot.tree)
+        await sync_commands(server.bot.tree)
+        assert len(server.requests("PUT", "/commands")) == syncs, callback
 
 
 async def test_each_command_says_where_it_works_with_contexts(server):
     [commands] = server.requests("PUT", "/commands")
-    assert not any("dm_permission" in command for command in commands)
     assert all(command["integration_types"] == [0] for command in commands)
     in_servers = {command["name"] for command in commands if command["contexts"] == [0]}
     assert in_servers == {"game", "gm", "library", "standings", "Use as orders"}
     assert all(command["contexts"] == [0, 1] for command in commands if command["name"] not in in_servers)
-
-
-OPTION = {"name": "hexes", "description": "How far", "type": 4, "required": False, "min_value": 0}
-OURS = [
-    {"name": "move", "type": 1, "description": "Move", "options": [OPTION], "contexts": [0], "nsfw": False},
-    {"name": "Use", "type": 3, "contexts": [0], "default_member_permissions": None},
-]
-
-
-def test_what_discord_adds_to_a_command_or_leaves_out_is_no_difference():
-    theirs = [{"id": "5", "version": "6", "dm_permission": True, "description": "", **it} for it in deepcopy(OURS)]
-    del theirs[0]["nsfw"], theirs[0]["options"][0]["required"]
-    assert not differ(OURS, theirs[::-1])
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        {"name": "go"},
-        {"description": "Go"},
-        {"contexts": [0, 1]},
-        {"default_member_permissions": "0"},
-        {"options": []},
-        {"options": [{**OPTION, "required": True}]},
-        {"options": [{**OPTION, "min_value": None}]},
-        {"options": [{**OPTION, "autocomplete": True}]},
-    ],
-)
-def test_any_change_to_a_command_is_a_difference(change):
-    changed = [{**OURS[0], **change}, OURS[1]]
-    assert differ(OURS, changed) and differ(changed, OURS)

@@ -8,9 +8,9 @@ from functools import partial
 
 import discord
 import simcord
+from simcord import ChannelHandle
 from simcord.backend.models import Overwrite
 from simcord.backend.serializers import guild_create_payload, message_payload, role_payload
-from simcord.builders import ChannelHandle
 from simcord.enums import OverwriteType
 
 from bot.client import WarroomBot

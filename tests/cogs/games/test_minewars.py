@@ -9,6 +9,7 @@ from bot.engine.dice import Dice
 from bot.games.minewars.state import cell_of
 from bot.services.caller import Caller
 from bot.services.play.phases import replace_state
+from cogs.games.base import game_cog
 from tests.games.minewars.positions import GAME
 from tests.games.minewars.trial import disguise
 from tests.support.discord_server import entries_of, labels_of, text_of
@@ -164,7 +165,7 @@ async def test_a_player_is_told_what_happened_to_their_land_since_they_last_look
 async def test_of_two_players_who_take_one_tile_at_once_exactly_one_gets_it(server):
     blue, red = await begun(server, "Give N5, N4, O4 and P4 to Blue. Put a mine at Q4")
     # The simulator takes one interaction at a time, so the race starts where the cog receives the sentences.
-    game, cog = await server.game(), server.bot.game_cogs["minewars"]
+    game, cog = await server.game(), game_cog(server.bot, "minewars")
     answers = await asyncio.gather(*(cog.receive(game, Caller(player.id), "capture Q5") for player in (blue, red)))
     state = (await server.game()).state
     winner = int(state.owners[cell_of(state.island, "Q5")])

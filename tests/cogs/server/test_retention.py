@@ -3,9 +3,11 @@ from contextlib import closing
 from datetime import timedelta
 
 import pytest
+from discord.ext import tasks
 
 from bot.services.operations.shards import ID_STEP, Shards
 from bot.services.store.values import Pause
+from cogs.tasks.retention import Retention
 from models.tables import GameRow
 from tests.support.discord_server import text_of
 
@@ -24,7 +26,7 @@ def stored(tmp_path):
 
 @pytest.fixture(autouse=True)
 def sweep_at_every_tick(monkeypatch):
-    monkeypatch.setattr("bot.services.operations.departures.SWEEP_SECONDS", 1)
+    monkeypatch.setattr(Retention, "sweep", tasks.loop(seconds=1)(Retention.sweep.coro))
 
 
 async def test_a_server_is_deleted_after_30_days_and_is_silent_until_then(server, stored):

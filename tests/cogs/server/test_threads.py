@@ -5,7 +5,7 @@ import re
 
 import discord
 
-from cogs.gm import place
+from cogs.gm import admin
 from cogs.server import permissions
 from tests.support.discord_server import entries_of
 
@@ -75,7 +75,7 @@ async def test_an_archived_thread_keeps_its_name_and_is_never_called_gone(server
     server.fail_requests("GET", f"/channels/{thread.id}", 503)
     assert await server.gm.suggested_names("gm delete", "game", "game 1") == unknown
     with monkeypatch.context() as slow:
-        slow.setattr(place, "_NAMING_SECONDS", 0)
+        slow.setattr(admin, "_NAMING_SECONDS", 0)
         slow.setattr(server.bot, "fetch_channel", lambda _: asyncio.Event().wait())
         assert await server.gm.suggested_names("gm delete", "game", "game 1") == unknown
     assert await server.gm.suggested_names("gm delete", "game", "sleepy") == ["Game 1: Space Empires in sleepy"]

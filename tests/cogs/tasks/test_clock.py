@@ -5,8 +5,8 @@ from datetime import timedelta
 import discord
 import pytest
 
-from cogs.server import presence
-from cogs.skew import Skew
+from cogs.host import Skew
+from cogs.tasks import retention
 from tests.support.discord_server import text_of
 
 
@@ -33,7 +33,7 @@ async def test_no_fault_stops_the_clock_for_good(server, fault, monkeypatch, cap
     owner, name = {
         "sender": (bot.sender, "tick"),
         "computers": (bot.warroom.computers, "tick"),
-        "presence": (presence, "note_all"),
+        "presence": (retention, "note_servers"),
         "turns": (bot.warroom.ticker, "tick"),
         "outage": (bot.warroom.ticker, "back_from_outage"),
     }[part]

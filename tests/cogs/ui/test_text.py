@@ -1,5 +1,3 @@
-import weakref
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -66,8 +64,6 @@ def test_cards_of_any_size_pack_within_the_limits(sizes):
 
 def test_a_picture_that_has_been_sent_is_freed_at_once():
     [file] = Message(picture=Picture(b"pixels", "A map")).to_send()["files"]
-    buffer = weakref.ref(file.fp)
     file.close()
     file.close()
-    del file
-    assert buffer() is None
+    assert file.fp.closed

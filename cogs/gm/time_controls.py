@@ -1,18 +1,19 @@
 """/gm: the clock."""
 
+from collections.abc import Iterable
+
 import discord
 from discord import app_commands
 
-from bot.engine.errors import Refusal
 from bot.services.gm.time_controls import next_deadlines, pace_line, paces_of, rules_lines
 from cogs.gm.group import GmCog, with_reason
 from cogs.replies import answer
-from cogs.ui.menus import matching, suggestions
+from cogs.ui.menus import matching, suggesting
 from cogs.ui.messages import said
 from cogs.ui.text import clock_line, escape, moment
 
 
-class Timing(GmCog):
+class TimeControls(GmCog):
     @GmCog.group.command(description="Set when turns end; this turn's time starts again")
     @app_commands.describe(
         schedule="Such as 48h, daily 20:00 Europe/Berlin, mon,thu 7pm America/New_York, or manual",
@@ -30,11 +31,9 @@ class Timing(GmCog):
         await answer(interaction, said("\n".join(lines)))
 
     @deadline.autocomplete("pace")
-    async def complete_pace(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        try:
-            return suggestions(matching(typed, paces_of(await self.bot.game_of(interaction))))
-        except Refusal:
-            return []
+    @suggesting
+    async def complete_pace(self, interaction: discord.Interaction, typed: str) -> Iterable[str]:
+        return matching(typed, paces_of(await self.bot.game_of(interaction)))
 
     @GmCog.group.command(description="See or set early resolution, grace and away time")
     @app_commands.describe(

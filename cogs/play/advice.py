@@ -1,16 +1,47 @@
-"""Suggest, on a player's panel. A suggestion becomes orders only when the player says so."""
+"""Advice from the computer: /odds, and Suggest. A suggestion becomes orders only when the player says so."""
+
+import re
+from collections.abc import Iterable
+
+import discord
+from discord import app_commands
 
 from bot.engine.errors import Refusal
+from bot.services.caller import Caller
 from bot.services.store.snapshot import Snapshot
+from cogs.games.base import game_cog
 from cogs.host import Cog, Host, Tap, control
 from cogs.play.panels import Panel
 from cogs.replies import answer, wait
 from cogs.ui import drafts
 from cogs.ui.controls import FORM_LENGTH, form, tag
-from cogs.ui.text import length
+from cogs.ui.menus import matching, suggesting
+from cogs.ui.messages import card, packed
+from cogs.ui.text import escape, length
+
+_FIGHT = re.compile(r"\b(attack|fire|shoot|bombard|target)\b", re.IGNORECASE)
+IMAGINED = {
+    "empires": ("5 regular fleets against 3 regular fleets", "9 fleets against 6 fleets defending a TDA"),
+    "war": ("30 Tanks against 300 entrenched Infantry in forest",),
+}
+"""Fights that anyone can ask about, whatever is on the board."""
 
 
-class Suggestions(Cog):
+class Advice(Cog):
+    @app_commands.command(description="The exact chances of a fight; only you see the answer")
+    @app_commands.describe(fight="An attack, written as an order; leave it out for those in your draft")
+    async def odds(self, interaction: discord.Interaction, fight: str = "") -> None:
+        game = await self.bot.game_of(interaction)
+        lines = await self.warroom.advice.odds(game, Caller(interaction.user.id), fight)
+        await answer(interaction, packed(card("Odds", map(escape, lines))))
+
+    @odds.autocomplete("fight")
+    @suggesting
+    async def complete_fight(self, interaction: discord.Interaction, typed: str) -> Iterable[str]:
+        game = await self.bot.game_of(interaction)
+        fights = [*_own_fights(game, game.seat_of(Caller(interaction.user.id))), *IMAGINED.get(game.rules.key, ())]
+        return [typed.strip(), *matching(typed, fights)]  # Enter picks the first.
+
     @control("suggest")
     async def tap_suggest(self, tap: Tap) -> None:
         await wait(tap.interaction)
@@ -50,10 +81,16 @@ class Suggestions(Cog):
         return game, "\n".join(sentences) if tag(*sentences) == tap.address.argument else ""
 
     async def _send(self, tap: Tap, game: Snapshot, text: str) -> None:
-        cog = self.bot.game_cogs[game.rules.key]
+        cog = game_cog(self.bot, game.rules.key)
         result = await cog.receive(game, tap.caller, text, replace=not game.phase.live)
         await answer(tap.interaction, await cog.receipt(result))
 
 
+def _own_fights(game: Snapshot, seat: int | None) -> list[str]:
+    if seat is None or game.outcome or seat not in game.phase.playing or not game.may_act(seat):
+        return []
+    return list(filter(_FIGHT.search, [*game.sentences(seat), *(choice.sentence for choice in game.choices(seat))]))
+
+
 async def setup(bot: Host) -> None:
-    await bot.add_cog(Suggestions(bot))
+    await bot.add_cog(Advice(bot))

@@ -9,21 +9,26 @@ from discord import app_commands
 
 from bot.engine.errors import Refusal
 from bot.services.exports.document import for_upload
+from bot.services.store.values import Status
 from cogs.game.group import GamesCog
-from cogs.play.history import show_turn, turn_suggestions
+from cogs.play.history import show_turn, turn_names
+from cogs.replies import answer
 from cogs.tasks.delivery import ABOUT_THE_MESSAGE
+from cogs.ui.menus import suggesting
 from cogs.ui.messages import Attachment
+from cogs.ui.posts import replay_messages
 
 
-class Archive(GamesCog):
+class History(GamesCog):
     @GamesCog.group.command(description="See a past turn, with its report and map")
     @app_commands.describe(turn="Its number or name; the latest, unless set")
     async def history(self, interaction: discord.Interaction, turn: str = "") -> None:
         await show_turn(self.bot, interaction, await self.bot.game_of(interaction), turn)
 
     @history.autocomplete("turn")
-    async def complete_turn(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return await turn_suggestions(self.bot, interaction, typed)
+    @suggesting
+    async def complete_turn(self, interaction: discord.Interaction, typed: str) -> list[str]:
+        return await turn_names(self.bot, interaction, typed)
 
     @GamesCog.group.command(description="Get the game's public record as a file, to check its dice and results")
     async def export(self, interaction: discord.Interaction) -> None:
@@ -35,6 +40,15 @@ class Archive(GamesCog):
         async with self.warroom.exports.turn_of(interaction.user.id):
             exporting = self.warroom.exports.public_export(game.id)
             await send_export(interaction, words, f"{game.rules.key}-{game.id}.json", exporting)
+
+    @GamesCog.group.command(description="Watch the game so far, with a chart of each side's strength")
+    async def replay(self, interaction: discord.Interaction) -> None:
+        game, caller = await self.bot.game_of(interaction), self.bot.caller(interaction)
+        replay = await self.warroom.replays.asked_for(game, caller)
+        seat = game.seat_of(caller)
+        reader = game.sides[seat].name if seat else "an onlooker"
+        note = f"As {reader} saw it." if game.status is Status.RUNNING else ""
+        await answer(interaction, replay_messages(game.rules.title, replay, note))
 
 
 async def send_export(interaction: discord.Interaction, words: str, name: str, exporting: Awaitable[bytes]) -> None:

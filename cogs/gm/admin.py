@@ -1,4 +1,7 @@
-"""/gm move and /gm delete. Both can name a game from another channel, since its own may be gone."""
+"""/gm: moving, deleting, exporting and importing a game, and switching its press.
+
+Moving and deleting can name a game from another channel, since its own may be gone.
+"""
 
 import asyncio
 from contextlib import suppress
@@ -9,12 +12,17 @@ from discord import app_commands
 from bot.engine.errors import Refusal
 from bot.engine.prose import quoted
 from bot.services.caller import Caller
+from bot.services.exports.document import MOST_UPLOADED, megabytes
+from bot.services.gm.time_controls import next_deadlines
 from bot.services.store.snapshot import Snapshot
+from cogs.game.history import send_export
 from cogs.gm.group import GmCog, with_reason
 from cogs.host import Tap, control
 from cogs.replies import answer
 from cogs.server import permissions
 from cogs.server.channels import Missing, channels_of
+from cogs.server.library import download
+from cogs.ui import games
 from cogs.ui.controls import DANGER, PAGE, Address, button
 from cogs.ui.messages import said
 from cogs.ui.text import clipped, escape
@@ -28,7 +36,7 @@ _NAMELESS = {
 }
 
 
-class Place(GmCog):
+class Admin(GmCog):
     async def complete_game(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         until, offered = asyncio.get_running_loop().time() + _NAMING_SECONDS, []
         for game in await self._own_games(interaction, self.bot.caller(interaction)):
@@ -99,3 +107,50 @@ class Place(GmCog):
         """In a channel that the game has left, which its outbox no longer reaches and which may be gone."""
         with suppress(discord.HTTPException):
             await self.bot.get_partial_messageable(game.channel or 0).send(**said(text)[0].to_send())
+
+    @GmCog.group.command(description="Get the whole game as a file, secrets included; your look is announced")
+    @with_reason
+    async def export(self, interaction: discord.Interaction, reason: str = "") -> None:
+        game, caller = await self.begin(interaction)
+        warning = "" if game.outcome else " It has every draft and this turn's dice key, so keep it from the players."
+        words = f"This is the complete export.{warning} /gm import continues it as a new game."
+        async with self.warroom.exports.turn_of(interaction.user.id):
+            exporting = self.warroom.exports.complete_export(game.id, caller, reason)
+            await send_export(interaction, words, f"{game.rules.key}-{game.id}-complete.json", exporting)
+
+    @GmCog.group.command(name="import", description="Continue an exported game in this channel, with you as its GM")
+    @app_commands.describe(
+        file="From /gm export or /game export",
+        deadline="When turns end, such as 48h, daily 20:00 Europe/Berlin or manual; 24h unless set",
+        trusted_gm="Whether a GM who also plays may act with no vote",
+    )
+    async def import_game(
+        self, interaction: discord.Interaction, file: discord.Attachment, deadline: str = "", trusted_gm: bool = False
+    ) -> None:
+        if interaction.guild_id is None or interaction.channel_id is None:
+            raise Refusal("A game needs a channel in a server.")
+        if file.size > MOST_UPLOADED:
+            limit = megabytes(MOST_UPLOADED)
+            raise Refusal(f"That file is {megabytes(file.size)}, and the limit is {limit}. Compress it with gzip.")
+        permissions.require(interaction)
+        async with self.warroom.exports.turn_of(interaction.user.id):
+            data = await download(file)
+            lobby = await self.warroom.exports.continue_in_lobby(
+                self.bot.caller(interaction),
+                interaction.guild_id,
+                interaction.channel_id,
+                data,
+                deadline,
+                trusted_gm=trusted_gm,
+            )
+        await answer(interaction, said("Imported. The board carries over; the players, drafts and dice are new."))
+        for message in games.overview(lobby, next_deadlines(lobby, self.bot.clock())):
+            await interaction.followup.send(**message.to_send())
+
+    @GmCog.group.command(description="Turn messages between players off or on; you cannot read them")
+    @app_commands.describe(allowed="Whether players can send /press")
+    @with_reason
+    async def press(self, interaction: discord.Interaction, allowed: bool, reason: str = "") -> None:
+        game, caller = await self.begin(interaction)
+        await self.warroom.press.allow(game.id, caller, allowed, reason)
+        await answer(interaction, said(f"Press is {'on' if allowed else 'off'}."))

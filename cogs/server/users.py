@@ -1,17 +1,13 @@
-"""How long things are kept: /erase for a user, and 30 days for a server that has removed the bot."""
+"""/settings and /erase: what a user decides for all their games."""
 
 import discord
 from discord import app_commands
-from discord.ext import tasks
 
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted
-from bot.services.errors import log_fault
-from bot.services.operations.departures import SWEEP_SECONDS
 from bot.services.operations.erasure.words import NOBODY
 from cogs.host import Cog, Host, Tap, control
 from cogs.replies import answer
-from cogs.server import presence
 from cogs.ui.controls import DANGER, Address, button
 from cogs.ui.messages import said
 
@@ -22,9 +18,19 @@ _WARNING = f"""**Erase your name and Discord id, in every server?** This cannot 
 - Messages already in Discord, and exports that people have saved, stay as they are."""
 
 
-class Retention(Cog):
-    async def cog_unload(self) -> None:
-        self.sweep.cancel()
+class Users(Cog):
+    @app_commands.command(description="See or change your own settings")
+    @app_commands.describe(reminders="Whether you are pinged before a deadline that you are not ready for")
+    async def settings(self, interaction: discord.Interaction, reminders: bool | None = None) -> None:
+        await self._show(interaction, reminders)
+
+    @control("mute")
+    async def tap_mute(self, tap: Tap) -> None:
+        await self._show(tap.interaction, False)
+
+    @control("unmute")
+    async def tap_unmute(self, tap: Tap) -> None:
+        await self._show(tap.interaction, True)
 
     @app_commands.command(description="Erase your name and Discord id from everything that the bot has stored")
     async def erase(self, interaction: discord.Interaction) -> None:
@@ -41,27 +47,13 @@ class Retention(Cog):
         done = f"Your name and id are erased, from {counted(games, 'game')} and from everything else that I keep."
         await answer(tap.interaction, said(f"{done} The host's backups hold them until those are replaced."))
 
-    @Cog.listener("on_guild_join")
-    @Cog.listener("on_guild_available")
-    @Cog.listener("on_guild_remove")
-    async def on_guild_change(self, guild: discord.Guild) -> None:
-        await presence.note(self.bot, guild.id)
-
-    @Cog.listener()
-    async def on_ready(self) -> None:
-        if not self.sweep.is_running():
-            self.sweep.start()
-
-    @tasks.loop(seconds=SWEEP_SECONDS)
-    async def sweep(self) -> None:
-        try:
-            await presence.note_all(self.bot)
-            await self.warroom.departures.delete_lapsed(lambda server: presence.is_absent(self.bot, server))
-            if self.warroom.store.shards.own(None):
-                await self.warroom.tidy()
-        except Exception as error:
-            log_fault(error, "deleting what is no longer kept")
+    async def _show(self, interaction: discord.Interaction, wanted: bool | None) -> None:
+        on = await self.warroom.time_controls.reminders(interaction.user.id, wanted)
+        switch = button("Mute them", Address("mute")) if on else button("Remind me", Address("unmute"))
+        await answer(
+            interaction, said(f"Your reminders are **{'on' if on else 'off'}**, in all your games.", [[switch]])
+        )
 
 
 async def setup(bot: Host) -> None:
-    await bot.add_cog(Retention(bot))
+    await bot.add_cog(Users(bot))
