@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from bot.cli import archive, desk, expectations, social
 from bot.cli.replies import Reply, draft_text, receipt_of
+from bot.engine.dice import ScriptedDice
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed, quoted, shortened
 from bot.engine.receipts import Refused
@@ -63,7 +64,7 @@ class Table:
         self._game: Snapshot | None = None
         self._sender: int | None = None
         self._last = Reply()
-        self._dice: list[int] = []
+        self._dice = warroom.store.dice = ScriptedDice()
         self._unread: list[Post] = []
         """Private posts, each kept until its seat next speaks or is shown."""
         self._commands: dict[str, Callable[[str], Awaitable[Reply]]] = {
@@ -130,10 +131,7 @@ class Table:
             raise Refusal("Say who is speaking, as in “1: done” or “gm: …”. /help lists the commands.")
         if name.lower() == "gm":
             return await self._from_gm(*desk.without_reason(text))
-        answer = await self.warroom.orders.send(self.game.id, self._speak_as(name), text, dice=self._dice)
-        if answer.resolved:
-            self._dice = []
-        return receipt_of(answer)
+        return receipt_of(await self.warroom.orders.send(self.game.id, self._speak_as(name), text))
 
     async def _from_gm(self, text: str, reason: str) -> Reply:
         waiting = self.game.gm_proposal(GM)
@@ -168,8 +166,7 @@ class Table:
         rest, reason = desk.without_reason(rest)
         if rest:
             raise Refusal("/resolve takes nothing after it but a reason, as in /resolve -- the reason.")
-        dice, self._dice = self._dice, []
-        await self.warroom.ticker.resolve(self.game.id, GM, dice, reason)
+        await self.warroom.ticker.resolve(self.game.id, GM, reason)
         return Reply()
 
     async def _show(self, rest: str) -> Reply:
@@ -229,7 +226,7 @@ class Table:
         rolls = rest.replace(",", " ").split()
         if not rolls or not all(re.fullmatch(r"[1-9][0-9]{0,5}", roll) for roll in rolls):
             raise Refusal("Give the rolls as whole numbers from 1, as in /dice 3 2 6.")
-        self._dice = [int(roll) for roll in rolls]
+        self._dice.rolls = [int(roll) for roll in rolls]
         return Reply(f"The next resolution first rolls {listed(rolls)}.")
 
     async def _expect(self, rest: str) -> Reply:
@@ -240,7 +237,7 @@ class Table:
         return Reply(f"{HELP}\n{social.HELP}\n\nThe GM, who can end any line with “ -- a reason”:\n{desk.HELP}")
 
     def _sit_at(self, game: Snapshot) -> None:
-        self._game, self._dice, self._unread = game, [], []
+        self._game, self._dice.rolls, self._unread = game, [], []
 
     def _speak_as(self, name: str) -> Caller:
         if not name:

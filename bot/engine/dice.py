@@ -2,7 +2,7 @@
 
 import hashlib
 import hmac
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import TypeVar
 
@@ -29,11 +29,15 @@ def practice_key(seed: int, opening: int) -> bytes:
     return hashlib.sha256(f"warroom practice {seed} {opening}".encode()).digest()
 
 
+class BadScript(Refusal):
+    """A scripted roll is not on its die."""
+
+
 class Dice:
     def __init__(self, key: bytes, scripted: Sequence[int] = ()) -> None:
         """`scripted` values come up first, in order: the rule cases use them."""
         self._key = key
-        self._scripted = list(scripted)
+        self.scripted = tuple(scripted)
         self._labels: set[str] = set()
         self.rolls: list[Roll] = []
         self._told = 0
@@ -42,9 +46,9 @@ class Dice:
         if label in self._labels:
             raise ValueError(f"The label {label!r} was rolled twice with one key")
         self._labels.add(label)
-        value = self._scripted.pop(0) if self._scripted else self._derive(label, sides)
+        value = self.scripted[len(self.rolls)] if len(self.rolls) < len(self.scripted) else self._derive(label, sides)
         if not 1 <= value <= sides:
-            raise Refusal(f"The scripted roll {value} is not on the d{sides} for “{label}”.")
+            raise BadScript(f"The scripted roll {value} is not on the d{sides} for “{label}”.")
         self.rolls.append(Roll(label, sides, value))
         return value
 
@@ -67,3 +71,18 @@ class Dice:
         digests = (hmac.digest(self._key, f"{label}\0{attempt}".encode(), "sha256") for attempt in count())
         numbers = (int.from_bytes(digest[:8]) for digest in digests)
         return next(number for number in numbers if number < fair) % sides + 1
+
+
+DiceSource = Callable[[bytes], Dice]
+"""Makes a resolution's dice from its key. `Dice` itself is the usual one."""
+
+
+class ScriptedDice:
+    """A dice source whose `rolls` come up first in the next resolution, and are then forgotten."""
+
+    def __init__(self, rolls: Sequence[int] = ()) -> None:
+        self.rolls = rolls
+
+    def __call__(self, key: bytes) -> Dice:
+        rolls, self.rolls = self.rolls, ()
+        return Dice(key, rolls)

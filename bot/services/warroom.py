@@ -5,7 +5,7 @@
         await warroom.overrides.edit(game.id, GM, "Set The Empire's cash to 100")
         answer = await warroom.orders.send(game.id, Caller(seat=game.seat_named("The Empire")), "Rent out Stain")
         await warroom.orders.ready(game.id, Caller(seat=2))
-        await warroom.ticker.resolve(game.id, GM, dice=[6, 1])
+        await warroom.ticker.resolve(game.id, GM)
         for post in await warroom.outbox.drain(game.id):
             print(post.text())
         game = await warroom.snapshot(game.id)

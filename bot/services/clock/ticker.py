@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import select
 from sqlalchemy.exc import SQLAlchemyError
 
+from bot.engine.dice import BadScript
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed
 from bot.services import limits
@@ -18,6 +19,7 @@ from bot.services.errors import DatabaseAway, log_fault
 from bot.services.gm import powers
 from bot.services.gm.powers import Act, Power
 from bot.services.play.phases import resolve
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, Store
 from bot.services.store.values import Pause, Status
@@ -46,8 +48,8 @@ class Ticker:
         """Whether players can reach the bot, and have been given back any time in which they could not."""
         self.let_computers_finish: Callable[[int], Awaitable[None]] | None = None
 
-    async def resolve(self, game_id: int, caller: Caller = GM, dice: Sequence[int] = (), reason: str = "") -> Snapshot:
-        """The GM's word. The values in `dice` come up before any that follow from the key."""
+    async def resolve(self, game_id: int, caller: Caller = GM, reason: str = "") -> Snapshot:
+        """The GM's word."""
         if self.let_computers_finish and game_id in self._store.computers_at:
             seen = await self._store.snapshot(game_id)
             seen.require_gm(caller)
@@ -59,9 +61,9 @@ class Ticker:
                 game, reason = change.as_gm(), limits.checked_reason(reason)
                 act = Act(Power.RESOLVE, f"resolve {game.phase.title} now", question=_question(game, caller))
                 await powers.require(change, act, reason)
-                change.journal("override", what="resolve", by=caller.name, reason=reason)
+                change.record(journal.Override("resolve", by=caller.name, reason=reason))
                 why = [f"{caller.name} resolved {game.phase.title}.", *([f"Reason: {reason}"] if reason else [])]
-                await resolve(change, "gm", why, dice)
+                await resolve(change, "gm", why)
                 game = change.conclude()
         except (Refusal, SQLAlchemyError):
             raise
@@ -72,11 +74,11 @@ class Ticker:
             ) from None
         return await self.follow_up(game)
 
-    async def follow_up(self, game: Snapshot, dice: Sequence[int] = ()) -> Snapshot:
+    async def follow_up(self, game: Snapshot) -> Snapshot:
         """Resolves a game that awaits nobody. It has its own transaction, so a fault in it cannot lose an order."""
         if not game.resolves_now:
             return game
-        await self.attend(game.id, dice)
+        await self.attend(game.id)
         return await self._store.snapshot(game.id)
 
     async def tick(self) -> None:
@@ -136,7 +138,7 @@ class Ticker:
             if self._store.database.available:
                 await self.attend(game_id)
 
-    async def attend(self, game_id: int, dice: Sequence[int] = ()) -> None:
+    async def attend(self, game_id: int) -> None:
         """Does whatever is due in one game."""
         if not self._needs_attention(game_id):
             return
@@ -150,19 +152,18 @@ class Ticker:
                     if time_is_up and (turned_away := self._store.turned_away.get(game_id)):
                         timeouts.allow_for_outage(change, min(turned_away.values()))
                     phase = change.game.phase_id
-                    await timeouts.attend(change, dice)
+                    await timeouts.attend(change)
                     change.conclude()
                 if time_is_up or change.game.phase_id != phase:
                     self._store.turned_away.pop(game_id, None)
                 if not _is_due(change) or self._store.computers_due(game_id):
                     return
-                dice = ()
         except SQLAlchemyError as error:  # The database is at fault, not the game, and may recover.
             log_fault(error, f"attending to game {game_id}")
             self._resting[game_id] = self._store.clock() + RETRY_AFTER
+        except BadScript:
+            raise
         except Exception as error:
-            if dice and isinstance(error, Refusal):
-                raise
             if game_id in self._store.due:  # Or else it has just been deleted.
                 await self._pause_for(game_id, error)
 

@@ -22,7 +22,7 @@ MOST_OUTAGE_GRACE = timedelta(hours=12)
 _TIME_TO_ANSWER = timedelta(minutes=2)
 
 
-async def attend(change: Change, scripted: Sequence[int] = ()) -> None:
+async def attend(change: Change) -> None:
     """Does the first thing that is due."""
     game, now = change.snapshot(), change.now
     lapsed = [seat for seat in game.offered if (until := game.seats[seat].offered_until) and until <= now]
@@ -31,9 +31,9 @@ async def attend(change: Change, scripted: Sequence[int] = ()) -> None:
     elif lapsed:
         await vacancies.withdraw(change, lapsed[0], f"Nobody took over {game.sides[lapsed[0]].name}")
     elif game.resolves_now:
-        await resolve(change, "ready", ["Everyone was ready."] if len(game.phase.awaited) > 1 else [], scripted)
+        await resolve(change, "ready", ["Everyone was ready."] if len(game.phase.awaited) > 1 else [])
     elif game.deadline and game.deadline <= now:
-        await _time_is_up(change, game, scripted)
+        await _time_is_up(change, game)
     elif change.game.remind_at and change.game.remind_at <= now:
         await _remind(change, game)
 
@@ -59,7 +59,7 @@ def allow_for_outage(change: Change, since: datetime) -> None:
         change.post(deadlines.deadline_post(change, f"{game.phase.title} has more time", "I was out of reach."))
 
 
-async def _time_is_up(change: Change, game: Snapshot, scripted: Sequence[int]) -> None:
+async def _time_is_up(change: Change, game: Snapshot) -> None:
     phase, played = game.phase, {seat for seat, draft in change.drafts.items() if draft.played}
     acted = played if phase.live else {seat for seat, draft in game.drafts.items() if draft.orders}
     waited_for = [] if phase.optional else [seat for seat in game.awaited if seat in game.people]
@@ -87,7 +87,7 @@ async def _time_is_up(change: Change, game: Snapshot, scripted: Sequence[int]) -
         if seat in missed or seat in acted:
             change.seat(seat).missed = game.seats[seat].missed + 1 if seat in missed else 0
     late = f"Time ran out. Not ready: {_names(game, game.awaited)}." if game.awaited else "The deadline came."
-    await resolve(change, "deadline", [late], scripted, missed)
+    await resolve(change, "deadline", [late], missed)
     after = change.snapshot()
     for seat in missed if after.outcome is None else ():
         if after.seats[seat].missed >= vacancies.MISSES_ALLOWED and seat in after.people:

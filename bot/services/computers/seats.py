@@ -12,6 +12,7 @@ from bot.services.lobby.lobbies import require_lobby
 from bot.services.lobby.seating import seat_computer, seat_player
 from bot.services.play import vacancies
 from bot.services.play.seats import playing_seat
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Store
 from bot.services.store.values import Computer
@@ -49,7 +50,7 @@ class ComputerSeats:
                 await powers.require(change, Act(Power.COMPUTER, words, [str(seat)]), reason)
                 post = vacancies.stand_in(change, seat)
                 post = replace(post, lines=(f"{caller.name} ordered it.", *post.lines))
-                change.override("computer", reason, post, seat=seat)
+                change.override(journal.Override("computer", seat=seat), reason, post)
             return change.conclude()
 
     async def stand_down(self, game_id: int, caller: Caller, name: str, reason: str = "") -> Snapshot:
@@ -71,5 +72,5 @@ class ComputerSeats:
                 await powers.require(change, Act(Power.COMPUTER_OFF, words, [str(seat)]), reason)
                 vacancies.stand_down(change, seat)
                 post = Post("notice", f"{caller.name} gave {side} back to {held.person}", pings=(seat,))
-                change.override("computer off", reason, post, seat=seat)
+                change.override(journal.Override("computer off", seat=seat), reason, post)
             return change.conclude()

@@ -4,15 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, assert_never
 
 import msgspec
+from msgspec.structs import replace
 
 from bot.engine import live
-from bot.engine.contract import AnyGame, Outcome, Phase
+from bot.engine.contract import AnyGame, Phase
 from bot.engine.dice import Dice
 from bot.engine.events import Event, addressed_to
 from bot.engine.options import Supplies
-from bot.services.exports import entries
 from bot.services.exports.checks import plain, require, same
-from bot.services.store.journal import Entry, canonical
+from bot.services.store import journal
+from bot.services.store.journal import canonical
 from bot.services.store.values import Ending
 
 
@@ -27,17 +28,17 @@ class Grounds:
     def new_phase(self) -> None:
         self.winners, self._offers = None, set()
 
-    def draw(self, draw: entries.Draw) -> None:
+    def draw(self, draw: journal.Draw) -> None:
         self._offers = self._offers | {draw.seat} if draw.offer else self._offers - {draw.seat}
 
-    def seat(self, seat: entries.Seat) -> None:
+    def seat(self, seat: journal.SeatChange) -> None:
         if seat.what == "offered":
             self._vacant.add(seat.seat)
         elif seat.what in ("kept", "taken", "computer", "stand-in"):
             self._vacant.discard(seat.seat)
 
-    def override(self, override: entries.Override) -> None:
-        self.winners = override.winners if override.what == "end" else None
+    def override(self, override: journal.Override) -> None:
+        self.winners = (override.winners or ()) if override.what == "end" else None
         if override.what == "replace" and override.seat:
             self._vacant.discard(override.seat)
 
@@ -67,14 +68,14 @@ class Board:
         self._reworded: tuple[str, ...] = ()
         """The rules whose events were worded otherwise when the step in hand was played."""
 
-    def confirm(self, what: str, given: Any, version: int) -> None:
+    def confirm(self, what: str, given: bytes | msgspec.Raw, version: int) -> None:
         """Holds a stored state against the replay's, or takes it on trust if the replay has none."""
         stored = self._stored(given, version)
         if stored and self.document:
             same(what, msgspec.json.decode(stored), msgspec.json.decode(self.document))
         self._keep(stored)
 
-    def set_up(self, start: entries.Start, dice: Dice, supplies: Supplies) -> None:
+    def set_up(self, start: journal.Start, dice: Dice, supplies: Supplies) -> None:
         current = self._is_current(start.rules_version)
         if current and start.imported is None:
             self._become(self._rules.setup(start.options, len(start.players), dice, supplies))
@@ -83,21 +84,21 @@ class Board:
         faults = self._rules.faults(self._state(self.document)) if current and self.document else []
         require(not faults, f"the first state is impossible. {' '.join(faults[:3])}")
 
-    def open(self, opening: entries.Opening) -> None:
+    def open(self, opening: journal.Opening) -> None:
         require(self.document in (None, self.last_playable), "by the rules, the game was over")
         self.confirm("the state", opening.state, opening.state_version)
 
     def return_to(self, document: bytes | None) -> None:
         self._keep(document)
 
-    def edit(self, edit: entries.Edit) -> None:
+    def edit(self, edit: journal.Edit) -> None:
         if (before := self._playable(edit.rules_version)) is not None:
             state, receipt = self._rules.edit(before, "\n".join(edit.edits))
             same("the edits", edit.edits, receipt.accepted)
             self._become(state)
         self.confirm("the state after the edit", edit.state, edit.state_version)
 
-    def withdraw(self, withdrawal: entries.Withdrawal) -> None:
+    def withdraw(self, withdrawal: journal.Withdrawal) -> None:
         self.confirm("the state before", withdrawal.before, withdrawal.state_version)
         if (before := self._playable(withdrawal.rules_version)) is None:
             return
@@ -106,7 +107,7 @@ class Board:
         self._same_events(withdrawal.events, events)
         self._become(state)
 
-    def reinstate(self, reinstatement: entries.Reinstatement) -> None:
+    def reinstate(self, reinstatement: journal.Reinstatement) -> None:
         if (before := self._playable(reinstatement.rules_version)) is None:
             return
         earlier = self._stored(reinstatement.earlier, reinstatement.state_version)
@@ -115,7 +116,7 @@ class Board:
         self._same_events(reinstatement.events, events)
         self._become(state)
 
-    def move(self, move: entries.Move) -> None:
+    def move(self, move: journal.Move) -> None:
         """Its sentences are read again, so that an order that was not legal then is a mismatch."""
         if (state := self._playable(move.rules_version)) is None:
             return
@@ -132,7 +133,7 @@ class Board:
         self._same_events(move.events, events)
         self._become(state)
 
-    def resolve(self, result: entries.Result, dice: Dice, drafts: Mapping[int, list[Any]] | None) -> bool:
+    def resolve(self, result: journal.Result, dice: Dice, drafts: Mapping[int, Sequence[Any]] | None) -> bool:
         """Whether it could be replayed. Only a complete export has `drafts`."""
         if (before := self._playable(result.rules_version)) is None:
             return False
@@ -152,10 +153,10 @@ class Board:
         self._become(state)
         return True
 
-    def end(self, end: entries.End, grounds: Grounds) -> None:
+    def end(self, end: journal.End, grounds: Grounds) -> None:
         if (state := self._playable(end.rules_version)) is None:
             return
-        phase, outcome = self._rules.phase(state), msgspec.convert(end.outcome, Outcome)
+        phase, outcome = self._rules.phase(state), end.outcome
         allowed = [ending for ending in Ending if grounds.allow(ending, phase)]
         require(allowed, "by the rules the game went on, and neither the GM nor the players ended it")
         due = allowed[0].outcome(self._rules, state, grounds.winners or ())
@@ -172,12 +173,11 @@ class Board:
                 draft = self._rules.default_orders(self._rules.view(state, seat, given))
             same(f"the orders of seat {seat}", orders.get(seat, []), draft, "its last draft")
 
-    def _same_events(self, given: Sequence[Entry], events: Sequence[Event]) -> None:
-        def compared(told: Sequence[Entry]) -> list[Entry]:
-            return [event | {"text": ""} if event.get("rule") in self._reworded else event for event in told]
+    def _same_events(self, given: Sequence[Event], events: Sequence[Event]) -> None:
+        def compared(told: Sequence[Event]) -> list[Event]:
+            return [replace(event, text="") if event.rule in self._reworded else event for event in told]
 
-        replayed = plain(events if self._complete else addressed_to(None, events))
-        same("the events", compared(given), compared(replayed))
+        same("the events", compared(given), compared(events if self._complete else addressed_to(None, events)))
 
     def _playable(self, rules_version: int) -> Any:
         """The state, if today's rules can play the next step from it."""
@@ -202,14 +202,14 @@ class Board:
         if document is None or self._rules.phase(self._state(document)).outcome is None:
             self.last_playable = document
 
-    def _stored(self, given: Any, version: int) -> bytes | None:
+    def _stored(self, given: bytes | msgspec.Raw, version: int) -> bytes | None:
         if version > self._rules.state_version:
             self._skip("States stored by a newer Warroom")
             return None
-        return self._rules.encode_state(self._rules.decode_state(canonical(given), version))
+        return self._rules.encode_state(self._rules.decode_state(bytes(given), version))
 
     def _state(self, document: bytes) -> Any:
         return self._rules.decode_state(document, self._rules.state_version)
 
-    def _orders(self, given: list[Any]) -> list[Any]:
+    def _orders(self, given: Sequence[Any]) -> list[Any]:
         return self._rules.decode_orders(canonical(given))

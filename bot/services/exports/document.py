@@ -15,7 +15,7 @@ from bot.engine.errors import Refusal
 from bot.engine.prose import quoted, shortened
 from bot.services.library import names
 from bot.services.library.supplies import Carried, Supply, content_options
-from bot.services.store.journal import Entry, canonical
+from bot.services.store.journal import Fields, canonical
 
 FORMAT = "warroom export"
 VERSION = 1
@@ -28,7 +28,7 @@ _GZIP = b"\x1f\x8b"
 class Record(Struct):
     kind: str
     at: str
-    entry: Entry
+    entry: Fields
 
 
 class Current(Struct):
@@ -38,7 +38,7 @@ class Current(Struct):
     state_version: int
     key: str | None
     """That of the open phase, in a complete export."""
-    outcome: Entry | None
+    outcome: Fields | None
 
 
 class Export(Struct):

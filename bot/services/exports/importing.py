@@ -18,7 +18,7 @@ from bot.services.exports.document import Export, read_export, supplies_of
 from bot.services.exports.verifying import rules_of, verify
 from bot.services.library.supplies import Supply, content_options, not_shipped
 from bot.services.library.uploads import Uploads
-from bot.services.store.journal import canonical
+from bot.services.store.journal import Start, canonical
 from bot.services.store.values import Position
 
 _MOST_STRAYS = 8
@@ -55,7 +55,7 @@ def _verified(rules: AnyGame, export: Export, state: Any, supplies: list[Supply]
     phase, sides = rules.phase(state), rules.sides(state)
     if phase.outcome:
         raise Refusal(f"That game is over, so there is nothing to continue. {phase.outcome.reason}")
-    start = next(record.entry for record in export.journal if record.kind == "start")
+    start = next(record.entry for record in export.journal if record.kind == Start.kind)
     if supplies or verdict.unchecked or start.get("imported") is not None:
         with _blamed_on_the_file(rules):
             rehearse(rules, state, supplies)

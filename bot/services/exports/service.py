@@ -107,7 +107,7 @@ async def outline_of(change: Change, *, complete: bool) -> Outline:
     hidden = game.rules.fog and running and not complete
     query = select(JournalRow.id, func.length(JournalRow.entry)).where(JournalRow.game_id == game.id)
     if not complete:
-        query = query.where(JournalRow.kind.in_([*journal.PUBLIC_KINDS, *([] if hidden else [journal.MOVE])]))
+        query = query.where(JournalRow.kind.in_([*journal.PUBLIC_KINDS, *([] if hidden else [journal.Move.kind])]))
     batches = list(_batches(await change.session.execute(query.order_by(JournalRow.id))))
     current = Current(
         opening=phase.opening,

@@ -7,17 +7,18 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from bot.engine.contract import AnyGame
+from bot.engine.contract import AnyGame, Outcome
 from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
+from bot.engine.events import Event, addressed_to
 from bot.engine.prose import counted, listed, quoted, shortened
 from bot.games import registry
-from bot.services.exports import entries
 from bot.services.exports.board import Board, Grounds
 from bot.services.exports.checks import Mismatch, check_rolls, checked_key, require, same
 from bot.services.exports.document import Current, Export, Record, supplies_of
 from bot.services.library.supplies import Carried, gathered
-from bot.services.store.journal import MOVE, PUBLIC_KINDS, SECRET_KINDS, Entry, canonical, chained, erased_digests
+from bot.services.store import journal
+from bot.services.store.journal import canonical, chained, erased_digests
 
 
 @dataclass
@@ -33,7 +34,7 @@ class Verifier:
     def __init__(self, rules: AnyGame, content: Sequence[Carried], *, complete: bool, hidden: bool) -> None:
         self.tally = Tally()
         self.title = "Set-up"
-        self.start: entries.Start | None = None
+        self.start: journal.Start | None = None
         self._rules, self._complete, self._hidden = rules, complete, hidden
         self._content = content
         self._board = Board(rules, complete, self._skip)
@@ -41,63 +42,63 @@ class Verifier:
         self._opening = 0
         self._commitment: str | None = None
         """That of the open phase; None between phases."""
-        self._outcome: Entry | None = None
-        self._drafts: dict[int, list[Any]] = {}
+        self._outcome: Outcome | None = None
+        self._drafts: dict[int, Sequence[Any]] = {}
         self._grounds = Grounds()
-        self._closed: dict[int, tuple[bytes | None, dict[int, list[Any]]]] = {}
+        self._closed: dict[int, tuple[bytes | None, dict[int, Sequence[Any]]]] = {}
         """For each opening, the state and the drafts to which an undo returns."""
-        self._untold: list[Entry] = []
+        self._untold: list[Event] = []
         """The public events of a move, until the entry that puts them in the hash."""
-        self._steps: dict[str, tuple[type, Callable[[Any], None]]] = {
-            "start": (entries.Start, self._start),
-            "opening": (entries.Opening, self._open),
-            "orders": (entries.Draft, self._draft),
-            "recheck": (entries.Draft, self._draft),
-            "edit": (entries.Edit, self._edit),
-            "withdrawal": (entries.Withdrawal, self._withdraw),
-            "reinstatement": (entries.Reinstatement, self._reinstate),
-            MOVE: (entries.Move, self._move),
-            "news": (entries.News, self._news),
-            "result": (entries.Result, self._resolve),
-            "undo": (entries.Undo, self._undo),
-            "restore": (entries.Restore, self._restore),
-            "end": (entries.End, self._end),
-            "draw": (entries.Draw, self._grounds.draw),
-            "seat": (entries.Seat, self._grounds.seat),
-            "override": (entries.Override, self._grounds.override),
+        self._steps: dict[type[journal.Entry], Callable[[Any], None]] = {
+            journal.Start: self._start,
+            journal.Opening: self._open,
+            journal.Orders: self._draft,
+            journal.Recheck: self._draft,
+            journal.Edit: self._edit,
+            journal.Withdrawal: self._withdraw,
+            journal.Reinstatement: self._reinstate,
+            journal.Move: self._move,
+            journal.News: self._news,
+            journal.Result: self._resolve,
+            journal.Undo: self._undo,
+            journal.Restore: self._restore,
+            journal.End: self._end,
+            journal.Draw: self._grounds.draw,
+            journal.SeatChange: self._grounds.seat,
+            journal.Override: self._grounds.override,
         }
 
     def step(self, record: Record) -> None:
-        require(record.kind in PUBLIC_KINDS | SECRET_KINDS | {MOVE}, "there is no such kind of entry")
-        shown = record.kind in PUBLIC_KINDS or (record.kind == MOVE and not self._hidden)
+        require(record.kind in journal.KINDS, "there is no such kind of entry")
+        kind = journal.KINDS[record.kind]
+        shown = kind.hashed or (kind is journal.Move and not self._hidden)
         require(self._complete or shown, "a public export holds no such entry")
-        require(not self._untold or record.kind == "news", "the news of the move before it is missing")
+        require(not self._untold or kind is journal.News, "the news of the move before it is missing")
         if erased_digests(record.entry):
             self._skip("The wording of a GM's reason or announcement, which was erased at a user's request")
-        if record.kind in self._steps:
-            in_place = (self.start is None) == (record.kind == "start") or record.kind in ("override", "seat")
+        if kind in self._steps:
+            in_place = (self.start is None) == (kind is journal.Start) or kind in (journal.Override, journal.SeatChange)
             require(in_place, "a game starts once, before it is played")
-            shape, carry_out = self._steps[record.kind]
-            carry_out(msgspec.json.decode(canonical(record.entry), type=shape))
+            self._steps[kind](journal.decode(record.kind, canonical(record.entry)))
 
     def finish(self, current: Current) -> None:
         require(self._commitment or self._outcome, "the journal stops with no phase open and no ending")
         require(not self._untold, "the news of the last move is missing")
         same("the opening", current.opening, self._opening, "the journal")
-        same("the outcome", current.outcome, self._outcome, "the journal")
+        same("the outcome", msgspec.convert(current.outcome, Outcome | None), self._outcome, "the journal")
         if self._complete and self._commitment:
             self._key(current.key)
         else:
             require(current.key is None, "it has a key that nothing was committed to")
         if not self._hidden:
-            self._board.confirm("the state", current.state, current.state_version)
+            self._board.confirm("the state", canonical(current.state), current.state_version)
 
-    def _start(self, start: entries.Start) -> None:
+    def _start(self, start: journal.Start) -> None:
         self.start, self._commitment = start, start.commitment
         same("the game", start.game, self._rules.key, "the heading")
         self._seed = msgspec.convert(start.options.get("seed"), int | None)
         carried = [each.digest for each in self._content]
-        require(carried == start.content, "the content that it carries is not what the game was set up from")
+        require(carried == (start.content or []), "the content that it carries is not what the game was set up from")
         if self._hidden:
             self._skip("Fog hides the states, orders, dice keys and rolls until the game ends")
         else:
@@ -107,7 +108,7 @@ class Verifier:
             self._board.set_up(start, Dice(key), gathered(supplies_of(self._rules, self._content)))
         self._commitment = None
 
-    def _open(self, opening: entries.Opening) -> None:
+    def _open(self, opening: journal.Opening) -> None:
         require(not self._commitment and not self._outcome, "no result or undo led to this opening")
         self._opening += 1
         same("the opening", opening.opening, self._opening, "counting")
@@ -117,38 +118,38 @@ class Verifier:
         if not self._hidden:
             self._board.open(opening)
 
-    def _draft(self, draft: entries.Draft) -> None:
+    def _draft(self, draft: journal.Orders | journal.Recheck) -> None:
         self._drafts[draft.seat] = draft.draft
 
-    def _edit(self, edit: entries.Edit) -> None:
+    def _edit(self, edit: journal.Edit) -> None:
         self._require_open()
         if not self._hidden:
             self._board.edit(edit)
 
-    def _withdraw(self, withdrawal: entries.Withdrawal) -> None:
+    def _withdraw(self, withdrawal: journal.Withdrawal) -> None:
         self._require_open()
         if not self._hidden:
             self._board.withdraw(withdrawal)
 
-    def _reinstate(self, reinstatement: entries.Reinstatement) -> None:
+    def _reinstate(self, reinstatement: journal.Reinstatement) -> None:
         self._require_open()
         self._drafts.pop(reinstatement.seat, None)  # It was emptied when the seat left.
         if not self._hidden:
             self._board.reinstate(reinstatement)
 
-    def _move(self, move: entries.Move) -> None:
+    def _move(self, move: journal.Move) -> None:
         self._require_open()
         self._closed.setdefault(self._opening, (self._board.document, {}))  # An undo returns to the round's start.
         self._board.move(move)
-        self._untold = [event for event in move.events if event.get("audience") is None]
+        self._untold = addressed_to(None, move.events)
 
-    def _news(self, news: entries.News) -> None:
+    def _news(self, news: journal.News) -> None:
         self._require_open()
         if not self._hidden:
             same("the events", news.events, self._untold, "the move before it")
         self._untold = []
 
-    def _resolve(self, result: entries.Result) -> None:
+    def _resolve(self, result: journal.Result) -> None:
         self._require_open()
         self._closed.setdefault(self._opening, (self._board.document, self._drafts))
         if not self._hidden:
@@ -161,7 +162,7 @@ class Verifier:
             self.tally.phases += self._board.resolve(result, Dice(key, result.scripted), drafts)
         self._commitment, self._drafts = None, {}
 
-    def _undo(self, undo: entries.Undo) -> None:
+    def _undo(self, undo: journal.Undo) -> None:
         require(self._commitment or self._outcome, "there is nothing to undo yet")
         if self._hidden and self._commitment:  # Fog hides whether the open phase is a live round that had begun.
             self._closed.setdefault(self._opening, (None, {}))
@@ -171,13 +172,13 @@ class Verifier:
         self._board.return_to(document)
         self._outcome, self._drafts = None, dict(drafts)
 
-    def _restore(self, restore: entries.Restore) -> None:
+    def _restore(self, restore: journal.Restore) -> None:
         self._require_open()
         self._abandon(restore.key)
         require(restore.commitment, "it has no commitment")
         self._commitment = restore.commitment
 
-    def _end(self, end: entries.End) -> None:
+    def _end(self, end: journal.End) -> None:
         require(not self._outcome, "the game had already ended")
         if mid_phase := bool(self._commitment):
             self._closed.setdefault(self._opening, (self._board.last_playable, self._drafts))
@@ -248,13 +249,13 @@ def verify(export: Export) -> Verdict:
             with _at(f"Entry {number} ({shortened(record.kind, 40)}, {shortened(verifier.title, 80)})"):
                 verifier.step(record)
                 running = chained(running, record.kind, canonical(record.entry), rules.fog)
-            if record.kind == "undo":
+            if record.kind == journal.Undo.kind:
                 mark = ", after an undo"
-            elif record.kind == "restore":
+            elif record.kind == journal.Restore.kind:
                 verdict.posted.append(Posted(f"{verifier.title}, after a restore", running))
-            elif record.kind in ("opening", "end"):
+            elif record.kind in (journal.Opening.kind, journal.End.kind):
                 verdict.posted.append(
-                    Posted(verifier.title + mark if record.kind == "opening" else "Game over", running)
+                    Posted(verifier.title + mark if record.kind == journal.Opening.kind else "Game over", running)
                 )
                 mark = ""
         with _at("The current position"):
@@ -274,7 +275,7 @@ def _notes(verifier: Verifier, export: Export) -> Iterator[str]:
         yield f"It carries content of its own: {listed((shortened(each, 80) for each in whose), most=10)}."
     if verifier.start and verifier.start.options.get("seed") is not None:
         yield f"Practice dice (seed {verifier.start.options['seed']}): anyone could foresee the rolls."
-    if restores := sum(record.kind == "restore" for record in export.journal):
+    if restores := sum(record.kind == journal.Restore.kind for record in export.journal):
         yield (
             f"Its host went back to a backup {counted(restores, 'time')}. The hashes of the turn posts between a "
             "backup and its restore are not in this record."

@@ -12,6 +12,7 @@ from bot.services.gm import powers
 from bot.services.gm.powers import Act, Power
 from bot.services.library import paintings
 from bot.services.standings import ratings
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Store
 from bot.services.store.values import Status
@@ -40,7 +41,11 @@ class Admin:
             await powers.require(change, Act(Power.CO_GM, words, [user, name, wanted]), reason)
             change.game.co_gms = [other for other in change.game.co_gms if other != user] + [user] * wanted
             title = f"{caller.name} made {name} a co-GM" if wanted else f"{caller.name} removed {name} as a co-GM"
-            change.override("co-gm", reason, Post("notice", title, users=(user,) * wanted), name=name, added=wanted)
+            change.override(
+                journal.Override("co-gm", name=name, added=wanted),
+                reason,
+                Post("notice", title, users=(user,) * wanted),
+            )
             return change.snapshot()
 
     async def set_gm_role(self, caller: Caller, role: int | None, name: str, reason: str = "") -> None:
@@ -59,7 +64,7 @@ class Admin:
             ids = list(await session.scalars(select(GameRow.id).where(GameRow.server_id == caller.server, _LIVE)))
             changes = [await self._store.load(session, game_id, caller) for game_id in ids]
             for change in changes:
-                change.override("role", reason, Post("notice", title), role=name if role else None)
+                change.override(journal.Override("role", role=name if role else None), reason, Post("notice", title))
             await self._store.commit(*changes)
 
     async def move(self, game_id: int, caller: Caller, channel: int, reason: str = "") -> Snapshot:
@@ -77,7 +82,7 @@ class Admin:
             change.game.channel_id = channel
             title, buttons = f"{caller.name} moved a game of {game.rules.title} here", (Button("Status", "status"),)
             post = Post("notice", title, deadline=game.deadline, pings=tuple(game.seats), buttons=buttons)
-            change.override("move", reason, post)
+            change.override(journal.Override("move"), reason, post)
             return game
 
     async def delete(self, game_id: int, caller: Caller) -> Snapshot:

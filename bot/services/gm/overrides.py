@@ -24,6 +24,7 @@ from bot.services.library import paintings
 from bot.services.play import proposals
 from bot.services.play.messages import read_with_names
 from bot.services.play.phases import call_off, orders_of, replace_state
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, Store
 from bot.services.store.values import Ending, Mark, Status
@@ -98,7 +99,7 @@ class Overrides:
             game.require_gm(caller)
             seats = game.phase.playing if game.status is Status.RUNNING else tuple(game.seats)
             post = Post("notice", f"From the GM, {caller.name}", tuple(text.splitlines()), pings=seats)
-            change.override("announce", "", post, text=text)
+            change.override(journal.Override("announce", text=text), "", post)
 
     async def end(self, game_id: int, caller: Caller, result: str, reason: str = "") -> Snapshot:
         """`result` is "draw", or the winning seats."""
@@ -113,7 +114,9 @@ class Overrides:
             question = f"Declare {verdict}? {powers.ending_question(game)}"
             settled = ", ".join(map(str, winners)) or "draw"
             await powers.require(change, Act(Power.END, f"declare {verdict}", [settled], question=question), reason)
-            change.override("end", reason, Post("notice", f"{caller.name} ended the game"), winners=winners)
+            change.override(
+                journal.Override("end", winners=winners), reason, Post("notice", f"{caller.name} ended the game")
+            )
             await call_off(change, Ending.DECLARED, winners)
             return change.conclude()
 
@@ -163,8 +166,16 @@ async def _edit(change: Change, edits: Sequence[str], by: str, reason: str) -> N
     state, receipt = game.rules.edit(game.state, "\n".join(edits))
     if receipt.accepted != list(edits):
         raise Refusal("The board has changed, and that edit no longer fits it. Nothing was done.")
-    after = {"state": msgspec.Raw(game.rules.encode_state(state)), "state_version": game.rules.state_version}
-    change.journal("edit", by=by, reason=reason, edits=edits, **after, rules_version=game.rules.rules_version)
+    change.record(
+        journal.Edit(
+            by=by,
+            reason=reason,
+            edits=edits,
+            state=msgspec.Raw(game.rules.encode_state(state)),
+            state_version=game.rules.state_version,
+            rules_version=game.rules.rules_version,
+        )
+    )
     lines = ["What it changes stays under fog until the game ends."] if game.rules.fog else list(edits)
     phase = game.rules.phase(state)
     were_ready = [] if phase.outcome else [seat for seat in phase.playing if game.drafts[seat].ready]

@@ -17,6 +17,7 @@ from bot.services import limits
 from bot.services.caller import Caller
 from bot.services.delivery.posts import Button, Post
 from bot.services.errors import Postponed, Question
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change
 from bot.services.store.values import Computer, Mark, Status
@@ -127,7 +128,7 @@ async def require(change: Change, act: Act, reason: str = "") -> None:
     lines = (*act.details, *costs, f"A GM who plays cannot do this alone, so it needs {needs}.")
     buttons = (Button("Agree", "agree", str(motion.id)), Button("Decline", "decline", str(motion.id)))
     post = Post("notice", f"{caller.name} asks to {act.words}", lines, pings=tuple(seats), buttons=buttons)
-    change.override("propose", reason, post)
+    change.override(journal.Override("propose"), reason, post)
     raise Postponed(
         f"Nothing is done yet. A GM who plays or has played cannot do that alone: it needs {needs}, and I have asked."
     )
@@ -148,7 +149,7 @@ async def look(change: Change, what: str, reason: str = "", *, dice: bool = Fals
 def announce_look(change: Change, what: str, reason: str, *, secret: bool = True) -> None:
     if secret:
         change.mark(change.caller.user, Mark.SAW_SECRETS)
-    change.override("look", reason, Post("notice", f"{change.caller.name} looked at {what}"), at=what)
+    change.override(journal.Override("look", at=what), reason, Post("notice", f"{change.caller.name} looked at {what}"))
 
 
 def ending_question(game: Snapshot) -> str:

@@ -16,6 +16,7 @@ from bot.services.delivery.posts import Button, Post
 from bot.services.gm import powers
 from bot.services.gm.powers import Act, Power
 from bot.services.play import vacancies
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, Store
 from bot.services.store.values import ClockRules, Pause, Status
@@ -68,7 +69,11 @@ class TimeControls:
             line = "Turns now wait until everyone is ready." if schedule.manual else f"The schedule is now: {schedule}."
             post = deadlines.deadline_post(change, f"{caller.name} changed the deadline", line)
             later = next_deadlines(change.snapshot(), change.now)[1:] if post.deadline else []
-            change.override("schedule", reason, replace(post, later_deadlines=tuple(later)), schedule=str(schedule))
+            change.override(
+                journal.Override("schedule", schedule=str(schedule)),
+                reason,
+                replace(post, later_deadlines=tuple(later)),
+            )
             game = change.conclude()
         return await self._ticker.follow_up(game)
 
@@ -88,7 +93,7 @@ class TimeControls:
                 deadlines.start_clock(change)
             line = pace_line(change.snapshot(), pace, change.now)
             post = deadlines.deadline_post(change, f"{caller.name} changed a pace", line)
-            change.override("pace", reason, post, pace=pace.name, length=value)
+            change.override(journal.Override("pace", pace=pace.name, length=value), reason, post)
             return change.conclude()
 
     async def set_rules(
@@ -108,8 +113,11 @@ class TimeControls:
                 row.resolves_early = rules.resolves_early
                 row.grace_minutes, row.away_minutes = rules.grace // _MINUTE, rules.away // _MINUTE
                 post = Post("notice", f"{caller.name} changed the clock's rules", tuple(rules_lines(rules)))
-                details = {"early": row.resolves_early, "grace": row.grace_minutes, "away": row.away_minutes}
-                change.override("clock", reason, post, **details)
+                change.override(
+                    journal.Override("clock", early=row.resolves_early, grace=row.grace_minutes, away=row.away_minutes),
+                    reason,
+                    post,
+                )
             game = change.conclude()
         return await self._ticker.follow_up(game)
 
@@ -125,7 +133,7 @@ class TimeControls:
             if powers.has_rivals(game, caller):
                 way_out = f"Any player can resume it once this turn is {duration_text(powers.LONGEST_DELAY)} overdue."
                 post = replace(post, lines=(line, way_out), buttons=(Button("Resume", "resume", str(game.phase_id)),))
-            change.override("pause", reason, post)
+            change.override(journal.Override("pause"), reason, post)
             return change.conclude()
 
     async def resume_overdue(self, game_id: int, caller: Caller) -> Snapshot:
@@ -138,7 +146,9 @@ class TimeControls:
             if (left := _patience_ends(change) - change.now) > timedelta():
                 raise Refusal(f"For another {duration_text(max(left, _MINUTE))}, only a GM can resume the game.")
             deadlines.resume(change)
-            change.override("resume", "", deadlines.deadline_post(change, f"{caller.name} resumed the game"))
+            change.override(
+                journal.Override("resume"), "", deadlines.deadline_post(change, f"{caller.name} resumed the game")
+            )
             game = change.conclude()
         return await self._ticker.follow_up(game)
 
@@ -148,7 +158,9 @@ class TimeControls:
             if not change.as_gm().paused:
                 raise Refusal("The game is not paused.")
             deadlines.resume(change)
-            change.override("resume", reason, deadlines.deadline_post(change, f"{caller.name} resumed the game"))
+            change.override(
+                journal.Override("resume"), reason, deadlines.deadline_post(change, f"{caller.name} resumed the game")
+            )
             game = change.conclude()
         return await self._ticker.follow_up(game)
 
@@ -160,7 +172,9 @@ class TimeControls:
                 await powers.require(change, Act(Power.EXTEND, words, [length]), reason)
             _extend(change, game, extra)
             title = f"{caller.name} extended {game.phase.title} by {duration_text(extra)}"
-            change.override("extend", reason, deadlines.deadline_post(change, title), minutes=extra // _MINUTE)
+            change.override(
+                journal.Override("extend", minutes=extra // _MINUTE), reason, deadlines.deadline_post(change, title)
+            )
             return change.conclude()
 
     async def away(self, game_id: int, caller: Caller, length: str) -> Snapshot:
@@ -176,7 +190,7 @@ class TimeControls:
             vacancies.keep_seat(change, seat.number)
             change.draft(seat.number).played = True
             seat.away_used += extra // _MINUTE
-            change.journal("seat", what="away", seat=seat.number, player=seat.player, minutes=extra // _MINUTE)
+            change.record(journal.SeatChange("away", seat.number, seat.player, minutes=extra // _MINUTE))
             title = f"{game.sides[seat.number].name} is away, so {game.phase.title} has {duration_text(extra)} more"
             line = f"Away time left to it: {duration_text(left - extra) if left > extra else 'none'}."
             change.post(Post("notice", title, (line,), deadline=change.game.deadline))

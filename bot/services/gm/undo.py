@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import msgspec
 from sqlalchemy import delete, select
 
 from bot.engine.errors import Refusal
@@ -15,24 +14,14 @@ from bot.services.play import drafts, vacancies
 from bot.services.play.drafts import without
 from bot.services.play.phases import open_phase
 from bot.services.standings import ratings, results
-from bot.services.store.journal import MOVE
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
-from bot.services.store.transactions import Change
+from bot.services.store.transactions import Change, read_journal
 from bot.services.store.values import Status
 from models.tables import DraftRow, JournalRow, OutboxRow, PhaseRow
 
 _FOG_IS_GONE = "The ending lifted the fog, so every secret is out. The game goes on unrated."
 _MOST_NAMED = 40
-
-
-class _Entry(msgspec.Struct):
-    seat: int = 0
-    edits: list[str] = []
-
-
-class _Standing(msgspec.Struct):
-    seat: int
-    orders: list[str]
 
 
 async def phases_back(change: Change, turns: int) -> int:
@@ -104,7 +93,7 @@ class Undo:
         if game.fog_lifted:
             change.game.unrated = results.SECRETS_OUT
         key = self._rows[0].dice_key.hex() if running else None
-        change.journal("undo", by=by, reason=reason, to=target.opening, key=key)
+        change.record(journal.Undo(by, reason, target.opening, key))
         await change.session.execute(delete(OutboxRow).filter_by(game_id=game.id, lane=Queue.REPLAY))
         lines += ["The ending's rating changes are taken back."] * await ratings.take_back(change.session, change.game)
         change.post(Post("notice", f"{by} took the game back to {target.title}", tuple(lines)).with_reason(reason))
@@ -124,33 +113,33 @@ class Undo:
         game, begun = self._game, False
         query = select(JournalRow.phase_id, JournalRow.kind, JournalRow.entry).order_by(JournalRow.id)
         query = query.filter_by(game_id=game.id).where(JournalRow.phase_id.in_([row.id for row in self._rows]))
-        kinds = (MOVE, "edit", "withdrawal", "reinstatement")
+        kinds = [entry.kind for entry in (journal.Move, journal.Edit, journal.Withdrawal, journal.Reinstatement)]
         found = (await self._change.session.execute(query.where(JournalRow.kind.in_(kinds)))).all()
         # One that ended the game was never stored in its phase, and so goes as well.
         ended_it = found[-1] if found and self._was_ended_by_last_ruling() else None
         for row in found:
             phase, kind, document = row
-            begun |= kind == MOVE
-            if kind == MOVE or (phase == self.target.id and not begun and row is not ended_it):
+            begun |= kind == journal.Move.kind
+            if phase == self.target.id and not begun and row is not ended_it:
                 continue
-            entry = msgspec.json.decode(document, type=_Entry)
-            if kind == "withdrawal":
-                self._rulings.append(f"{game.sides[entry.seat].name}, which was withdrawn, comes back.")
-            elif kind == "reinstatement":
-                self._rulings.append(f"{game.sides[entry.seat].name}, which was added back, is out again.")
-            elif game.rules.fog and game.channel and not game.fog_lifted:
-                self._rulings.append(f"A GM's change under fog goes: {counted(len(entry.edits), 'edit')}.")
-            else:
-                self._rulings += [f"This edit goes: {edit}." for edit in entry.edits]
+            match journal.decode(kind, document):
+                case journal.Withdrawal(seat=seat):
+                    self._rulings.append(f"{game.sides[seat].name}, which was withdrawn, comes back.")
+                case journal.Reinstatement(seat=seat):
+                    self._rulings.append(f"{game.sides[seat].name}, which was added back, is out again.")
+                case journal.Edit(edits=edits) if game.rules.fog and game.channel and not game.fog_lifted:
+                    self._rulings.append(f"A GM's change under fog goes: {counted(len(edits), 'edit')}.")
+                case journal.Edit(edits=edits):
+                    self._rulings += [f"This edit goes: {edit}." for edit in edits]
 
     def _was_ended_by_last_ruling(self) -> bool:
         game = self._game
         return game.outcome is not None and game.phase.outcome is not None and self._rows[1].events is None
 
     async def _find_standing_orders(self) -> None:
-        query = select(JournalRow.entry).filter_by(game_id=self._game.id, kind="standing").order_by(JournalRow.id)
-        query = query.join(PhaseRow, PhaseRow.id == JournalRow.phase_id).where(PhaseRow.opening <= self.target.opening)
-        entries = [msgspec.json.decode(entry, type=_Standing) for entry in await self._change.session.scalars(query)]
+        game_id, session = self._game.id, self._change.session
+        earlier = select(PhaseRow.id).where(PhaseRow.game_id == game_id, PhaseRow.opening <= self.target.opening)
+        entries = await read_journal(session, game_id, [journal.StandingOrders], JournalRow.phase_id.in_(earlier))
         then = {entry.seat: entry.orders for entry in entries}
         for seat, held in self._game.seats.items():
             if then.get(seat, []) != list(held.standing) and not self._has_resigned(seat):

@@ -11,6 +11,7 @@ from bot.services.delivery.posts import Post
 from bot.services.errors import Late, Postponed
 from bot.services.gm import powers
 from bot.services.gm.powers import Power
+from bot.services.store import journal
 from bot.services.store.transactions import Change, Store
 from models.tables import MotionRow
 
@@ -45,7 +46,9 @@ class Votes:
                 raise Refusal("Your vote is counted already.")
             motion.votes = {**motion.votes, str(seat): agree}
             verdict = _verdict([motion.votes.get(str(voter)) for voter in seats])
-            change.override("consent", "", self._tally(motion, caller.name, agree, verdict), agreed=agree)
+            change.override(
+                journal.Override("consent", agreed=agree), "", self._tally(motion, caller.name, agree, verdict)
+            )
             motion.carried = verdict is True
             if verdict is False:
                 await change.session.delete(motion)

@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
-import msgspec
 from sqlalchemy import select
 
 from bot.engine.contract import Picture
@@ -15,13 +14,14 @@ from bot.engine.errors import Refusal
 from bot.engine.events import Event, addressed_to
 from bot.engine.prose import listed, quoted
 from bot.services.library import paintings
-from bot.services.store.journal import MOVE
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
-from bot.services.store.transactions import Store
+from bot.services.store.transactions import EntryT, Store, read_journal
 from bot.services.store.values import Status
 from models.tables import JournalRow, PhaseRow
 
-_WITH_EVENTS = ("withdrawal", "reinstatement", "result")
+_Step = journal.Edit | journal.Move | journal.Withdrawal | journal.Reinstatement | journal.Result
+_WITH_EVENTS = (journal.Withdrawal.kind, journal.Reinstatement.kind, journal.Result.kind)
 _WORD = re.compile(r"\w+")
 
 
@@ -52,19 +52,6 @@ class Report:
         return self.turns[place] if 0 <= place < len(self.turns) else None
 
 
-class _Step(msgspec.Struct):
-    """What a report needs of any entry."""
-
-    rules_version: int = 0
-    events: list[Event] = []
-    edits: list[str] = []
-    rolls: list[Roll] = []
-    scripted: list[int] = []
-    key: str | None = None
-    state: msgspec.Raw = msgspec.Raw()
-    state_version: int = 0
-
-
 class History:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -72,7 +59,7 @@ class History:
     async def turns(self, game: Snapshot, seat: int | None = None) -> list[Turn]:
         """The phases in which something has happened that the reader may know of, undone ones included."""
         eventful = select(JournalRow.phase_id).where(JournalRow.game_id == game.id, JournalRow.kind.in_(_WITH_EVENTS))
-        edited = select(JournalRow.phase_id).filter_by(game_id=game.id, kind="edit")
+        edited = select(JournalRow.phase_id).filter_by(game_id=game.id, kind=journal.Edit.kind)
         listed_anyway = PhaseRow.id.in_(eventful) | (PhaseRow.undone & PhaseRow.id.in_(edited))
         query = select(PhaseRow.id, PhaseRow.title, PhaseRow.undone, listed_anyway).where(PhaseRow.game_id == game.id)
         query = query.where(listed_anyway | PhaseRow.start.is_not(None) | PhaseRow.undone).order_by(PhaseRow.opening)
@@ -83,7 +70,7 @@ class History:
             (phase, title, undone)
             for phase, title, undone, anyway in found
             if anyway
-            or any(addressed_to(seat, step.events) for step in await self._steps(game, phase, (MOVE,)))
+            or any(addressed_to(seat, step.events) for step in await self._entries(game, phase, [journal.Move]))
             or (undone and await self._standing_orders(game, seat, phase))
         ]
         seen: Counter[tuple[str, bool]] = Counter()
@@ -98,18 +85,20 @@ class History:
         """`which` is a phase's id, or a turn's name or number as someone typed it; the latest, if it is empty."""
         turns = await self.turns(game, seat)
         turn = _chosen(turns, which)
-        steps = await self._steps(game, turn.phase, ("edit", MOVE, *_WITH_EVENTS))
-        hidden, last = game.rules.fog and game.status is not Status.FINISHED, steps[-1] if steps else _Step()
+        steps: list[_Step] = await self._entries(game, turn.phase, get_args(_Step))
+        events = (event for step in steps if not isinstance(step, journal.Edit) for event in step.events)
+        result = steps[-1] if steps and isinstance(steps[-1], journal.Result) else None
+        hidden = game.rules.fog and game.status is not Status.FINISHED
         standing = await self._standing_orders(game, seat, turn.phase) if turn.undone else []
         return Report(
             turn,
             turns,
-            events=[*addressed_to(seat, (event for step in steps for event in step.events)), *standing],
-            edits=[] if hidden else [edit for step in steps for edit in step.edits],
-            rolls=None if hidden else last.rolls,
-            scripted=len(last.scripted),
-            key=None if hidden else last.key,
-            rules_version=last.rules_version,
+            events=[*addressed_to(seat, events), *standing],
+            edits=[] if hidden else [edit for step in steps if isinstance(step, journal.Edit) for edit in step.edits],
+            rolls=None if hidden else result.rolls if result else [],
+            scripted=len(result.scripted) if result else 0,
+            key=result.key if result and not hidden else None,
+            rules_version=steps[-1].rules_version if steps else 0,
         )
 
     async def phase_before(self, game: Snapshot, phase: int) -> int:
@@ -129,25 +118,21 @@ class History:
         async with self._store.database.reading() as session:
             row = await session.scalar(children) or await session.get_one(PhaseRow, phase)
         # The row has any later edits in it, and its `opening` entry has none.
-        opened = await self._steps(game, row.id, ("opening",)) if row.id != phase else []
+        opened = await self._entries(game, row.id, [journal.Opening]) if row.id != phase else []
         if opened:
             return game.rules.decode_state(bytes(opened[0].state), opened[0].state_version)
         return game.rules.decode_state(row.state, row.state_version)
 
     async def _standing_orders(self, game: Snapshot, seat: int | None, phase: int) -> list[Event]:
         """The reader's own, as they were last set in this phase."""
-        query = select(JournalRow.entry).filter_by(game_id=game.id, phase_id=phase, kind="standing")
-        async with self._store.database.reading() as session:
-            entries = map(msgspec.json.decode, await session.scalars(query.order_by(JournalRow.id)))
-        own = [entry["orders"] for entry in entries if entry["seat"] == seat][-1:]
+        entries = await self._entries(game, phase, [journal.StandingOrders])
+        own = [entry.orders for entry in entries if entry.seat == seat][-1:]
         lines = [f"Every turn: {line}" for orders in own for line in orders] or ["All were stopped."] * len(own)
         return [Event("Your standing orders", line, "", audience=(seat or 0,)) for line in lines]
 
-    async def _steps(self, game: Snapshot, phase: int, kinds: Sequence[str]) -> list[_Step]:
-        query = select(JournalRow.entry).filter_by(game_id=game.id, phase_id=phase).where(JournalRow.kind.in_(kinds))
+    async def _entries(self, game: Snapshot, phase: int, kinds: Sequence[type[EntryT]]) -> list[EntryT]:
         async with self._store.database.reading() as session:
-            entries = await session.scalars(query.order_by(JournalRow.id))
-            return [msgspec.json.decode(entry, type=_Step) for entry in entries]
+            return await read_journal(session, game.id, kinds, JournalRow.phase_id == phase)
 
 
 def _chosen(turns: Sequence[Turn], which: str | int) -> Turn:

@@ -27,6 +27,7 @@ from bot.services.library.files import from_files
 from bot.services.library.supplies import Supply, gathered
 from bot.services.lobby.seating import capacity, fill_imported, free_side, seat_computer, seat_player, split_options
 from bot.services.play.phases import open_phase
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, Store
 from bot.services.store.values import Position, Status
@@ -180,10 +181,10 @@ class Lobby:
             return change.snapshot()
 
     async def _new(self, session: AsyncSession, caller: Caller, row: GameRow, supplies: Sequence[Supply]) -> Change:
-        row.created_at = self._store.clock()
+        change = Change(self._store, session, caller, row)
+        row.created_at = change.now
         session.add(row)
         await session.flush()
-        change = Change(self._store.database, session, caller, row.created_at, row)
         if supplies:
             await copies.keep(session, row.id, supplies)
             change.brought = await copies.summary(session, row.id)
@@ -258,19 +259,20 @@ async def start_game(change: Change, made: SetUp, supplies: Sequence[Supply]) ->
         state, change.game.position = rules.decode_state(bytes(position.state), position.state_version), None
     else:
         state = rules.decode_state(document, rules.state_version)
-    change.journal(
-        "start",
-        game=rules.key,
-        options=options,
-        players=[seat.player for seat in change.seats],
-        imported=position.source if position else None,
-        commitment=commitment(key),
-        key=key.hex(),
-        rolls=rolls,
-        state=msgspec.Raw(rules.encode_state(state)),
-        state_version=rules.state_version,
-        rules_version=rules.rules_version,
-        **({"content": [supply.carried().digest for supply in supplies]} if supplies else {}),
+    change.record(
+        journal.Start(
+            game=rules.key,
+            options=options,
+            players=[seat.player for seat in change.seats],
+            imported=position.source if position else None,
+            commitment=commitment(key),
+            key=key.hex(),
+            rolls=rolls,
+            state=msgspec.Raw(rules.encode_state(state)),
+            state_version=rules.state_version,
+            rules_version=rules.rules_version,
+            content=[supply.carried().digest for supply in supplies] or msgspec.UNSET,
+        )
     )
     sides = rules.sides(state)
     await open_phase(change, state, lines=[f"{sides[seat.number].name}: {seat.player}" for seat in change.seats])

@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-import msgspec
-
 from bot.engine.prose import counted, quoted
 from bot.engine.receipts import Receipt, Refused
 from bot.services import limits
 from bot.services.delivery.posts import Post
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change
 from models.tables import DraftRow
@@ -27,7 +26,7 @@ def store_draft(change: Change, game: Snapshot, seat: int, receipt: Receipt[Any]
         return False
     row = change.draft(seat)
     row.orders, row.ready = game.rules.encode_orders(receipt.draft), ready
-    change.journal("orders", seat=seat, text=text, draft=msgspec.Raw(row.orders), ready=ready)
+    change.record(journal.Orders(seat, text, receipt.draft, ready))
     if not game.phase.secret:
         _declare(change, game, change.snapshot(), seat)
     return True
@@ -63,7 +62,7 @@ def check_again(change: Change) -> None:
         dropped = [*receipt.refused, *(Refused(text, "It no longer means anything.") for text in receipt.ignored)]
         row = change.draft(seat)
         row.orders, row.ready = game.rules.encode_orders(receipt.draft), False
-        change.journal("recheck", seat=seat, draft=msgspec.Raw(row.orders), dropped=dropped)
+        change.record(journal.Recheck(seat, receipt.draft, dropped))
         report_dropped(change, game, seat, dropped)
 
 
@@ -137,4 +136,4 @@ def keep_standing(change: Change, seat: int, receipt: Receipt[Any]) -> None:
 def store_standing(change: Change, seat: int, orders: list[str]) -> None:
     if orders != change.seat(seat).standing:
         change.seat(seat).standing = orders
-        change.journal("standing", seat=seat, orders=orders)
+        change.record(journal.StandingOrders(seat, orders))

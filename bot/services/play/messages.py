@@ -4,9 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import msgspec
-from sqlalchemy import select
-
 from bot.engine import live
 from bot.engine.errors import Refusal
 from bot.engine.events import Event, addressed_to
@@ -16,8 +13,9 @@ from bot.services.delivery.posts import Button, Post, public, reported
 from bot.services.play import drafts, proposals, vacancies
 from bot.services.play.drafts import store_draft, without
 from bot.services.play.phases import replace_state
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
-from bot.services.store.transactions import Change
+from bot.services.store.transactions import Change, read_journal
 from bot.services.store.values import Computer
 from models.tables import JournalRow
 
@@ -85,7 +83,7 @@ class Message:
         if self._as_gm:
             title = f"{self._change.caller.name} {deed} {self._game.sides[self._seat].name}"
             post = Post("notice", title, pings=(self._seat,), buttons=(Button("My orders", "orders"),))
-            self._change.override("orders", self._reason, post, seat=self._seat)
+            self._change.override(journal.Override("orders", seat=self._seat), self._reason, post)
 
 
 def record(change: Change, game: Snapshot, seat: int, receipt: Receipt[Any], text: str) -> None:
@@ -134,11 +132,6 @@ def _stands_as_a_name(word: re.Match[str]) -> bool:
     return bool(re.search(r"(?i)\b(?:to|with|for|from|of|join) +$", before) or re.match(r"['’]s\b| +[0-9]", after))
 
 
-class _Move(msgspec.Struct):
-    seat: int
-    sentences: list[str]
-
-
 def refuse_standing(reading: Receipt[Any]) -> None:
     """Asked before anything is played, so that the answer cannot tell what the orders would have found."""
     if reading.standing:
@@ -181,9 +174,8 @@ async def carry_out_live(change: Change, game: Snapshot, seat: int, played: live
 
 async def given_live(change: Change, seat: int) -> list[str]:
     """The seat's orders so far in this round."""
-    query = select(JournalRow.entry).filter_by(game_id=change.game.id, phase_id=change.game.phase_id, kind="move")
-    entries = await change.session.scalars(query.order_by(JournalRow.id))
-    moves = (msgspec.json.decode(entry, type=_Move) for entry in entries)
+    in_this_round = JournalRow.phase_id == change.game.phase_id
+    moves = await read_journal(change.session, change.game.id, [journal.Move], in_this_round)
     return [sentence for move in moves if move.seat == seat for sentence in move.sentences]
 
 
@@ -191,14 +183,15 @@ def _journal(
     change: Change, game: Snapshot, seat: int, receipt: Receipt[Any], events: Sequence[Event], text: str
 ) -> None:
     """A move is not hashed, since even their number is a secret. What everyone saw of it is, as an entry of its own."""
-    change.journal(
-        "move",
-        seat=seat,
-        text=text,
-        orders=receipt.accepted,
-        sentences=[game.rules.sentence(order) for order in receipt.accepted],
-        events=events,
-        rules_version=game.rules.rules_version,
+    change.record(
+        journal.Move(
+            seat=seat,
+            text=text,
+            orders=receipt.accepted,
+            sentences=[game.rules.sentence(order) for order in receipt.accepted],
+            events=events,
+            rules_version=game.rules.rules_version,
+        )
     )
     if seen := addressed_to(None, events):
-        change.journal("news", events=seen)
+        change.record(journal.News(seen))

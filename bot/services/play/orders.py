@@ -62,18 +62,11 @@ class Orders:
         self._ticker = ticker
 
     async def send(
-        self,
-        game_id: int,
-        caller: Caller,
-        text: str,
-        *,
-        replace: bool = False,
-        keep: bool = False,
-        dice: Sequence[int] = (),
+        self, game_id: int, caller: Caller, text: str, *, replace: bool = False, keep: bool = False
     ) -> Answer:
         """Adds to the caller's draft, or replaces it. In a live phase the orders are carried out.
 
-        With `keep`, the receipt can be had again from `kept`. `dice` are for the resolution, if this brings it about.
+        With `keep`, the receipt can be had again from `kept`.
         """
         text = limits.checked_text(text)
         events: Sequence[Event] = ()
@@ -87,7 +80,7 @@ class Orders:
                 words = _in_words(game, receipt)
                 kept = msgspec.json.encode((game.id, game.phase_id, seat, words, receipt.accepted, events))
                 await change.session.execute(update(RequestRow).filter_by(id=caller.request).values(receipt=kept))
-        return Answer(seat, after, ready_held=True) if held else await self._answer(after, seat, receipt, dice, events)
+        return Answer(seat, after, ready_held=True) if held else await self._answer(after, seat, receipt, events)
 
     async def send_for(self, game_id: int, caller: Caller, name: str, text: str, reason: str = "") -> Answer:
         """A GM gives, changes or, with no text, only looks at a seat's orders."""
@@ -155,9 +148,7 @@ class Orders:
             after = change.conclude()
         return await self._answer(after, seat, receipt)
 
-    async def ready(
-        self, game_id: int, caller: Caller, ready: bool = True, *, sure: bool = False, dice: Sequence[int] = ()
-    ) -> Answer:
+    async def ready(self, game_id: int, caller: Caller, ready: bool = True, *, sure: bool = False) -> Answer:
         """With `sure`, a proposal that is still waiting lapses."""
         async with self._moving(game_id, caller) as (change, game, seat):
             if ready and not sure and _overlooks_proposal(game, caller, seat):
@@ -167,7 +158,7 @@ class Orders:
             receipt.notes += Heard("", lapsed=lapsed).notes(receipt)
             record(change, game, seat, receipt, "")
             after = change.conclude()
-        return await self._answer(after, seat, receipt, dice)
+        return await self._answer(after, seat, receipt)
 
     async def offer_draw(self, game_id: int, caller: Caller, offer: bool = True) -> Snapshot:
         async with self._store.changing(game_id, caller) as change:
@@ -196,10 +187,8 @@ class Orders:
                 vacancies.turn_up(change, game.player(caller))
                 change.conclude()
 
-    async def _answer(
-        self, game: Snapshot, seat: int, receipt: Receipt[Any], dice: Sequence[int] = (), events: Sequence[Event] = ()
-    ) -> Answer:
-        resolved = game.outcome is not None or (await self._ticker.follow_up(game, dice)).phase_id != game.phase_id
+    async def _answer(self, game: Snapshot, seat: int, receipt: Receipt[Any], events: Sequence[Event] = ()) -> Answer:
+        resolved = game.outcome is not None or (await self._ticker.follow_up(game)).phase_id != game.phase_id
         proposal = game.proposals[-1] if receipt.proposed else None
         words, understood = _in_words(game, receipt), receipt.asks_anything
         return Answer(seat, game, resolved, *words, receipt.accepted, events, proposal, understood=understood)

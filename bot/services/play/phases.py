@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from sqlalchemy import insert
 
 from bot.engine.contract import Outcome, Phase
-from bot.engine.dice import Dice, commitment
+from bot.engine.dice import commitment
 from bot.engine.events import Event
 from bot.engine.prose import listed
 from bot.services.clock import deadlines
 from bot.services.delivery.posts import Button, Post, Queue, public
 from bot.services.play import drafts
 from bot.services.standings import results
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change
 from bot.services.store.values import Ending, Status
@@ -35,11 +36,9 @@ def orders_of(game: Snapshot) -> dict[int, Sequence[Any]]:
     return {seat: given for seat, given in orders.items() if given}
 
 
-async def resolve(
-    change: Change, cause: str, why: Sequence[str], scripted: Sequence[int] = (), missed: Sequence[int] = ()
-) -> None:
+async def resolve(change: Change, cause: str, why: Sequence[str], missed: Sequence[int] = ()) -> None:
     game, phase = change.snapshot(), change.current_phase
-    orders, dice = orders_of(game), Dice(phase.dice_key, scripted)
+    orders, dice = orders_of(game), change.dice(phase.dice_key)
     state, events = game.rules.resolve(game.state, orders, dice)
     if faults := game.rules.faults(state):
         raise RuntimeError(f"The resolution broke {len(faults)} of the game's invariants")
@@ -47,16 +46,17 @@ async def resolve(
         change.game.idle_turns = 0
     results.note_attendance(change, game, missed)
     phase.events, phase.closed_at = msgspec.json.encode(events), change.now
-    change.journal(
-        "result",
-        cause=cause,
-        orders=orders,
-        sentences={seat: [game.rules.sentence(order) for order in given] for seat, given in orders.items()},
-        key=phase.dice_key.hex(),
-        scripted=list(scripted),
-        rolls=dice.rolls,
-        events=events,
-        rules_version=game.rules.rules_version,
+    change.record(
+        journal.Result(
+            cause=cause,
+            orders=orders,
+            sentences={seat: [game.rules.sentence(order) for order in given] for seat, given in orders.items()},
+            key=phase.dice_key.hex(),
+            scripted=dice.scripted,
+            rolls=dice.rolls,
+            events=events,
+            rules_version=game.rules.rules_version,
+        )
     )
     following = game.rules.phase(state)
     offers = [
@@ -93,8 +93,8 @@ async def open_phase(
     else:
         change.game.status, change.game.outcome = Status.RUNNING, None
         deadlines.start_clock(change)
-        opened = {"opening": row.opening, "title": phase.title, "commitment": commitment(row.dice_key)}
-        change.journal("opening", **opened, state=msgspec.Raw(row.state), state_version=row.state_version)
+        committed, stored = commitment(row.dice_key), msgspec.Raw(row.state)
+        change.record(journal.Opening(row.opening, phase.title, committed, stored, row.state_version))
         keys += _committed(change)
         post = _turn_post(change, phase, lines)
     post = replace(post, report_title=f"{before.title} report" if before and not again else "", events=public(events))
@@ -183,7 +183,7 @@ async def _finish(change: Change, outcome: Outcome, unused_key: str | None) -> P
     change.game.status, change.game.outcome, change.game.paused = Status.FINISHED, msgspec.json.encode(outcome), None
     deadlines.set_deadline(change, None)
     change.current_phase.closed_at = change.now
-    change.journal("end", outcome=outcome, key=unused_key, rules_version=change.rules.rules_version)
+    change.record(journal.End(outcome, unused_key, change.rules.rules_version))
     game = change.snapshot()
     winners = listed(game.sides[seat].name for seat in outcome.winners)
     lines, place = [outcome.reason], 1
@@ -220,5 +220,5 @@ async def end_if_deserted(change: Change, before: Snapshot) -> None:
     if game.outcome is None and game.only_computers():
         leaders, playing = game.rules.ranking(game.state)[0], game.phase.playing
         winners = leaders if len(leaders) < len(playing) else ()
-        change.journal("override", what="end", by="The referee", reason="Only computers are left", winners=winners)
+        change.record(journal.Override("end", by="The referee", reason="Only computers are left", winners=winners))
         await call_off(change, Ending.ONLY_COMPUTERS, winners)

@@ -16,16 +16,11 @@ from bot.services.play import drafts, proposals, vacancies
 from bot.services.play.drafts import store_draft
 from bot.services.play.phases import draw_if_agreed, replace_state
 from bot.services.press.inbox import change_hands
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
-from bot.services.store.transactions import Change, Store
+from bot.services.store.transactions import Change, Store, read_journal
 from bot.services.store.values import Mark, Status
 from models.tables import JournalRow, PhaseRow, SeatRow
-
-
-class _Withdrawal(msgspec.Struct):
-    seat: int
-    before: msgspec.Raw
-    state_version: int
 
 
 class Seats:
@@ -67,7 +62,7 @@ class Seats:
                 vacancies.keep_seat(change, seat)
             else:
                 await _seat(change, seat, caller.user, caller.name)
-                change.journal("seat", what="taken", seat=seat, player=caller.name)
+                change.record(journal.SeatChange("taken", seat, caller.name))
                 change.post(_welcome(f"{caller.name} has taken over {game.sides[seat].name}", seat))
             return change.conclude()
 
@@ -96,7 +91,9 @@ class Seats:
             await _seat(change, seat, user, player)
             title = f"{caller.name} gave {game.sides[seat].name} to {player}, in place of {game.seats[seat].player}"
             ousted = seat not in game.offered and game.seat_of(caller) != seat
-            change.override("replace", reason, _welcome(title, seat), seat=seat, player=player, ousted=ousted)
+            change.override(
+                journal.Override("replace", seat=seat, player=player, ousted=ousted), reason, _welcome(title, seat)
+            )
             return change.conclude()
 
     async def remove(self, game_id: int, caller: Caller, name: str, reason: str = "") -> Snapshot:
@@ -109,7 +106,7 @@ class Seats:
                 act = Act(Power.REMOVE, words, [str(seat)], question=_removal_question(game, seat))
                 await powers.require(change, act, reason)
             post = Post("notice", f"{caller.name} removed {game.seats[seat].player} from the game")
-            change.override("remove", reason, post, seat=seat)
+            change.override(journal.Override("remove", seat=seat), reason, post)
             if game.status is Status.LOBBY:
                 change.mark(game.seats[seat].user, Mark.REMOVED)
                 await change.session.delete(change.seat(seat))
@@ -147,14 +144,15 @@ class Seats:
             post = Post(
                 "notice", title, ("Its draft is empty.",), events=public(events), pings=(seat,), buttons=_ORDERS
             )
-            change.override("add back", reason, post, seat=seat, player=change.seat(seat).player)
-            change.journal(
-                "reinstatement",
-                seat=seat,
-                events=events,
-                earlier=msgspec.Raw(rules.encode_state(earlier)),
-                state_version=rules.state_version,
-                rules_version=rules.rules_version,
+            change.override(journal.Override("add back", seat=seat, player=change.seat(seat).player), reason, post)
+            change.record(
+                journal.Reinstatement(
+                    seat=seat,
+                    events=events,
+                    earlier=msgspec.Raw(rules.encode_state(earlier)),
+                    state_version=rules.state_version,
+                    rules_version=rules.rules_version,
+                )
             )
             change.tell_secrets(events)
             await replace_state(change, state)
@@ -192,7 +190,11 @@ def _readmit(change: Change, user: int | None, player: str, reason: str) -> Snap
         raise Refusal("This game has not started. To let someone whom you removed join again, name them as the player.")
     change.mark(user, Mark.REMOVED, on=False)
     change.know(user, player)
-    change.override("readmit", reason, Post("notice", f"{change.caller.name} lets {player} join again"), player=player)
+    change.override(
+        journal.Override("readmit", player=player),
+        reason,
+        Post("notice", f"{change.caller.name} lets {player} join again"),
+    )
     return change.snapshot()
 
 
@@ -237,13 +239,9 @@ def _welcome(title: str, seat: int) -> Post:
 async def _before_withdrawal(change: Change, game: Snapshot, seat: int) -> Any:
     """The side left in the phase after the last one that it played, or in an undone opening of that same phase."""
     last_played = await change.last_phase(lambda phase: seat in phase.playing)
-    query = (
-        select(JournalRow.entry)
-        .join(PhaseRow, PhaseRow.id == JournalRow.phase_id)
-        .where(JournalRow.game_id == game.id, JournalRow.kind == "withdrawal")
-        .where(PhaseRow.parent_id == (last_played.id if last_played else None))
-    )
-    for entry in await change.session.scalars(query.order_by(JournalRow.id.desc())):
-        if (found := msgspec.json.decode(entry, type=_Withdrawal)).seat == seat:
+    following = select(PhaseRow.id).filter_by(game_id=game.id, parent_id=last_played.id if last_played else None)
+    withdrawals = await read_journal(change.session, game.id, [journal.Withdrawal], JournalRow.phase_id.in_(following))
+    for found in reversed(withdrawals):
+        if found.seat == seat:
             return game.rules.decode_state(bytes(found.before), found.state_version)
     raise Refusal(f"{game.sides[seat].name} was beaten, not withdrawn. Only /gm undo can bring it back.")

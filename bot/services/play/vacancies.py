@@ -9,6 +9,7 @@ from bot.services.clock import deadlines
 from bot.services.clock.schedule import duration_text
 from bot.services.delivery.posts import Button, Post, public
 from bot.services.play.phases import draw_if_agreed, end_if_deserted, replace_state
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change
 from bot.services.store.values import Computer, Pause
@@ -20,7 +21,7 @@ MISSES_ALLOWED = 3
 def offer(change: Change, seat: int, why: str) -> None:
     row = change.seat(seat)
     row.offered_until = deadlines.offer_ends(change)
-    change.journal("seat", what="offered", seat=seat, player=row.player)
+    change.record(journal.SeatChange("offered", seat, row.player))
     game = change.snapshot()
     side, time = game.sides[seat].name, duration_text(row.offered_until - change.now)
     lines = [f"Anyone who is not playing may take over {side}. If nobody does within {time}, it is withdrawn."]
@@ -54,7 +55,7 @@ def keep_seat(change: Change, seat: int) -> None:
         change.announce(f"{row.player} is back, and takes {change.snapshot().sides[seat].name} from the computer")
     if row.offered_until:
         row.offered_until = None
-        change.journal("seat", what="kept", seat=seat, player=row.player)
+        change.record(journal.SeatChange("kept", seat, row.player))
         change.announce(f"{row.player} is back, and keeps {change.snapshot().sides[seat].name}")
 
 
@@ -70,9 +71,15 @@ def turn_up(change: Change, seat: int) -> None:
 async def withdraw(change: Change, seat: int, title: str = "") -> None:
     game = change.snapshot()
     state, events = game.rules.withdraw(game.state, seat)
-    before = msgspec.Raw(game.rules.encode_state(game.state))
-    versions = {"state_version": game.rules.state_version, "rules_version": game.rules.rules_version}
-    change.journal("withdrawal", seat=seat, events=events, before=before, **versions)
+    change.record(
+        journal.Withdrawal(
+            seat=seat,
+            events=events,
+            before=msgspec.Raw(game.rules.encode_state(game.state)),
+            state_version=game.rules.state_version,
+            rules_version=game.rules.rules_version,
+        )
+    )
     change.seat(seat).offered_until, change.seat(seat).missed = None, 0
     change.post(Post("notice", title or f"{game.sides[seat].name} is withdrawn", events=public(events)))
     change.tell_secrets(events)
@@ -101,10 +108,10 @@ def stand_in(change: Change, seat: int) -> Post:
     row.offered_until, row.missed = None, 0
     if row.user_id is None and game.channel:
         take_over(change, row)
-        change.journal("seat", what="computer", seat=seat, player=row.player)
+        change.record(journal.SeatChange("computer", seat, row.player))
         return Post("notice", f"A computer has taken over {side}", ("The GM can give it to a person: /gm replace.",))
     row.computer, change.game.had_computer = Computer.STAND_IN, True
-    change.journal("seat", what="stand-in", seat=seat, player=row.player)
+    change.record(journal.SeatChange("stand-in", seat, row.player))
     lines = (f"Any order from {row.player} takes the seat back.", f"The result still counts for {row.player}.")
     buttons = (Button("I am back", "back", str(seat)),)
     return Post("notice", f"A computer stands in for {row.player} as {side}", lines, pings=(seat,), buttons=buttons)
@@ -116,4 +123,4 @@ def stand_down(change: Change, seat: int) -> None:
     row.computer = None
     if seat in change.drafts and change.drafts[seat].computer_messages:
         change.draft(seat).ready, change.draft(seat).computer_messages = False, 0
-    change.journal("seat", what="returned", seat=seat, player=row.player)
+    change.record(journal.SeatChange("returned", seat, row.player))

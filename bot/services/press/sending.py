@@ -14,6 +14,7 @@ from bot.services.caller import Caller
 from bot.services.delivery.posts import Button, Post, Queue
 from bot.services.gm import powers
 from bot.services.gm.powers import Act, Power
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, Store
 from models.tables import MuteRow, PressCopyRow, PressRow
@@ -73,7 +74,9 @@ class Press:
             await powers.require(change, Act(Power.PRESS, f"turn press {word}", [on]), reason)
             change.game.press = on
             line = "Players can write to each other with /press." if on else "Inboxes can still be read."
-            change.override("press", reason, Post("notice", f"{caller.name} turned press {word}", (line,)), on=on)
+            change.override(
+                journal.Override("press", on=on), reason, Post("notice", f"{caller.name} turned press {word}", (line,))
+            )
 
 
 def as_post(game: Snapshot, row: PressRow, reader: int) -> Post:

@@ -9,21 +9,14 @@ from bot.engine.contract import Outcome
 from bot.engine.prose import listed
 from bot.services.operations.erasure.words import ERASED_USER, NOBODY
 from bot.services.standings import ratings
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
-from bot.services.store.transactions import Change
+from bot.services.store.transactions import Change, read_journal
 from models.tables import AttendanceRow, JournalRow, PlacingRow, ResultRow
 
 SECRETS_OUT = "it went on after its fog had lifted"
-_MEDDLING = {"edit": "edited it", "undo": "undid a turn of it"}
+_MEDDLING = {journal.Edit.kind: "edited it", journal.Undo.kind: "undid a turn of it"}
 _DECIDING = {"end": "decided it", "remove": "removed a side", "add back": "brought a side back"}
-
-
-class _Entry(msgspec.Struct):
-    what: str = ""
-    players: list[str] = []
-    seat: int | None = None
-    ousted: bool = False
-    """Of a replacement: that the seat was neither on offer nor the GM's own."""
 
 
 def note_attendance(change: Change, game: Snapshot, missed: Sequence[int]) -> None:
@@ -71,8 +64,8 @@ def _change_of(placing: PlacingRow) -> str:
 
 async def _placings(change: Change, outcome: Outcome) -> list[PlacingRow]:
     """Whoever began in a seat answers for it. If they left it they come last, or leaving would dodge a loss."""
-    start = await change.session.scalar(select(JournalRow.entry).filter_by(game_id=change.game.id, kind="start"))
-    names = msgspec.json.decode(start, type=_Entry).players if start else [seat.player for seat in change.seats]
+    starts = await read_journal(change.session, change.game.id, [journal.Start])
+    names = starts[0].players if starts else [seat.player for seat in change.seats]
     holders = _holders(change)
     starters = {seat: users[0] for seat, users in holders.items() if users}
     places, last = _places(outcome), len(change.seats) + 1
@@ -126,17 +119,17 @@ async def _deed_of_playing_gm(change: Change) -> str | None:
     holders = _holders(change)
     query = select(JournalRow.kind, JournalRow.user_id, JournalRow.entry).where(
         JournalRow.game_id == change.game.id,
-        JournalRow.kind.in_((*_MEDDLING, "override")),
+        JournalRow.kind.in_((*_MEDDLING, journal.Override.kind)),
         JournalRow.user_id.in_([user for users in holders.values() for user in users]),
         JournalRow.phase_id.is_not(None),
     )
     for kind, user, entry in await change.session.execute(query.order_by(JournalRow.id)):
-        if deed := _MEDDLING.get(kind) or _deed(msgspec.json.decode(entry, type=_Entry), user, holders):
+        if deed := _MEDDLING.get(kind) or _deed(msgspec.json.decode(entry, type=journal.Override), user, holders):
             return deed
     return None
 
 
-def _deed(override: _Entry, gm: int | None, holders: Mapping[int, Sequence[int]]) -> str | None:
+def _deed(override: journal.Override, gm: int | None, holders: Mapping[int, Sequence[int]]) -> str | None:
     if override.ousted:  # They would be rated last, for having left.
         return "gave a rival's seat away"
     if override.what == "orders" and override.seat and gm not in holders[override.seat]:

@@ -7,14 +7,15 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import bindparam, select
+from sqlalchemy import ColumnElement, bindparam, select
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.engine.contract import AnyGame, Phase
+from bot.engine.dice import Dice, DiceSource
 from bot.engine.errors import Refusal
 from bot.engine.events import Event
 from bot.games import registry
@@ -26,13 +27,14 @@ from bot.services.errors import Postponed, Repeated, is_disk_full
 from bot.services.library import copies
 from bot.services.library.supplies import Brought
 from bot.services.operations.shards import Shards
-from bot.services.store.journal import chained
+from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.values import Computer, Mark, Status
 from models.database import Database
 from models.tables import DraftRow, GameRow, JournalRow, MemoRow, OutboxRow, PhaseRow, RequestRow, SeatRow, ServerRow
 
 Clock = Callable[[], datetime]
+EntryT = TypeVar("EntryT", bound=journal.Entry)
 
 _MOST_NEWS = 200
 """Of a seat's latest events. /why has the rest."""
@@ -55,11 +57,12 @@ _GAMES = _ROWS.where(GameRow.id.in_(bindparam("games", expanding=True))).order_b
 class Change:
     """A game's rows inside a transaction."""
 
-    def __init__(self, database: Database, session: AsyncSession, caller: Caller, now: datetime, game: GameRow) -> None:
-        self._database = database
+    def __init__(self, store: "Store", session: AsyncSession, caller: Caller, game: GameRow) -> None:
+        self._database = store.database
+        self.dice = store.dice
         self.session = session
         self.caller = caller
-        self.now = now
+        self.now = store.clock()
         self.game = game
         self.phase: PhaseRow | None = None
         self.seats: list[SeatRow] = []
@@ -113,7 +116,7 @@ class Change:
 
     def offer_draw(self, seat: int, offered: bool = True) -> None:
         self.draft(seat).offers_draw = offered
-        self.journal("draw", seat=seat, offer=offered)
+        self.record(journal.Draw(seat, offered))
 
     def keep_news(self, seat: int, events: Sequence[Event]) -> None:
         """The seat's own events wait until its player next looks."""
@@ -146,16 +149,16 @@ class Change:
             digest, marks = Mark.digest(self.game.id, user), self.game.marks
             self.game.marks = {**marks, mark: [it for it in marks.get(mark, ()) if it != digest] + [digest] * on}
 
-    def journal(self, kind: str, **entry: Any) -> None:
-        document, fog = msgspec.json.encode(entry), self.rules.fog
-        self.game.journal_hash = chained(self.game.journal_hash or "", kind, document, fog)
+    def record(self, entry: journal.Entry) -> None:
+        document = msgspec.json.encode(entry)
+        self.game.journal_hash = journal.chained(self.game.journal_hash or "", entry.kind, document, self.rules.fog)
         self.session.add(
             JournalRow(
                 game_id=self.game.id,
                 phase_id=self.game.phase_id,
                 at=self.now,
                 user_id=self.caller.user,
-                kind=kind,
+                kind=entry.kind,
                 entry=document,
             )
         )
@@ -177,10 +180,10 @@ class Change:
     def announce(self, title: str, lines: Sequence[str] = (), pings: Sequence[int] = ()) -> None:
         self.post(Post("notice", title, tuple(lines), pings=tuple(pings)))
 
-    def override(self, what: str, reason: str, post: Post, **details: Any) -> None:
+    def override(self, act: journal.Override, reason: str, post: Post) -> None:
         """Journals and announces a GM's act that leaves the state alone."""
         self.know(self.caller.user, self.caller.name)
-        self.journal("override", what=what, by=self.caller.name, reason=limits.checked_reason(reason), **details)
+        self.record(msgspec.structs.replace(act, by=self.caller.name, reason=limits.checked_reason(reason)))
         self.post(post.with_reason(reason))
 
     def conclude(self) -> Snapshot:
@@ -199,6 +202,7 @@ class Store(DueTimes):
     def __init__(self, database: Database, clock: Clock, shards: Shards | None = None) -> None:
         super().__init__(database, shards)
         self.clock = clock
+        self.dice: DiceSource = Dice
         self.turned_away: dict[int, dict[int | None, datetime]] = {}
         """By game, whom a full disk has refused and since when. Its deadline waits for them."""
         self.disk_full_at: datetime | None = None
@@ -282,7 +286,7 @@ class Store(DueTimes):
         return [await self._change_of(session, list(rows), caller) for _, rows in games]
 
     async def _change_of(self, session: AsyncSession, rows: Sequence[Sequence[Any]], caller: Caller) -> Change:
-        change = Change(self.database, session, caller, self.clock(), rows[0][0])
+        change = Change(self, session, caller, rows[0][0])
         change.phase, change.gm_role = rows[0][1], rows[0][4]
         change.seats = [seat for _, _, seat, _, _ in rows if seat]
         change.drafts = {draft.seat: draft for _, _, _, draft, _ in rows if draft}
@@ -309,3 +313,13 @@ def _computers_at(game: Snapshot, opened_at: datetime) -> datetime | None:
     if game.phase.live and any(seat in game.people for seat in game.awaited):
         return opened_at + (game.deadline - opened_at) / 2 if game.deadline else _AFTER_THE_PEOPLE
     return opened_at
+
+
+async def read_journal(
+    session: AsyncSession, game_id: int, kinds: Sequence[type[EntryT]], *conditions: ColumnElement[bool]
+) -> list[EntryT]:
+    """A game's entries of these kinds, oldest first."""
+    wanted = {entry.kind: entry for entry in kinds}
+    query = select(JournalRow.kind, JournalRow.entry).filter_by(game_id=game_id).order_by(JournalRow.id)
+    rows = await session.execute(query.where(JournalRow.kind.in_(wanted), *conditions))
+    return [msgspec.json.decode(entry, type=wanted[kind]) for kind, entry in rows]

@@ -51,8 +51,8 @@ async def test_one_that_fails_takes_no_other_with_it(warroom, due, monkeypatch, 
 
 async def test_one_that_was_deleted_or_put_off_unheard_is_left_alone(warroom, due, open_warroom):
     other = await open_warroom()
-    await other.hosting.delete(due[0], GM)
-    await other.timing.set_schedule(due[1], GM, "3h")
+    await other.admin.delete(due[0], GM)
+    await other.time_controls.set_schedule(due[1], GM, "3h")
     await other.outbox.drain(due[1])
     await warroom.ticker.tick()
     assert await posted(warroom, due) == [[], [], *[["Space Empires: Turn 2"]] * 3]

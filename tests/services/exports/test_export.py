@@ -16,7 +16,6 @@ from bot.services.caller import Caller
 from bot.services.exports import service
 from bot.services.exports.document import MOST_UPLOADED, for_upload, read_export
 from bot.services.exports.service import MOST_IN_LINE
-from bot.services.store import journal
 from tests.support.exports import BATTLE, EVENTFUL, of_kind, play, verified
 
 
@@ -73,13 +72,6 @@ async def test_fog_lifts_when_the_game_ends_and_the_hashes_stay(fog, table, expo
     assert (after.mismatch, after.unchecked, after.tally.phases) == (None, [], 1)
     assert after.posted[:-1] == during.posted
     assert {event["topic"] for event in of_kind(document, "result")[0]["events"]} == {"Battle in Khanid"}
-
-
-def test_every_kind_that_the_services_journal_is_either_public_or_secret():
-    """A kind that is neither would be left out of the hash, and would fail its own export."""
-    sources = "".join(path.read_text() for path in Path(journal.__file__).parents[1].rglob("*.py"))
-    kinds = journal.PUBLIC_KINDS | journal.SECRET_KINDS | {journal.MOVE}
-    assert set(re.findall(r'\.journal\(\s*"(\w+)"', sources)) == kinds
 
 
 async def test_a_big_export_is_compressed_and_reads_the_same(table, export):

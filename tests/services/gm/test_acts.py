@@ -231,12 +231,12 @@ OVERRIDES = {
     "look": lambda w, game, why: w.orders.send_for(game, HOST, "1", "", why),
     "replace": lambda w, game, why: w.seats.replace(game, HOST, "1", 9, "Sub", why),
     "remove": lambda w, game, why: w.seats.remove(game, HOST, "1", why),
-    "schedule": lambda w, game, why: w.timing.set_schedule(game, HOST, "2h", why),
-    "clock": lambda w, game, why: w.timing.set_rules(game, HOST, grace="2h", reason=why),
-    "pause": lambda w, game, why: w.timing.pause(game, HOST, why),
-    "extend": lambda w, game, why: w.timing.extend(game, HOST, "2h", why),
-    "co-gm": lambda w, game, why: w.hosting.set_co_gm(game, HOST, 9, "Sub", reason=why),
-    "move": lambda w, game, why: w.hosting.move(game, HOST, 999, why),
+    "schedule": lambda w, game, why: w.time_controls.set_schedule(game, HOST, "2h", why),
+    "clock": lambda w, game, why: w.time_controls.set_rules(game, HOST, grace="2h", reason=why),
+    "pause": lambda w, game, why: w.time_controls.pause(game, HOST, why),
+    "extend": lambda w, game, why: w.time_controls.extend(game, HOST, "2h", why),
+    "co-gm": lambda w, game, why: w.admin.set_co_gm(game, HOST, 9, "Sub", reason=why),
+    "move": lambda w, game, why: w.admin.move(game, HOST, 999, why),
 }
 
 

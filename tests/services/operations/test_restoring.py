@@ -69,7 +69,7 @@ async def test_a_turn_opens_again_with_a_key_that_nobody_has_seen(
     assert "UTC is lost.\nThat includes the result of Turn 1 and Turn 2.\nIt is Turn 1, with new dice." in said
     assert (now.sentences(1), now.awaited, now.deadline) == (["Rent out Stain"], [1, 2, 3], clock() + timedelta(days=1))
     await restored.ticker.resolve(game, HOST)
-    document = json.loads(await restored.archive.public_export(game))
+    document = json.loads(await restored.exports.public_export(game))
     [change], [result] = of_kind(document, "restore"), of_kind(document, "result")
     assert change["key"] in seen and result["key"] not in seen + said
     assert commitment(bytes.fromhex(result["key"])) in said
@@ -92,10 +92,10 @@ async def test_under_fog_it_shows_no_key_and_says_if_the_secrets_are_out(
     restored = await go_back()
     for game in (ended, quiet):
         assert ("the secrets are out" in await told(restored, game)) == (game == ended)
-        document = json.loads(await restored.archive.public_export(game))
+        document = json.loads(await restored.exports.public_export(game))
         assert set(of_kind(document, "restore")[0]) == {"commitment", "had_ended"} and not verified(document).mismatch
     await restored.overrides.end(quiet, HOST, "draw")
-    verdict = verified(await restored.archive.public_export(quiet))
+    verdict = verified(await restored.exports.public_export(quiet))
     assert (verdict.mismatch, verdict.unchecked) == (None, [])
 
 
@@ -134,7 +134,7 @@ async def test_a_game_whose_rules_are_at_fault_still_gets_a_key(
     assert "with new dice" in await told(restored, broken)
     assert "It is Turn 1. " in await told(restored, game)  # Practice dice follow from the seed.
     for each in (game, broken):
-        assert verified(await restored.archive.public_export(each)).mismatch is None
+        assert verified(await restored.exports.public_export(each)).mismatch is None
 
 
 async def test_a_backup_of_the_first_release_restores_and_every_game_plays_on(tmp_path):

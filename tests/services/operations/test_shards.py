@@ -99,7 +99,7 @@ async def test_rules_that_span_games_hold_between_processes(warroom, open_warroo
         return sum(not isinstance(it, Exception) for it in results)
 
     one_channel = [room.lobby.open(HOST, 1, 50, "empires") for room in rooms]
-    assert await survivors([*one_channel, rooms[1].hosting.move(game, HOST, 50)], "channel") == 1
+    assert await survivors([*one_channel, rooms[1].admin.move(game, HOST, 50)], "channel") == 1
     assert await survivors((room.lobby.open(FAR_HOST, FAR, 60, "empires") for room in rooms), "channel") == 1
     monkeypatch.setattr(limits, "GAMES_A_SERVER", 3)
     many = (room.lobby.open(FAR_HOST, FAR, channel, "empires") for channel, room in enumerate(rooms * 2, 70))
@@ -152,7 +152,7 @@ async def test_only_the_owner_acts_and_it_hears_of_what_others_do(process, seate
         await second.ticker.tick()
         assert len(journal("result")) == 1
 
-        await first.hosting.delete(far, FAR_HOST)
+        await first.admin.delete(far, FAR_HOST)
         await until(lambda: far not in second.store.due)
         assert far not in first.woken
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.engine.dice import commitment, practice_key
+from bot.engine.dice import ScriptedDice, commitment, practice_key
 from bot.engine.errors import Refusal
 from bot.games.empires.game import SpaceEmpires
 from bot.services.caller import GM, Caller
@@ -88,7 +88,8 @@ async def test_the_key_is_revealed_only_with_the_result_and_matches_its_commitme
 async def test_practice_dice_are_marked_and_rolls_are_journalled(warroom, game, journal):
     await warroom.overrides.edit(game, GM, "Add 3 regular fleets for The Empire in Venal")
     await warroom.orders.send(game, Caller(seat=1), "Attack The Coalition's fleets in Venal")
-    await warroom.ticker.resolve(game, GM, dice=[5])
+    warroom.store.dice = ScriptedDice([5])
+    await warroom.ticker.resolve(game, GM)
     [result] = journal("result")
     assert (result["key"], result["rolls"][0][1:]) == (practice_key(7, 1).hex(), [6, 5])
     assert "Practice dice" in (await warroom.outbox.drain(game))[-1].footer
@@ -100,6 +101,7 @@ async def test_a_scripted_roll_that_is_not_on_the_die_is_refused(warroom, game):
     await warroom.overrides.edit(game, GM, "Add 3 regular fleets for The Empire in Venal")
     await warroom.orders.send(game, Caller(seat=1), "Attack The Coalition's fleets in Venal; done")
     await warroom.orders.ready(game, Caller(seat=2))
+    warroom.store.dice = ScriptedDice([9])
     with pytest.raises(Refusal, match="not on the d6"):
-        await warroom.orders.ready(game, Caller(seat=3), dice=[9])
+        await warroom.orders.ready(game, Caller(seat=3))
     assert await title(warroom, game) == "Turn 1"

@@ -16,6 +16,7 @@ from bot.services.errors import log_fault
 from bot.services.operations.backups.files import rows_of
 from bot.services.play.phases import post_again
 from bot.services.standings.results import SECRETS_OUT
+from bot.services.store import journal
 from bot.services.store.transactions import Change, Store
 from bot.services.store.values import Status
 from bot.services.workers.setup import new_key
@@ -78,7 +79,7 @@ def _tell_of_loss(change: Change, since: str, replaced: Path | None) -> None:
     if game.status == Status.RUNNING:
         phase, rules = change.current_phase, registry.find(game.kind)
         old, phase.dice_key = phase.dice_key, new_key(game.options, phase.opening)
-        change.journal("restore", key=old.hex(), commitment=commitment(phase.dice_key), had_ended=had_ended)
+        change.record(journal.Restore(key=old.hex(), commitment=commitment(phase.dice_key), had_ended=had_ended))
         dice = ", with new dice" if rules.rolls_dice and phase.dice_key != old else ""
         lines.append(f"It is {phase.title}{dice}. The drafts are as they were then, and nobody is Ready.")
         if had_ended and rules.fog:

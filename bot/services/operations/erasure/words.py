@@ -49,7 +49,12 @@ class Person:
         """It leaves the journal hash as it was, and touches nothing that the rules read."""
         document = re.sub(self._mention.pattern.encode(), b"@someone", document)
         raw = msgspec.json.decode(document, type=dict[str, Raw])
-        fields = (*journal.NAMES, *journal.WORDS, journal.ERASED, "orders" if kind == "standing" else "")
+        fields = (
+            *journal.NAMES,
+            *journal.WORDS,
+            journal.ERASED,
+            "orders" if kind == journal.StandingOrders.kind else "",
+        )
         before = {field: msgspec.json.decode(raw[field]) for field in fields if field in raw}
         after = dict(before)
         for field, value in before.items():
