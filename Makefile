@@ -7,7 +7,7 @@ LOWEST := .venv/lowest
 # A little of everything that touches a library.
 LOWEST_TESTS := tests/cli tests/drawing tests/content tests/releases \
 	tests/cogs/test_health.py tests/cogs/game/test_replays.py tests/cogs/play/test_whole_game.py \
-	tests/models/test_database.py tests/models/test_migrations.py tests/models/test_promptly.py \
+	tests/models/test_database.py tests/models/test_migrations.py \
 	tests/services/operations/test_backups.py tests/services/clock/test_schedule.py tests/services/standings/test_standings.py
 
 .PHONY: help run compiled test test-slow test-postgres test-chaos test-install test-lowest lint bench load chaos chaos-postgres

@@ -23,7 +23,6 @@ from bot.engine.errors import Refusal
 from bot.health import Health, serving
 from bot.logs import start_logging
 from bot.services.delivery.sender import Sender
-from bot.services.delivery.throttle import Pace
 from bot.services.errors import DatabaseAway
 from bot.services.operations.backups.daily import DailyBackups
 from bot.services.operations.erasure import ledger
@@ -84,7 +83,11 @@ def _extensions() -> list[ModuleType]:
 
 class WarroomBot(Host):
     def __init__(
-        self, database_url: str, clock: Clock | None = None, lease: ShardLease | None = None, pace: Pace | None = None
+        self,
+        database_url: str,
+        clock: Clock | None = None,
+        lease: ShardLease | None = None,
+        posts_a_second: int | None = None,
     ) -> None:
         shards = lease.shards if lease else UNSHARDED
         super().__init__(
@@ -97,12 +100,12 @@ class WarroomBot(Host):
         )
         self._database_url = database_url
         self._lease = lease
-        self._pace = pace
+        self._posts_a_second = posts_a_second
         self._opened = False
 
     async def setup_hook(self) -> None:
         self.warroom = await Warroom.open(self._database_url, self.clock, self._lease)
-        self.sender = Sender(self.warroom.outbox, self.clock, Delivery(self), other_senders(self), self._pace)
+        self.sender = Sender(self.warroom.outbox, self.clock, Delivery(self), other_senders(self), self._posts_a_second)
         self._opened = True
         for extension in _extensions():
             await extension.setup(self)
@@ -147,13 +150,13 @@ class Upkeep:
     """What runs beside the bot for its host: the health check and the daily backup."""
 
     def __init__(self, database_url: str, settings: Settings) -> None:
-        self._address = settings.health
-        self.backups = DailyBackups(database_url, settings.backup_folder, settings.backups_kept)
+        self._settings = settings
+        self.backups = DailyBackups(database_url, settings.backup_folder, settings.backup_keep)
         self._health = Health(database_url, self.backups)
 
     def listening(self) -> AbstractAsyncContextManager[None]:
         """For the life of the process, so that a standby answers too."""
-        return serving(self._health, self._address)
+        return serving(self._health, self._settings)
 
     @asynccontextmanager
     async def tending(self, bot: Host) -> AsyncIterator[None]:
@@ -173,13 +176,13 @@ class Upkeep:
             await asyncio.sleep(BACKUP_LOOK_SECONDS)
 
 
-async def run(token: str, database_url: str, shards: Shards = UNSHARDED, settings: Settings | None = None) -> None:
+async def run(token: str, database_url: str, shards: Shards, settings: Settings) -> None:
     """Runs the bot until SIGTERM or Ctrl-C."""
     token = token.strip()
     if not token.isascii() or not token.isprintable() or len(token.split()) != 1:
         raise Refusal(_BAD_TOKEN)
     start_logging(token)
-    working = asyncio.create_task(_work(token, database_url, shards, Upkeep(database_url, settings or Settings())))
+    working = asyncio.create_task(_work(token, database_url, shards, Upkeep(database_url, settings)))
     for stop in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows has no such handlers.
             asyncio.get_running_loop().add_signal_handler(stop, lambda: working.cancelling() or working.cancel())
@@ -192,12 +195,12 @@ async def run(token: str, database_url: str, shards: Shards = UNSHARDED, setting
 async def _work(token: str, database_url: str, shards: Shards, upkeep: Upkeep) -> None:
     """It is on Discord only while it has its shards, and waits for them again if another process takes them."""
     client = _ShardedBot if shards.total > 1 else WarroomBot
-    pace = Pace(max(1, _POSTS_A_SECOND * len(shards.ids) // shards.total))
+    share = max(1, _POSTS_A_SECOND * len(shards.ids) // shards.total)
     async with upkeep.listening():
         while True:
             async with (
                 take_charge(database_url, shards, upkeep.backups.before_upgrade) as lease,
-                client(database_url, lease=lease, pace=pace) as bot,
+                client(database_url, lease=lease, posts_a_second=share) as bot,
                 upkeep.tending(bot),
             ):
                 if await lease.run(_serve(bot, token)):

@@ -13,7 +13,7 @@ from bot.engine.errors import Refusal
 from bot.services.errors import DatabaseAway, is_disk_full, log, log_fault
 from bot.services.operations import health as vitals
 from bot.services.operations.backups.daily import DailyBackups
-from bot.settings import HealthAddress
+from bot.settings import Settings
 from cogs.host import Host
 
 RECONNECT_SECONDS = 60
@@ -89,27 +89,28 @@ def _clock(ticked_at: float) -> Finding:
 
 
 @asynccontextmanager
-async def serving(health: Health, address: HealthAddress | None) -> AsyncIterator[None]:
+async def serving(health: Health, settings: Settings) -> AsyncIterator[None]:
     application = web.Application()
     application.router.add_get("/healthz", health.answer)
     runner = web.AppRunner(application, access_log=None, shutdown_timeout=0.5)
     await runner.setup()
     try:
-        if address:
-            await _listen(runner, address)
+        if address := settings.health_address:
+            await _listen(runner, *address, asked_for=bool(settings.health_host or settings.health_port))
         yield
     finally:
         await runner.cleanup()
         await health.close()
 
 
-async def _listen(runner: web.AppRunner, address: HealthAddress) -> None:
+async def _listen(runner: web.AppRunner, host: str, port: int, *, asked_for: bool) -> None:
+    """Unless the host chose the address, the bot would rather run without it than not run."""
     try:
-        await web.TCPSite(runner, address.host, address.port).start()
+        await web.TCPSite(runner, host, port).start()
     except (OSError, UnicodeError) as error:
         number = getattr(error, "errno", None) or 0
         cause = os.strerror(number) if number > 0 else "no such address"
-        problem = f"/healthz cannot be served on {address.host}, port {address.port}: {cause}."
-        if address.asked_for:
+        problem = f"/healthz cannot be served on {host}, port {port}: {cause}."
+        if asked_for:
             raise Refusal(f"{problem} Change HEALTH_HOST or HEALTH_PORT, or set HEALTH_PORT=off.") from None
         log.warning("%s The bot runs without it. To have it, set HEALTH_PORT to a free port.", problem)

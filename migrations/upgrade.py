@@ -11,10 +11,9 @@ from sqlalchemy.exc import DatabaseError, SQLAlchemyError
 from migrations import revisions
 from models import checksums, locks
 from models.addresses import Address, Postgres
-from models.claims import is_claimed
 from models.connecting import engine_for, is_outage, why
 from models.database import DatabaseInUse, UnusableDatabase, why_not_file
-from models.sqlite import FLUSH_FULLY, configure
+from models.sqlite import FLUSH_FULLY, configure, is_claimed
 
 BackUp = Callable[[str], Awaitable[None]]
 """Saves a PostgreSQL database that is about to leave this revision."""

@@ -1,25 +1,23 @@
-"""The connection to SQLite: one writer, and readers that never wait for it."""
+"""The connection to SQLite: one bot to a file, one writer, and readers that never wait for it."""
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from filelock import ReadWriteLock, Timeout
 from sqlalchemy import URL, Connection, Engine, Select, event
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
 
-from models import promptly
-from models.claims import is_claimed
 from models.columns import Base
-from models.database import Database
+from models.database import Database, DatabaseInUse, UnusableDatabase, why_not_file
 
 FLUSH_FULLY = "fullfsync=ON"
 """On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore this."""
-
 _READERS = 3
 _DURABLE = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
 _TIDY = ("secure_delete=ON", f"journal_size_limit={16 << 20}")  # An erased name must leave the file.
@@ -44,7 +42,6 @@ def configure(engine: Engine, begin: str, *pragmas: str) -> None:
 def _engine(file: Path, connections: int) -> AsyncEngine:
     return create_async_engine(
         URL.create("sqlite+aiosqlite", database=str(file)),
-        async_creator=lambda: promptly.Connection(file),
         pool_size=connections,
         max_overflow=0,
         hide_parameters=True,  # So that no order or dice key reaches the log in an error.
@@ -102,3 +99,36 @@ class SqliteDatabase(Database):
                 self._glances = None
             await self._readers.dispose()
             await self._writer.dispose()
+
+
+@contextmanager
+def claim(file: Path, patience: float = 1) -> Iterator[None]:
+    """One bot to a database. The `patience`, in seconds, outlasts a process that only asks whether it is claimed.
+
+    The lock is SQLite's own, on an empty file beside the database. Every release takes the same one, and it ends with
+    its process however that dies.
+    """
+    with ExitStack() as held:
+        try:
+            lock = held.enter_context(closing(ReadWriteLock(_marker(file), patience, is_singleton=False)))
+            lock.acquire_write()
+        except Timeout:
+            raise DatabaseInUse(f"A Warroom bot is running on {file}. Stop it first.") from None
+        except (OSError, sqlite3.Error) as error:
+            raise UnusableDatabase(f"The database {file} cannot be used: {why_not_file(error, file)}.") from error
+        yield
+
+
+def is_claimed(file: Path) -> bool:
+    if not _marker(file).exists():
+        return False
+    try:
+        with claim(file, patience=0.05):
+            return False
+    except DatabaseInUse:
+        return True
+
+
+def _marker(file: Path) -> Path:
+    real = file.resolve()
+    return real.with_name(f".{real.name}.lock")

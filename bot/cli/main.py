@@ -66,7 +66,7 @@ def demo(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the maps.")] = _DEMO_MAPS,
 ) -> None:
     """Play a short game, print its posts and write its maps."""
-    from bot.cli.demo import play_demo
+    from bot.cli.play import play_demo
 
     with _refusals():
         asyncio.run(play_demo(game, out))
@@ -120,7 +120,7 @@ def verify(
     file: Annotated[Path, typer.Argument(readable=False, help="From /game export, /gm export or the table.")],
 ) -> None:
     """Check an export's dice, and replay it. Exit 0: all checked; 1: a mismatch; 3: partly checked."""
-    from bot.cli.verify import verify_file
+    from bot.cli.exports import verify_file
 
     with _refusals():
         raise typer.Exit(verify_file(file))
@@ -164,7 +164,7 @@ def copy_db(
     target: Annotated[str, typer.Argument(metavar="TO", help="An empty one, as in postgresql://user@host/warroom.")],
 ) -> None:
     """Copy every game to an empty database, as from SQLite to PostgreSQL. Stop the bot first."""
-    from bot.cli.copy import copy
+    from bot.cli.operations import copy
 
     with _refusals():
         asyncio.run(copy(source, target))
@@ -176,7 +176,7 @@ def backup(
     db: _Database = None,
 ) -> None:
     """Copy the whole database to one checked SQLite file. The bot may be running."""
-    from bot.cli.upkeep import write_backup
+    from bot.cli.operations import write_backup
 
     _load_env()
     with _refusals():
@@ -189,7 +189,7 @@ def restore(
     db: _Database = None,
 ) -> None:
     """Put a backup in the database's place, and keep what it replaces. Stop the bot first."""
-    from bot.cli.upkeep import restore_backup
+    from bot.cli.operations import restore_backup
 
     _load_env()
     with _refusals():
@@ -203,11 +203,11 @@ def erase_user(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase a user's name and id from the whole database, as their own /erase does."""
-    from bot.cli import upkeep
+    from bot.cli import operations
 
     _load_env()
     with _refusals():
-        asyncio.run(upkeep.erase_user(upkeep.user_to_erase(user, db, yes), db))
+        asyncio.run(operations.erase_user(operations.user_to_erase(user, db, yes), db))
 
 
 @app.command()

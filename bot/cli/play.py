@@ -1,4 +1,4 @@
-"""`warroom play`: the table, typed at a terminal or read from a script."""
+"""`warroom play` and `warroom demo`: the table, typed at a terminal or read from a script."""
 
 import asyncio
 import os
@@ -9,10 +9,13 @@ from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
 from select import select
 
+import assets
 from bot.cli.replies import printable
 from bot.cli.script import decode, entries, read_file
-from bot.cli.table import open_table
+from bot.cli.table import open_table, write_file
 from bot.content.problems import taking_notes
+from bot.engine.errors import Refusal
+from bot.games import registry
 
 _LULL = 0.1  # seconds
 
@@ -100,3 +103,28 @@ def _continued(pieces: Iterable[str]) -> Iterator[str]:
             else:
                 sender = entry.partition(":")[0] if ":" in entry and not entry.startswith("/") else ""
                 yield entry
+
+
+async def play_demo(name: str, out: Path) -> None:
+    rules = registry.find(name)
+    _make_directory(out)
+    maps = 0
+    async with open_table() as table:
+        for entry in entries(assets.read_text(rules.demo)):
+            reply = await table.answer(entry)
+            print("\n".join(filter(None, (echoed(entry), reply.receipt))))
+            for post in reply.posts:
+                print(f"\n{post.text()}\n")
+                if post.has_map and (picture := await table.warroom.outbox.picture(post)):
+                    maps += 1
+                    path = out / f"{rules.key}-{maps:02}.png"
+                    write_file(path, picture.png)
+                    print(f"Map: {path}\n")
+    print(f"The {maps} maps of this game are in the directory {out}.")
+
+
+def _make_directory(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(f"Cannot make the directory {path}: {error.strerror}. Name another with --out.") from None

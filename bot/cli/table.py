@@ -6,7 +6,7 @@ from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.cli import archive, desk, expectations, social
+from bot.cli import expectations, exports, gm, history
 from bot.cli.replies import Reply, draft_text, receipt_of
 from bot.engine.dice import ScriptedDice
 from bot.engine.errors import Refusal
@@ -42,9 +42,16 @@ SEAT: confirm               carry out what was proposed for a message that was n
 /import FILE                continue an export, as a new game
 /dice ROLL…                 the first rolls of the next resolution
 /expect …                   check the last answer, or a statblock
-/help                       this list"""
+/help                       this list
+/replay FILE.gif [SEAT]     write the game so far as that seat saw it, and its chart as FILE-chart.png
+/press SEAT to SEATS: TEXT  write to other seats, or to all; the GM's /press off and /press on switch it
+/inbox SEAT [PAGE]          a seat's press, sent and received
+/mute SEAT: SENDER          hide a sender's press; /unmute shows it again"""
 
-_FILE_AND_SEAT = re.compile(r'"?(.+?\.png)"?(?:\s+(.+))?', re.IGNORECASE)
+_GIF_AND_SEAT = re.compile(r'"?(.+?)(\.gif)"?(?:\s+(.+))?', re.IGNORECASE)
+_PRESS = re.compile(r"([^:]+?) to ([^:]+):(.*)", re.IGNORECASE | re.DOTALL)
+_SEAT_AND_PAGE = re.compile(r"(.*?)(?:\s+([1-9][0-9]{0,5}))?", re.DOTALL)
+_PNG_AND_SEAT = re.compile(r'"?(.+?\.png)"?(?:\s+(.+))?', re.IGNORECASE)
 
 
 @asynccontextmanager
@@ -79,12 +86,16 @@ class Table:
             "/draw": self._draw,
             "/suggest": self._suggest,
             "/odds": self._odds,
-            **desk.Desk(warroom, lambda: self.game).commands,
-            **social.Social(warroom, lambda: self.game, self._speak_as, write_map).commands,
+            **gm.GmCommands(warroom, lambda: self.game).commands,
+            "/replay": self._replay,
+            "/press": self._press,
+            "/inbox": self._inbox,
+            "/mute": self._mute,
+            "/unmute": self._unmute,
             "/delete": self._delete,
-            "/why": lambda rest: archive.why(warroom, self.game, *self._reader(rest)),
-            "/history": lambda rest: archive.history(warroom, self.game, *self._reader(rest)),
-            "/export": lambda rest: archive.export_game(warroom, self.game, *desk.without_reason(rest)),
+            "/why": lambda rest: history.why(warroom, self.game, *self._reader(rest)),
+            "/history": lambda rest: history.history(warroom, self.game, *self._reader(rest)),
+            "/export": lambda rest: exports.export_game(warroom, self.game, *gm.without_reason(rest)),
             "/import": self._import,
             "/dice": self._script_dice,
             "/expect": self._expect,
@@ -130,7 +141,7 @@ class Table:
         if not colon:
             raise Refusal("Say who is speaking, as in “1: done” or “gm: …”. /help lists the commands.")
         if name.lower() == "gm":
-            return await self._from_gm(*desk.without_reason(text))
+            return await self._from_gm(*gm.without_reason(text))
         return receipt_of(await self.warroom.orders.send(self.game.id, self._speak_as(name), text))
 
     async def _from_gm(self, text: str, reason: str) -> Reply:
@@ -150,7 +161,7 @@ class Table:
         return Reply(f"Game {self.game.id}.")
 
     async def _import(self, rest: str) -> Reply:
-        self._sit_at(await archive.import_game(self.warroom, rest))
+        self._sit_at(await exports.import_game(self.warroom, rest))
         return Reply(f"Game {self.game.id}.")
 
     async def _open(self, rest: str) -> Reply:
@@ -163,7 +174,7 @@ class Table:
         return Reply(f"Game {game.id}. {_status(game)}")
 
     async def _resolve(self, rest: str) -> Reply:
-        rest, reason = desk.without_reason(rest)
+        rest, reason = gm.without_reason(rest)
         if rest:
             raise Refusal("/resolve takes nothing after it but a reason, as in /resolve -- the reason.")
         await self.warroom.ticker.resolve(self.game.id, GM, reason)
@@ -177,11 +188,11 @@ class Table:
         return Reply("\n\n".join(blocks), waiting=game.proposal(seat))
 
     async def _map(self, rest: str) -> Reply:
-        named = _FILE_AND_SEAT.fullmatch(rest)
+        named = _PNG_AND_SEAT.fullmatch(rest)
         if named is None:
             raise Refusal("Name a file that ends in .png, as in /map turn2.png, and then a seat if you want its map.")
         picture = await self.game.picture(self._speak_as(named[2]).seat if named[2] else None)
-        write_map(Path(named[1]), picture.png)
+        write_file(Path(named[1]), picture.png)
         return Reply(f"Wrote {named[1]}. {picture.alt}")
 
     async def _resign(self, rest: str) -> Reply:
@@ -221,6 +232,43 @@ class Table:
         await self.warroom.orders.offer_draw(self.game.id, self._speak_as(rest))
         return Reply()
 
+    async def _replay(self, rest: str) -> Reply:
+        if (named := _GIF_AND_SEAT.fullmatch(rest)) is None:
+            raise Refusal("Name a file that ends in .gif, as in /replay game.gif, and then a seat for its view.")
+        stem, ending, seat = named.groups()
+        replay = await self.warroom.replays.asked_for(self.game, self._speak_as(seat) if seat else Caller())
+        write_file(Path(stem + ending), replay.gif)
+        lines = [f"Wrote {stem}{ending}. {replay.alt}"]
+        if replay.chart:
+            write_file(Path(f"{stem}-chart.png"), replay.chart.png)
+            lines.append(f"Wrote {stem}-chart.png. {replay.chart.alt}")
+        return Reply("\n".join(lines))
+
+    async def _press(self, rest: str) -> Reply:
+        switch, _, reason = rest.partition(" -- ")
+        if switch.lower() in ("on", "off"):
+            await self.warroom.press.allow(self.game.id, GM, switch.lower() == "on", reason)
+            return Reply()
+        if (parts := _PRESS.fullmatch(rest)) is None:
+            raise Refusal("Say who writes to whom, as in /press 1 to 2, 3: Shall we talk?")
+        sent = await self.warroom.press.send(self.game.id, self._speak_as(parts[1]), parts[2], parts[3])
+        return Reply(f"Sent to {listed(sent.to)}.", notes=sent.notes)
+
+    async def _inbox(self, rest: str) -> Reply:
+        parts = _SEAT_AND_PAGE.fullmatch(rest)
+        assert parts
+        page = await self.warroom.inbox.page(self.game.id, self._speak_as(parts[1]), int(parts[2] or 1) - 1)
+        messages = [post.text() for post, _ in page.messages] or ["No press yet."]
+        return Reply("\n\n".join([*messages, f"Page {page.number + 1} of {page.pages}."]))
+
+    async def _mute(self, rest: str, muted: bool = True) -> Reply:
+        name, _, sender = rest.partition(":")
+        side = await self.warroom.inbox.mute(self.game.id, self._speak_as(name), sender, muted)
+        return Reply(f"{side} is {'muted' if muted else 'unmuted'}.")
+
+    async def _unmute(self, rest: str) -> Reply:
+        return await self._mute(rest, muted=False)
+
     async def _script_dice(self, rest: str) -> Reply:
         self.game.require_open(GM)
         rolls = rest.replace(",", " ").split()
@@ -234,7 +282,7 @@ class Table:
         return Reply("As expected.")
 
     async def _help(self, rest: str) -> Reply:
-        return Reply(f"{HELP}\n{social.HELP}\n\nThe GM, who can end any line with “ -- a reason”:\n{desk.HELP}")
+        return Reply(f"{HELP}\n\nThe GM, who can end any line with “ -- a reason”:\n{gm.HELP}")
 
     def _sit_at(self, game: Snapshot) -> None:
         self._game, self._dice.rolls, self._unread = game, [], []
@@ -259,9 +307,9 @@ class Table:
         return [post for post in posts if post.private_to in (None, self._sender)]
 
 
-def write_map(path: Path, png: bytes) -> None:
+def write_file(path: Path, data: bytes) -> None:
     try:
-        save(path, png)
+        save(path, data)
     except OSError as error:
         raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
 

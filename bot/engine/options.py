@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from bot.engine.durations import DAY, seconds_in
 from bot.engine.errors import Refusal
 from bot.engine.materials import Material
 from bot.engine.prose import listed, quoted
@@ -13,7 +14,6 @@ Value = int | str | None
 Options = Mapping[str, Value]
 T = TypeVar("T")
 
-_SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 _PAIR = re.compile(
     r"""(?P<name>[^\s=:,;]+|[=:]) (?: \s* [=:] \s*
         (?: ["“”] (?P<quoted>[^"“”]*) ["“”] | (?P<bare>(?: [^\s,;] | ,(?=[0-9]) )*) )
@@ -70,13 +70,8 @@ class Pace:
     allowed = "a length from 15s to 30d, such as 90s, 10m or 12h"
 
     def read(self, text: str) -> str | None:
-        typed = text.lower()
-        fits = re.fullmatch(r"(?:[0-9]{1,6}[dhms]){1,4}", typed) and 15 <= self.seconds(typed) <= 30 * _SECONDS["d"]
-        return typed if fits else None
-
-    @staticmethod
-    def seconds(value: str) -> int:
-        return sum(int(count) * _SECONDS[unit] for count, unit in re.findall(r"([0-9]+)([dhms])", value))
+        fits = text.isalnum() and 15 <= (seconds_in(text) or 0) <= 30 * DAY
+        return text.lower() if fits else None
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from bot.cli.health import ask_health
 from bot.engine.errors import Refusal
 from bot.health import Health, serving
 from bot.services.operations.backups.daily import DailyBackups
-from bot.settings import health_address, read_settings
+from bot.settings import read_settings
 from tests.support.ports import free_port, held_port
 
 
@@ -81,7 +81,7 @@ async def test_a_clock_that_has_stopped_is_named(server, health):
 async def test_the_command_asks_over_http(standby, monkeypatch, capsys):
     monkeypatch.delenv("HEALTH_HOST", raising=False)
     monkeypatch.setenv("HEALTH_PORT", port := str(free_port()))
-    async with serving(standby, health_address({"HEALTH_PORT": port})):
+    async with serving(standby, read_settings({"HEALTH_PORT": port})):
         assert await asyncio.to_thread(ask_health) == 0
         assert json.loads(capsys.readouterr().out)["status"] == "standby"
         standby.bot = SimpleNamespace(ticked_at=None)
@@ -101,17 +101,19 @@ async def test_a_standby_is_healthy_only_while_it_could_take_over(database_url):
 async def test_a_port_in_use_stops_only_a_bot_that_asked_for_it(standby, monkeypatch, caplog):
     with held_port() as held:
         monkeypatch.setattr(settings, "HEALTH_PORT", port := held.getsockname()[1])
-        async with serving(standby, health_address({})):
+        async with serving(standby, read_settings({})):
             assert "The bot runs without it" in caplog.text
         with pytest.raises(Refusal, match=f"port {port}: Address already in use"):
-            async with serving(standby, health_address({"HEALTH_PORT": str(port)})):
+            async with serving(standby, read_settings({"HEALTH_PORT": str(port)})):
                 pass
 
 
 def test_the_settings():
-    assert read_settings({"HEALTH_PORT": " ", "BACKUP_DIR": ""}) == (("127.0.0.1", 8080, False), 7, None)
-    assert read_settings({"HEALTH_PORT": "OFF", "BACKUP_KEEP": "0"}) == (None, 0, None)
-    assert health_address({"HEALTH_HOST": "[::]"}) == ("::", 8080, True)
+    usual = read_settings({"HEALTH_PORT": " ", "BACKUP_DIR": ""})
+    assert (usual.health_address, usual.backup_keep, usual.backup_folder) == (("127.0.0.1", 8080), 7, None)
+    off = read_settings({"HEALTH_PORT": "OFF", "BACKUP_KEEP": "0", "BACKUP_DIR": "off"})
+    assert (off.health_address, off.backup_keep, off.backup_folder.name) == (None, 0, "off")
+    assert read_settings({"HEALTH_HOST": "[::]"}).health_address == ("::", 8080)
     for name, value in (("HEALTH_PORT", "70000"), ("HEALTH_PORT", "http"), ("BACKUP_KEEP", "-1"), ("BACKUP_KEEP", "²")):
         with pytest.raises(Refusal, match=f"{name} is .* a whole number"):
             read_settings({name: value})

@@ -65,6 +65,7 @@ def main(port, token, database, epoch, speed, sabotage=""):
     from bot.client import run
     from bot.engine.errors import Refusal
     from bot.services.operations.shards import Shards
+    from bot.settings import Settings
     from cogs.host import Host
 
     discord.http.Route.BASE = discord.asset.Asset.BASE = f"http://{HOST}:{port}"
@@ -76,7 +77,7 @@ def main(port, token, database, epoch, speed, sabotage=""):
         _sabotage(sabotage)
     shards = Shards.read(os.environ.get("SHARD_COUNT", ""), os.environ.get("SHARD_IDS", ""))
     try:
-        asyncio.run(run(token, database, shards))
+        asyncio.run(run(token, database, shards, Settings(health_port=0, backup_keep=0)))
     except Refusal as refusal:
         sys.exit(refusal.reason)
     print("Pillow loaded:", "PIL" in sys.modules)

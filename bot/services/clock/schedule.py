@@ -1,24 +1,16 @@
 """How long a phase stays open. A schedule is stored as its `str`, which reads back as itself."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
 
+from bot.engine.durations import UNITS, seconds_in
 from bot.engine.errors import Refusal
 from bot.engine.options import Options, Pace
 from bot.engine.prose import counted, quoted
 from bot.services.clock.wall_clock import LONGEST, Timetable, read_timetable
 
-_MINUTES = {
-    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 1),
-    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 60),
-    **dict.fromkeys(("d", "day", "days"), 24 * 60),
-    **dict.fromkeys(("w", "week", "weeks"), 7 * 24 * 60),
-}
-_SECONDS = dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1 / 60)
-_PART = re.compile(r"(?:([0-9]{1,9}(?:\.[0-9]{1,3})?) ?|an? )([a-z]+),? ?(?:and )?")
 _EVERY = {"hourly": "1h", "hour": "1h", "daily": "1d", "day": "1d", "weekly": "1w", "week": "1w"}
 _MINUTE = timedelta(minutes=1)
 _MOST_CHARACTERS = 200
@@ -56,7 +48,7 @@ class Schedule:
     def paced(self, pace: Pace | None, options: Options, time: datetime) -> "Schedule":
         """The schedule of a phase with this pace: what its option says, or else its share of a turn."""
         if pace and (chosen := options.get(pace.name)):
-            return Schedule(timedelta(seconds=Pace.seconds(str(chosen))))
+            return Schedule(timedelta(seconds=seconds_in(str(chosen)) or 0))
         if pace is None or pace.share == 1 or (turn := self.length_at(time)) is None:
             return self
         return Schedule(max(round(turn * pace.share / _MINUTE) * _MINUTE, min(turn, _LEAST_SHARE)))
@@ -76,10 +68,10 @@ def read_schedule(text: str) -> Schedule:
     if words.lower() == "manual":
         return Schedule()
     length = words.lower().removeprefix("every ")
-    if (minutes := _minutes(_EVERY.get(length, length), _MINUTES | _SECONDS)) is not None:
-        if not 1 <= minutes <= LONGEST / _MINUTE:
+    if (seconds := seconds_in(_EVERY.get(length, length))) is not None:
+        if not 60 <= seconds <= LONGEST.total_seconds():
             raise Refusal(f"A turn can last from 1 minute to {LONGEST.days} days. For no deadline, say manual.")
-        return Schedule(timedelta(seconds=round(minutes * 60)))
+        return Schedule(timedelta(seconds=round(seconds)))
     if timetable := read_timetable(words):
         return Schedule(timetable=timetable)
     examples = "48h, 90 minutes, daily 20:00 Europe/Berlin, mon,thu 7pm New York, or manual"
@@ -87,23 +79,20 @@ def read_schedule(text: str) -> Schedule:
 
 
 def read_duration(text: str) -> timedelta:
-    minutes = _minutes(" ".join(text.lower().split()), _MINUTES) if len(text) <= _MOST_CHARACTERS else None
-    if minutes is None:
+    if (seconds := seconds_in(text, smallest_unit="m")) is None:
         raise Refusal(f"I can't read {quoted(text)} as a length of time. Try 48h, 90 minutes, 2d or 1d 12h.")
-    if not 1 <= minutes <= LONGEST / _MINUTE:
+    if not 60 <= seconds <= LONGEST.total_seconds():
         raise Refusal(f"A length of time can be from 1 minute to {LONGEST.days} days.")
-    return round(minutes) * _MINUTE
+    return round(seconds / 60) * _MINUTE
 
 
 def read_pace(pace: Pace, text: str) -> str | None:
     """The value of its option, from a length as people write it; None for “default”."""
-    words = " ".join(text.lower().split())
-    if words == "default":
+    if text.strip().lower() == "default":
         return None
-    minutes = _minutes(words, _MINUTES | _SECONDS) if len(words) <= _MOST_CHARACTERS else None
-    left, typed = round((minutes or 0) * 60), ""
+    left, typed = round(seconds_in(text) or 0), ""
     for unit in "dhms":
-        count, left = divmod(left, Pace.seconds(f"1{unit}"))
+        count, left = divmod(left, UNITS[unit])
         typed += f"{count}{unit}" if count else ""
     if value := pace.read(typed):
         return value
@@ -118,10 +107,3 @@ def duration_text(length: timedelta) -> str:
     days, hours = divmod(hours, 24) if hours > 48 else (0, hours)
     parts = ((days, "day"), (hours, "hour"), (minutes, "minute"), (seconds, "second"))
     return " ".join(counted(count, unit) for count, unit in parts if count) or "0 minutes"
-
-
-def _minutes(words: str, units: Mapping[str, float]) -> float | None:
-    parts = _PART.findall(words)
-    if not parts or _PART.sub("", words) or any(unit not in units for _, unit in parts):
-        return None
-    return sum(float(count or 1) * units[unit] for count, unit in parts)

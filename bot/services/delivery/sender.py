@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager
 from datetime import datetime, timedelta
 from typing import Any, Protocol
 
+from aiolimiter import AsyncLimiter
+
 from bot.services.delivery.outbox import Envelope, Outbox
-from bot.services.delivery.throttle import Pace
 from bot.services.errors import log, log_fault
 from bot.services.store.transactions import Clock
 
@@ -21,6 +22,7 @@ MAPS_IN_HAND = 16
 STUCK_SECONDS = 3.0
 _GRACE_SECONDS = 4
 _AT_THE_DATABASE = 3
+_BURST = 2
 
 
 class Unreachable(Exception):
@@ -45,12 +47,14 @@ class Sender:
         clock: Clock,
         platform: Platform,
         others: Sequence["Sender"] = (),
-        pace: Pace | None = None,
+        requests_a_second: int | None = None,
     ) -> None:
-        """The `others` have the other queues. They start, tick and stop with this one, and keep its `pace`."""
-        self._pace = pace
+        """The `others` have the other queues. They start, tick and stop with this one, and share its limit."""
+        self._limiter = AsyncLimiter(_BURST, _BURST / requests_a_second) if requests_a_second else None
+        self._next_up = asyncio.Semaphore(_AT_THE_DATABASE)
+        """Few are between the limiter and their request, or a slow database would let them out all at once."""
         for other in others:
-            other._pace = pace
+            other._limiter, other._next_up = self._limiter, self._next_up
         self._counter = asyncio.Semaphore(_AT_THE_DATABASE)
         """A thousand games' posts queue here, and not ahead of the players' orders."""
         self._maps = asyncio.Semaphore(MAPS_IN_HAND)
@@ -173,15 +177,15 @@ class Sender:
             raise Rejected("Nobody is there to send it to.")
         first = envelope.parts_sent
         if envelope.attempted_at:
-            async with self._turn(envelope):
-                first += await sending(self._platform.has_arrived(envelope, envelope.reference(first)))
+            await self._wait_for_limit(envelope)
+            first += await sending(self._platform.has_arrived(envelope, envelope.reference(first)))
         parts = await self._platform.split(envelope)
         for index in range(first, len(parts)):
-            async with self._turn(envelope):  # The wait comes first, since the address may change during it.
-                async with self._counter:
-                    if self._closing or not await self._outbox.note_attempt(envelope, index):
-                        return
-                await sending(parts[index](envelope.reference(index)))
+            async with self._next_up:
+                await self._wait_for_limit(envelope)  # First, since the address may change meanwhile.
+                if self._closing or not await self._outbox.note_attempt(envelope, index):
+                    return
+            await sending(parts[index](envelope.reference(index)))
         async with self._counter:
             await self._outbox.note_delivered(envelope)
 
@@ -212,9 +216,10 @@ class Sender:
         async with self._counter:
             return None if self._closing else await self._outbox.oldest(game_id)
 
-    def _turn(self, envelope: Envelope) -> AbstractAsyncContextManager[None]:
+    async def _wait_for_limit(self, envelope: Envelope) -> None:
         """A private message may need a request to open its channel."""
-        return self._pace.turn(2 if envelope.private else 1) if self._pace else nullcontext()
+        if self._limiter and not self._closing:
+            await self._limiter.acquire(2 if envelope.private else 1)
 
     async def _set_aside(self, envelope: Envelope, reason: str) -> None:
         if envelope.post.private_to is not None:

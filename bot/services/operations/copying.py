@@ -15,10 +15,9 @@ from migrations import revisions
 from migrations.upgrade import duplicate, is_behind, upgrade, upgrade_file
 from models import locks
 from models.addresses import Address, Postgres, address_of
-from models.claims import claim
 from models.connecting import engine_for, why
 from models.database import DatabaseInUse, UnusableDatabase
-from models.sqlite import configure
+from models.sqlite import claim, configure
 from models.tables import GameRow, MemoRow
 
 _ROWS_AT_ONCE = 200

@@ -10,9 +10,9 @@ from bot.services.operations.shards import Shards
 from bot.services.store.transactions import Store
 from migrations.upgrade import BackUp, upgrade
 from models.addresses import Address, Postgres, address_of
-from models.claims import claim
 from models.database import DatabaseAway, DatabaseInUse, UnusableDatabase
 from models.leases import ShardLocks, Taken
+from models.sqlite import claim
 
 POLL = 0.5
 HEAD_START = 3

@@ -1,13 +1,12 @@
 import asyncio
-from contextlib import asynccontextmanager
 from functools import partial
 
 import pytest
+from aiolimiter import AsyncLimiter
 
 from bot.services.caller import Caller
 from bot.services.delivery.posts import Post
 from bot.services.delivery.sender import Rejected, Sender, Unreachable
-from bot.services.delivery.throttle import Pace
 
 HOST = Caller(9, "host", server=10)
 
@@ -194,19 +193,16 @@ async def test_a_deleted_game_ends_its_delivery_quietly(warroom, caplog, rejecte
     assert "ERROR" not in caplog.text
 
 
-async def test_a_post_waits_for_the_pace_before_its_attempt_is_noted(warroom, clock):
-    game, platform, pace = await two_turns(warroom, 20), Platform(), Pace(1, 0.01)
-    sender, gate = Sender(warroom.outbox, clock, platform, pace=pace), asyncio.Event()
-    turn, asked = pace.turn, asyncio.Event()
+async def test_a_post_waits_for_the_limit_before_its_attempt_is_noted(warroom, clock, monkeypatch):
+    game, platform, asked, gate = await two_turns(warroom, 20), Platform(), asyncio.Event(), asyncio.Event()
+    sender, acquire = Sender(warroom.outbox, clock, platform, requests_a_second=100), AsyncLimiter.acquire
 
-    @asynccontextmanager
-    async def gated(requests):
+    async def gated(limiter, requests):
         asked.set()
         await gate.wait()
-        async with turn(requests):
-            yield
+        await acquire(limiter, requests)
 
-    pace.turn = gated
+    monkeypatch.setattr(AsyncLimiter, "acquire", gated)
     await sender.resume()
     await asked.wait()
     assert (await warroom.outbox.oldest(game)).attempted_at is None and not platform.taken

@@ -69,7 +69,7 @@ async def test_a_database_with_a_bot_is_only_ever_a_live_source(game, database_u
 
 
 async def test_rows_that_go_missing_are_noticed_and_nothing_is_kept(game, database_url, file, monkeypatch):
-    go_on_from = copying.sequences.go_on_from
+    go_on_from = copying.go_on_from
 
     async def lose_a_seat(writer, table, last):
         await go_on_from(writer, table, last)
@@ -78,7 +78,7 @@ async def test_rows_that_go_missing_are_noticed_and_nothing_is_kept(game, databa
 
     await copy_database(database_url, file)
     rows_of(database_url, "UPDATE seats SET player = 'as it was'")
-    monkeypatch.setattr(copying.sequences, "go_on_from", lose_a_seat)
+    monkeypatch.setattr(copying, "go_on_from", lose_a_seat)
     with pytest.raises(Refusal, match="2 of the 3 rows of seats"):
         await copy_database(file, database_url, replace=True)
     assert rows_of(database_url, "SELECT player FROM seats") == [("as it was",)] * 3

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from bot.services.caller import Caller
 from bot.services.warroom import Warroom
-from models.claims import claim
+from models.sqlite import claim
 
 USER = "812345678901234567"
 

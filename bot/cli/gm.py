@@ -23,7 +23,6 @@ HELP = """\
 /announce TEXT              tell the players something
 /end SEATS|draw             end the game with that result
 /delete ID                  delete the game for good"""
-
 _EARLY = OneOf("early", "", ("on", "off"))
 
 
@@ -32,7 +31,7 @@ def without_reason(text: str) -> tuple[str, str]:
     return words.strip(), reason.strip()
 
 
-class Desk:
+class GmCommands:
     def __init__(self, warroom: Warroom, game: Callable[[], Snapshot]) -> None:
         self._warroom = warroom
         self._game = game

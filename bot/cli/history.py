@@ -1,19 +1,15 @@
-"""The table's /export, /import, /why and /history."""
+"""The table's /why and /history."""
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from bot.cli.replies import Reply
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted, listed
-from bot.services.caller import GM
 from bot.services.delivery.posts import Post
-from bot.services.exports.document import MOST_UNPACKED, megabytes
 from bot.services.history import explanations
 from bot.services.history.explanations import Explanation
 from bot.services.history.reports import Turn
-from bot.services.operations.saving import save
 from bot.services.store.snapshot import Snapshot
 from bot.services.warroom import Warroom
 
@@ -22,22 +18,6 @@ _PAGE = re.compile(r"(?:^|\s)page\s+([0-9]{1,6})\s*$", re.IGNORECASE)
 _TURN_AND_WORDS = re.compile(
     r"(?:((?:turn\s+)?[0-9]+(?:\s+\(undone(?:\s+[0-9]+)?\)|\s+undone)?)(?:\s+|$))?(.*)", re.IGNORECASE | re.DOTALL
 )
-
-
-async def export_game(warroom: Warroom, game: Snapshot, rest: str, reason: str) -> Reply:
-    path = _file(rest, "/export")
-    if path.suffix.lower() != ".json":  # so that a slip cannot overwrite a script or the database
-        raise Refusal("Name a file that ends in .json, as in /export game.json.")
-    data = await warroom.exports.complete_export(game.id, GM, reason)
-    try:
-        save(path, data)
-    except (OSError, ValueError) as error:
-        raise Refusal(f"Cannot write {path}: {getattr(error, 'strerror', error)}. Nothing was changed.") from None
-    return Reply(f"Wrote {path}. It is complete, with every draft and dice key.")
-
-
-async def import_game(warroom: Warroom, rest: str) -> Snapshot:
-    return await warroom.exports.continue_at_once(read_bytes(_file(rest, "/import")))
 
 
 async def why(warroom: Warroom, game: Snapshot, seat: int | None, rest: str) -> Reply:
@@ -69,17 +49,6 @@ async def history(warroom: Warroom, game: Snapshot, seat: int | None, rest: str)
     return Reply(Post("notice", "\n".join(lines), report_title=title, events=tuple(report.events)).text())
 
 
-def read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_UNPACKED + 1)
-    except (OSError, ValueError) as error:
-        raise Refusal(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
-    if len(data) > MOST_UNPACKED:
-        raise Refusal(f"Cannot read {path}: it is over {megabytes(MOST_UNPACKED)}, which is the limit.")
-    return data
-
-
 def _turn_and_words(rest: str, turns: Sequence[Turn]) -> tuple[str, str]:
     """A turn is named by its number, or by its whole name if that has a number, as “Round 3” does."""
     names = [turn.name for turn in turns if re.search("[0-9]", turn.name)]
@@ -89,12 +58,6 @@ def _turn_and_words(rest: str, turns: Sequence[Turn]) -> tuple[str, str]:
     asked = _TURN_AND_WORDS.match(rest)
     assert asked, "Every part of the pattern is optional"
     return asked[1] or "", asked[2]
-
-
-def _file(rest: str, command: str) -> Path:
-    if name := rest.strip().strip('"'):
-        return Path(name)
-    raise Refusal(f"Name the file, as in {command} game.json.")
 
 
 def _explained(told: Explanation, quote: bool) -> str:

@@ -1,4 +1,4 @@
-"""The host's commands: `warroom backup`, `restore` and `erase-user`."""
+"""The host's commands: `warroom backup`, `restore`, `copy-db` and `erase-user`."""
 
 import os
 import re
@@ -11,6 +11,7 @@ from bot.engine.prose import counted, quoted
 from bot.services.operations.backups.files import refusing
 from bot.services.operations.backups.making import back_up, sqlite_file
 from bot.services.operations.backups.restoring import restore
+from bot.services.operations.copying import copy_database
 from bot.services.warroom import DEFAULT_URL, Warroom, system_clock
 
 
@@ -51,3 +52,11 @@ async def erase_user(user: int, db: str | None) -> None:
                 raise Refusal("A Warroom bot is running on that database. Stop it first, or have the user say /erase.")
             games = await warroom.erasure.erase(user)
     print(f"Erased the user from {counted(games, 'game')}, and from everything else. Older backups still hold them.")
+
+
+async def copy(source: str, target: str) -> None:
+    counts = await copy_database(source, target)
+    for table, rows in counts.items():
+        print(f"{rows:12,}  {table}")
+    print(f"Copied {counted(counts['games'], 'game')}, and every table's count matches. The source is as it was.")
+    print("To use the copy, set DATABASE_URL to it.")
