@@ -1,4 +1,4 @@
-"""What a painted map becomes."""
+"""A painted map's picture, and which area each of its pixels is in."""
 
 import hashlib
 import zlib
@@ -10,7 +10,6 @@ from msgspec.structs import replace
 MOST_AREAS = 500
 DRAWING_SIDE = 1600
 """The long side of every Painting."""
-TERRAINS = ("plain", "mountain", "city", "sea", "forest", "hill", "desert", "tundra")
 
 
 class Painting(msgspec.Struct, frozen=True):
@@ -26,29 +25,6 @@ class Painting(msgspec.Struct, frozen=True):
     @property
     def digest(self) -> str:
         return hashlib.sha256(self.picture + self.labels).hexdigest()
-
-
-class Area(msgspec.Struct, frozen=True):
-    number: int
-    """From 1, in reading order."""
-    x: int
-    y: int
-    """A pixel well inside it, in the upload as a viewer shows it."""
-    terrain: str
-    """One of TERRAINS, guessed from its colour."""
-    neighbours: tuple[int, ...]
-    colour: int
-    point: tuple[int, int]
-    """The same pixel in the Painting."""
-    room: int
-    """The radius of the circle around `point` that lies inside it."""
-    pixels: int
-    """How much of the Painting it covers."""
-
-
-class PaintedMap(msgspec.Struct, frozen=True):
-    painting: Painting
-    areas: tuple[Area, ...]
 
 
 Joins = tuple[tuple[int, int], ...]

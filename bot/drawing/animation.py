@@ -9,7 +9,7 @@ from PIL import GifImagePlugin, Image, ImageChops
 from bot.drawing import shapes, type
 from bot.drawing.palette import GREY, ORANGE, SPACE, WHITE, mix, rgb
 from bot.drawing.sampling import spread
-from bot.drawing.shrinking import fitted
+from bot.drawing.saving import fitted
 from bot.drawing.sprites import coloured, words
 
 WIDTH, NARROW = 800, 560

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 Point = tuple[float, float]
 Pixel = tuple[int, int]
+Size = tuple[int, int]
 Polygon = Sequence[Point]
 
 

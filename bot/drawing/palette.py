@@ -26,6 +26,10 @@ def mix(under: int, over: int, part: float) -> int:
     return red << 16 | green << 8 | blue
 
 
+QUIET = mix(GREY, WHITE, 0.55)
+"""For words that matter less."""
+
+
 def _luminance(colour: int) -> float:
     red, green, blue = (float((channel / 255) ** 2.2) for channel in rgb(colour))
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue

@@ -1,13 +1,14 @@
 """Small pictures, put together from masks. Masks are cached and shared between threads, so none is ever changed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from PIL import Image
 
 from bot.drawing import shapes, type
-from bot.drawing.palette import rgb
+from bot.drawing.geometry import Box, Point
+from bot.drawing.palette import SPACE, rgb
 
 
 class Sprite(NamedTuple):
@@ -27,6 +28,10 @@ class Sprite(NamedTuple):
             image.paste(rgb(self.ink[1]), (left, top), self.ink[0])
         for part, right, down in self.parts:
             part.stamp(image, left + right, top + down)
+
+
+def centre(image: Image.Image, sprite: Sprite, at: Point) -> None:
+    sprite.stamp(image, *Box.centred(at, sprite.size)[:2])
 
 
 def coloured(mask: Image.Image, colour: int) -> Sprite:
@@ -54,6 +59,20 @@ def row(sprites: Iterable[Sprite], gap: int) -> Sprite:
     return Sprite(left - gap, height, parts=tuple(parts))
 
 
+def column(sprites: Iterable[Sprite], gap: int) -> Sprite:
+    """One below the other, centred."""
+    members = list(sprites)
+    width, top, parts = max(part.width for part in members), 0, []
+    for part in members:
+        parts.append((part, (width - part.width) // 2, top))
+        top += part.height + gap
+    return Sprite(width, top - gap, parts=tuple(parts))
+
+
+def spread(sprites: Sequence[Sprite], width: int) -> Sprite:
+    return row(sprites, (width - sum(sprite.width for sprite in sprites)) // max(1, len(sprites) - 1))
+
+
 def piled(*sprites: Sprite) -> Sprite:
     """Each on top of the last, centred."""
     width, height = max(part.width for part in sprites), max(part.height for part in sprites)
@@ -64,3 +83,21 @@ def piled(*sprites: Sprite) -> Sprite:
 def chip(content: Sprite, height: int, colour: int) -> Sprite:
     """Something written on a coloured plate."""
     return piled(coloured(shapes.plate(content.width + height // 3, height, height // 4), colour), content)
+
+
+def plate(width: int, height: int, colour: int, rim: int = SPACE) -> Sprite:
+    edge = 3 if height > 30 else 2
+    radius = min(12, height // 4)
+    inner = shapes.plate(width - 2 * edge, height - 2 * edge, max(1, radius - 2))
+    return piled(coloured(shapes.plate(width, height, radius), rim), coloured(inner, colour))
+
+
+@lru_cache(maxsize=1024)
+def haloed(text: str, size: int, colour: int, halo: int, bold: bool = True) -> Sprite:
+    """Lettering that can be read on any ground."""
+    letters = words(text, size, colour, bold)
+    assert letters.ink
+    room = letters.ink[0].crop((-8, -8, letters.width + 8, letters.height + 8))
+    return Sprite(
+        *letters.size, parts=((coloured(shapes.swollen(room, max(3, size // 8)), halo), -8, -8), (letters, 0, 0))
+    )

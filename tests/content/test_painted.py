@@ -11,8 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 import assets
 from bot.boards.painting import Painting
-from bot.content.painted import drawing, gallery
-from bot.content.painted.corrections import read_sheet, write_sheet
+from bot.content.painted import gallery
 from bot.content.painted.reading import guess_terrains, read_painted
 from bot.content.problems import Problems
 from bot.engine.materials import Upload
@@ -29,7 +28,8 @@ def picture(*shapes, ground=GREEN, mode="RGB"):
 
 
 def understood(image, format="PNG", **options):
-    return [(area.terrain, *area.neighbours) for area in read_painted(saved(image, format, **options)).areas]
+    found = read_painted(saved(image, format, **options))
+    return [(area.terrain, *found.neighbours[area.number]) for area in found.regions]
 
 
 HALVES = picture(("rectangle", (300, 0, 600, 400), BLUE))
@@ -87,9 +87,9 @@ def test_an_empty_background_between_islands_is_their_sea():
 def test_a_photo_is_read_the_way_up_that_it_is_shown():
     exif = Image.Exif()
     exif[0x0112] = 6
-    top, bottom = read_painted(saved(HALVES, "JPEG", exif=exif)).areas
+    top, bottom = read_painted(saved(HALVES, "JPEG", exif=exif)).regions
     assert (top.terrain, bottom.terrain) == ("plain", "sea")
-    assert top.y < 300 < bottom.y
+    assert top.point[1] < 300 < bottom.point[1]
 
 
 @pytest.mark.parametrize(("mode", "format"), [("CMYK", "JPEG"), ("RGB", "BMP"), ("RGB", "WEBP"), ("RGB", "GIF")])
@@ -126,34 +126,11 @@ def test_what_is_no_map_is_refused(upload, reason):
         read_painted(upload)
 
 
-def test_only_the_chosen_areas_are_tinted_and_outlined():
-    found = read_painted(saved(HALVES))
-    left, right = (area.point for area in found.areas)
-    image = drawing.tinted(found.painting, {1: 0xFF0000}, 0.5)
-    assert image.size == (1600, 1067)
-    for at, colour in ((left, (203, 100, 50)), (right, BLUE), ((797, 500), (255, 0, 0))):
-        assert image.getpixel(at) == pytest.approx(colour, abs=2)
-    assert drawing.box_of(found.painting, 2) == (800, 0, 1600, 1067)
-    preview = drawing.numbered(found.painting, [drawing.Label(left, 300, "1", "plain")])
-    assert Image.open(io.BytesIO(preview.png)).convert("RGB").getpixel(left) != GREEN
-
-
 def test_the_gallery_keeps_what_was_used_last(monkeypatch):
     monkeypatch.setattr(gallery, "MOST_BYTES", 25)
     first, second, third = (Painting(1, 1, bytes([number]) * 10, b"") for number in range(3))
     gallery.hang(first), gallery.hang(second), gallery.find(first.digest), gallery.hang(third)
     assert [gallery.find(each.digest) for each in (first, second, third)] == [first, None, third]
-
-
-def test_a_border_that_is_changed_in_either_row_is_changed():
-    before = {1: (2,), 2: (1, 3), 3: (2,)}
-    sheet = write_sheet("areas.csv", before, {}).data.replace(b"1,2", b"1,3")
-    assert read_sheet(Upload("", sheet), before, [], Problems()).neighbours == {1: (3,), 2: (3,), 3: (1, 2)}
-    read_sheet(Upload("", b"number,borders\n1,1\n2,9"), before, [], problems := Problems())
-    assert problems.found == [
-        "Row 2, column borders: An area cannot border itself.",
-        "Row 3, column borders: The picture has no area 9.",
-    ]
 
 
 def ruled(side, line, ink):

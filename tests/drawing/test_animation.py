@@ -10,7 +10,7 @@ from bot.drawing.animation import FRAME, HEADER, HOLD_MS, NARROW, WIDTH, Frame, 
 from bot.drawing.chart import SIZE, Line, chart
 from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, on_space, rgb
 from bot.drawing.sampling import spread
-from bot.drawing.shrinking import fitted
+from bot.drawing.saving import fitted
 
 
 def frame(image, number):

@@ -8,10 +8,10 @@ from PIL import Image, ImageChops, ImageStat
 
 from bot.drawing import shapes, type
 from bot.drawing.arrows import arrow
-from bot.drawing.canvas import Canvas, encode
-from bot.drawing.geometry import Box
 from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, WHITE, rgb
+from bot.drawing.saving import encode
 from bot.drawing.shapes import EMBLEMS
+from bot.drawing.sprites import centre
 
 
 def test_the_palette_does_not_load_pillow():
@@ -42,24 +42,14 @@ def test_encoding_keeps_the_main_colours_exactly(colour):
     assert saved.convert("RGB").getpixel((0, 0)) == rgb(colour)
 
 
-def test_room_is_found_at_the_first_spot_that_covers_nothing():
-    canvas = Canvas(Image.new("L", (200, 200)))
-    canvas.taken.append(Box(0, 0, 100, 100))
-    square = [Box(-10, -10, 10, 10)]
-    assert canvas.find_room(square, [(50, 50), (105, 50), (110, 50), (150, 50)]) == (110, 50)
-    assert canvas.find_room(square, [(105, 50)]) is None
-    assert canvas.find_room(square, [(105, 50)], slide=0) == (114, 50)
-
-
 @pytest.mark.parametrize("style", ["solid", "dotted", "tagged"])
 @pytest.mark.parametrize("length", [28, 86, 132])
 def test_an_arrow_stays_within_its_footprint(style, length):
     for degrees in range(0, 360, 17):
-        canvas = Canvas(Image.new("L", (200, 200)))
-        canvas.image.paste((255, 0, 255), (0, 0, 200, 200))
+        image = Image.new("RGB", (200, 200), (255, 0, 255))
         drawn = arrow(style, degrees, length, WHITE)
-        canvas.centre(drawn.sprite, (100, 100))
-        assert canvas.image.getchannel("G").getextrema()[1] > 240
+        centre(image, drawn.sprite, (100, 100))
+        assert image.getchannel("G").getextrema()[1] > 240
         for box in drawn.footprint:
-            canvas.image.paste((255, 0, 255), box.moved(100, 100))
-        assert canvas.image.getcolors(4000) == [(200 * 200, (255, 0, 255))], degrees
+            image.paste((255, 0, 255), box.moved(100, 100))
+        assert image.getcolors(4000) == [(200 * 200, (255, 0, 255))], degrees

@@ -2,11 +2,11 @@
 
 from random import Random
 
-from bot.games.empires.content import starmap
+from bot.games.empires.content.reading import load
 from bot.games.empires.pieces import Construction, Force
 from bot.games.empires.state import Faction, Holding, Settings, State, Trail
 
-MAP = starmap.load("standard")
+MAP = load("standard")
 
 
 def opening(arms=range(6)):

@@ -183,9 +183,9 @@ def _spoiled(image, style, rng):
 
 def score(truth, found):
     """Counts of what there is, and of each kind of mistake."""
-    real = {area.number: int(truth.labels[area.y, area.x]) for area in found.areas}
+    real = {area.number: int(truth.labels[area.point[::-1]]) for area in found.regions}
     met = set(real.values()) - {0}
-    borders = {frozenset((real[area.number], real[other])) for area in found.areas for other in area.neighbours}
+    borders = {frozenset((real[one], real[other])) for one, other in found.borders}
     sure = {pair for pair, length in truth.lengths.items() if length >= truth.unsure}
     return Counter(
         areas=len(truth.terrains),
@@ -194,7 +194,7 @@ def score(truth, found):
         false_areas=len(real) - len(met),
         missed_borders=len(sure - borders),
         false_borders=len(borders - set(truth.lengths)),
-        wrong_terrain=sum(area.terrain != truth.terrains.get(real[area.number]) for area in found.areas),
+        wrong_terrain=sum(area.terrain != truth.terrains.get(real[area.number]) for area in found.regions),
     )
 
 

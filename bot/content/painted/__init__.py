@@ -1,1 +1,1 @@
-"""Maps that were painted as flat-coloured areas. Only `painting` and `gallery` may be imported at start-up."""
+"""Maps that were painted as flat-coloured areas. Only `gallery` may be imported at start-up."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from bot.boards.regions import RegionGraph
+from bot.boards.paths import parts
 from bot.content.painted import rasters
 from bot.content.painted.patches import is_dark, is_white
 from bot.content.painted.rasters import Raster, Touching
@@ -100,9 +100,7 @@ def canvas(areas: Raster, colours: Raster, touching: Touching) -> list[int]:
 
 
 def holds_together(touching: Touching, areas: list[int]) -> bool:
-    within = set(areas)
-    borders = [(str(one), str(other)) for one in areas for other in touching[one] if one < other and other in within]
-    return len(RegionGraph(map(str, areas), borders).parts()) == 1
+    return len(parts(areas, touching.__getitem__)) == 1
 
 
 def is_clear(colours: Raster) -> Raster:

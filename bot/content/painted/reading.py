@@ -11,7 +11,9 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from bot.boards.painting import DRAWING_SIDE, MOST_AREAS, Area, PaintedMap, Painting
+from bot.boards.painting import DRAWING_SIDE, MOST_AREAS, Painting
+from bot.boards.regions import Region, RegionMap
+from bot.boards.terrain import Terrain
 from bot.content.painted import clutter, rasters
 from bot.content.painted.clutter import Furniture
 from bot.content.painted.files import open_picture
@@ -35,13 +37,13 @@ class _Spot(NamedTuple):
     radius: float
 
 
-def read_painted(upload: Upload) -> PaintedMap:
+def read_painted(upload: Upload) -> RegionMap:
     image = open_picture(upload)
     width, height = image.size
     image = _for_working(image)
     pixels = bands(image)
     patches, areas, touching, off_map = _areas(*find_patches(image, pixels), pixels)
-    colours, sizes, spots = rasters.colours(pixels, patches), rasters.sizes(areas), _spots(areas, patches)
+    colours, spots = rasters.colours(pixels, patches), _spots(areas, patches)
     spots = {area: spot for area, spot in spots.items() if area not in off_map}
     canvas = clutter.canvas(areas, colours, touching)
     chosen = [area for area in spots if area not in canvas]
@@ -54,23 +56,21 @@ def read_painted(upload: Upload) -> PaintedMap:
     painting = _painting(image, numbers[areas])
     scale = painting.width / image.width
     shades = [int.from_bytes(bytes(round(level) for level in colours[area][:3]), "big") for area in chosen]
-    found = []
-    for area, shade, terrain in zip(chosen, shades, guess_terrains(shades), strict=True):
+    regions = []
+    for number, (area, terrain) in enumerate(zip(chosen, guess_terrains(shades), strict=True), 1):
         across, down = (spots[area].x + 0.5) / image.width, (spots[area].y + 0.5) / image.height
-        found.append(
-            Area(
-                number=int(numbers[area]),
-                x=int(across * width),
-                y=int(down * height),
-                terrain="sea" if area in canvas else terrain,
-                neighbours=tuple(sorted(int(numbers[other]) for other in touching[area] if numbers[other])),
-                colour=shade,
-                point=(int(across * painting.width), int(down * painting.height)),
+        regions.append(
+            Region(
+                number,
+                terrain=Terrain.SEA if area in canvas else Terrain(terrain),
+                point=(int(across * width), int(down * height)),
+                area=number,
+                spot=(int(across * painting.width), int(down * painting.height)),
                 room=int(spots[area].radius * scale),
-                pixels=int(sizes[area] * scale**2),
             )
         )
-    return PaintedMap(painting, tuple(found))
+    pairs = ((int(numbers[area]), int(numbers[other])) for area in chosen for other in touching[area])
+    return RegionMap(tuple(regions), tuple(sorted(pair for pair in pairs if pair[0] < pair[1])), painting=painting)
 
 
 def _for_working(image: Image.Image) -> Image.Image:

@@ -5,11 +5,10 @@ import msgspec
 from bot.content.painted import gallery
 from bot.engine.errors import Refusal
 from bot.engine.options import SHIPPED, Content, Number, OneOf, Options, Supplies, seats_option
-from bot.games.empires.content import starmap
-from bot.games.empires.content.maps import STARMAP, Galaxy
-from bot.games.empires.content.starmap import Layout
-from bot.games.empires.pieces import Construction, Force
-from bot.games.empires.state import Faction, Holding, Settings, State
+from bot.games.empires.content.maps import STARMAP
+from bot.games.empires.content.starmap import Galaxy
+from bot.games.empires.pieces import Force
+from bot.games.empires.state import Settings, State, is_standard, opening
 
 SEATS = seats_option(2, 6)
 MAP = Content("map", "The star map", STARMAP, "standard")
@@ -21,7 +20,6 @@ OPTIONS = (
     MAP,
 )
 
-STARTING_CASH = 25  # 1.4
 _AS_PRINTED = {"The Federation": ("Paragon", "Providence")}  # 1.5
 
 
@@ -30,7 +28,7 @@ def checked_map(options: Options, seats: int, supplies: Supplies) -> Galaxy:
     assert galaxy
     if seats > (most := len(galaxy.layout.starts)):
         raise Refusal(f"This map has homes for {most} factions. Add seats={most}, or give it more.")
-    if options.get("start") == "printed" and not _is_standard(galaxy.layout):
+    if options.get("start") == "printed" and not is_standard(galaxy.layout):
         raise Refusal("start=printed is for the standard map. This one says itself where the fleets start.")
     return galaxy
 
@@ -39,7 +37,8 @@ def first_state(options: Options, seats: int, supplies: Supplies = SHIPPED) -> S
     galaxy = checked_map(options, seats, supplies)
     if galaxy.painting:
         gallery.hang(galaxy.painting)
-    state = opening(galaxy.layout, seats, options)
+    chosen = {name: value for name, value in options.items() if value is not None and name != MAP.name}
+    state = opening(galaxy.layout, seats, msgspec.convert(chosen, Settings))
     if options.get("start") == "printed":
         for seat, faction in state.factions.items():
             if faction.name in _AS_PRINTED:
@@ -48,22 +47,3 @@ def first_state(options: Options, seats: int, supplies: Supplies = SHIPPED) -> S
                 for region in _AS_PRINTED[faction.name]:
                     state.set_force(seat, region, Force(regular=1))
     return state
-
-
-def opening(layout: Layout, seats: int, options: Options) -> State:
-    chosen = {name: value for name, value in options.items() if value is not None and name != MAP.name}
-    state = State(msgspec.convert(chosen, Settings), turn=1, factions={}, holdings={}, fleets={})
-    if not _is_standard(layout):
-        state.layout = layout
-    for seat in range(1, seats + 1):
-        start = layout.starts[(seat - 1) * len(layout.starts) // seats]  # 1.6
-        state.factions[seat] = Faction(start.faction, start.colour, start.home, STARTING_CASH, technetium=0)
-        state.holdings.update({region: Holding(seat) for region in start.regions})  # 1.4
-        state.holdings[start.home].works[Construction.TOWER] = 0
-        for region in start.fleets:
-            state.set_force(seat, region, state.force(seat, region) + Force(regular=1))
-    return state
-
-
-def _is_standard(layout: Layout) -> bool:
-    return layout == starmap.load("standard").layout

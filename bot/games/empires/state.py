@@ -7,9 +7,12 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from bot.engine.contract import Outcome
-from bot.games.empires.content import starmap
+from bot.games.empires.content.reading import load
+from bot.games.empires.content.starmap import Layout, StarMap
 from bot.games.empires.orders import Order
 from bot.games.empires.pieces import Construction, Force
+
+STARTING_CASH = 25  # 1.4
 
 
 class Settings(Struct, frozen=True):
@@ -68,12 +71,12 @@ class State(Struct):
     battles: list[str] = []
     """The regions in which last turn saw a battle or a successful attack."""
     outcome: Outcome | None = None
-    layout: starmap.Layout | UnsetType = UNSET
+    layout: Layout | UnsetType = UNSET
     """Its own copy of a map that is not shipped."""
 
     @property
-    def map(self) -> starmap.StarMap:
-        return starmap.load(self.settings.map) if self.layout is UNSET else self.layout.map
+    def map(self) -> StarMap:
+        return load(self.settings.map) if self.layout is UNSET else self.layout.map
 
     @property
     def playing(self) -> list[int]:
@@ -139,3 +142,21 @@ class View(NamedTuple):
 
 _NO_FORCE = Force()
 _DECODER = msgspec.json.Decoder(State)
+
+
+def opening(layout: Layout, seats: int, settings: Settings) -> State:
+    state = State(settings, turn=1, factions={}, holdings={}, fleets={})
+    if not is_standard(layout):
+        state.layout = layout
+    for seat in range(1, seats + 1):
+        start = layout.starts[(seat - 1) * len(layout.starts) // seats]  # 1.6
+        state.factions[seat] = Faction(start.faction, start.colour, start.home, STARTING_CASH, technetium=0)
+        state.holdings.update({region: Holding(seat) for region in start.regions})  # 1.4
+        state.holdings[start.home].works[Construction.TOWER] = 0
+        for region in start.fleets:
+            state.set_force(seat, region, state.force(seat, region) + Force(regular=1))
+    return state
+
+
+def is_standard(layout: Layout) -> bool:
+    return layout == load("standard").layout

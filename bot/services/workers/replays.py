@@ -48,7 +48,7 @@ def shoot(
 ) -> list[Shot]:
     """Both the map and the figures come from the reader's view. The maps are written in the folder `reel`."""
     from bot.drawing.animation import FRAME  # here, so that start-up does not load Pillow
-    from bot.drawing.shrinking import saving_within
+    from bot.drawing.saving import saving_within
 
     rules, shots = kind(), []
     for painting in paintings:

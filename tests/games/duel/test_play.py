@@ -99,19 +99,6 @@ def test_a_bad_edit_changes_nothing(text, reason):
     assert state == position() and reason in receipt.refused[0].reason
 
 
-def test_a_picture_is_cropped_to_the_action_and_says_what_it_shows():
-    assert "Rows 1 to 6 and 35 to 40 of 40" in DUEL.picture(view_of(position("Place Blue at K3. Place Red at J38"))).alt
-    state = position(SQUADRONS, "ships=2 hull=2")
-    alt = DUEL.picture(view_of(state), read(state, "Alpha moves 2 and fires at Romeo").draft, "bravo").alt
-    assert "Alpha would be at K7" in alt and "shot from K7 at K14" in alt and "can move to M9" in alt
-    alt = DUEL.picture(view_of(after(state, "Alpha moves 2 and fires at Romeo", [6]))).alt
-    assert "with 1 damage" in alt and "a move from K5 to K7" in alt and "a hit from K7 on K14" in alt
-    for board in (opening("width=5 length=6 deploy=1"), position(options="width=26 length=60 asteroids=100")):
-        assert all(DUEL.picture(view_of(board), (), place).png for place in DUEL.places(view_of(board))[-3:])
-    with pytest.raises(Refusal, match="no “Z99” on the board"):
-        DUEL.picture(view_of(state), (), "Z99")
-
-
 def test_the_smart_player_takes_a_shot_keeps_out_of_reach_and_charges_before_a_lull_is_lost():
     assert decided(position("Place Blue at K5. Place Red at K19")) == ["Move 4", "Fire at K19"]
     standoff = position("Place Blue at K6. Place Red at K21")

@@ -12,13 +12,13 @@ from PIL import Image, ImageChops
 from bot.content.painted import gallery
 from bot.content.problems import Problems
 from bot.drawing.geometry import Box
+from bot.drawing.regions import ground_of
+from bot.drawing.regions.picture import RegionPicture
 from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
 from bot.engine.options import Supplies
 from bot.games.empires.content.maps import STARMAP
-from bot.games.empires.picture.grounds import card_size
-from bot.games.empires.picture.network import network_of
 from bot.games.empires.pieces import Force
 from bot.games.registry import GAMES
 from tests.support.paintings import STYLES, paint
@@ -208,8 +208,8 @@ def test_the_limit_is_500_regions():
 
 @pytest.mark.parametrize("text", [SMALL, lattice(2, 2), lattice(9, 9), lattice(60, 8)], ids=len)
 def test_regions_are_laid_out_apart_and_on_the_page(text):
-    network = network_of(read(text).layout.map)
-    cards = [Box.centred(network.points[name], card_size(height)) for name, height in network.heights.items()]
+    window = RegionPicture(network := ground_of(read(text).regions), {}).window
+    cards = [network.card(number, window) for number in network.middles]
     assert not any(one.overlaps(other) for one, other in combinations(cards, 2))
     assert all(card.moved_into(Box.at(0, 0, network.size)) == card and card.size[1] >= 72 for card in cards)
 
@@ -226,7 +226,7 @@ def test_moves_drafts_and_close_ups_are_drawn(kind, painted):
     home = state.factions[1].home
     draft = GAME.read(GAME.view(state, 1, {}), [], f"Move 1 fleet from {home} to {state.map.neighbours(home)[0]}").draft
     after, _ = GAME.resolve(state, {1: draft}, Dice(b""))
-    board = (0, 190, 1600, pixels(state).height - 140)
+    board = (0, 172, 1600, pixels(state).height - 140)
     assert len({image.crop(board).tobytes() for image in (pixels(state), pixels(state, draft), pixels(after))}) == 3
     assert pixels(state, focus=home).width == 960
 
@@ -238,10 +238,10 @@ def test_a_painted_game_is_drawn_on_its_painting_or_else_from_its_points(painted
     free = next(name for name in state.map.names if name not in state.holdings)
     x, y = state.map.layout.points[state.map.layout.names.index(free)]
     own = Image.open(BytesIO(painted.painting.picture)).convert("RGB").crop((x - 9, y + 90, x + 9, y + 99))
-    drawn = pixels(state).crop((x - 9, y + 280, x + 9, y + 289))
+    drawn = pixels(state).crop((x - 9, y + 262, x + 9, y + 271))
     assert max(most for _, most in ImageChops.difference(own, drawn).getextrema()) < 16
     gallery.clear()
-    assert pixels(state).crop((x - 9, y + 280, x + 9, y + 289)) != drawn
+    assert pixels(state).crop((x - 9, y + 262, x + 9, y + 271)) != drawn
 
 
 def test_a_sheet_that_comes_back_as_it_went_changes_nothing(painted):

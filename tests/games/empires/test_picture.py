@@ -9,17 +9,19 @@ from PIL import Image, ImageChops
 
 from bot.drawing.geometry import Box, between
 from bot.drawing.palette import SIDE_COLOURS, WHITE, on_space, rgb
+from bot.drawing.regions.picture import RegionPicture
 from bot.engine.contract import Outcome
 from bot.games.empires.orders import Attack, BuildFleet, Construct, Move, Rent, Sell
-from bot.games.empires.picture import compose, draw
-from bot.games.empires.picture.chart import FRAME, PAGE, chart_of
-from bot.games.empires.picture.closeup import window
-from bot.games.empires.picture.labels import label
+from bot.games.empires.picture import cells_of, compose, draw
+from bot.games.empires.picture.labels import SHIPPED, write_label
 from bot.games.empires.pieces import Construction, Fleet, Force
 from bot.games.empires.state import Holding, Trail, View
 from tests.support.boards import MAP, crammed, late_game, opening
 
-CHART = chart_of("standard")
+GROUND = cells_of(MAP)
+NUMBERS = {region.name: region.number for region in GROUND.map.regions}
+CELLS = {name: GROUND.cells[number] for name, number in NUMBERS.items()}
+PAGE, FRAME = (1600, 2000), Box.at(0, 0, GROUND.size)
 BOARDS = {"opening": opening(), "two seats": opening((0, 3)), "late": late_game(1), "crammed": crammed()}
 
 
@@ -27,8 +29,23 @@ def seen(board):
     return View(board, 1, {})
 
 
-def pixels(board, draft=(), focus=None):
+def page(board, draft=(), focus=None):
     return Image.open(BytesIO(draw(seen(board), draft, focus).png)).convert("RGB")
+
+
+def pixels(board, draft=()):
+    """The map without its margins, so that the cells' own coordinates hold."""
+    return page(board, draft).crop(FRAME.moved(3, 172))
+
+
+def labelled(board, orders=lambda region: []):
+    """A picture with only the labels on it, and the scale of each."""
+    picture = RegionPicture(GROUND, {})
+    return picture, [write_label(picture, at, seen(board), orders(name), SHIPPED) for name, at in NUMBERS.items()]
+
+
+def spots(way):
+    return GROUND.crossings[NUMBERS[way[0]], NUMBERS[way[1]]].spots
 
 
 def changed(one, other, within=FRAME):
@@ -61,41 +78,41 @@ def test_a_map_fits_discord(board):
 @pytest.mark.parametrize("board", [*BOARDS.values(), crammed(150), crammed(10**9)])
 @pytest.mark.parametrize("orders", [lambda region: [], every_order_in])
 def test_labels_lie_inside_their_cells_and_apart(board, orders):
-    for region, cell in CHART.cells.items():
-        rows, scale = label(seen(board), orders(region), region, cell)
-        assert scale.name >= 32
-        assert not any(one.overlaps(other) for (_, one), (_, other) in combinations(rows, 2))
-        for _, box in rows:
-            assert cell.cutout.crop(box.moved(-cell.box.left, -cell.box.top)).getextrema() == (255, 255), region
+    picture, scales = labelled(board, orders)
+    assert all(scale.name >= 32 for scale in scales)
+    for number, boxes in picture.labels.items():
+        cell = GROUND.cells[number]
+        assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+        for box in boxes:
+            assert cell.cutout.crop(box.moved(-cell.box.left, -cell.box.top)).getextrema() == (255, 255), number
 
 
 def test_names_are_full_size_at_the_start_and_fleets_keep_their_types_in_a_busy_game():
-    assert {label(seen(opening()), [], *each).scale.name for each in CHART.cells.items()} == {40}
-    scales = [label(seen(late_game(seed)), [], *each).scale for seed in range(10) for each in CHART.cells.items()]
+    assert {scale.name for scale in labelled(opening())[1]} == {40}
+    scales = [scale for seed in range(10) for scale in labelled(late_game(seed))[1]]
     assert sum(scale.types > 0 for scale in scales) >= 0.99 * len(scales)
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_no_lane_node_or_arrow_touches_a_label(seed):
     board = late_game(seed)
-    draft = [Move(12, Fleet.REGULAR, *way) for way in list(CHART.crossings)[seed::5]]
-    image = compose(seen(board), draft).image
-    for region, cell in CHART.cells.items():
-        for sprite, box in label(seen(board), draft, region, cell).rows:
-            alone = Image.new("RGB", box.size, (255, 0, 255))
-            sprite.stamp(alone, 0, 0)
-            on_black = Image.new("RGB", box.size)
-            sprite.stamp(on_black, 0, 0)
-            solid = ImageChops.difference(alone, on_black).getchannel("R").point([255] + [0] * 255)
-            spoilt = Image.composite(image.crop(box), alone, solid)
-            assert ImageChops.difference(spoilt, alone).getbbox() is None, region
+    ways = [(origin, goal) for origin in MAP.names for goal in MAP.neighbours(origin)]
+    picture = compose(seen(board), [Move(12, Fleet.REGULAR, *way) for way in ways[seed::5]])
+    alone = []
+    for backdrop in ("black", "magenta"):
+        alone.append(bare := RegionPicture(GROUND, {}))
+        bare.image.paste(backdrop, FRAME)
+        for number in NUMBERS.values():
+            write_label(bare, number, seen(board), [], SHIPPED)
+    solid = ImageChops.difference(alone[0].image, alone[1].image).getchannel("R").point([255] + [0] * 255)
+    assert solid.getbbox() and not changed(Image.composite(picture.image, alone[0].image, solid), alone[0].image)
 
 
 def test_a_lane_or_node_bridges_every_pair_of_neighbours_and_no_other(first_turn):
     bridged, facing = set(), 0
     for pair in combinations(MAP.names, 2):
         try:
-            ends = CHART.cells.shared(*pair)
+            ends = GROUND.shared(*map(NUMBERS.get, pair))
         except ValueError:
             continue
         facing += 1
@@ -109,7 +126,7 @@ def test_a_lane_or_node_bridges_every_pair_of_neighbours_and_no_other(first_turn
 def test_each_region_is_outlined_in_its_owners_colour(first_turn):
     for arm in MAP.starts:
         for region in arm.regions:
-            cell = CHART.cells[region]
+            cell = CELLS[region]
             edge = Image.composite(first_turn.crop(cell.box), Image.new("RGB", cell.box.size), cell.edge)
             assert sorted(edge.getcolors(10**5))[-2][1] == rgb(SIDE_COLOURS[arm.colour]), region
 
@@ -142,7 +159,7 @@ def test_every_feature_and_order_shows_in_its_own_region_and_looks_like_no_other
     for name, add in FEATURES.items():
         add(board := opening())
         images[name] = pixels(board)
-    stain = CHART.cells["Stain"].box.grown(24)  # its lanes make way for a wider label
+    stain = CELLS["Stain"].box.grown(24)  # its lanes make way for a wider label
     for name, image in images.items():
         assert inside(changed(first_turn, image), stain), name
     assert len({image.crop(stain).tobytes() for image in images.values()}) == len(images)
@@ -156,7 +173,7 @@ def test_moves_retreats_and_drafted_moves_are_different_arrows_across_their_bord
             board = opening()
             board.trails = [Trail(2, *way, Force(1), retreat)]
             images.append((pixels(board), on_space(SIDE_COLOURS["Red"])))
-    border = Box.around(CHART.crossings[ways[0]].spots, margin=70)
+    border = Box.around(spots(ways[0]), margin=70)
     for image, colour in images:
         assert inside(changed(first_turn, image), border)
         before, after = ({c: n for n, c in each.crop(border).getcolors()} for each in (first_turn, image))
@@ -169,7 +186,7 @@ def test_every_drafted_move_is_drawn_even_when_all_borders_are_in_use(board):
     draft = [Move(1, Fleet.REGULAR, *way) for way in MAP.borders + MAP.nodes]
     before, after = pixels(board), pixels(board, draft)
     for way in MAP.borders + MAP.nodes:
-        gap = Box.around(CHART.crossings[way].spots, margin=12)
+        gap = Box.around(spots(way), margin=12)
         assert changed(before, after, gap), way
 
 
@@ -177,33 +194,33 @@ def test_every_drafted_move_is_drawn_even_when_all_borders_are_in_use(board):
     ("winners", "title"),
     [((), "The game is drawn"), ((2,), "The Fleet wins"), ((3, 6), "The Coalition and The Federation win")],
 )
-def test_the_title_gives_the_result(first_turn, winners, title):
+def test_the_title_gives_the_result(winners, title):
     board = opening()
     board.outcome = Outcome(winners, (), "")
-    assert inside(changed(first_turn, pixels(board), Box.at(0, 0, PAGE)), Box(0, 0, 1200, 104))
+    assert inside(changed(page(opening()), page(board), Box.at(0, 0, PAGE)), Box(0, 0, 1200, 92))
     assert draw(seen(board)).alt.startswith(f"Space Empires map. {title}.")
 
 
-def test_the_standings_follow_the_regions_and_mark_who_is_out(first_turn):
+def test_the_standings_follow_the_regions_and_mark_who_is_out():
     more, out = opening(), opening()
     more.holdings["Yulai"] = Holding(1)
     out.factions[6].out = 1
-    standings = Box(0, 104, PAGE[0], FRAME.top - 10)
-    assert changed(first_turn, pixels(more), standings).right < PAGE[0] / 6
-    assert changed(first_turn, pixels(out), standings)
+    standings = Box(0, 92, PAGE[0], 172)
+    assert changed(page(opening()), page(more), standings).right < PAGE[0] / 6
+    assert changed(page(opening()), page(out), standings)
     assert "The Empire (Blue): 7 regions, 2 fleets." in draw(seen(more)).alt
     assert "The Federation is out." in draw(seen(out)).alt
 
 
 def test_a_crop_holds_its_whole_region():
-    assert all(inside(cell.box, window(CHART, region)) for region, cell in CHART.cells.items())
+    assert all(inside(cell.box, compose(seen(opening()), [], name).window.source) for name, cell in CELLS.items())
 
 
 def test_a_crop_is_that_part_of_the_map_with_every_fleet_listed(first_turn):
-    crop, box = pixels(opening(), focus="Paragon"), window(CHART, "Paragon")
+    crop, box = page(opening(), focus="Paragon"), compose(seen(opening()), [], "Paragon").window.source
     highlight = changed(first_turn.crop(box), crop, Box.at(0, 0, box.size)).moved(box.left, box.top)
-    assert inside(highlight, CHART.cells["Paragon"].box)
-    assert pixels(crammed(), focus="Paragon").height > crop.height + 5 * 40
+    assert inside(highlight, CELLS["Paragon"].box)
+    assert page(crammed(), focus="Paragon").height > crop.height + 5 * 40
     assert draw(seen(opening()), [Sell(1)], "Paragon").alt == (
         "Space Empires map around Paragon. Turn 1. Held by The Fleet. TDA. Borders Esoteria and Feyth. "
         "Jump node to Venal. The Fleet has 1 regular fleet here. Your draft has 1 order: Sell 1 technetium."
@@ -217,7 +234,7 @@ def test_other_seats_orders_are_never_drawn():
 @pytest.mark.slow
 def test_the_same_board_gives_the_same_bytes_from_any_thread_cold_or_warm():
     views = [seen(late_game(seed)) for seed in (20, 21)] * 3
-    chart_of.cache_clear()
+    cells_of.cache_clear()
     with ThreadPoolExecutor(len(views)) as pool:
         together = list(pool.map(draw, views))
     assert together == [draw(seen(view.board.copy())) for view in views]

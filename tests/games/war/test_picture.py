@@ -11,7 +11,9 @@ from PIL import Image, ImageChops, ImageDraw
 from bot.boards.hexes import Hex
 from bot.boards.terrain import Terrain
 from bot.content.painted import gallery
+from bot.drawing.geometry import Box
 from bot.drawing.palette import SIDE_COLOURS, rgb
+from bot.drawing.regions import ground_of
 from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
@@ -20,9 +22,8 @@ from bot.games.war import orders
 from bot.games.war.battles import Trace
 from bot.games.war.content.maps import WARMAP
 from bot.games.war.picture import draw, ground, places, signs
-from bot.games.war.picture.chart import borders_of, drawn_chart
+from bot.games.war.picture.battles import Scene
 from bot.games.war.picture.overview import Overview
-from bot.games.war.picture.scene import Scene
 from bot.games.war.picture.symbols import SYMBOLS, likeness, symbol
 from bot.games.war.resolve import resolve
 from bot.games.war.setup import first_state
@@ -41,29 +42,27 @@ def changed(before, after, box):
 
 
 def test_the_standard_maps_shapes_touch_exactly_where_it_has_borders():
-    chart = drawn_chart(STANDARD)
-    assert chart.links == chart.barriers == ()
-    assert {number: tuple(sorted(near)) for number, near in chart.touching.items()} == {
-        area.number: area.neighbours for area in STANDARD.areas
-    }
+    chart = ground_of(STANDARD.region_map())
+    assert chart.roads == chart.barriers == ()
+    assert chart.touching == {area.number: area.neighbours for area in STANDARD.areas}
 
 
 def test_a_border_that_the_shapes_lack_is_a_link_and_one_too_many_is_a_barrier():
     rows = "number,terrain,neighbours,x,y\n1,city,2 4,0,0\n2,plain,1,100,0\n3,hill,4,200,0\n4,city,1 3,300,0"
-    chart = drawn_chart(WARMAP.read(Upload("row.csv", rows.encode())).map)
-    assert (chart.links, chart.barriers) == (((1, 4),), ((2, 3),))
+    chart = ground_of(WARMAP.read(Upload("row.csv", rows.encode())).regions)
+    assert (chart.roads, chart.barriers) == (((1, 4),), ((2, 3),))
 
 
 def test_a_map_without_points_is_laid_out_so_that_nearly_all_borders_show():
     rows = [f"{area.number},{area.terrain},{' '.join(map(str, area.neighbours))}" for area in STANDARD.areas]
-    bare = WARMAP.read(Upload("bare.csv", "\n".join(["number,terrain,neighbours", *rows]).encode())).map
-    assert len(drawn_chart(bare).links) <= len(borders_of(bare)) // 20
+    bare = WARMAP.read(Upload("bare.csv", "\n".join(["number,terrain,neighbours", *rows]).encode())).regions
+    assert len(ground_of(bare).roads) <= len(bare.borders) // 20
 
 
 def test_no_labels_overlap_with_ninety_contingents():
     board = crowded()
-    overview, chart = Overview(View(board, None), ()), drawn_chart(STANDARD)
-    assert len(board.contingents) == 90 and overview.land.px.factor == 1
+    overview, chart = Overview(View(board, None), ()), ground_of(STANDARD.region_map())
+    assert len(board.contingents) == 90 and overview.px.factor == 1
     assert not [pair for pair in combinations(overview.boxes.values(), 2) if pair[0].overlaps(pair[1])]
     for number, (x, y) in chart.middles.items():
         box, mask, _ = chart.patches[number]
@@ -91,8 +90,8 @@ def test_a_fact_shows_in_its_own_area(change):
     before = Overview(View(board, 1), ())
     WAR_CHANGES[change](board, army)
     after = Overview(View(board, 1), ())
-    assert changed(before.land.image, after.land.image, before.boxes[14].grown(30))
-    assert not changed(before.land.image, after.land.image, before.boxes[61].grown(60))
+    assert changed(before.image, after.image, before.boxes[14].grown(30))
+    assert not changed(before.image, after.image, before.boxes[61].grown(60))
 
 
 @pytest.mark.parametrize(
@@ -102,7 +101,7 @@ def test_a_draft_shows_on_the_war_map(order):
     board = opening()
     enlist(board, 1, 14)
     before, after = (Overview(View(board, 1), draft) for draft in ((), [order]))
-    assert changed(before.land.image, after.land.image, after.boxes[getattr(order, "area", 14)].grown(30))
+    assert changed(before.image, after.image, after.boxes[getattr(order, "area", 14)].grown(30))
 
 
 def duel():
@@ -225,12 +224,12 @@ def test_a_painting_is_playable_at_once_and_reports_what_it_shows():
 
 def test_a_war_is_drawn_on_the_gms_painting_or_from_its_points_if_that_is_lost():
     board = opening(2, painted().unrolled())
-    image = Overview(View(board, None), ()).land.image
+    image = Overview(View(board, None), ()).image
     assert image.getpixel((image.width * 7 // 8, image.height // 16)) == (0x30, 0x70, 0xD0)
     assert rgb(SIDE_COLOURS["Blue"]) in [colour for _, colour in image.crop((800, 0, 1200, 400)).getcolors(1 << 16)]
     assert "around area 6" in draw(View(board, None), (), "Area 6").alt
     gallery.clear()
-    assert Overview(View(board, None), ()).land.image.tobytes() != image.tobytes()
+    assert Overview(View(board, None), ()).image.tobytes() != image.tobytes()
 
 
 def test_an_automatic_deployment_is_previewed_where_it_will_stand():
@@ -256,14 +255,13 @@ def test_a_badge_at_the_east_rim_stays_in_the_picture():
     before = Overview(View(board, 1), ())
     army.building = 1
     after = Overview(View(board, 1), ())
-    left, top, right, bottom = ImageChops.difference(before.land.image, after.land.image).getbbox()
-    assert right < after.land.image.width and right - left >= 36 and bottom - top >= 36
+    left, top, right, bottom = ImageChops.difference(before.image, after.image).getbbox()
+    assert right < after.image.width and right - left >= 36 and bottom - top >= 36
 
 
-def test_a_crop_is_the_same_without_the_labels_that_it_leaves_out(monkeypatch):
-    view = View(crowded(), 1)
-    sparing = Overview(view, (), 14)
-    monkeypatch.setattr("bot.games.war.picture.overview._near", lambda *_: True)
-    full = Overview(view, (), 14)
-    assert sparing.around(14).tobytes() == full.around(14).tobytes()
-    assert sparing.land.image.tobytes() != full.land.image.tobytes()
+def test_a_close_up_is_that_part_of_the_map_with_its_area_outlined():
+    whole, close = (Overview(View(crowded(), 1), (), focus) for focus in (None, 14))
+    window = close.window.source
+    outline = Box(*ImageChops.difference(whole.image.crop(window), close.image).getbbox()).moved(*window[:2])
+    assert outline == pytest.approx(close.ground.patches[14].box, abs=4)
+    assert len(close.boxes) < len(whole.boxes)

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageChops, ImageStat
 
 from bot.drawing.animation import FRAME
-from bot.drawing.shrinking import fitted, saving_within
+from bot.drawing.saving import fitted, saving_within
 from bot.engine.errors import Refusal
 from bot.games.registry import GAMES
 from bot.services.caller import GM, Caller

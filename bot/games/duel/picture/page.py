@@ -4,9 +4,9 @@ from PIL import Image, ImageDraw
 
 from bot.boards.hexes import Facing, Hex
 from bot.boards.names import column_name
-from bot.drawing.canvas import encode
 from bot.drawing.geometry import Box
 from bot.drawing.palette import GREY, ORANGE, SPACE, WHITE, mix, on_space, rgb
+from bot.drawing.saving import encode
 from bot.drawing.sprites import Sprite, icon, row, words
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted

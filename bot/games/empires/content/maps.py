@@ -1,40 +1,103 @@
-"""The star map as a kind of content."""
+"""The star map as a kind of content, and its columns in the correction sheet."""
 
 from typing import Any
 
 import msgspec
 
-from bot.boards.painting import Joins, Painting
-from bot.content.formats import expect_readable, is_picture
+from bot.boards.painting import MOST_AREAS
+from bot.content import values
+from bot.content.columns import Column
+from bot.content.names import folded
 from bot.content.problems import Problems
+from bot.content.regions.corrections import read_sheet, write_sheet
+from bot.content.regions.reading import FARTHEST
 from bot.engine.materials import Material, Upload
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted, listed
-from bot.games.empires.content.document import FARTHEST, read_document
-from bot.games.empires.content.sheet import amended, numbers_of, sheet_of
-from bot.games.empires.content.sketch import Sketch
-from bot.games.empires.content.starmap import Layout
+from bot.games.empires.content import factions
+from bot.games.empires.content.checks import read_name
+from bot.games.empires.content.reading import SHIPPED, finished, read_galaxy
+from bot.games.empires.content.starmap import Galaxy, Layout, Start
+
+NAME = Column[str | None]("name", read_name, ("region",), default=None, unique=True)
+OWNER = Column("owner", read_name, ("faction",), default="")
+HOME = Column("home", values.yes_no, ("capital",), default=False)
+CORE = Column("core", values.yes_no, default=False)
+JUMP = Column("jump", values.whole(1, MOST_AREAS), ("jump node", "jump to"), default=0)
+
+Cells = dict[Column[Any], dict[int, str | int]]
 
 
-class Galaxy(msgspec.Struct, frozen=True):
-    layout: Layout
-    painting: Painting | None = None
-    joins: Joins = ()
+def _cells(galaxy: Galaxy) -> Cells:
+    layout, map = galaxy.layout, galaxy.regions
+    number = {region.name: region.number for region in map.regions}
+    return {
+        OWNER: {number[region]: start.faction for start in layout.starts for region in start.regions},
+        HOME: {number[start.home]: True for start in layout.starts},
+        CORE: {number[layout.core]: True} if layout.core else {},
+        JUMP: dict(map.links),
+    }
 
 
-def _read(upload: Upload) -> Galaxy:
-    expect_readable(upload)
-    if not is_picture(upload):
-        return Galaxy(read_document(upload))
-    from bot.content.painted.reading import read_painted  # here, because it loads scipy
+def _sheet(galaxy: Galaxy) -> Upload:
+    columns = {
+        column.name: {number: "yes" if value is True else value for number, value in cells.items()}
+        for column, cells in _cells(galaxy).items()
+    }
+    return write_sheet("regions.csv", galaxy.regions, columns)
 
-    found = read_painted(upload)
-    sketch = Sketch(
-        {f"Sector {area.number}": area.point for area in found.areas},
-        [(f"Sector {area.number}", f"Sector {other}") for area in found.areas for other in area.neighbours],
-    )
-    rooms = tuple(area.room for area in found.areas)
-    return Galaxy(sketch.finished(Problems(), found.painting.digest, rooms), found.painting)
+
+def _amend(galaxy: Galaxy, upload: Upload) -> Galaxy:
+    problems, before, cells = Problems(), galaxy.regions, _cells(galaxy)
+    map, rows = read_sheet(upload, before, list(cells), problems, NAME)
+    names = {region.number: region.name for region in map.regions}
+    for column, own in cells.items():
+        cells[column] = {number: value for number, value in own.items() if number in names}
+        cells[column] |= {number: row[column] for number, row in rows.items() if column in row.headed}
+    jumps = [(number, int(other)) for number, other in cells[JUMP].items() if other]
+    for number, other in jumps:
+        if other not in names:
+            where = rows[number].where(JUMP) if number in rows else f"Area {number}"
+            problems.add(f"The map has no area {other}.", where)
+    cores = [names[number] for number, marked in cells[CORE].items() if marked]
+    if len(cores) > 1:
+        problems.add(f"Only one region can hold the core, not {listed(cores, most=8)}.")
+    problems.check()
+    renamed = {region.name: names.get(region.number, "") for region in before.regions}
+    starts = _starts(galaxy.layout, names, renamed, cells, problems)
+    return finished(map.linked(jumps), starts, cores[0] if cores else "", problems)
+
+
+def _starts(
+    layout: Layout, names: dict[int, str], renamed: dict[str, str], cells: Cells, problems: Problems
+) -> list[Start]:
+    """An owner is one of the map's factions, by its name or its colour, or else a new one."""
+    known = dict(factions.FACTIONS)
+    known |= {start.colour: start.faction for start in layout.starts}
+    by_name = {_short(faction): faction for faction in known.values()}
+    lands: dict[str, list[int]] = {start.faction: [] for start in layout.starts}
+    for number, owner in sorted(cells[OWNER].items()):
+        if owner:
+            colour = factions.COLOURS.get(str(owner))
+            faction = known[colour] if colour else by_name.setdefault(_short(str(owner)), str(owner))
+            lands.setdefault(faction, []).append(number)
+    lands = {faction: land for faction, land in lands.items() if land}
+    before = {start.faction: start for start in layout.starts}
+    colours = factions.colours_of(list(lands), [before[name].colour if name in before else None for name in lands])
+    starts = []
+    for (faction, land), colour in zip(lands.items(), colours, strict=True):
+        regions = [names[number] for number in land]
+        homes = [region for number, region in zip(land, regions, strict=True) if cells[HOME].get(number)] or regions[:1]
+        if len(homes) > 1:
+            problems.add(f"It can have one home, not {listed(homes, most=8)}.", faction)
+        fleets = [renamed[region] for region in before[faction].fleets] if faction in before else None
+        kept = faction in before and renamed[before[faction].home] == homes[0] and set(fleets or ()) <= set(regions)
+        starts.append(factions.start(faction, colour, homes[0], regions, fleets if kept else None))
+    return starts
+
+
+def _short(faction: str) -> str:
+    return folded(faction.casefold().removeprefix("the "))
 
 
 def _describe(galaxy: Galaxy) -> list[str]:
@@ -52,16 +115,16 @@ def _describe(galaxy: Galaxy) -> list[str]:
 
 
 def _preview(galaxy: Galaxy) -> Picture:
-    from bot.games.empires.picture.preview import preview  # here, so that start-up does not load Pillow
+    from bot.games.empires.picture import preview  # here, so that start-up does not load Pillow
 
-    return preview(galaxy.layout, galaxy.painting, numbers_of(galaxy.layout, galaxy.joins))
+    return preview(galaxy)
 
 
 def _as_json(galaxy: Galaxy) -> Any:
     layout = galaxy.layout
     regions = [
         {"number": number, "name": name, "x": x, "y": y, "neighbours": layout.map.neighbours(name)}
-        for number, name, (x, y) in zip(numbers_of(layout, galaxy.joins), layout.names, layout.points, strict=True)
+        for number, name, (x, y) in zip(galaxy.regions.by_number, layout.names, layout.points, strict=True)
     ]
     found = {"regions": regions, "jumps": layout.map.nodes, "core": layout.core or None, "factions": layout.starts}
     return msgspec.to_builtins(found)
@@ -80,13 +143,13 @@ STARMAP = Material(
     "starmap",
     "star map",
     Galaxy,
-    {"standard": "empires/standard.toml"},
-    _read,
+    SHIPPED,
+    read_galaxy,
     _describe,
     _preview,
     _as_json,
-    sheet=lambda galaxy: sheet_of(galaxy.layout, galaxy.joins),
-    amend=lambda galaxy, upload: Galaxy(*amended(galaxy.layout, galaxy.painting, galaxy.joins, upload)),
+    sheet=_sheet,
+    amend=_amend,
     paintings=lambda galaxy: (galaxy.painting,) if galaxy.painting else (),
     in_bounds=_in_bounds,
     held=lambda galaxy: galaxy.layout,

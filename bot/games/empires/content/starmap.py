@@ -1,10 +1,12 @@
 """Section 1: the map."""
 
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 
 import msgspec
+from msgspec.structs import replace
 
-from bot.boards.regions import RegionGraph
+from bot.boards.painting import Joins, Painting
+from bot.boards.regions import Region, RegionGraph, RegionMap
 
 Pair = tuple[str, str]
 
@@ -60,12 +62,27 @@ class StarMap(RegionGraph):
 
 @lru_cache(maxsize=64)
 def _map_of(layout: Layout) -> StarMap:
-    """Each decoded state has a copy of its layout. They share one map, and so its grammar and its chart."""
+    """Each decoded state has a copy of its layout. They share one map, and so what is worked out from it."""
     return StarMap(layout)
 
 
-@cache
-def load(name: str) -> StarMap:
-    from bot.games.empires.content.maps import STARMAP  # here, because its reader needs this module
+class Galaxy(msgspec.Struct, frozen=True):
+    """A map as a library keeps it."""
 
-    return STARMAP.standard(name).layout.map
+    layout: Layout
+    painting: Painting | None = None
+    joins: Joins = ()
+
+    @property
+    def regions(self) -> RegionMap:
+        """Each has its number in the correction sheet, which stays the same when others are joined."""
+        layout, joined = self.layout, dict(self.joins)
+        numbers = [number for number in range(1, len(layout.names) + len(joined) + 1) if number not in joined]
+        regions = [
+            Region(number, name, None, point)
+            for number, name, point in zip(numbers, layout.names, layout.points, strict=True)
+        ]
+        for place, room in enumerate(layout.rooms):
+            regions[place] = replace(regions[place], area=place + 1, spot=layout.points[place], room=room)
+        borders, nodes = (tuple((numbers[a], numbers[b]) for a, b in ways) for ways in (layout.borders, layout.nodes))
+        return RegionMap(tuple(regions), borders, nodes, self.painting, self.joins)

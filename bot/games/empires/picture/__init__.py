@@ -1,62 +1,104 @@
 """The star map."""
 
+from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import UNSET
 
-from bot.drawing.canvas import Canvas, encode
-from bot.drawing.cells import Cell
-from bot.drawing.palette import ORANGE, SIDE_COLOURS, WHITE
-from bot.drawing.sprites import coloured
-from bot.engine.contract import Picture
-from bot.games.empires.orders import Order
-from bot.games.empires.picture.brought import draw_brought
-from bot.games.empires.picture.chart import chart_of
-from bot.games.empires.picture.closeup import closeup
+from bot.boards.regions import Region
+from bot.content.painted import gallery
+from bot.drawing.palette import SIDE_COLOURS, SPACE, WHITE, ink_on, on_space
+from bot.drawing.regions import ground_of
+from bot.drawing.regions.cells import Cells
+from bot.drawing.regions.painted import painted_of
+from bot.drawing.regions.picture import UNOWNED, Ground, Look, Move, RegionPicture
+from bot.drawing.sprites import Sprite, chip, column, words
+from bot.engine.pictures import Picture
+from bot.engine.prose import counted
+from bot.games.empires import orders
+from bot.games.empires.content.starmap import Galaxy, StarMap
+from bot.games.empires.picture import labels, margins, signs
 from bot.games.empires.picture.describe import alt_text
-from bot.games.empires.picture.grounds import UNOWNED
-from bot.games.empires.picture.labels import label
-from bot.games.empires.picture.margins import draw_margins
-from bot.games.empires.picture.traffic import draw_traffic
-from bot.games.empires.state import State, View
+from bot.games.empires.state import Settings, State, View, opening
+
+CLOSE_UP = (960, 840)
+_CELLS = (1594, 1704)
 
 
-def draw(view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
-    """The map, with a draft marked on it, and cropped around `focus`, which is a region's exact name."""
-    board = view.board
-    if board.layout is not UNSET:
-        return Picture(draw_brought(view, draft, focus), alt_text(board, draft, focus))
-    image = compose(view, draft, focus).image
+def draw(view: View, draft: Sequence[orders.Order] = (), focus: str | None = None) -> Picture:
+    """The map, with a draft marked on it, and close up around `focus`, which is a region's exact name."""
+    board, picture = view.board, compose(view, draft, focus)
     if focus:
-        image = closeup(image, chart_of(board.settings.map), board, focus)
-    return Picture(encode(image), alt_text(board, draft, focus))
+        png = picture.png([], margins.caption(board, focus, CLOSE_UP[0]), CLOSE_UP[0])
+    else:
+        png = picture.png(margins.heading(board, bool(draft)), margins.legend(), margins.WIDTH)
+    return Picture(png, alt_text(board, draft, focus))
 
 
-def compose(view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Canvas:
-    board = view.board
-    chart = chart_of(board.settings.map)
-    canvas = Canvas(chart.stars)
-    for region, cell in chart.cells.items():
-        _draw_territory(canvas, board, region, cell, focused=region == focus)
-        for sprite, box in label(view, draft, region, cell).rows:
-            canvas.put(sprite, box)
-    draw_traffic(canvas, chart, board, draft)  # after the labels, so that arrows can keep clear of them
-    draw_margins(canvas, board, preview=bool(draft))
-    return canvas
+def compose(view: View, draft: Sequence[orders.Order] = (), focus: str | None = None) -> RegionPicture:
+    board, ground = view.board, _ground(view.board)
+    numbers = {region.name: region.number for region in ground.map.regions}
+    looks = {numbers[region]: _look(board, region) for region in board.holdings}
+    if board.map.core and board.map.core not in board.holdings and not ground.pale:
+        looks[numbers[board.map.core]] = Look(UNOWNED, glowing=True)
+    picture = RegionPicture(ground, looks, numbers[focus] if focus else None, CLOSE_UP)
+    for number in picture.rooms:
+        labels.write_label(picture, number, view, draft, labels.SHIPPED if board.layout is UNSET else labels.BROUGHT)
+    picture.draw_moves(_moves(board, draft, numbers))
+    return picture
 
 
-def _draw_territory(canvas: Canvas, board: State, region: str, cell: Cell, focused: bool) -> None:
-    holding = board.holdings.get(region)
-    colour = SIDE_COLOURS[board.factions[holding.owner].colour] if holding else UNOWNED
-    breached = holding is not None and holding.breached
-    masks = [cell.tint] if breached else [cell.tint, cell.edge]
-    if region == board.map.core:
-        masks.append(cell.halo)
-    if not breached and any(faction.home == region for faction in board.factions.values()):
-        masks.append(cell.inner_edge)
-    if holding and holding.rented:
-        masks.append(cell.stripes)
-    canvas.light(masks, cell.cutout, cell.box, colour)
-    if breached or focused:
-        edge = coloured(cell.broken_edge if breached else cell.edge, WHITE if focused else ORANGE)
-        edge.stamp(canvas.image, cell.box.left, cell.box.top)
+def _ground(board: State) -> Ground:
+    if board.layout is UNSET:
+        return cells_of(board.map)
+    return ground_of(Galaxy(board.layout, gallery.find(board.layout.painting)).regions)
+
+
+@lru_cache(maxsize=2)  # up to 25 MB each
+def cells_of(shipped: StarMap) -> Cells:
+    return Cells(Galaxy(shipped.layout).regions, _CELLS)
+
+
+def _look(board: State, region: str) -> Look:
+    holding = board.holdings[region]
+    home = any(faction.home == region for faction in board.factions.values())
+    colour = SIDE_COLOURS[board.factions[holding.owner].colour]
+    return Look(colour, home, alarm=holding.breached, striped=holding.rented, glowing=region == board.map.core)
+
+
+def _moves(board: State, draft: Sequence[orders.Order], numbers: dict[str, int]) -> list[Move]:
+    moves = []
+    for trail in board.trails:
+        colour = on_space(SIDE_COLOURS[board.factions[trail.seat].colour])
+        moves.append(Move(numbers[trail.origin], numbers[trail.destination], colour, dotted=trail.retreat))
+    planned: Counter[tuple[int, int]] = Counter()
+    for order in draft:
+        if isinstance(order, orders.Move):
+            planned[numbers[order.origin], numbers[order.destination]] += order.count
+    return moves + [Move(*way, text=signs.short(count)) for way, count in planned.items()]
+
+
+def preview(galaxy: Galaxy) -> Picture:
+    """What a GM is shown before playing on it: the first turn, or a painting with the numbers that its sheet uses."""
+    layout = galaxy.layout
+    if galaxy.painting is None:
+        return draw(View(opening(layout, len(layout.starts), Settings()), None, {}))
+    colours = {region: SIDE_COLOURS[start.colour] for start in layout.starts for region in start.regions}
+    picture = RegionPicture(ground := painted_of(galaxy.regions), {})
+    ground.draw_borders(picture.image)
+    for region in sorted(ground.map.regions, key=lambda region: -region.room):
+        label = _numbered(region, colours.get(region.name, SPACE))
+        label.stamp(picture.image, *picture.place(region.number, label)[:2])
+    alt = f"Your map with its {counted(len(layout.names), 'area')} numbered, and a line between each two that touch."
+    return Picture(picture.png([], []), alt)
+
+
+def _numbered(region: Region, colour: int) -> Sprite:
+    """With its name, if it has one of its own and there is room."""
+    size = max(26, min(64, region.room * 3 // 4))
+    number = chip(words(str(region.number), size, ink_on(colour)), size + 6, colour)
+    small = max(22, size * 2 // 3)
+    name = chip(words(region.name, small, SPACE, bold=False), small + 4, WHITE)
+    named = region.name != f"Sector {region.number}" and region.room >= max(30, name.width / 2.4)
+    return column([number, name], 0) if named else number

@@ -1,20 +1,17 @@
-"""What is written in a region: its signs, its name and its fleets, as large as its cell allows."""
+"""What is written in a region: its signs, its name and its fleets, as large as there is room for."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from bot.drawing.cells import Cell
-from bot.drawing.geometry import Box
 from bot.drawing.palette import SPACE, WHITE
+from bot.drawing.regions.picture import ROW_GAP, RegionPicture
 from bot.drawing.shapes import EMBLEMS
 from bot.drawing.sprites import Sprite, icon, row, words
 from bot.games.empires.orders import Attack, BuildFleet, Construct, Order, Rent
 from bot.games.empires.picture import signs
 from bot.games.empires.pieces import Construction, Force
 from bot.games.empires.state import State, View
-
-_GAP = 4
 
 
 class Scale(NamedTuple):
@@ -25,8 +22,8 @@ class Scale(NamedTuple):
     """How many types of fleet share a chip; 0 for one chip with their total."""
 
 
-# Tried in order. A crop lists in full whatever a crowded cell had to sum up.
-_SCALES = (
+# Tried in order. A close-up lists in full whatever a crowded region had to sum up.
+_FULL = (
     Scale(40, 36, 36, 2),
     Scale(40, 32, 32, 2),
     Scale(40, 32, 32, 1),
@@ -34,44 +31,33 @@ _SCALES = (
     Scale(32, 28, 28, 2),
     Scale(32, 28, 28, 1),
     Scale(32, 24, 24, 2),
-    *(Scale(32, size, size, 0) for size in (28, 24, 20, 16, 12)),
 )
-
-# For a brought map, whose regions may be of any size.
-_SMALL_SCALES = (Scale(28, 24, 24, 2), Scale(24, 20, 22, 2), Scale(24, 20, 22, 0), Scale(20, 16, 18, 0))
-
-
-class Label(NamedTuple):
-    rows: list[tuple[Sprite, Box]]
-    scale: Scale
+SHIPPED = (*_FULL, *(Scale(32, size, size, 0) for size in (28, 24, 20, 16, 12)))
+"""The shipped map always has room for a name that can be read on a phone."""
+BROUGHT = (*_FULL, Scale(28, 24, 24, 2), Scale(24, 20, 22, 2), Scale(24, 20, 22, 0), Scale(20, 16, 18, 0))
 
 
-def label(view: View, draft: Sequence[Order], region: str, cell: Cell) -> Label:
-    for scale in _SCALES:
-        for rows in _arrangements(view, draft, region, scale, region):
-            if boxes := cell.fit([each.size for each in rows], _GAP):
-                return Label(list(zip(rows, boxes, strict=True)), scale)
-    raise ValueError(f"The layout leaves {region} too little room for its label")
-
-
-def stacked(view: View, draft: Sequence[Order], region: str, room: tuple[int, int]) -> Sprite:
-    """A label for a space of any size. Where that is short, the name gives way, and then the signs."""
-    width, height = room
-    scales = [scale for scale in (*_SCALES[:7], *_SMALL_SCALES) if scale.name + 2 <= height]
-    number = region.rpartition(" ")[2]
-    tries = [(scale, region) for scale in scales if scale.name >= 28 or not number.isdigit()]
-    tries += [(scale, number) for scale in scales if number.isdigit()]
-    tries += [(scale, _cut(region, scale.name, width)) for scale in scales[-1:]]
+def write_label(
+    picture: RegionPicture, number: int, view: View, draft: Sequence[Order], scales: Sequence[Scale]
+) -> Scale | None:
+    """The scale that it had room for. Where there is little, the name gives way, and then the signs."""
+    region, (width, height) = picture.ground.map[number].name, picture.rooms[number]
+    fitting = [scale for scale in scales if scale.name + 2 <= height]
+    figure = region.rpartition(" ")[2]
+    tries = [(scale, region) for scale in fitting if scale.name >= 28 or not figure.isdigit()]
+    tries += [(scale, figure) for scale in fitting if figure.isdigit()]
+    tries += [(scale, _cut(region, scale.name, width)) for scale in fitting[-1:]]
     for scale, name in tries:
         if name == region and max(words(part, scale.name, WHITE).width for part in _halves(region)) > width:
             continue
-        for rows in _arrangements(view, draft, region, scale, name):
-            if max(each.width for each in rows) <= width and sum(each.height + _GAP for each in rows) - _GAP <= height:
-                return _column(rows)
-    least = _SMALL_SCALES[-1]
+        if any(picture.write(number, rows) for rows in _arrangements(view, draft, region, scale, name)):
+            return scale
+    least = scales[-1]
     chips = [*_fleets(view.board, region, least), *_orders(view, draft, region, least.fleets)]
     rows = chips[: max(1, height // 20)] or _signs(view.board, region, least.signs)[:1]
-    return _column(rows or [words(_cut(number if number.isdigit() else region, 16, width), 16, WHITE)])
+    name = _cut(figure if figure.isdigit() else region, 16, width)
+    picture.write(number, rows or [words(name, 16, WHITE)], force=True)
+    return None
 
 
 def _arrangements(view: View, draft: Sequence[Order], region: str, scale: Scale, name: str) -> Iterator[list[Sprite]]:
@@ -79,14 +65,6 @@ def _arrangements(view: View, draft: Sequence[Order], region: str, scale: Scale,
     below = [*_fleets(view.board, region, scale), *_orders(view, draft, region, scale.fleets)]
     for title, top, bottom in product(_names(name, scale.name), _wraps(above, 2), _wraps(below, 4)):
         yield [*top, *title, *bottom]
-
-
-def _column(rows: list[Sprite]) -> Sprite:
-    width, top, parts = max(each.width for each in rows), 0, []
-    for each in rows:
-        parts.append((each, (width - each.width) // 2, top))
-        top += each.height + _GAP
-    return Sprite(width, top - _GAP, parts=tuple(parts))
 
 
 def _cut(name: str, size: int, width: int) -> str:
@@ -114,7 +92,7 @@ def _wraps(sprites: list[Sprite], most_rows: int) -> Iterator[list[Sprite]]:
         yield []
     for count in range(1, min(most_rows, len(sprites)) + 1):
         cuts = [-(-len(sprites) * each // count) for each in range(count + 1)]
-        yield [row(sprites[start:end], _GAP + 2) for start, end in pairwise(cuts)]
+        yield [row(sprites[start:end], ROW_GAP + 2) for start, end in pairwise(cuts)]
 
 
 def _signs(board: State, region: str, size: int) -> list[Sprite]:

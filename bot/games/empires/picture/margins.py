@@ -1,39 +1,41 @@
-"""Above and below the map: the title, the standings and the legend."""
+"""Above and below the map: the title, the standings, the legend, and what a close-up lists."""
 
-from collections.abc import Sequence
 from functools import cache
 
-from bot.drawing import type
+from bot.drawing import page, type
 from bot.drawing.arrows import arrow
-from bot.drawing.canvas import Canvas
-from bot.drawing.palette import GREY, SIDE_COLOURS, SPACE, WHITE, ink_on, mix
+from bot.drawing.palette import GREY, QUIET, SIDE_COLOURS, SPACE, WHITE, ink_on, mix
+from bot.drawing.regions.cells import lane
+from bot.drawing.regions.picture import link_sign
 from bot.drawing.shapes import EMBLEMS
-from bot.drawing.sprites import Sprite, chip, coloured, icon, row, words
+from bot.drawing.sprites import Sprite, chip, coloured, icon, row, spread, words
 from bot.games.empires.picture import signs
-from bot.games.empires.picture.chart import FRAME
-from bot.games.empires.picture.describe import headline
+from bot.games.empires.picture.describe import headline, region_facts, ways_out
 from bot.games.empires.pieces import Construction, Fleet
 from bot.games.empires.state import State
 
-QUIET = mix(GREY, WHITE, 0.5)
+WIDTH = 1600
+_WIDTH = WIDTH - 2 * page.MARGIN
 _KEY = 32
-_WIDTH = FRAME.size[0]
 
 
-def draw_margins(canvas: Canvas, board: State, preview: bool, bottom: int = FRAME.bottom) -> None:
-    aside = _draft_key() if preview else words("S P A C E   E M P I R E S", 40, GREY)
-    title = coloured(type.fitted(headline(board), 72, _WIDTH - aside.width - 40), WHITE)
-    _spread(canvas, [title, aside], 56)
+def heading(board: State, preview: bool) -> list[Sprite]:
+    aside = _cropped(_draft_key(), 72) if preview else words("S P A C E   E M P I R E S", 40, GREY)
     seats = sorted(board.factions)
     spare = (_WIDTH - row([_standing(board, seat, 0) for seat in seats], 10).width) // len(seats)
-    canvas.centre(row([_standing(board, seat, spare) for seat in seats], 10), (FRAME.left + _WIDTH / 2, 138))
-    for line, entries in enumerate(_legend()):
-        _spread(canvas, entries, bottom + 44 + 54 * line)
+    standings = row([_standing(board, seat, spare) for seat in seats], 10)
+    return [page.heading(headline(board), aside, WIDTH, 72), standings]
 
 
-def _spread(canvas: Canvas, sprites: Sequence[Sprite], middle: int) -> None:
-    line = row(sprites, (_WIDTH - 8 - sum(sprite.width for sprite in sprites)) // (len(sprites) - 1))
-    canvas.centre(line, (FRAME.left + _WIDTH / 2, middle))
+def caption(board: State, region: str, width: int) -> list[Sprite]:
+    """Everything in one region."""
+    turn = coloured(type.fitted(headline(board), 36, width // 3), GREY)
+    lines = [page.heading(region, turn, width, 56), *page.paragraph(region_facts(board, region), width, WHITE)]
+    for seat in board.present(region):
+        force = board.force(seat, region)
+        owner = words(f"{board.name(seat)}, CV {force.combat_value:,}", 34, WHITE, bold=False)
+        lines.append(row([signs.fleets(board.factions[seat].colour, force, 36), owner], 14))
+    return lines + page.paragraph(ways_out(board, region), width, most=12)
 
 
 def _standing(board: State, seat: int, spare: int) -> Sprite:
@@ -52,12 +54,12 @@ def _standing(board: State, seat: int, spare: int) -> Sprite:
 
 
 def _entry(sign: Sprite, meaning: str) -> Sprite:
-    return row([sign, words(meaning, _KEY, QUIET, bold=False)], 8)
+    return page.entry(sign, meaning, _KEY)
 
 
 @cache
-def _legend() -> list[list[Sprite]]:
-    return [
+def legend() -> list[Sprite]:
+    lines = [
         [
             _entry(icon(signs.FLEET[Fleet.REGULAR], _KEY, WHITE), "Regular"),
             _entry(icon(signs.FLEET[Fleet.DEFENSE], _KEY, WHITE), "Defense"),
@@ -69,8 +71,8 @@ def _legend() -> list[list[Sprite]]:
             _entry(icon(signs.CORE, 42, WHITE), "Yulai Core"),
         ],
         [
-            _entry(signs.lane(0), "Border"),
-            _entry(signs.jump_node(42), "Jump node"),
+            _entry(lane(0), "Border"),
+            _entry(link_sign(42), "Jump node"),
             _entry(arrow("solid", 0, 56, QUIET).sprite, "Moved"),
             _entry(arrow("dotted", 0, 56, QUIET).sprite, "Retreated"),
             _entry(signs.battle(_KEY), "Battle"),
@@ -78,6 +80,12 @@ def _legend() -> list[list[Sprite]]:
             _entry(signs.coin(_KEY), "Rented"),
         ],
     ]
+    return [_cropped(spread(entries, _WIDTH), 42) for entries in lines]
+
+
+def _cropped(line: Sprite, height: int) -> Sprite:
+    """An arrow's sprite is square, and mostly empty."""
+    return Sprite(line.width, height, parts=((line, 0, (height - line.height) // 2),))
 
 
 def _draft_key() -> Sprite:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, mix, on_space
+from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, on_space
 from bot.drawing.shapes import EMBLEMS, bar, disc, hole, polygon, ring, star, turned
 from bot.drawing.sprites import Sprite, chip, icon, piled, row, words
 from bot.games.empires.pieces import Construction, Fleet, Force
@@ -24,10 +24,8 @@ WORKS = {
 HOME = polygon(50, 2, 100, 50, 86, 50, 86, 96, 60, 96, 60, 64, 40, 64, 40, 96, 14, 96, 14, 50, 0, 50)
 CORE = star(4, 50, 15) + turned(star(4, 38, 15), 45) + hole(disc(8))
 TARGET = ring(40, 27) + bar((0, 50), (100, 50), 13) + bar((50, 0), (50, 100), 13) + hole(disc(18)) + disc(8)
-_NODE = ring(45, 34) + star(2, 25, 25)
 _BURST = star(9, 50, 27)
 _WARNING = polygon(50, 2, 100, 94, 0, 94) + hole(bar((50, 34), (50, 66), 13) + disc(7.5, (50, 80)))
-_LANE = bar((17, 50), (83, 50), 32) + disc(16, (17, 50)) + disc(16, (83, 50))
 
 
 def emblem(colour: str, size: int) -> Sprite:
@@ -55,15 +53,6 @@ def breach(size: int) -> Sprite:
 def battle(size: int) -> Sprite:
     size += size // 4
     return piled(icon(_BURST, size, ORANGE), icon(_BURST, size // 2, WHITE))
-
-
-def jump_node(size: int) -> Sprite:
-    return piled(icon(disc(50), size, SPACE), icon(_NODE, size, WHITE))
-
-
-@lru_cache(maxsize=256)
-def lane(degrees: int) -> Sprite:
-    return icon(turned(_LANE, degrees), 38, mix(SPACE, WHITE, 5 / 6))
 
 
 @lru_cache(maxsize=1024)

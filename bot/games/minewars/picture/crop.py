@@ -7,9 +7,9 @@ from typing import NamedTuple
 from PIL import Image
 
 from bot.boards.hexes import Field
-from bot.drawing.canvas import encode
 from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import ORANGE, SPACE, WHITE, ink_on, mix, rgb
+from bot.drawing.saving import encode
 from bot.drawing.sprites import words
 from bot.engine.errors import Refusal
 from bot.engine.pictures import Picture

@@ -9,10 +9,10 @@ from PIL import Image
 from bot.boards.hexes import Field
 from bot.boards.names import column_name
 from bot.drawing import type
-from bot.drawing.canvas import encode, indexed
 from bot.drawing.geometry import Box
 from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import GREY, SPACE, WHITE, on_space, rgb
+from bot.drawing.saving import encode, indexed
 from bot.drawing.sprites import Sprite, chip, coloured, row, words
 from bot.engine.pictures import Picture
 from bot.games.minewars.content.island import FERTILE, LAND, Chart, Island, geography

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from bot.drawing.canvas import encode
 from bot.drawing.palette import ORANGE, SPACE, WHITE, mix
+from bot.drawing.saving import encode
 from bot.drawing.sprites import Sprite
 from bot.engine.pictures import Picture
 from bot.engine.prose import listed, shortened

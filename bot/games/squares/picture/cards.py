@@ -6,9 +6,9 @@ from PIL import Image
 
 from bot.boards.squares import WAYS, Block, Cell, Way, step, walks
 from bot.drawing import shapes, type
-from bot.drawing.canvas import encode
 from bot.drawing.geometry import Box
 from bot.drawing.palette import ORANGE, WHITE, mix, rgb
+from bot.drawing.saving import encode
 from bot.drawing.sprites import chip, coloured, icon, row, words
 from bot.engine.pictures import Picture
 from bot.engine.prose import listed, shortened

@@ -9,11 +9,11 @@ from PIL import Image, ImageDraw
 from bot.boards.names import column_name
 from bot.boards.squares import WAYS, Block, Cell, step
 from bot.drawing import shapes
-from bot.drawing.canvas import starfield
 from bot.drawing.geometry import Box
 from bot.drawing.geometry import step as towards
 from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, mix, rgb
 from bot.drawing.sprites import Sprite, coloured, icon, piled, words
+from bot.drawing.stars import starfield
 from bot.games.squares.board import PIT, POINT, SIZE, WALL, WHOLE, Board, area
 from bot.games.squares.state import NAMES
 

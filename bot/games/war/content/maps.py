@@ -3,93 +3,122 @@
 from collections import Counter
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
-from bot.boards.painting import Joins, renumbered
+from bot.boards.painting import Joins, Painting
+from bot.boards.regions import RegionMap
 from bot.boards.terrain import Terrain
-from bot.content.columns import Column
-from bot.content.formats import expect_readable, is_picture
-from bot.content.painted.corrections import check_names, read_sheet, write_sheet
+from bot.content.painted import gallery
 from bot.content.problems import Problems
+from bot.content.regions.corrections import read_sheet, write_sheet
+from bot.content.regions.reading import read_list, read_painting
+from bot.engine.errors import Refusal
 from bot.engine.materials import Material, Upload
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted, listed
-from bot.games.war.content.areas import NAME, read_areas
-from bot.games.war.content.starts import OWNER_COLUMNS, owner_cells, read_starts
-from bot.games.war.content.theatre import Theatre, faults_of, theatre
-from bot.games.war.content.units import TERRAIN
-from bot.games.war.content.warmap import Area, WarMap
+from bot.games.war.content.starts import OWNER_COLUMNS, deal, owner_cells, read_starts
+from bot.games.war.content.warmap import NATIONS, Area, Start, WarMap
 
 _MOVE = 1000
 """How long a move is on a map that is laid out: long enough that no two points round to one."""
 _FARTHEST = 1000 * _MOVE
-_TERRAIN = Column[Terrain | None]("terrain", TERRAIN, default=None)
+
+
+class Theatre(msgspec.Struct, frozen=True):
+    """A War Map as a library keeps it, with whatever its maker left out filled in."""
+
+    given: WarMap
+    """What the maker gave."""
+    map: WarMap
+    """With dealt starts, and with cities if it is a painting that shows none."""
+    painting: Painting | None = None
+    joins: Joins = ()
+
+    @property
+    def regions(self) -> RegionMap:
+        return self.map.region_map(self.painting, self.joins)
+
+    def unrolled(self) -> WarMap:
+        """The map for a new war, with its painting at hand for the pictures."""
+        if faults := _faults(self.regions):
+            raise Refusal(" ".join(faults))
+        if self.painting:
+            gallery.hang(self.painting)
+        return self.map
 
 
 def read_warmap(upload: Upload) -> Theatre:
-    expect_readable(upload)
-    if is_picture(upload):
-        return _from_painting(upload)
+    if painted := read_painting(upload):
+        return _theatre(painted, [])
     problems = Problems()
-    areas, starts = read_areas(upload, problems)
+    regions, rows = read_list(upload, OWNER_COLUMNS, problems)
+    for fault in _faults(regions):
+        problems.add(fault)
+    starts = read_starts(rows, _cities(regions), problems)
     problems.check()
-    return theatre(areas if any(area.x or area.y for area in areas) else _with_points(areas), starts)
-
-
-def _with_points(areas: list[Area]) -> list[Area]:
-    from bot.boards.layout import laid_out  # here, because it loads numpy
-
-    places = {area.number: place for place, area in enumerate(areas)}
-    points = laid_out([[places[other] for other in area.neighbours] for area in areas])
-    west, north = map(min, zip(*points, strict=True))
-    return [
-        replace(area, x=round((x - west) * _MOVE), y=round((y - north) * _MOVE))
-        for area, (x, y) in zip(areas, points, strict=True)
-    ]
-
-
-def _from_painting(upload: Upload) -> Theatre:
-    """What a sheet can mend is not refused here."""
-    from bot.content.painted.reading import read_painted  # here, because it loads scipy
-
-    found = read_painted(upload)
-    areas = [Area(area.number, Terrain(area.terrain), area.x, area.y, area.neighbours) for area in found.areas]
-    return theatre(areas, [], found.painting)
+    return _theatre(regions, starts)
 
 
 def _sheet(content: Theatre) -> Upload:
-    areas = content.map.areas
-    columns = {
-        NAME.name: {area.number: area.name for area in areas},
-        _TERRAIN.name: {area.number: area.terrain.value for area in areas},
-    }
-    neighbours = {area.number: area.neighbours for area in areas}
-    return write_sheet("areas.csv", neighbours, columns | owner_cells(content.given.starts), _joins(content))
-
-
-def _joins(content: Theatre) -> Joins | None:
-    return content.joins if content.painting else None
+    return write_sheet("areas.csv", content.regions, owner_cells(content.given.starts))
 
 
 def _amend(content: Theatre, upload: Upload) -> Theatre:
-    problems, before = Problems(), content.map
-    borders = {area.number: area.neighbours for area in before.areas}
-    rows, neighbours, joins = read_sheet(upload, borders, (NAME, _TERRAIN, *OWNER_COLUMNS), problems, _joins(content))
-    areas = []
-    for area in (area for area in before.areas if area.number in neighbours):
-        if row := rows.get(area.number):
-            name = row[NAME] if NAME in row.headed else area.name
-            area = replace(area, name=name, terrain=row[_TERRAIN] or area.terrain)
-        areas.append(replace(area, neighbours=neighbours[area.number]))
-    check_names({area.number: area.name for area in areas}, problems)
-    map = WarMap(tuple(areas), ())
-    given = [tuple(tuple(at for at in own if at in neighbours) for own in start) for start in content.given.starts]
-    starts = [] if problems.count else read_starts(rows, map.cities, problems, given)
+    problems = Problems()
+    regions, rows = read_sheet(upload, content.regions, OWNER_COLUMNS, problems)
     problems.check()
-    painting = content.painting and renumbered(content.painting, dict(set(joins) - set(content.joins)))
-    amended = theatre(areas, starts, painting, joins)
-    Problems(*faults_of(amended.map)).check()
+    left = regions.by_number
+    given = [tuple(tuple(at for at in own if at in left) for own in start) for start in content.given.starts]
+    starts = read_starts(rows, _cities(regions), problems, given)
+    problems.check()
+    amended = _theatre(regions, starts)
+    Problems(*_faults(amended.regions)).check()
     return amended
+
+
+def _theatre(regions: RegionMap, starts: list[Start]) -> Theatre:
+    points, painting = regions.points(), regions.painting
+    if not regions.regions[0].point:
+        west, north = (min(axis) for axis in zip(*points, strict=True))
+        points = [((x - west) * _MOVE, (y - north) * _MOVE) for x, y in points]
+    areas = tuple(
+        Area(each.number, each.terrain or Terrain.PLAIN, round(x), round(y), regions.neighbours[each.number], each.name)
+        for each, (x, y) in zip(regions.regions, points, strict=True)
+    )
+    map = given = WarMap(areas, tuple(starts), painting.digest if painting else "")
+    if painting and len(map.cities) < 2 and len(regions.parts()) == 1:
+        map = _with_cities(map)
+    if not _faults(map.region_map()):
+        known = {len(start): start for start in starts}
+        counts = [nations for nations in NATIONS if nations <= len(map.cities)]
+        map = replace(map, starts=tuple(known.get(nations) or deal(map, nations) for nations in counts))
+    return Theatre(given, map, painting, regions.joins)
+
+
+def _cities(regions: RegionMap) -> list[int]:
+    return [region.number for region in regions.regions if region.terrain is Terrain.CITY]
+
+
+def _faults(regions: RegionMap) -> list[str]:
+    """Why no war could be fought on it."""
+    faults = [
+        f"The map is not connected: no way leads to area{'s' * (len(part) > 1)} {listed(map(str, part), most=8)}."
+        for part in regions.parts()[1:]
+    ]
+    if (cities := len(_cities(regions))) < 2:
+        faults.append(f"A war needs a city for each nation, so at least 2. The map has {cities}.")
+    return faults
+
+
+def _with_cities(map: WarMap) -> WarMap:
+    """A quarter of the land, up to 18 areas, each as far from the others as can be. Two nations need two each (2.9)."""
+    land = [area.number for area in map.areas if area.terrain is not Terrain.SEA]
+    cities = [*map.cities] or land[:1]
+    while len(cities) < min(len(land), max(4 if len(land) >= 6 else 2, min(18, len(land) // 4))):
+        cities.append(max(land, key=map.distances(cities).__getitem__))
+    areas = (replace(area, terrain=Terrain.CITY) if area.number in cities else area for area in map.areas)
+    return replace(map, areas=tuple(areas))
 
 
 def _describe(content: Theatre) -> list[str]:
@@ -125,9 +154,9 @@ def _as_json(content: Theatre) -> Any:
 
 
 def _preview(content: Theatre) -> Picture:
-    from bot.games.war.picture.preview import preview  # here, because it loads Pillow
+    from bot.games.war.picture.overview import preview  # here, because it loads Pillow
 
-    return preview(content)
+    return preview(content.regions, content.given.starts[0] if content.given.starts else ())
 
 
 WARMAP = Material(
@@ -141,7 +170,7 @@ WARMAP = Material(
     as_json=_as_json,
     sheet=_sheet,
     amend=_amend,
-    unfinished=lambda content: faults_of(content.map),
+    unfinished=lambda content: _faults(content.regions),
     paintings=lambda content: (content.painting,) if content.painting else (),
     in_bounds=lambda content: all(0 <= axis <= _FARTHEST for area in content.map.areas for axis in (area.x, area.y)),
     held=lambda content: content.map,

@@ -11,6 +11,7 @@ from bot.content import values
 from bot.content.columns import Column
 from bot.content.names import Names, folded
 from bot.content.problems import Problems
+from bot.content.regions.reading import TERRAINS
 from bot.content.tables import Row, read_table, write_table
 from bot.engine.errors import Refusal
 from bot.engine.materials import Material, Upload
@@ -18,13 +19,6 @@ from bot.engine.prose import counted, listed, quoted
 from bot.games.war.content.battlemap import OPEN
 from bot.games.war.kinds import UNIT_LIMITS, Ability, Class, Domain, Kind, Ratio, UnitTable
 
-_OTHER_WORDS = {
-    Terrain.PLAIN: ("grassland", "field", "steppe"),
-    Terrain.CITY: ("town", "urban"),
-    Terrain.SEA: ("ocean", "water"),
-    Terrain.FOREST: ("jungle", "woods"),
-    Terrain.TUNDRA: ("snow", "arctic"),
-}
 _USUAL_NAMES = {
     "Infantry": ("Infantryman", "Soldier"),
     "APC": ("Armoured Personnel Carrier", "Armored Personnel Carrier"),
@@ -38,12 +32,6 @@ _USUAL_NAMES = {
     "Attack Submarine": ("Attack Sub",),
     "Ballistic Submarine": ("Ballistic Sub", "Ballistic Missile Submarine"),
 }
-
-TERRAIN = Names(
-    "terrain",
-    {terrain.value: terrain for terrain in Terrain}
-    | {word: terrain for terrain, words in _OTHER_WORDS.items() for word in words},
-)
 
 
 def spellings_of(name: str) -> tuple[str, ...]:
@@ -97,7 +85,7 @@ CANNOT_ATTACK, DOUBLE, HALF = (
     for name, aliases in (("cannot attack", ()), ("double against", ("double",)), ("half against", ("half",)))
 )
 COVER, EXPOSED, CANNOT_ENTER = (
-    Column[tuple[Terrain, ...]](name, values.several(TERRAIN), default=())
+    Column[tuple[Terrain, ...]](name, values.several(TERRAINS), default=())
     for name in ("cover", "exposed", "cannot enter")
 )
 ABILITIES = Column[tuple[Ability, ...]](

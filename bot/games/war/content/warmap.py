@@ -5,7 +5,9 @@ from functools import cached_property
 
 import msgspec
 
+from bot.boards.painting import Joins, Painting
 from bot.boards.paths import distances
+from bot.boards.regions import Region, RegionMap, distinct
 from bot.boards.terrain import Terrain
 from bot.engine.errors import Refusal
 
@@ -68,3 +70,8 @@ class WarMap(msgspec.Struct, frozen=True, dict=True, cache_hash=True, omit_defau
     def distances(self, origins: Iterable[int], by_sea: bool = True) -> dict[int, int]:
         """The moves from the nearest origin to each area that can be reached, nearest first."""
         return distances(origins, self.neighbours, None if by_sea else lambda number: not self.is_sea(number))
+
+    def region_map(self, painting: Painting | None = None, joins: Joins = ()) -> RegionMap:
+        regions = (Region(area.number, area.name, area.terrain, (area.x, area.y), area.number) for area in self.areas)
+        borders = distinct((area.number, other) for area in self.areas for other in area.neighbours)
+        return RegionMap(tuple(regions), borders, (), painting, joins)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.content.names import Names
-from bot.content.painted.drawing import encode
+from bot.drawing.saving import encode_any
 from bot.engine.errors import Refusal
 from bot.engine.pictures import Picture
 from bot.engine.prose import quoted, shortened
@@ -32,7 +32,7 @@ def draw(view: View, draft: Sequence[Order] = (), focus: str | None = None) -> P
     fields = [battle for battle in board.battles if battle.map]
     fields = [battle for battle in fields if battle in board.battles_of(view.seat or 0)] or fields
     if not focus and len(fields) > 1:
-        return Picture(encode(battles.several(view, fields, draft)), describe.battle_alt(board, fields, draft))
+        return Picture(encode_any(battles.several(view, fields, draft)), describe.battle_alt(board, fields, draft))
     match _subject(view, focus) if focus else next(iter(fields), None):
         case Battle() as battle:
             image, alt = battles.single(view, battle, draft), describe.battle_alt(board, [battle], draft)
@@ -41,14 +41,14 @@ def draw(view: View, draft: Sequence[Order] = (), focus: str | None = None) -> P
         case Kind() as kind:
             return card_of(kind)
         case int(area):
-            image, alt = Overview(view, draft, area).around(area), describe.war_alt(board, draft, area)
+            return Picture(Overview(view, draft, area).around(area), describe.war_alt(board, draft, area))
         case _:
-            image, alt = Overview(view, draft).whole(), describe.war_alt(board, draft, None)
-    return Picture(encode(image), alt)
+            return Picture(Overview(view, draft).whole(), describe.war_alt(board, draft, None))
+    return Picture(encode_any(image), alt)
 
 
 def card_of(kind: Kind) -> Picture:
-    return Picture(encode(card(kind)), shortened(" ".join(card_lines(kind)), 1024))
+    return Picture(encode_any(card(kind)), shortened(" ".join(card_lines(kind)), 1024))
 
 
 def _subjects(view: View) -> dict[str, Subject]:

@@ -3,13 +3,13 @@
 from PIL import Image
 
 from bot.boards.terrain import Terrain
-from bot.drawing import type
-from bot.drawing.palette import GREY, ORANGE, SPACE, WHITE, mix, rgb
-from bot.drawing.sprites import Sprite, coloured, piled, words
+from bot.drawing import page, type
+from bot.drawing.palette import GREY, ORANGE, QUIET, SPACE, WHITE, mix, rgb
+from bot.drawing.regions.scenery import GROUND
+from bot.drawing.sprites import Sprite, coloured, column, piled, plate, spread, words
 from bot.games.war.content.units import card_facts
 from bot.games.war.kinds import Domain, Kind
-from bot.games.war.picture import page, signs
-from bot.games.war.picture.scenery import GROUND
+from bot.games.war.picture import signs
 from bot.games.war.picture.symbols import likeness, symbol
 
 _WIDTH = 900
@@ -19,11 +19,11 @@ _BACKDROPS = {Domain.LAND: GROUND[Terrain.PLAIN], Domain.AIR: 0xBFDDF2, Domain.S
 
 def card(kind: Kind) -> Image.Image:
     body = Image.new("RGB", (_WIDTH, 250), rgb(SPACE))
-    portrait = piled(signs.plate(380, 250, _BACKDROPS[kind.domain]), symbol(likeness(kind), 300, SPACE))
+    portrait = piled(plate(380, 250, _BACKDROPS[kind.domain]), symbol(likeness(kind), 300, SPACE))
     figures = [
         _figure(name, value) for name, value in (("move", kind.move), ("range", kind.range), ("worth", kind.worth))
     ]
-    signs.spread([portrait, *figures], _WIDTH - 2 * page.MARGIN).stamp(body, page.MARGIN, 0)
+    spread([portrait, *figures], _WIDTH - 2 * page.MARGIN).stamp(body, page.MARGIN, 0)
     lines = []
     for label, text in card_facts(kind):
         for place, line in enumerate(type.wrapped(text, 34, _WIDTH - 2 * page.MARGIN - _LABELS, bold=False)[:8]):
@@ -33,5 +33,5 @@ def card(kind: Kind) -> Image.Image:
 
 
 def _figure(name: str, value: int) -> Sprite:
-    content = signs.column([words(signs.short(value), 64, WHITE), words(name, 34, signs.QUIET, bold=False)], 8)
-    return piled(signs.plate(150, 250, mix(SPACE, GREY, 0.2)), content)
+    content = column([words(signs.short(value), 64, WHITE), words(name, 34, QUIET, bold=False)], 8)
+    return piled(plate(150, 250, mix(SPACE, GREY, 0.2)), content)

@@ -1,16 +1,17 @@
-"""What stands in an area of the War Map: its number, and its contingents."""
+"""The counters: an area's number and its contingents on the War Map, and a unit on a Battle Map."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
 from bot.boards.terrain import Terrain
-from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, on_space
+from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, mix, on_space
+from bot.drawing.regions.scenery import SKYLINE
 from bot.drawing.shapes import Shape
-from bot.drawing.sprites import Sprite, icon, piled, row, words
+from bot.drawing.sprites import Sprite, column, icon, piled, plate, row, words
 from bot.games.war import logistics
+from bot.games.war.battles import Battle, Unit
 from bot.games.war.kinds import Class
 from bot.games.war.picture import signs
-from bot.games.war.picture.scenery import SKYLINE
 from bot.games.war.picture.symbols import likeness, symbol
 from bot.games.war.state import Contingent, State, army_name
 
@@ -33,7 +34,7 @@ def tag(number: int, owner: str | None, city: bool, marks: tuple[tuple[Shape, in
         parts.append(icon(SKYLINE, px(25), WHITE))
     parts += [icon(shape, px(28), colour) for shape, colour in marks]
     content = row(parts, px(4))
-    return piled(signs.plate(content.width + px(16), px(44), SPACE, WHITE if city else SPACE), content)
+    return piled(plate(content.width + px(16), px(44), SPACE, WHITE if city else SPACE), content)
 
 
 def area_tag(board: State, number: int, px: Scale) -> Sprite:
@@ -61,8 +62,8 @@ def _counter(nation: str, number: int, main: str | None, worth: str, px: Scale, 
     ink = on_space(colour) if drafted else ink_on(colour)
     name = row([signs.emblem(nation, px(24), ink), words(ordinal(number), px(35), ink)], px(6))
     strength = [*([symbol(main, px(44), ink)] if main else []), words(worth, px(33), ink)]
-    back = signs.plate(px(116), px(74), SPACE, WHITE) if drafted else signs.plate(px(116), px(74), colour)
-    return piled(back, signs.column([name, row(strength, px(2))], -px(2)))
+    back = plate(px(116), px(74), SPACE, WHITE) if drafted else plate(px(116), px(74), colour)
+    return piled(back, column([name, row(strength, px(2))], -px(2)))
 
 
 def slim_counter(board: State, contingent: Contingent, px: Scale) -> Sprite:
@@ -71,7 +72,7 @@ def slim_counter(board: State, contingent: Contingent, px: Scale) -> Sprite:
     ink = ink_on(SIDE_COLOURS[nation])
     strength = words(signs.short(board.table.worth(contingent.force)), px(32), ink)
     content = row([signs.emblem(nation, px(24), ink), strength], px(8))
-    return piled(signs.plate(px(116), px(38), SIDE_COLOURS[nation]), content)
+    return piled(plate(px(116), px(38), SIDE_COLOURS[nation]), content)
 
 
 def ordinal(number: int) -> str:
@@ -87,5 +88,45 @@ def conditions(board: State, contingent: Contingent) -> list[tuple[Shape, str]]:
         (contingent.disorganised_until >= board.turn, signs.SHAKEN, "disorganised"),
         (bool(domains.intersection(logistics.unsupplied(board, contingent, cut_off))), signs.CUT_OFF, "encircled"),
         (bool(contingent.prisoners), signs.BARS, "has prisoners"),
+    )
+    return [(shape, meaning) for holds, shape, meaning in found if holds]
+
+
+LARGE_SIZE = (122, 84)
+SMALL_SIZE = (58, 60)
+
+
+def unit_counter(board: State, battle: Battle, unit: Unit, large: bool) -> Sprite:
+    """Its number and main kind, and below them its fighting strength and its next class.
+
+    Prisoners are pale, and a unit that is only drafted, which has the number 0, is hollow.
+    """
+    nation = board.name(unit.seat)
+    colour = SIDE_COLOURS[nation]
+    fill, rim = (mix(colour, WHITE, 0.8), colour) if unit.surrendered else (colour, SPACE)
+    fill, rim, ink = (fill, rim, ink_on(fill)) if unit.number else (SPACE, WHITE, on_space(colour))
+    kinds = [likeness(kind) for kind in signs.leading(board.table, unit.force)]
+    westward = unit.seat == battle.defender.seat
+    name = str(unit.number or "+")
+    if not large:
+        lines = [words(name, 32 if len(name) < 3 else 28, ink), *(symbol(k, 38, ink, westward) for k in kinds[:1])]
+        return piled(plate(*SMALL_SIZE, fill, rim), column(lines, -1))
+    number = words(name, 42 if len(name) < 3 else 36, ink)
+    upper = [number, *(symbol(kind, min(64, 104 - number.width), ink, westward) for kind in kinds[:1])]
+    lower = [signs.emblem(nation, 20, ink), words(signs.short(board.table.worth(unit.force)), 32, ink)]
+    room = LARGE_SIZE[0] - 16 - sum(part.width for part in lower)
+    lower += [symbol(kind, min(40, room), ink, westward) for kind in kinds[1:2]]
+    return piled(plate(*LARGE_SIZE, fill, rim), column([row(upper, 5), row(lower, 3)], -2))
+
+
+def unit_conditions(battle: Battle, unit: Unit) -> list[tuple[Shape, str]]:
+    """Each with its words in the legend."""
+    if unit.surrendered:
+        return [(signs.FLAG, "surrendered")]
+    found = (
+        (unit.entrenched, signs.SHIELD, "entrenched"),
+        (bool(unit.dug) and not unit.entrenched, signs.HALF_SHIELD, "digging in"),
+        (unit.disorganised_until >= battle.round, signs.SHAKEN, "disorganised"),
+        (bool(unit.captives), signs.BARS, "has prisoners"),
     )
     return [(shape, meaning) for holds, shape, meaning in found if holds]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.engine.prose import counted, listed, shortened
 from bot.games.war.battles import LAST_ROUND, Battle, Party, Unit
 from bot.games.war.orders import Order
-from bot.games.war.picture import counters, units
+from bot.games.war.picture import counters
 from bot.games.war.state import BUILDING_TURNS, Stage, State, army_name
 
 _LONGEST_ALT = 1024
@@ -41,7 +41,7 @@ def area_facts(board: State, number: int) -> list[str]:
 
 
 def unit_facts(board: State, battle: Battle, unit: Unit) -> str:
-    states = _aside([word for _, word in units.conditions(battle, unit)])
+    states = _aside([word for _, word in counters.unit_conditions(battle, unit)])
     troops = board.table.text(unit.force, most=16)
     return f"{board.name(unit.seat)}'s {unit.name} at {unit.place.number}{states}: {troops}."
 

@@ -7,11 +7,11 @@ from PIL import Image
 from bot.boards.hexes import Hex
 from bot.boards.terrain import Terrain
 from bot.drawing.hexgrid import HexGrid
-from bot.drawing.palette import SPACE, WHITE, mix, rgb
-from bot.drawing.sprites import Sprite, words
+from bot.drawing.palette import QUIET, SPACE, WHITE, mix, rgb
+from bot.drawing.regions.scenery import GROUND, SHALLOWS, drawing
+from bot.drawing.sprites import Sprite, haloed, words
 from bot.games.war.content.battlemap import BattleMap
 from bot.games.war.picture import signs
-from bot.games.war.picture.scenery import GROUND, SHALLOWS, drawing
 
 LARGE = HexGrid(128, 96, 80)
 SMALL = HexGrid(61, 84, 76)
@@ -44,10 +44,10 @@ def ground_of(field: BattleMap, grid: HexGrid) -> Image.Image:
             centred(image, grid, place, drawing(terrain, side * grid.across // 100), flip * right, down - 4)
     if grid is SMALL:
         for column in range(columns):
-            label = words(f"{column + 1:02}", 32, signs.QUIET)
+            label = words(f"{column + 1:02}", 32, QUIET)
             label.stamp(image, grid.centre((column, 0))[0] - label.width // 2, 2)
         for row in range(rows):
-            words(f"{row + 1:02}", 32, signs.QUIET).stamp(image, 4, grid.centre((0, row))[1] - 16)
+            words(f"{row + 1:02}", 32, QUIET).stamp(image, 4, grid.centre((0, row))[1] - 16)
     return image
 
 
@@ -55,7 +55,7 @@ def draw_numbers(image: Image.Image, field: BattleMap) -> None:
     """After the tints and the arrows, so that every number stays sharp."""
     for place, terrain in field.ground.items():
         ink = WHITE if terrain is Terrain.SEA else SPACE
-        centred(image, LARGE, place, signs.haloed(place.number, 33, ink, _colour(field, place)), 0, -41)
+        centred(image, LARGE, place, haloed(place.number, 33, ink, _colour(field, place)), 0, -41)
 
 
 def draw_point(image: Image.Image, grid: HexGrid, place: Hex) -> None:

@@ -1,22 +1,24 @@
-"""The War Map: whole, or cropped around an area."""
+"""The War Map: whole, close up around an area, or as an upload was understood."""
 
 from collections.abc import Sequence
 
-from PIL import Image
-
+from bot.boards.regions import RegionMap
 from bot.boards.terrain import Terrain
 from bot.content.painted import gallery
-from bot.drawing import type
-from bot.drawing.geometry import Box
-from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, mix
+from bot.drawing import page, type
+from bot.drawing.palette import GREY, ORANGE, QUIET, SIDE_COLOURS, SPACE, WHITE, ink_on, mix
+from bot.drawing.regions import ground_of
+from bot.drawing.regions.painted import Painted
+from bot.drawing.regions.picture import Look, Move, RegionPicture
+from bot.drawing.regions.scenery import GROUND, SKYLINE
 from bot.drawing.shapes import Shape
-from bot.drawing.sprites import Sprite, icon, piled, row, words
+from bot.drawing.sprites import Sprite, column, haloed, icon, piled, plate, row, words
+from bot.engine.pictures import Picture
+from bot.engine.prose import counted
 from bot.games.war import orders
+from bot.games.war.content.warmap import Start
 from bot.games.war.lineup import line_up
-from bot.games.war.picture import counters, describe, page, signs
-from bot.games.war.picture.land import Land, land_of, light_up
-from bot.games.war.picture.scenery import GROUND, SKYLINE
-from bot.games.war.picture.strokes import draw_arrow, gap_between
+from bot.games.war.picture import counters, describe, signs
 from bot.games.war.plans import TurnPlan
 from bot.games.war.state import Contingent, State, View
 
@@ -26,38 +28,31 @@ _ERRANDS: dict[object, tuple[Shape, str]] = {
     orders.Leave: (signs.MINUS, "will leave troops"),
     orders.Hold: (signs.PAUSE, "will hold"),
 }
-_CROP = (840, 720)
-_BADGE_REACH = 120
 
 
-class Overview:
-    """`boxes` has where each area's label went, and `key` the signs that were used, by their meaning."""
+class Overview(RegionPicture):
+    """`key` has the signs that were used, by their meaning."""
 
     def __init__(self, view: View, draft: Sequence[orders.Order], focus: int | None = None) -> None:
-        self.board, self.seat, self.draft = view.board, view.seat, draft
-        board, painting = view.board, gallery.find(view.board.map.painting)
-        colours = {area: SIDE_COLOURS[board.name(seat)] for area, seat in board.owners.items()}
-        self.land: Land = land_of(board.map, colours, painting)
-        self.painted = painting is not None
+        board = view.board
+        colours = {seat: SIDE_COLOURS[board.name(seat)] for seat in board.nations}
+        ground = ground_of(board.map.region_map(gallery.find(board.map.painting)))
+        super().__init__(ground, {area: Look(colours[seat]) for area, seat in board.owners.items()}, focus)
+        self.board, self.seat, self.draft, self.px = board, view.seat, draft, counters.Scale(self.scale)
         self.key: dict[str, Sprite] = {}
         self._raised = _to_be_raised(view, draft)
-        if focus:
-            light_up(self.land, board.map, painting, focus)
-        labels = {area.number: self._label(area.number) for area in board.map.areas}
-        self.boxes = {number: self.land.place(number, label) for number, label in labels.items()}
-        for trail in board.trails:
-            self._arrow(trail.origin, trail.destination, SIDE_COLOURS[board.name(trail.seat)], trail.retreat, 12)
-        seen = self._window(focus)[0] if focus else None
+        labels = {number: self._label(number) for number in self.rooms}
+        self.boxes = {number: self.place(number, label) for number, label in labels.items()}
+        self.draw_moves([Move(it.origin, it.destination, colours[it.seat], it.retreat) for it in board.trails])
         # Badges stick out to the east, so the east goes first.
         for number in sorted(labels, key=lambda number: -self.boxes[number].left):
-            if seen is None or _near(self.boxes[number], seen, self.land.px(_BADGE_REACH)):
-                labels[number].stamp(self.land.image, *self.boxes[number][:2])
+            labels[number].stamp(self.image, *self.boxes[number][:2])
         for order in draft:
             if isinstance(order, orders.Move | orders.Retreat) and (army := board.army(view.seat or 0, order.army)):
-                self._arrow(army.area, order.to, WHITE, isinstance(order, orders.Retreat), 15)
+                self.draw_moves([Move(army.area, order.to, dotted=isinstance(order, orders.Retreat))])
 
     def _label(self, number: int) -> Sprite:
-        board, px, area = self.board, self.land.px, self.board.map.area(number)
+        board, px, area = self.board, self.px, self.board.map.area(number)
         present = board.standing_in(number)
         lines = [counters.area_tag(board, number, px)]
         if len(present) > 1:
@@ -66,10 +61,10 @@ class Overview:
             lines.append(self._badged(counters.counter(board, present[0], px), present[0], 4))
         elif number in self._raised:
             lines.append(counters.counter(board, self._raised[number], px, drafted=True))
-            self.key["will be raised"] = signs.plate(56, 36, SPACE, WHITE)
-        elif caption := area.name or (area.terrain.value if self.painted else ""):
-            lines += caption_of(caption, area.terrain, self.land)
-        return signs.column(lines, 0)
+            self.key["will be raised"] = plate(56, 36, SPACE, WHITE)
+        else:
+            lines += _caption(area.name or (area.terrain.value if self.ground.map.painting else ""), area.terrain, self)
+        return column(lines, 0)
 
     def _badged(self, counter: Sprite, contingent: Contingent, most: int) -> Sprite:
         marks = [
@@ -80,43 +75,27 @@ class Overview:
         ]
         marks += [(*condition, ORANGE) for condition in counters.conditions(self.board, contingent)]
         self.key |= {meaning: signs.badge(shape, 42, colour) for shape, meaning, colour in marks[:most]}
-        at_rim = self.land.middles[contingent.area][0] + counter.width * 0.75 > self.land.image.width
-        return signs.badged(
-            counter, [signs.badge(shape, self.land.px(37), ink) for shape, _, ink in marks[:most]], at_rim
-        )
+        to_rim = self.ground.size[0] - self.ground.middles[contingent.area][0]
+        at_rim = to_rim * self.window.zoom < counter.width * 0.75
+        return signs.badged(counter, [signs.badge(shape, self.px(37), ink) for shape, _, ink in marks[:most]], at_rim)
 
-    def _arrow(self, origin: int, destination: int, colour: int, dotted: bool, width: int) -> None:
-        if origin != destination:
-            width = self.land.px(width)
-            ends = gap_between(self.boxes[origin], self.boxes[destination], width, 0 if colour == WHITE else width)
-            draw_arrow(self.land.image, *ends, colour, width, dotted)
-
-    def whole(self) -> Image.Image:
-        board, width = self.board, self.land.image.width
+    def whole(self) -> bytes:
+        board, width = self.board, self.image.width
         above = [page.heading(describe.headline(board), "YOUR ORDERS" if self.draft else "RULES OF WAR", width)]
         above += page.flowed(_standings(board), width, 10)
-        below = page.flowed(self.land.legend, width) + page.flowed(self._key(), width)
-        return page.framed(self.land.image, above, below)
+        return self.png(above, page.flowed(self.ground.legend, width) + page.flowed(self._key(), width))
 
-    def around(self, number: int) -> Image.Image:
+    def around(self, number: int) -> bytes:
         """With all that stands there in words, which the whole map has no room for."""
-        window, zoom = self._window(number)
-        body = self.land.image.crop(window)
-        body = body.resize((body.width * zoom, body.height * zoom), Image.Resampling.BICUBIC)
-        title = page.heading(f"Area {self.board.map.area(number).label}", self.board.terrain(number), body.width, 52)
+        width = self.image.width
+        title = page.heading(f"Area {self.board.map.area(number).label}", self.board.terrain(number), width, 52)
         facts = describe.area_facts(self.board, number)
-        return page.framed(body, [title], [line for fact in facts for line in page.paragraph(fact, body.width)])
-
-    def _window(self, number: int) -> tuple[Box, int]:
-        """What a crop shows, and how many times it is enlarged."""
-        image, zoom = self.land.image, max(1, round(110 / self.land.spacing))
-        size = min(image.width, _CROP[0] // zoom), min(image.height, _CROP[1] // zoom)
-        return Box.centred(self.land.middles[number], size).moved_into(Box(0, 0, *image.size)), zoom
+        return self.png([title], [line for fact in facts for line in page.paragraph(fact, width)])
 
     def _key(self) -> list[Sprite]:
         board = self.board
         moves = any(isinstance(order, orders.Move | orders.Retreat) for order in self.draft)
-        sample = piled(signs.plate(76, 42, GREY), words("9.5k", 32, SPACE))
+        sample = piled(plate(76, 42, GREY), words("9.5k", 32, SPACE))
         shown = (
             (bool(board.contingents), "fighting strength", sample),
             (bool(board.defenses), "defenses", icon(signs.FORT, 38, WHITE)),
@@ -130,9 +109,22 @@ class Overview:
         return [page.entry(sign, meaning) for meaning, sign in used.items()]
 
 
-def _near(one: Box, other: Box, reach: int) -> bool:
-    gaps = (one.left - other.right, other.left - one.right, one.top - other.bottom, other.top - one.bottom)
-    return max(gaps) < reach
+def preview(map: RegionMap, start: Start) -> Picture:
+    """With the maker's first start. On a painting, every border and terrain that was guessed is spelt out."""
+    owners = {number: nation for nation, areas in zip(SIDE_COLOURS, start, strict=False) for number in areas}
+    picture = RegionPicture(ground_of(map), {number: Look(SIDE_COLOURS[nation]) for number, nation in owners.items()})
+    if isinstance(picture.ground, Painted):
+        picture.ground.draw_borders(picture.image)
+    for area in map.regions:
+        terrain = area.terrain or Terrain.PLAIN
+        px = counters.Scale(picture.scale)
+        tag = counters.tag(area.number, owners.get(area.number), terrain is Terrain.CITY, (), px)
+        label = column([tag, *_caption(terrain.value if map.painting else area.name, terrain, picture)], 0)
+        label.stamp(picture.image, *picture.place(area.number, label)[:2])
+    width, areas = picture.image.width, counted(len(map.regions), "area")
+    title = page.heading(areas, f"as {len(start)} nations start" if start else "WAR MAP", width)
+    png = picture.png([title], page.flowed(picture.ground.legend, width))
+    return Picture(png, f"The War Map, with its {areas} numbered.")
 
 
 def _to_be_raised(view: View, draft: Sequence[orders.Order]) -> dict[int, Contingent]:
@@ -145,14 +137,14 @@ def _to_be_raised(view: View, draft: Sequence[orders.Order]) -> dict[int, Contin
     return {new.area: new for new in plan.raised.values()}
 
 
-def caption_of(text: str, terrain: Terrain, land: Land) -> list[Sprite]:
+def _caption(text: str, terrain: Terrain, picture: RegionPicture) -> list[Sprite]:
     """In up to two lines, or none if it would run into the next area."""
-    size, room = land.px(32), max(land.px(128), land.spacing * 0.9)
+    size, room = round(32 * picture.scale), max(128 * picture.scale, picture.ground.usual * picture.window.zoom * 0.9)
     lines = [text] if type.line(text, size).width <= room else text.rsplit(" ", 1)
-    if any(type.line(line, size).width > room for line in lines):
+    if not text or any(type.line(line, size).width > room for line in lines):
         return []
     ink, halo = (WHITE, GROUND[terrain]) if terrain is Terrain.SEA else (SPACE, mix(GROUND[terrain], WHITE, 0.7))
-    return [Sprite(0, 4), *(signs.haloed(line, size, ink, halo) for line in lines)]
+    return [Sprite(0, 4), *(haloed(line, size, ink, halo) for line in lines)]
 
 
 def _standings(board: State) -> list[Sprite]:
@@ -165,7 +157,7 @@ def _standings(board: State) -> list[Sprite]:
         if nation.out is None:
             parts += [Sprite(2, 0), words(str(len(board.cities_of(seat))), 40, ink), icon(SKYLINE, 28, ink)]
         content = row(parts, 5)
-        chip = piled(signs.plate(content.width + 24, 60, colour), content)
+        chip = piled(plate(content.width + 24, 60, colour), content)
         alliances.setdefault(nation.alliance, []).append(chip)
     first, *others = (row(chips, 0) for chips in alliances.values())
-    return [first, *(row([words("v", 34, signs.QUIET), other], 10) for other in others)]
+    return [first, *(row([words("v", 34, QUIET), other], 10) for other in others)]

@@ -1,16 +1,12 @@
 """The small signs that both kinds of map use."""
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 
-from bot.drawing import shapes
-from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, mix
+from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, ink_on
 from bot.drawing.shapes import EMBLEMS, Shape, bar, disc, hole, polygon, ring, star, turned
-from bot.drawing.sprites import Sprite, coloured, icon, piled, row, words
+from bot.drawing.sprites import Sprite, icon, piled
 from bot.games.war.kinds import Force, Kind, UnitTable
 from bot.games.war.picture.symbols import SYMBOLS
-
-QUIET = mix(GREY, WHITE, 0.55)
 
 _SWORD = polygon(50, -14, 58, 2, 58, 70, 42, 70, 42, 2) + bar((30, 74), (70, 74), 10) + bar((50, 74), (50, 104), 11)
 SWORDS = turned(_SWORD, 45) + turned(_SWORD, -45)
@@ -57,13 +53,6 @@ def leading(table: UnitTable, force: Force) -> list[Kind]:
     return list(first.values())
 
 
-def plate(width: int, height: int, colour: int, rim: int = SPACE) -> Sprite:
-    edge = 3 if height > 30 else 2
-    radius = min(12, height // 4)
-    inner = shapes.plate(width - 2 * edge, height - 2 * edge, max(1, radius - 2))
-    return piled(coloured(shapes.plate(width, height, radius), rim), coloured(inner, colour))
-
-
 def badge(shape: Shape, size: int = 38, colour: int = ORANGE) -> Sprite:
     """Orange for a state, and white for what a draft will do."""
     return on_disc(icon(shape, size * 3 // 5, ink_on(colour)), size, colour)
@@ -77,20 +66,6 @@ def emblem(nation: str, size: int, colour: int | None = None) -> Sprite:
     return icon(EMBLEMS[nation], size, SIDE_COLOURS[nation] if colour is None else colour)
 
 
-def column(sprites: Iterable[Sprite], gap: int) -> Sprite:
-    """One below the other, centred."""
-    members = list(sprites)
-    width, top, parts = max(part.width for part in members), 0, []
-    for part in members:
-        parts.append((part, (width - part.width) // 2, top))
-        top += part.height + gap
-    return Sprite(width, top - gap, parts=tuple(parts))
-
-
-def spread(sprites: Sequence[Sprite], width: int) -> Sprite:
-    return row(sprites, (width - sum(sprite.width for sprite in sprites)) // max(1, len(sprites) - 1))
-
-
 def badged(counter: Sprite, badges: Sequence[Sprite], leftward: bool = False) -> Sprite:
     """Badges hang on its sides, by default the right one first, and take up no room."""
     parts = [(counter, 0, 0)]
@@ -98,14 +73,3 @@ def badged(counter: Sprite, badges: Sequence[Sprite], leftward: bool = False) ->
         left = counter.width - each.width // 3 if (place < 2) != leftward else -2 * each.width // 3
         parts.append((each, left, counter.height - each.height if place % 2 else 0))
     return counter._replace(ink=None, parts=tuple(parts))
-
-
-@lru_cache(maxsize=1024)
-def haloed(text: str, size: int, colour: int, halo: int, bold: bool = True) -> Sprite:
-    """Lettering that can be read on any ground."""
-    letters = words(text, size, colour, bold)
-    assert letters.ink
-    room = letters.ink[0].crop((-8, -8, letters.width + 8, letters.height + 8))
-    return Sprite(
-        *letters.size, parts=((coloured(shapes.swollen(room, max(3, size // 8)), halo), -8, -8), (letters, 0, 0))
-    )

@@ -1,4 +1,4 @@
-"""Players will type a map's names in their orders, so each must read as itself and as nothing else."""
+"""What Space Empires asks of a map: names that read as themselves in an order, and starts that can be played."""
 
 import re
 from collections.abc import Sequence
@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from bot.content import values
 from bot.content.names import folded, reserved
 from bot.content.problems import Problems
+from bot.drawing.palette import SIDE_COLOURS
 from bot.engine.errors import Refusal
-from bot.engine.prose import quoted
+from bot.engine.prose import counted, listed, quoted
 from bot.games.empires.content.factions import FACTIONS
 from bot.games.empires.content.starmap import Start
 
 LONGEST = 24
+MOST_FLEETS = 50
 RESERVED = reserved("""
     move send go jump retreat build construct claim attack join support rent unrent sell give pay trade allow revoke
     fleet fleets ship ships regular regulars defense defence capital capitals regular-fleet defense-fleet capital-fleet
@@ -51,3 +53,18 @@ def check_names(regions: Sequence[str], starts: Sequence[Start], core: str, prob
 def _is_reserved(name: str, core: str) -> bool:
     phrase = name.lower().removeprefix("the ")
     return phrase.startswith(("to ", "from ", "in ")) or (phrase in RESERVED and (name, phrase) != (core, "core"))
+
+
+def check_starts(starts: Sequence[Start], problems: Problems) -> None:
+    if len(starts) == 1 or len(starts) > len(FACTIONS):
+        problems.add(f"The map has {counted(len(starts), 'faction')}. It needs 2 to {len(FACTIONS)}.")
+    owners: dict[str, Start] = {}
+    for start in starts:
+        for region in start.regions:
+            if owners.setdefault(region, start) is not start:
+                problems.add(f"Both {owners[region].faction} and {start.faction} start with it.", region)
+        if len(start.fleets) > MOST_FLEETS:
+            problems.add(f"It starts with more than the limit of {MOST_FLEETS} fleets.", start.faction)
+    for colour in SIDE_COLOURS:
+        if len(alike := [start.faction for start in starts if start.colour == colour]) > 1:
+            problems.add(f"{listed(alike, most=8)} have the same colour, {colour}.")

@@ -1,25 +1,22 @@
 """A map with a heading above it and a legend below."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from PIL import Image
 
-from bot.boards.terrain import Terrain
 from bot.drawing import type
-from bot.drawing.palette import SPACE, WHITE, rgb
-from bot.drawing.sprites import Sprite, coloured, piled, row, words
-from bot.games.war.picture.scenery import GROUND, drawing
-from bot.games.war.picture.signs import QUIET, plate, spread
+from bot.drawing.palette import QUIET, SPACE, WHITE, rgb
+from bot.drawing.sprites import Sprite, coloured, row, spread, words
 
 MARGIN = 20
 _GAP = 12
 
 
-def framed(body: Image.Image, above: Sequence[Sprite], below: Sequence[Sprite]) -> Image.Image:
-    top, bottom = (sum(line.height + _GAP for line in lines) + _GAP + 4 for lines in (above, below))
-    image = Image.new("RGB", (body.width, top + body.height + bottom), rgb(SPACE))
-    image.paste(body, (0, top))
+def framed(body: Image.Image, above: Sequence[Sprite], below: Sequence[Sprite], width: int = 0) -> Image.Image:
+    """A body that is narrower than `width` stands in the middle."""
+    top, bottom = (sum(line.height + _GAP for line in lines) + _GAP + 4 if lines else 0 for lines in (above, below))
+    image = Image.new("RGB", (max(width, body.width), top + body.height + bottom), rgb(SPACE))
+    image.paste(body, ((image.width - body.width) // 2, top))
     for lines, down in ((above, _GAP + 2), (below, top + body.height + _GAP + 4)):
         for line in lines:
             line.stamp(image, MARGIN, down)
@@ -27,8 +24,8 @@ def framed(body: Image.Image, above: Sequence[Sprite], below: Sequence[Sprite]) 
     return image
 
 
-def heading(title: str, aside: str, width: int, size: int = 68) -> Sprite:
-    right = words(aside, 40, QUIET)
+def heading(title: str, aside: str | Sprite, width: int, size: int = 68) -> Sprite:
+    right = words(aside, 40, QUIET) if isinstance(aside, str) else aside
     left = coloured(type.fitted(title, size, width - 2 * MARGIN - right.width - 30), WHITE)
     return spread([left, right], width - 2 * MARGIN)
 
@@ -47,10 +44,5 @@ def paragraph(text: str, width: int, colour: int = QUIET, most: int = 6) -> list
     return [coloured(line, colour) for line in lines[:most]] + [words("…", 34, colour)] * (len(lines) > most)
 
 
-def entry(sign: Sprite, meaning: str) -> Sprite:
-    return row([sign, words(meaning, 34, QUIET, bold=False)], 9)
-
-
-@lru_cache(maxsize=8)
-def terrain_entry(terrain: Terrain) -> Sprite:
-    return entry(piled(plate(64, 52, GROUND[terrain], QUIET), drawing(terrain, 42)), terrain.value)
+def entry(sign: Sprite, meaning: str, size: int = 34) -> Sprite:
+    return row([sign, words(meaning, size, QUIET, bold=False)], size // 4)

@@ -5,7 +5,7 @@ each border is roughened on its own, a coast most of all.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from functools import partial
 from itertools import pairwise
 from random import Random
@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from bot.drawing import geometry
 from bot.drawing.geometry import Box, Point
-from bot.games.war.content.warmap import WarMap
 
 _FINEST = 4
 """Roughening stops at pieces of so many pixels."""
@@ -27,7 +26,7 @@ class Outlines(NamedTuple):
     """By the two areas, the lower number first."""
 
 
-def outlines(map: WarMap, sites: Mapping[int, Point], frame: Box, spacing: float) -> Outlines:
+def outlines(sites: Mapping[int, Point], sea: Container[int], frame: Box, spacing: float) -> Outlines:
     found = Outlines({}, {})
     bend = partial(_bent, frame=frame, spacing=spacing)
     for number, site in sites.items():
@@ -49,7 +48,7 @@ def outlines(map: WarMap, sites: Mapping[int, Point], frame: Box, spacing: float
             elif (other, number) in found.borders:
                 outline += reversed(found.borders[other, number])
             else:
-                rough = 0.62 if map.is_sea(number) != map.is_sea(other) else 0 if map.is_sea(number) else 0.3
+                rough = 0.62 if (number in sea) != (other in sea) else 0 if number in sea else 0.3
                 line = [bend(point) for point in _roughened(start, end, rough, spacing, Random(number * 1000 + other))]
                 found.borders[min(number, other), max(number, other)] = line
                 outline += line

@@ -5,9 +5,10 @@ from itertools import pairwise
 from math import cos, pi, sin
 
 from bot.boards.terrain import Terrain
-from bot.drawing.palette import SPACE, WHITE, mix
+from bot.drawing.page import entry
+from bot.drawing.palette import QUIET, SPACE, WHITE, mix
 from bot.drawing.shapes import Shape, bar, disc, hole, polygon, turned
-from bot.drawing.sprites import Sprite, icon, piled
+from bot.drawing.sprites import Sprite, icon, piled, plate
 
 GROUND = {
     Terrain.PLAIN: 0xC9D39A,
@@ -71,3 +72,8 @@ _DRAWINGS: dict[Terrain, tuple[tuple[Shape, int, float], ...]] = {
 @lru_cache(maxsize=64)
 def drawing(terrain: Terrain, size: int) -> Sprite:
     return piled(*(icon(shape, size, mix(GROUND[terrain], ink, part)) for shape, ink, part in _DRAWINGS[terrain]))
+
+
+@lru_cache(maxsize=8)
+def terrain_entry(terrain: Terrain) -> Sprite:
+    return entry(piled(plate(64, 52, GROUND[terrain], QUIET), drawing(terrain, 42)), terrain.value)

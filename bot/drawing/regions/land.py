@@ -1,0 +1,180 @@
+"""A ground of land and sea, drawn from the regions' points and terrains."""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+from random import Random
+from statistics import median
+from typing import NamedTuple
+
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
+
+from bot.boards.regions import Region, RegionMap
+from bot.boards.terrain import Terrain
+from bot.drawing import geometry
+from bot.drawing.geometry import Box, Pixel, Point
+from bot.drawing.page import entry
+from bot.drawing.palette import QUIET, SPACE, WHITE, mix, rgb
+from bot.drawing.regions.outlines import Line, Outlines, outlines
+from bot.drawing.regions.picture import ROOMY, Look, Window
+from bot.drawing.regions.scenery import GROUND, SHALLOWS, SHORE, drawing, terrain_entry
+from bot.drawing.regions.shaped import Shaped
+from bot.drawing.sprites import plate
+
+WIDTH = 1600
+_LARGEST = 2400
+_SMOOTHING = 2
+_BARRIER = 0x3A1410
+_TINT = 0.21
+_BAND = 11
+_SPARSE = {Terrain.SEA: 2.1, Terrain.PLAIN: 1.25, Terrain.DESERT: 1.2, Terrain.TUNDRA: 1.2, Terrain.CITY: 1.15}
+
+
+class Patch(NamedTuple):
+    box: Box
+    mask: Image.Image
+    middle: Pixel
+    """Where it has most room."""
+
+
+class Land(Shaped):
+    def __init__(self, map: RegionMap) -> None:
+        sites, frame, spacing = _fitted(map)
+        shapes = outlines(sites, {number for number in sites if _is_sea(map, number)}, frame, spacing)
+        self.map, self.size = map, frame.size
+        self.patches = {number: _patch(outline, frame) for number, outline in shapes.areas.items()}
+        self.touching = RegionMap(map.regions, tuple(shapes.borders)).neighbours
+        seen = [pair for pair, line in shapes.borders.items() if math.dist(line[0], line[-1]) > spacing / 10]
+        self.space_evenly({number: patch.middle for number, patch in self.patches.items()}, spacing, seen)
+        self.barriers = tuple((one, other) for one, other in seen if other not in map.neighbours[one])
+        """Shapes that touch although they are no neighbours."""
+        self._image = _ground(map, self.patches, frame)
+        _scatter(self._image, map, self.patches, spacing)
+        self.ink = _draw_borders(self._image, map, shapes, self.barriers)
+        terrains = {_terrain(region) for region in map.regions}
+        self.legend = [terrain_entry(terrain) for terrain in Terrain if terrain in terrains] + list(self.legend)
+        if self.barriers:
+            self.legend.append(entry(plate(60, 22, _BARRIER, QUIET), "no way across"))
+
+    def tinted(self, looks: Mapping[int, Look], window: Window) -> Image.Image:
+        image = self._image.copy()
+        colours = {number: look.colour for number, look in looks.items()}
+        for number, colour in colours.items():
+            if (box := self.patches[number].box).overlaps(window.source):
+                friends = tuple(other for other in self.touching[number] if colours.get(other) == colour)
+                image.paste(rgb(colour), box, _wash(self.map, number, friends))
+        return image
+
+    def shape(self, number: int) -> tuple[Box, Image.Image]:
+        box, mask, _ = self.patches[number]
+        return box, mask.point([0] * 128 + [255] * 128)
+
+
+land_of = lru_cache(maxsize=3)(Land)
+
+
+def _terrain(region: Region) -> Terrain:
+    return region.terrain or Terrain.PLAIN
+
+
+def _is_sea(map: RegionMap, number: int) -> bool:
+    return map[number].terrain is Terrain.SEA
+
+
+def _fitted(map: RegionMap) -> tuple[dict[int, Point], Box, float]:
+    """The points in pixels, the frame around them, and their spacing. A crowded map gets a larger frame."""
+    points = dict(zip(map.by_number, map.points(), strict=True))
+    apart = median(min(math.dist(one, other) for other in points.values() if other != one) for one in points.values())
+    bounds = Box.around(list(points.values()))
+    wide, high = (side + apart * 0.7 for side in bounds.size)
+    scale = min(WIDTH / wide, WIDTH / high, 2.2 * ROOMY / apart)
+    scale = max(scale, min(0.85 * ROOMY / apart, _LARGEST / max(wide, high)))
+    frame = Box(0, 0, max(WIDTH, round(wide * scale)), max(WIDTH // 2, round(high * scale)))
+    left, top = ((room - side * scale) / 2 for room, side in zip(frame.size, bounds.size, strict=True))
+    sites = {at: (left + (x - bounds.left) * scale, top + (y - bounds.top) * scale) for at, (x, y) in points.items()}
+    return sites, frame, max(24.0, apart * scale)
+
+
+def _patch(outline: Line, frame: Box) -> Patch:
+    around = Box.around(outline, margin=2)
+    box = Box(max(0, around.left), max(0, around.top), min(frame.right, around.right), min(frame.bottom, around.bottom))
+    large = Image.new("L", (box.size[0] * _SMOOTHING, box.size[1] * _SMOOTHING))
+    ImageDraw.Draw(large).polygon([((x - box.left) * _SMOOTHING, (y - box.top) * _SMOOTHING) for x, y in outline], 255)
+    x, y = geometry.centroid(outline)
+    return Patch(box, large.reduce(_SMOOTHING), (round(x), round(y)))
+
+
+def _ground(map: RegionMap, patches: dict[int, Patch], frame: Box) -> Image.Image:
+    image = Image.new("RGB", frame.size, rgb(GROUND[Terrain.SEA]))
+    dry = Image.new("L", frame.size)
+    land = [region for region in map.regions if _terrain(region) is not Terrain.SEA]
+    for region in land:
+        dry.paste(255, patches[region.number].box, patches[region.number].mask)
+    for colour, reach in zip(SHALLOWS, (15, 6), strict=True):
+        near = dry.filter(ImageFilter.GaussianBlur(reach))
+        image.paste(rgb(colour), mask=near.point([min(255, max(0, level - 22) * 40) for level in range(256)]))
+    for region in land:
+        image.paste(rgb(GROUND[_terrain(region)]), patches[region.number].box, patches[region.number].mask)
+    return image
+
+
+def _scatter(image: Image.Image, map: RegionMap, patches: dict[int, Patch], spacing: float) -> None:
+    """Each terrain's drawing, wherever it fits inside its area."""
+    for region in map.regions:
+        box, mask, _ = patches[region.number]
+        rng = Random(region.number)
+        size = max(16, round(min(spacing, ROOMY) * (0.33 if _terrain(region) is Terrain.MOUNTAIN else 0.25)))
+        step = round(size * _SPARSE.get(_terrain(region), 0.9))
+        sprite, outside = drawing(_terrain(region), size), ImageChops.invert(mask)
+        for row, top in enumerate(range(0, mask.height - size, round(step * 0.85))):
+            for left in range(row % 2 * step // 2, mask.width - size, step):
+                spot = Box.at(left + int(rng.random() * step / 4), top + int(rng.random() * step / 4), sprite.size)
+                if not outside.crop(spot.grown(-size // 12)).getbbox():
+                    sprite.stamp(image, box.left + spot.left, box.top + spot.top)
+
+
+def _draw_borders(
+    image: Image.Image, map: RegionMap, shapes: Outlines, barriers: tuple[tuple[int, int], ...]
+) -> Image.Image:
+    """A mask of all their ink."""
+    by_sea: dict[int, list[Line]] = {0: [], 1: [], 2: []}
+    for (one, other), line in shapes.borders.items():
+        by_sea[_is_sea(map, one) + _is_sea(map, other)].append(line)
+    ink = Image.new("L", image.size)
+    for lines, colour, width in (
+        (by_sea[2], mix(GROUND[Terrain.SEA], WHITE, 0.4), 3),
+        (by_sea[0], mix(SPACE, GROUND[Terrain.HILL], 0.3), 3),
+        (by_sea[1], SHORE, 4),
+        ([shapes.borders[pair] for pair in barriers], _BARRIER, 16),
+    ):
+        large = Image.new("L", (image.width * _SMOOTHING, image.height * _SMOOTHING))
+        for line in lines:
+            points = [(x * _SMOOTHING, y * _SMOOTHING) for x, y in line]
+            ImageDraw.Draw(large).line(points, 255, width * _SMOOTHING, "curve")
+        mask = large.reduce(_SMOOTHING)
+        image.paste(rgb(colour), mask=mask)
+        ink.paste(255, mask=mask)
+    return ink
+
+
+@lru_cache(maxsize=512)
+def _wash(map: RegionMap, number: int, friends: tuple[int, ...]) -> Image.Image:
+    """A tint, and a band of the owner's colour inside each frontier."""
+    land = land_of(map)
+    own = land.patches[number]
+    around = own.box.grown(2 * _BAND)
+    foreign = Image.new("L", around.size)
+    for other in land.touching[number]:
+        if other not in friends:
+            box, mask, _ = land.patches[other]
+            foreign.paste(255, (box.left - around.left, box.top - around.top), mask)
+    reach = _BAND * min(1.0, land.usual / 130)
+    depth = (
+        ImageChops.invert(foreign)
+        .filter(ImageFilter.GaussianBlur(reach))
+        .crop(own.box.moved(-around.left, -around.top))
+    )
+    tint = 0 if _is_sea(map, number) else round(255 * _TINT)  # a red sea would look purple
+    levels = [max(tint, min(255, 255 - (level - 222) * 24)) for level in range(256)]
+    # The ink of the borders stays clear, so that areas of one owner can still be told apart.
+    return ImageChops.subtract(ImageChops.multiply(depth.point(levels), own.mask), land.ink.crop(own.box))

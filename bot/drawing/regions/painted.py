@@ -1,0 +1,139 @@
+"""The ground that a map's maker painted."""
+
+import io
+import math
+import statistics
+import zlib
+from collections.abc import Mapping
+from functools import lru_cache
+
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
+
+from bot.boards.painting import MOST_AREAS, Painting
+from bot.boards.regions import Border, RegionMap
+from bot.drawing.geometry import Box, Pixel, Point, between, step
+from bot.drawing.palette import SPACE, WHITE, rgb
+from bot.drawing.regions.picture import Look, Window
+from bot.drawing.regions.shaped import Shaped, outline
+
+_TINT = 0.4
+_OUTLINE = 6
+_SHRINK = 4
+_LINE = 6
+"""Areas touch across a painted line of up to so many shrunken pixels."""
+
+
+class Painted(Shaped):
+    def __init__(self, map: RegionMap) -> None:
+        assert map.painting
+        self.map, self.painting, self.size = map, map.painting, (map.painting.width, map.painting.height)
+        if spots := {region.number: region.spot for region in map.regions if region.spot}:
+            self.middles, self.heights = spots, {region.number: 1.75 * region.room for region in map.regions}
+        else:
+            self.space_evenly(*_survey(map, map.painting))
+
+    def tinted(self, looks: Mapping[int, Look], window: Window) -> Image.Image:
+        fills = sorted((self.map[number].area, look.colour) for number, look in looks.items())
+        return _tinted(self.painting, tuple(fills)).copy()
+
+    def shape(self, number: int) -> tuple[Box, Image.Image]:
+        mask = _levels(self.painting, {self.map[number].area: 255})
+        box = Box(*(mask.getbbox() or (0, 0, 1, 1)))
+        return box, mask.crop(box)
+
+    def draw_borders(self, image: Image.Image) -> None:
+        """What was understood, on the whole ground: each area outlined, with a line to each one that it touches."""
+        areas = _levels(self.painting, {area: 1 + area % 255 for area in range(1, MOST_AREAS + 1)})
+        image.paste(rgb(SPACE), mask=outline(areas, 2))
+        lines = (_line(self.painting, self.middles[one], self.middles[other]) for one, other in self.map.borders)
+        ways = [[(2 * x, 2 * y) for x, y in line] for line in lines]
+        for colour, width, level in ((SPACE, 12, 130), (WHITE, 6, 235)):
+            mask = Image.new("L", (2 * image.width, 2 * image.height))  # and then halved: Pillow's lines are jagged
+            for way in ways:
+                ImageDraw.Draw(mask).line(way, level, width)
+            image.paste(rgb(colour), mask=mask.reduce(2))
+
+
+painted_of = lru_cache(maxsize=4)(Painted)
+
+
+def _survey(map: RegionMap, painting: Painting) -> tuple[dict[int, Pixel], float, set[Border]]:
+    """Where each area has most room, how far apart areas are, and the borders that the picture shows."""
+    import numpy as np  # here, so that a map that knows its spots does not load it
+
+    whole = np.frombuffer(zlib.decompress(painting.labels), "<u2").reshape(painting.height, painting.width)
+    labels = whole[::_SHRINK, ::_SHRINK]
+    middles, sizes, touching = {}, [], {}
+    for region in map.regions:
+        inside = labels == region.area
+        sizes.append(int(inside.sum()))
+        if not sizes[-1]:
+            y, x = np.unravel_index((whole == region.area).argmax(), whole.shape)
+            middles[region.number], touching[region.number] = (int(x), int(y)), {other.area for other in map.regions}
+            continue
+        mask = Image.fromarray(inside.astype("uint8") * 255)
+        box = Box(*(mask.getbbox() or (0, 0, 1, 1))).grown(_LINE)
+        mask = mask.crop(box)
+        room = np.asarray(mask.filter(ImageFilter.GaussianBlur(sizes[-1] ** 0.5 / 3))) * (np.asarray(mask) > 0)
+        y, x = np.unravel_index(room.argmax(), room.shape)
+        middles[region.number] = ((box.left + int(x)) * _SHRINK, (box.top + int(y)) * _SHRINK)
+        near = np.asarray(mask.filter(ImageFilter.BoxBlur(_LINE))) > 0
+        beside = np.asarray(Image.fromarray(labels.astype("int32")).crop(box))
+        touching[region.number] = set(np.unique(beside[near]).tolist())
+    borders = (sorted(border) for border in map.borders)
+    shown = {(one, other) for one, other in borders if map[other].area in touching[one]}
+    return middles, max(24.0, statistics.median(sizes) ** 0.5 * _SHRINK * 0.9), shown
+
+
+def _line(painting: Painting, one: Point, other: Point) -> tuple[Point, Point]:
+    """Straight from label to label. If that would run over other areas, as to a wide sea, only across the border."""
+    labels = _layers(painting)[1]
+
+    def area_at(point: Point) -> object:
+        inside = 0 <= point[0] < painting.width and 0 <= point[1] < painting.height
+        return labels.getpixel((int(point[0]), int(point[1]))) if inside else None
+
+    ends = area_at(one), area_at(other)
+    if sum(area_at(between(one, other, part / 20)) not in ends for part in range(20)) < 4:
+        return one, other
+    links = []
+    for start, (own, goal) in ((one, ends), (other, ends[::-1])):
+        for degrees in range(0, 360, 15):
+            reach = next((far for far in range(0, painting.width, 6) if area_at(step(start, degrees, far)) != own), 0)
+            if area_at(step(start, degrees, reach)) == goal:
+                links.append((start, step(start, degrees, reach + 30)))
+    return min(links, key=lambda link: math.dist(*link), default=(one, other))
+
+
+@lru_cache(maxsize=2)  # up to 13 MB each
+def _layers(painting: Painting) -> tuple[Image.Image, Image.Image]:
+    picture = Image.open(io.BytesIO(painting.picture))
+    picture.load()
+    labels = Image.frombytes("I;16", (painting.width, painting.height), zlib.decompress(painting.labels))
+    return picture, labels.convert("I")
+
+
+def _levels(painting: Painting, levels: Mapping[int, int]) -> Image.Image:
+    table = [0] * 65536
+    for number, level in levels.items():
+        table[number] = level
+    return _layers(painting)[1].point(table, "L")
+
+
+@lru_cache(maxsize=2)  # up to 10 MB each
+def _tinted(painting: Painting, fills: tuple[tuple[int, int], ...]) -> Image.Image:
+    """With an outline around the territory of each colour."""
+    image = _layers(painting)[0].convert("RGB")
+    if not fills:
+        return image
+    colours = list(dict.fromkeys(colour for _, colour in fills))
+    levels = _levels(painting, {number: 1 + colours.index(colour) for number, colour in fills})
+    paint = levels.copy()
+    paint.putpalette([channel for colour in (0, *colours) for channel in rgb(colour)])
+    # The dark seam keeps an outline apart from ground of its own colour.
+    image.paste(rgb(SPACE), mask=outline(levels, _OUTLINE + 2))
+    image.paste(
+        paint.convert("RGB"),
+        mask=ImageChops.lighter(levels.point([0] + [round(255 * _TINT)] * 255), outline(levels, _OUTLINE)),
+    )
+    return image

@@ -1,0 +1,77 @@
+"""What the grounds share on which each region has a shape of its own: drawn land, and a painting."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Container, Mapping
+from functools import reduce
+from itertools import combinations
+
+from PIL import Image, ImageChops
+
+from bot.boards.regions import Border
+from bot.drawing.geometry import Box, Pixel
+from bot.drawing.page import entry
+from bot.drawing.palette import ORANGE, WHITE, rgb
+from bot.drawing.regions.picture import Ground, Look, Window, draw_road, label_scale
+from bot.drawing.sprites import plate, row
+
+_LABEL = (132, 122)
+
+
+class Shaped(Ground):
+    pale = True
+    roads: tuple[Border, ...] = ()
+    """Neighbours whose shapes do not touch."""
+
+    @abstractmethod
+    def tinted(self, looks: Mapping[int, Look], window: Window) -> Image.Image:
+        """A fresh image of the whole ground, with its owners' colours at least inside the window."""
+
+    @abstractmethod
+    def shape(self, number: int) -> tuple[Box, Image.Image]:
+        """Where a region lies, and a hard-edged mask of it."""
+
+    def space_evenly(self, middles: Mapping[int, Pixel], spacing: float, touching: Container[Border]) -> None:
+        """Gives every label the same room, and a road to each border that is not among those that touch."""
+        self.middles = _parted(middles, Box.at(0, 0, self.size), spacing)
+        self.heights = dict.fromkeys(middles, spacing)
+        self.roads = tuple(pair for pair in self.map.borders if (min(pair), max(pair)) not in touching)
+        self.legend = [entry(row([plate(16, 12, WHITE, WHITE)] * 3, 6), "also neighbours")] if self.roads else []
+
+    def draw(self, looks: Mapping[int, Look], focus: int | None, window: Window) -> Image.Image:
+        image = self.tinted(looks, window)
+        rims = {number: ORANGE for number, look in looks.items() if look.alarm} | ({focus: WHITE} if focus else {})
+        for number, colour in rims.items():
+            box, mask = self.shape(number)
+            image.paste(rgb(colour), box, outline(mask, 8))
+        image = window.cut(image)
+        for way in (*self.roads, *self.map.links):
+            ends = [window.at(self.middles[end]) for end in way]
+            draw_road(image, ends, self.usual * window.zoom if way in self.map.links else 0)
+        return image
+
+
+def outline(levels: Image.Image, width: int) -> Image.Image:
+    """A mask of the pixels that lie within `width` of another level, but for those of level 0."""
+    slant = round(width * 0.7)
+    shifts = [(width, 0), (0, width), (slant, slant), (slant, -slant)]
+    right, bottom = levels.size
+    moved = (levels.crop((way * x, way * y, right + way * x, bottom + way * y)) for x, y in shifts for way in (1, -1))
+    differences = reduce(ImageChops.lighter, (ImageChops.difference(levels, other) for other in moved))
+    return ImageChops.darker(differences, levels).point([0] + [255] * 255)
+
+
+def _parted(middles: Mapping[int, Pixel], frame: Box, spacing: float) -> dict[int, Pixel]:
+    """Nudged apart, though not far, until the largest labels would not overlap."""
+    size = round(_LABEL[0] * label_scale(spacing)), round(_LABEL[1] * label_scale(spacing))
+    boxes = {number: Box.centred(middle, size).moved_into(frame) for number, middle in middles.items()}
+    near = [(a, b) for a, b in combinations(boxes, 2) if math.dist(middles[a], middles[b]) < 2 * size[0]]
+    for _ in range(12):
+        for a, b in near:
+            if boxes[a].overlaps(boxes[b]):
+                east, south = boxes[b].left - boxes[a].left, boxes[b].top - boxes[a].top
+                level = size[0] - abs(east) < size[1] - abs(south)
+                right, down = (1 if east > 0 else -1, 0) if level else (0, 1 if south > 0 else -1)
+                boxes[a] = boxes[a].moved(-right, -down).moved_into(frame)
+                boxes[b] = boxes[b].moved(right, down).moved_into(frame)
+    return {number: (box.left + size[0] // 2, box.top + size[1] // 2) for number, box in boxes.items()}

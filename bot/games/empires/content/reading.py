@@ -1,0 +1,91 @@
+"""Star maps from TOML or from a painting, with whatever their makers left out filled in."""
+
+import math
+from collections import Counter
+from functools import cache
+
+from msgspec.structs import replace
+
+import assets
+from bot.boards.painting import renumbered
+from bot.boards.regions import Point, RegionGraph, RegionMap
+from bot.content.documents import keys, named_tables
+from bot.content.problems import Problems
+from bot.content.regions.reading import Document, check_map, read_painting
+from bot.engine.materials import Upload
+from bot.games.empires.content import factions
+from bot.games.empires.content.checks import check_names, check_starts, read_name
+from bot.games.empires.content.starmap import Galaxy, Layout, StarMap, Start
+
+SHIPPED = {"standard": "empires/standard.toml"}
+_FACTION_KEYS = keys("name", "colour|color", "home", "regions", "fleets", "notes")
+_SPAN = 6400
+
+
+@cache
+def load(name: str) -> StarMap:
+    return read_galaxy(Upload(name, assets.read_bytes(SHIPPED[name]))).layout.map
+
+
+def read_galaxy(upload: Upload) -> Galaxy:
+    problems = Problems()
+    if painted := read_painting(upload):
+        sectors = (replace(each, name=f"Sector {each.number}", point=each.spot) for each in painted.regions)
+        return finished(replace(painted, regions=tuple(sectors)), [], "", problems)
+    document = Document(upload, ("factions", "jumps|jump nodes|nodes", "core"), read_name, problems)
+    regions = document.map.linked(document.pairs("jumps"))
+    core = document.region(document.fields["core"], "core") if "core" in document.fields else ""
+    return finished(regions, _starts(document, problems), core, problems)
+
+
+def _starts(document: Document, problems: Problems) -> list[Start]:
+    sides = named_tables(document.fields.get("factions"), _FACTION_KEYS, "home", "faction", read_name, problems)
+    given: dict[str, str | None] = dict.fromkeys(sides)
+    for faction, table in sides.items():
+        with problems.at(faction):
+            given[faction] = factions.COLOURS(str(table["colour"])) if "colour" in table else None
+    starts = []
+    for faction, colour in zip(sides, factions.colours_of(list(sides), list(given.values())), strict=True):
+        table = sides[faction]
+        if "home" not in table:
+            problems.add('It has no home. Add home = "…".', faction)
+        home = document.region(table["home"], faction) if "home" in table else ""
+        fleets = document.regions(table["fleets"], faction) if "fleets" in table else None
+        owned = document.regions(table.get("regions", []), faction)
+        starts.append(factions.start(faction, colour, home or f"{faction}'s home", owned, fleets))
+    return starts
+
+
+def finished(map: RegionMap, starts: list[Start], core: str, problems: Problems) -> Galaxy:
+    """With no starts, they are dealt. Raises `problems`, with whatever else is wrong, if there are any."""
+    check_map(map, problems)
+    for end, count in Counter(end for link in map.links for end in set(link)).items():
+        if count > 1:
+            problems.add(f"It has {count} jump nodes, and a region can have one.", map[end].name)
+    names = tuple(region.name for region in map.regions)
+    check_starts(starts, problems)
+    check_names(names, starts, core, problems)
+    problems.check()
+    points = _in_whole_numbers(map.points(), given=all(region.point for region in map.regions))
+    if not starts:
+        graph = RegionGraph(names, [(map[one].name, map[other].name) for one, other in map.ways])
+        starts = factions.deal(graph, dict(zip(names, points, strict=True)), core)
+        check_names(names, starts, core, problems)
+        problems.check()
+    places = {number: place for place, number in enumerate(map.by_number)}
+    borders, nodes = (tuple((places[a], places[b]) for a, b in ways) for ways in (map.borders, map.links))
+    layout = Layout(names, points, borders, nodes, tuple(starts), core)
+    if not map.painting:
+        return Galaxy(layout)
+    painting = renumbered(map.painting, {region.area: place for place, region in enumerate(map.regions, 1)})
+    rooms = tuple(region.room for region in map.regions)
+    return Galaxy(replace(layout, painting=painting.digest, rooms=rooms), painting, map.joins)
+
+
+def _in_whole_numbers(points: list[Point], given: bool) -> tuple[tuple[int, int], ...]:
+    """Those that are all given so are kept as they are."""
+    if given and all(axis == int(axis) for point in points for axis in point):
+        return tuple((int(x), int(y)) for x, y in points)
+    corner = min(x for x, _ in points), min(y for _, y in points)
+    scale = _SPAN / max(math.dist(corner, point) for point in points)
+    return tuple((round((x - corner[0]) * scale), round((y - corner[1]) * scale)) for x, y in points)
