@@ -43,13 +43,13 @@ def test_each_ship_stands_in_its_hex_and_tints_the_hexes_ahead_of_it():
 
 
 def test_a_draft_is_drawn_as_carried_out_with_a_line_to_its_target():
-    before, after = drawn(position()), drawn(position(), "Move 2 and fire at K14")
-    assert after("K7", BLUE) and not after("K5", BLUE) and after("K6", WHITE, 3)
-    assert after("K10", GOLD, 3) and not before("K10", GOLD) and not after("L10", GOLD)
+    before, after = drawn(position()), drawn(position(), "Move 4 and fire at K14")
+    assert after("K9", BLUE) and not after("K5", BLUE) and after("K6", WHITE, 3)
+    assert after("K11", GOLD, 3) and not before("K11", GOLD) and not after("L11", GOLD)
 
 
 def test_a_ships_reach_is_orange_where_it_could_be_shot():
-    state = position("Place Blue at K5. Place Red at K18")
+    state = position("Place Blue at K5. Place Red at K22")
     reach, shows = scene(view_of(state), (), "Blue").reach, drawn(state, focus="Blue")
     assert set(reach.values()) == {True, False}
     assert {place: shows(place.name, ORANGE) for place in reach} == reach

@@ -9,7 +9,7 @@ from bot.engine.errors import Refusal
 from bot.engine.options import read_options
 from bot.engine.players import PLAYERS, sit
 from bot.games.duel.odds import outcomes
-from tests.games.duel.positions import DUEL, FACE_OFF, SQUADRONS, opening, position, read, view_of
+from tests.games.duel.positions import DUEL, FACE_OFF, position, read, view_of
 
 
 def after(state, text, rolls=(), key=b""):
