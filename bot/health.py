@@ -11,8 +11,8 @@ from aiohttp import web
 
 from bot.engine.errors import Refusal
 from bot.services.errors import DatabaseAway, is_disk_full, log, log_fault
-from bot.services.operations import health as vitals
 from bot.services.operations.backups.daily import DailyBackups
+from bot.services.operations.health import try_reaching, try_writing
 from bot.settings import Settings
 from cogs.host import Host
 
@@ -64,7 +64,7 @@ class Health:
 
     async def _try_database(self) -> Finding:
         try:
-            await (vitals.try_writing(self.bot.warroom.store) if self.bot else vitals.try_reaching(self._url))
+            await (try_writing(self.bot.warroom.store) if self.bot else try_reaching(self._url))
         except Exception as error:
             if is_disk_full(error):
                 return Finding(False, "the disk is full, or cannot be written to")

@@ -20,7 +20,7 @@ from models.addresses import Postgres
 from models.columns import Base
 from models.connecting import engine_for, is_outage, why
 from models.database import Database, DatabaseAway
-from models.leases import ShardLocks
+from models.locks import ShardLocks
 
 _WRITERS, _READERS = 4, 3
 _PATIENCE = 60

@@ -185,7 +185,7 @@ class OutboxRow(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     game_id: Mapped[int] = mapped_column(ForeignKey("games.id", ondelete="CASCADE"), index=True)
     post: Mapped[bytes]
-    lane: Mapped[str] = mapped_column(default="posts")
+    queue: Mapped[str] = mapped_column("lane", default="posts")
     nonce: Mapped[str]
     parts_sent: Mapped[int]
     attempted_at: Mapped[datetime | None]

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import multiprocessing
-import os
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -22,7 +21,8 @@ from bot.engine.players import PLAYERS, sit
 from bot.engine.prose import counted, listed, quoted
 from bot.games import registry
 from bot.services.library.files import options_with_files
-from bot.services.workers import pool as workers
+from bot.services.workers.pool import cores
+from bot.services.workers.startup import begin_work
 
 _SECONDS_ALONE = 2
 
@@ -106,8 +106,8 @@ class Series:
             yield self._play_one(played)
             played += 1
         if played < games:
-            processes = min(jobs or _cores(), games - played)
-            pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), workers.begin_work)
+            processes = min(jobs or cores(), games - played)
+            pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), begin_work)
             try:
                 yield from pool.map(self._play_one, range(played, games), chunksize=1 + games // 2000)
             finally:
@@ -133,8 +133,3 @@ class Series:
 
     def _dice(self, number: int, opening: int) -> Dice:
         return Dice(hashlib.sha256(f"warroom simulation {self.seed} {number} {opening}".encode()).digest())
-
-
-def _cores() -> int:
-    """In a container, a process may have fewer than the machine."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

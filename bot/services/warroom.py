@@ -29,9 +29,8 @@ from bot.services.errors import is_disk_full
 from bot.services.exports.service import Exports
 from bot.services.gm.admin import Admin
 from bot.services.gm.overrides import Overrides
-from bot.services.gm.powers import Power
+from bot.services.gm.powers import Power, Votes
 from bot.services.gm.time_controls import TimeControls
-from bot.services.gm.votes import Votes
 from bot.services.history.replays import Replays
 from bot.services.history.reports import History
 from bot.services.library import paintings

@@ -15,7 +15,7 @@ from cogs.host import Tap, control
 from cogs.replies import answer, answer_in_public, handing_back, wait
 from cogs.server import permissions
 from cogs.server.library import fetch
-from cogs.ui import brought, games
+from cogs.ui import games
 from cogs.ui.controls import Address, form
 from cogs.ui.menus import matching, suggesting
 from cogs.ui.messages import said
@@ -59,7 +59,7 @@ class Bringing(GamesCog):
     @control("brought")
     async def tap_look(self, tap: Tap) -> None:
         offer = await self.warroom.bringing.look(tap.address.game, int(tap.address.argument))
-        await answer(tap.interaction, brought.offer_card(offer))
+        await answer(tap.interaction, games.offer_card(offer))
 
     @control("brought-yes")
     async def tap_approve(self, tap: Tap) -> None:
@@ -80,7 +80,7 @@ class Bringing(GamesCog):
 
 
 async def _announce(interaction: discord.Interaction, offer: Offer) -> None:
-    await answer_in_public(interaction, brought.offer_card(offer, announce=True), aside=brought.receipt(offer))
+    await answer_in_public(interaction, games.offer_card(offer, announce=True), aside=games.brought_receipt(offer))
 
 
 async def _tell(tap: Tap, decision: Decision, verb: str) -> None:

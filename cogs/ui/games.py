@@ -1,4 +1,4 @@
-"""A game as anyone may see it: its lobby, its status, and its line in a list."""
+"""A game as anyone may see it: its lobby, with what its players bring, its status, and its line in a list."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -10,11 +10,12 @@ from bot.engine.contract import AnyGame
 from bot.engine.prose import counted, listed
 from bot.services.gm.time_controls import rules_lines
 from bot.services.library import approval
+from bot.services.library.bringing import Offer
+from bot.services.library.supplies import personal_option
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.values import Challenge, Status
-from cogs.ui import brought
-from cogs.ui.controls import DANGER, PRIMARY, ROWS, SUCCESS, Address, Entry, button, in_rows, select
-from cogs.ui.messages import Message, card, packed, said
+from cogs.ui.controls import DANGER, PRIMARY, ROWS, SUCCESS, Address, Entry, Rows, button, in_rows, select
+from cogs.ui.messages import CAUTION, GOOD, Message, card, packed, said
 from cogs.ui.posts import turn_buttons
 from cogs.ui.text import clock_line, escape, moment
 
@@ -61,12 +62,12 @@ def _lobby(game: Snapshot, deadlines: Sequence[datetime]) -> list[Message]:
         "",
         f"**Players ({len(players)} of {game.options['seats']})**",
         *players,
-        *brought.lines(game),
+        *brought_lines(game),
         "",
         advice,
     ]
     buttons = [button("Join", Address("join", game.id), SUCCESS), *_lobby_buttons(game)]
-    return packed(card(f"{game.rules.title}: lobby", lines), [buttons, *brought.rows(game)])
+    return packed(card(f"{game.rules.title}: lobby", lines), [buttons, *brought_rows(game)])
 
 
 def _challenge(game: Snapshot, challenge: Challenge) -> list[Message]:
@@ -77,23 +78,25 @@ def _challenge(game: Snapshot, challenge: Challenge) -> list[Message]:
         for seat, (_, name) in enumerate(challenge.players, 1)
     ]
     buttons = [
-        button("Accept", Address("accept", game.id, None, brought.seen(game)), SUCCESS),
+        button("Accept", Address("accept", game.id, None, latest_brought(game)), SUCCESS),
         button("Decline", Address("refuse", game.id), DANGER),
         button("Withdraw", Address("withdraw", game.id)),
     ]
     what, offer = ("rematch", "offers a rematch of") if challenge.rematch_of else ("challenge", "challenges you to")
     approves = (
-        " **Accept** also approves what your opponent brings." if approval.is_duel(game) and brought.seen(game) else ""
+        " **Accept** also approves what your opponent brings."
+        if approval.is_duel(game) and latest_brought(game)
+        else ""
     )
     lines = [
         *players,
-        *brought.lines(game),
+        *brought_lines(game),
         "",
         *_terms(game),
         "",
         f"The game starts as soon as it is accepted.{approves}",
     ]
-    messages = packed(card(f"{game.rules.title}: a {what}", lines), [buttons, *brought.rows(game)])
+    messages = packed(card(f"{game.rules.title}: a {what}", lines), [buttons, *brought_rows(game)])
     messages[-1].content = f"{' '.join(f'<@{user}>' for user in waiting)} {by} {offer} {game.rules.title}."
     messages[-1].pings = waiting
     return messages
@@ -126,7 +129,7 @@ def _lobby_buttons(game: Snapshot) -> list[discord.ui.Item[Any]]:
 
 def _status(game: Snapshot) -> list[Message]:
     lines = [
-        f"**{escape(game.sides[seat].name)}** ({escape(held.player)}): {_standing(game, seat)}"
+        f"**{escape(game.sides[seat].name)}** ({escape(held.player)}): {_seat_status(game, seat)}"
         for seat, held in game.seats.items()
     ]
     if game.outcome:
@@ -142,7 +145,7 @@ def _status(game: Snapshot) -> list[Message]:
     return packed(card(f"{game.rules.title}: {escape(game.phase.title)}", lines), rows)
 
 
-def _standing(game: Snapshot, seat: int) -> str:
+def _seat_status(game: Snapshot, seat: int) -> str:
     if game.outcome and seat in game.outcome.winners:
         return "🏆 won"
     if seat not in game.phase.playing:
@@ -180,3 +183,61 @@ def _progress(game: Snapshot) -> str:
     return f"{escape(game.phase.title)}, waiting for {waiting}" + (
         f" until {moment(game.deadline)}" if game.deadline else ""
     )
+
+
+def brought_lines(game: Snapshot) -> list[str]:
+    found = [f"🔒 `{each.name}` has secrets, which whoever made it knows." for each in game.brought if each.secret] + [
+        f"**{escape(approval.whose(game, each))}:** `{each.name}` {'✅' if each.approved else '⏳ not approved yet'}"
+        for each in approval.personal(game)
+    ]
+    return ["", *found] if found else []
+
+
+def brought_rows(game: Snapshot) -> Rows:
+    option = personal_option(game.rules)
+    if option is None:
+        return []
+    buttons: list[discord.ui.Item[Any]] = [button(f"Bring your own {option.name}", Address("bring", game.id))]
+    for each in approval.personal(game):
+        label = f"{'See' if each.approved else 'Review'} {approval.places(game)[each.user][1]}'s"
+        buttons.append(button(label, Address("brought", game.id, None, str(each.id))))
+    return in_rows(buttons)
+
+
+def latest_brought(game: Snapshot) -> str:
+    """For an Accept button, which approves only what its message showed."""
+    return str(max((each.id for each in approval.pending(game)), default=""))
+
+
+def brought_receipt(offer: Offer) -> str:
+    """For the player who has just brought it."""
+    what = f"Your {offer.brought.title} `{offer.brought.name}` is posted below, as I understood it."
+    if offer.brought.approved:
+        return f"{what} You are the GM, so it is approved."
+    return f"{what} Once {_judge(offer.game)} approves it, you play with it. To change it, use `/game bring` again."
+
+
+def _judge(game: Snapshot) -> str:
+    return "the opponent" if approval.is_duel(game) else "the GM"
+
+
+def offer_card(offer: Offer, *, announce: bool = False) -> list[Message]:
+    game, brought, description, file = offer
+    others = [user for user in approval.places(game) if user and user != brought.user]
+    judges = others if approval.is_duel(game) else list(game.gms)
+    decline = Address("brought-no", game.id, None, str(brought.id))
+    if brought.approved:
+        verdict, buttons = "✅ Approved.", [button("Take it out", decline)]
+    else:
+        verdict = f"⏳ For {_judge(game)} to approve."
+        approve = button("Approve", decline._replace(action="brought-yes"), SUCCESS)
+        if approval.is_duel(game) and any(user not in (held.user for held in game.seats.values()) for user in others):
+            approve = button("Accept the challenge", Address("accept", game.id, None, str(brought.id)), SUCCESS)
+        buttons = [approve, button("Decline it", decline, DANGER)]
+    title = f"{escape(approval.whose(game, brought))}: {brought.name}"
+    embeds = card(title, [*map(escape, description), "", verdict], GOOD if brought.approved else CAUTION)
+    messages = packed(embeds, [buttons])
+    messages[-1].files = [file] if file else []
+    if announce and not brought.approved:
+        messages[-1].content, messages[-1].pings = " ".join(f"<@{user}>" for user in judges), judges
+    return messages

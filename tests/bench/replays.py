@@ -38,11 +38,13 @@ def _replay(game, reel):
     states = list(history(game))
     chosen = {place + 1: states[place % len(states)] for place in spread(PHASES, MOST_FRAMES)}
     stills = [
-        replays.Still(number, game.phase(state).title, game.encode_state(state), game.state_version)
+        replays.PhaseToDraw(number, game.phase(state).title, game.encode_state(state), game.state_version)
         for number, state in chosen.items()
     ]
     start = time.process_time()
-    replay = replays.cut(type(game), replays.shoot(type(game), stills, None, True, [], reel), game.sides(states[0]))
+    replay = replays.assemble(
+        type(game), replays.draw_phases(type(game), stills, None, True, [], reel), game.sides(states[0])
+    )
     seconds = time.process_time() - start
     yield Figure(
         f"{game.title}: a replay of {PHASES} phases", len(replay.gif) / 2**20, "MiB", 5, f"{replay.frames} frames"

@@ -19,19 +19,20 @@ class Watch:
 
     def __init__(self, bot, monkeypatch):
         self.early, self.stops = [], False
-        check, dispatch, database = bot.tree.interaction_check, bot.dispatch, bot.warroom.store.database
+        check, route = bot.tree.interaction_check, bot.get_cog("Controls").on_interaction
+        database = bot.warroom.store.database
 
         async def checking(interaction):
             SERVING.set(interaction)
             return await check(interaction)
 
-        def dispatching(event, /, *arguments):
-            token = SERVING.set(arguments[0] if event == "interaction" else None)
-            dispatch(event, *arguments)
-            SERVING.reset(token)
+        async def routing(interaction):
+            SERVING.set(interaction)
+            await route(interaction)
 
         monkeypatch.setattr(bot.tree, "interaction_check", checking)
-        monkeypatch.setattr(bot._connection, "dispatch", dispatching)
+        bot.remove_listener(route)
+        bot.add_listener(routing, "on_interaction")
         for way in ("reading", "glance", "writing", "safe_to_cancel"):
             monkeypatch.setattr(database, way, self._noting(way, getattr(database, way)))
 

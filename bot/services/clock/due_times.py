@@ -16,8 +16,8 @@ from models.tables import GameRow, OutboxRow
 _HAS_POSTS = exists().where(OutboxRow.game_id == GameRow.id)
 _TIMES = select(
     *(GameRow.id, GameRow.version, GameRow.due_at, GameRow.computers_at),
-    _HAS_POSTS.where(OutboxRow.lane == Queue.POSTS).label("posts"),
-    _HAS_POSTS.where(OutboxRow.lane != Queue.POSTS).label("other_queues"),
+    _HAS_POSTS.where(OutboxRow.queue == Queue.POSTS).label("posts"),
+    _HAS_POSTS.where(OutboxRow.queue != Queue.POSTS).label("other_queues"),
 )
 _AT_ONCE = 1000
 
@@ -71,7 +71,7 @@ class DueTimes:
         """Reads again what something other than `Store.commit` has changed: those games, or else all of them."""
         query = _TIMES.where(self.ours)
         async with self.database.reading() as session:
-            # A game that is in the mirror before the first query, and that no query finds, has been deleted.
+            # A game that is in memory before the first query, and that no query finds, has been deleted.
             unseen = {*self.due, *self.computers_at} if games is None else set(games)
             found: list[Row[*tuple[Any, ...]]] = []
             if games is None:

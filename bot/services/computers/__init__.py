@@ -1,1 +1,1 @@
-"""Computer players in real games: their seats, their timing and their moves."""
+"""Computer players in real games: their seats, their moves and their advice."""

@@ -26,7 +26,7 @@ _POSTS = msgspec.json.Decoder(Post)
 _NEXT = (
     select(*OutboxRow.__table__.columns, GameRow.kind, GameRow.channel_id, GameRow.parked)
     .join_from(OutboxRow, GameRow)
-    .where(~DEPARTED, GameRow.id == bindparam("game"), OutboxRow.lane == bindparam("queue"))
+    .where(~DEPARTED, GameRow.id == bindparam("game"), OutboxRow.queue == bindparam("queue"))
     .order_by(OutboxRow.gm_id.is_(None), OutboxRow.id)
     .limit(1)
 )
@@ -85,7 +85,7 @@ class Outbox:
         """Takes all of a game's posts, oldest first, for a caller whose delivery cannot fail."""
         async with self._database.writing(game=game_id) as session:
             taken = (
-                delete(OutboxRow).filter_by(game_id=game_id, lane=self.queue).returning(OutboxRow.id, OutboxRow.post)
+                delete(OutboxRow).filter_by(game_id=game_id, queue=self.queue).returning(OutboxRow.id, OutboxRow.post)
             )
             return [_POSTS.decode(post) for _, post in sorted(await session.execute(taken))]
 
@@ -107,7 +107,7 @@ class Outbox:
         """Of this process's games that have a channel."""
         async with self._database.reading() as session:
             query = select(OutboxRow.game_id).join(GameRow).where(GameRow.channel_id.is_not(None), self._store.ours)
-            return list(await session.scalars(query.where(OutboxRow.lane == self.queue).distinct()))
+            return list(await session.scalars(query.where(OutboxRow.queue == self.queue).distinct()))
 
     async def oldest(self, game_id: int) -> Envelope | None:
         """None for another shard's game, whose own process delivers it."""
@@ -178,9 +178,9 @@ class Outbox:
 
     async def kept(self, game_id: int, caller: Caller, inbox_id: int) -> Envelope:
         """A post from the inbox, for whoever holds its seat now."""
-        async with self._database.reading() as session:
-            game = (await self._store.load(session, game_id, caller)).snapshot()
-            row = await session.get(InboxRow, inbox_id)
+        async with self._store.reading(game_id, caller) as seen:
+            game = seen.snapshot()
+            row = await seen.session.get(InboxRow, inbox_id)
             if row is None or row.game_id != game_id or row.seat != game.seat_of(caller):
                 raise Refusal("That message is for another player.")
             return Envelope(row.id, game_id, game.rules.key, _POSTS.decode(row.post), game.channel, {})
@@ -194,7 +194,7 @@ class ReplayOutbox(Outbox):
     async def oldest(self, game_id: int) -> Envelope | None:
         async with self._database.reading() as session:
             envelope = await _next_envelope(session, game_id, self.queue)
-            ahead = select(OutboxRow.id).where(OutboxRow.game_id == game_id, OutboxRow.lane == Queue.POSTS)
+            ahead = select(OutboxRow.id).where(OutboxRow.game_id == game_id, OutboxRow.queue == Queue.POSTS)
             return None if envelope and await session.scalar(ahead.where(OutboxRow.id < envelope.id)) else envelope
 
     async def park(self, envelope: Envelope, reason: str) -> None:

@@ -55,8 +55,7 @@ class Exports:
             self._in_line.remove(user)
 
     async def public_export(self, game_id: int) -> bytes:
-        async with self._store.database.reading() as session:
-            change = await self._store.load(session, game_id, Caller())
+        async with self._store.reading(game_id, Caller()) as change:
             _require_started(change)
             outline = await outline_of(change, complete=False)
         return await written(self._store.database, outline)

@@ -11,14 +11,12 @@ from bot.services.delivery.posts import Button, Post
 from bot.services.gm import powers
 from bot.services.gm.powers import Act, Power
 from bot.services.library import paintings
-from bot.services.standings import ratings
+from bot.services.standings import results
 from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
-from bot.services.store.transactions import Store
+from bot.services.store.transactions import UNFINISHED, Store
 from bot.services.store.values import Status
-from models.tables import GameRow, ServerRow
-
-_LIVE = GameRow.status.in_((Status.LOBBY, Status.RUNNING))
+from models.tables import GameRow
 
 
 class Admin:
@@ -56,12 +54,8 @@ class Admin:
             f"{caller.name} made {name} the server's GM role" if role else f"{caller.name} cleared the server's GM role"
         )
         async with self._store.transaction(caller) as session:
-            server = await session.get(ServerRow, caller.server) or ServerRow(
-                id=caller.server, first_seen=self._store.clock()
-            )
-            server.gm_role_id = role
-            session.add(server)
-            ids = list(await session.scalars(select(GameRow.id).where(GameRow.server_id == caller.server, _LIVE)))
+            (await self._store.server(session, caller.server)).gm_role_id = role
+            ids = list(await session.scalars(select(GameRow.id).where(GameRow.server_id == caller.server, UNFINISHED)))
             changes = [await self._store.load(session, game_id, caller) for game_id in ids]
             for change in changes:
                 change.override(journal.Override("role", role=name if role else None), reason, Post("notice", title))
@@ -75,7 +69,7 @@ class Admin:
                 raise Refusal("A game stays in its server. To play on elsewhere, use /gm export and /gm import.")
             if channel == game.channel:
                 raise Refusal("The game is in that channel already.")
-            if await change.session.scalar(select(GameRow.id).where(GameRow.channel_id == channel, _LIVE)):
+            if await change.session.scalar(select(GameRow.id).where(GameRow.channel_id == channel, UNFINISHED)):
                 raise Refusal("That channel has a game already. Pick another, or a thread.")
             if not change.game.parked:  # Or else nobody could see the vote.
                 await powers.require(change, Act(Power.MOVE, "move the game to another channel", [channel]), reason)
@@ -96,7 +90,7 @@ class Admin:
         async with self._store.transaction(caller) as session:
             change = await self._store.load(session, game_id, caller)
             game = change.snapshot()
-            rated = await ratings.take_back(session, change.game)
+            rated = await results.take_back(session, change.game)
             if not voters and (rated or game.status is Status.RUNNING) and powers.has_rivals(game, caller):
                 raise Refusal("You played in this game, and nobody is left to agree. Ask a GM who has never played.")
             await session.execute(delete(GameRow).where(GameRow.id == game_id))

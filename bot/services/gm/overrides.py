@@ -57,8 +57,7 @@ class Overrides:
         return receipt
 
     async def undo(self, game_id: int, caller: Caller, turns: int = 1, reason: str = "") -> None:
-        async with self._store.database.reading() as session:
-            change = await self._store.load(session, game_id, caller)
+        async with self._store.reading(game_id, caller) as change:
             _require_undoable(change)
             phases = await phases_back(change, turns)
         await self.undo_phases(game_id, replace(caller, phase=change.game.phase_id), phases, reason)

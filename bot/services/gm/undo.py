@@ -13,7 +13,7 @@ from bot.services.lobby.lobbies import require_room
 from bot.services.play import drafts, vacancies
 from bot.services.play.drafts import without
 from bot.services.play.phases import open_phase
-from bot.services.standings import ratings, results
+from bot.services.standings import results
 from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, read_journal
@@ -94,8 +94,8 @@ class Undo:
             change.game.unrated = results.SECRETS_OUT
         key = self._rows[0].dice_key.hex() if running else None
         change.record(journal.Undo(by, reason, target.opening, key))
-        await change.session.execute(delete(OutboxRow).filter_by(game_id=game.id, lane=Queue.REPLAY))
-        lines += ["The ending's rating changes are taken back."] * await ratings.take_back(change.session, change.game)
+        await change.session.execute(delete(OutboxRow).filter_by(game_id=game.id, queue=Queue.REPLAY))
+        lines += ["The ending's rating changes are taken back."] * await results.take_back(change.session, change.game)
         change.post(Post("notice", f"{by} took the game back to {target.title}", tuple(lines)).with_reason(reason))
         await open_phase(change, self._state, lines=["This turn is being played again."], again=target)
         for seat, orders in self._standing.items():

@@ -20,7 +20,7 @@ from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Store
 from bot.services.store.values import Status
 from bot.services.workers import drawing, pool, replays
-from bot.services.workers.replays import Replay, Shot, Still
+from bot.services.workers.replays import DrawnPhase, PhaseToDraw, Replay
 from models.tables import PhaseRow
 
 MOST_FRAMES = 80
@@ -74,23 +74,23 @@ class Replays:
         async with self._one_at_a_time:
             if kept := self._kept.get(game.phase_id):
                 return kept
-            with TemporaryDirectory(prefix="warroom-replay-", ignore_cleanup_errors=True) as reel:
-                shots = await self._shots(game, seat, over, Path(reel))
-                replay = await pool.run(replays.cut, type(game.rules), shots, game.sides)
+            with TemporaryDirectory(prefix="warroom-replay-", ignore_cleanup_errors=True) as folder:
+                drawn = await self._draw(game, seat, over, Path(folder))
+                replay = await pool.run(replays.assemble, type(game.rules), drawn, game.sides)
             if over:
                 self._kept[game.phase_id] = replay
                 if len(self._kept) > _MOST_KEPT:
                     self._kept.popitem(last=False)
             return replay
 
-    async def _shots(self, game: Snapshot, seat: int | None, over: bool, reel: Path) -> list[Shot]:
+    async def _draw(self, game: Snapshot, seat: int | None, over: bool, folder: Path) -> list[DrawnPhase]:
         phases, paintings = await self._live_history(game), await self._paintings(game)
         chosen = {phases[place]: place + 1 for place in spread(len(phases), MOST_FRAMES)}
-        shots: list[Shot] = []
+        drawn: list[DrawnPhase] = []
         for start in range(0, len(chosen), _FRAMES_A_JOB):
-            stills = await self._stills(game, dict(list(chosen.items())[start : start + _FRAMES_A_JOB]))
-            shots += await drawing.run(replays.shoot, type(game.rules), stills, seat, over, paintings, reel)
-        return shots
+            batch = await self._to_draw(game, dict(list(chosen.items())[start : start + _FRAMES_A_JOB]))
+            drawn += await drawing.run(replays.draw_phases, type(game.rules), batch, seat, over, paintings, folder)
+        return drawn
 
     async def _live_history(self, game: Snapshot) -> list[int]:
         """From the first phase to the current one. Undone phases are not on the way."""
@@ -105,7 +105,7 @@ class Replays:
             phase = parents[phase]
         return phases[::-1]
 
-    async def _stills(self, game: Snapshot, numbers: dict[int, int]) -> list[Still]:
+    async def _to_draw(self, game: Snapshot, numbers: dict[int, int]) -> list[PhaseToDraw]:
         """The open phase is shown as it was when the reader asked, since their seat may have changed hands since."""
         query = select(PhaseRow.id, PhaseRow.title, PhaseRow.state, PhaseRow.state_version)
         async with self._store.database.reading() as session:
@@ -113,9 +113,9 @@ class Replays:
         if len(rows) < len(numbers):
             raise _deleted(game)
         return [
-            Still(numbers[phase], title, game.rules.encode_state(game.state), game.rules.state_version)
+            PhaseToDraw(numbers[phase], title, game.rules.encode_state(game.state), game.rules.state_version)
             if phase == game.phase_id
-            else Still(numbers[phase], title, state, version)
+            else PhaseToDraw(numbers[phase], title, state, version)
             for phase, title, state, version in rows
         ]
 

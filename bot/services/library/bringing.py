@@ -72,9 +72,9 @@ class Bringing:
         return await self.bring(game_id, caller, Upload(_PASTED, text.encode(errors="replace")))
 
     async def look(self, game_id: int, copy: int) -> Offer:
-        async with self._store.database.reading() as session:
-            game = (await self._store.load(session, game_id, Caller())).snapshot()
-            return _offer(game, _still_there(game, copy), (await copies.of_game(session, game_id))[copy])
+        async with self._store.reading(game_id, Caller()) as seen:
+            game = seen.snapshot()
+            return _offer(game, _still_there(game, copy), (await copies.of_game(seen.session, game_id))[copy])
 
     async def approve(self, game_id: int, caller: Caller, copy: int) -> Decision:
         """A challenge that waited for nothing else starts."""

@@ -284,9 +284,7 @@ class Library:
             if catalogue.called(name) != old:
                 raise Refusal(f"Someone changed {name} while I read your file. Look at it, and send yours again.")
             catalogue.require_room(size := len(file.data) + len(inspection.content), old)
-            if await session.get(ServerRow, server) is None:
-                session.add(ServerRow(id=server, first_seen=now))
-                await session.flush()
+            await self._store.server(session, server)
             await session.execute(delete(LibraryRow).filter_by(server_id=server, key=folded(name)))
             row = LibraryRow(
                 server_id=server, key=folded(name), name=name, kind=inspection.kind, user_id=owner, size=size

@@ -29,10 +29,10 @@ from bot.services.lobby.seating import capacity, fill_imported, free_side, seat_
 from bot.services.play.phases import open_phase
 from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
-from bot.services.store.transactions import Change, Store
+from bot.services.store.transactions import UNFINISHED, Change, Store
 from bot.services.store.values import Position, Status
 from bot.services.workers.setup import SetUp, check_for_lobby, new_key, set_up
-from models.tables import GameRow, ServerRow
+from models.tables import GameRow
 
 CHALLENGE_HOLDS_CHANNEL = timedelta(hours=1)
 """After this, an unanswered challenge gives way to a new game."""
@@ -113,9 +113,7 @@ class Lobby:
         if await session.scalar(in_the_way.values(status=Status.CANCELLED).returning(GameRow.id)):
             await paintings.sweep(session)
         await require_room(session, server, channel)
-        if await session.get(ServerRow, server) is None:
-            session.add(ServerRow(id=server, first_seen=self._store.clock()))
-            await session.flush()
+        await self._store.server(session, server)
         return await self._new(session, caller, row, supplies)
 
     async def join(self, game_id: int, caller: Caller, side: int | None = None) -> Snapshot:
@@ -205,15 +203,13 @@ def game_row(kind: str, options: str, schedule: str, position: Position | None) 
 
 
 async def require_room(session: AsyncSession, server: int, channel: int) -> None:
-    live = GameRow.status.in_((Status.LOBBY, Status.RUNNING))
-    status = await session.scalar(select(GameRow.status).where(live, GameRow.channel_id == channel))
+    status = await session.scalar(select(GameRow.status).where(UNFINISHED, GameRow.channel_id == channel))
     if status == Status.LOBBY:
         raise Refusal("This channel already has a lobby or a challenge. /game status shows it, with a way to close it.")
     if status:
         raise Refusal("This channel already has a game. Start yours in another channel, or in a thread.")
-    if (
-        await session.scalar(select(func.count()).where(live, GameRow.server_id == server)) or 0
-    ) >= limits.GAMES_A_SERVER:
+    going = await session.scalar(select(func.count()).where(UNFINISHED, GameRow.server_id == server)) or 0
+    if going >= limits.GAMES_A_SERVER:
         raise Refusal(f"This server has {limits.GAMES_A_SERVER} games going, which is the limit. Finish one first.")
 
 

@@ -11,7 +11,7 @@ from bot.services.store.transactions import Store
 from migrations.upgrade import BackUp, upgrade
 from models.addresses import Address, Postgres, address_of
 from models.database import DatabaseAway, DatabaseInUse, UnusableDatabase
-from models.leases import ShardLocks, Taken
+from models.locks import ShardLocks, Taken
 from models.sqlite import claim
 
 POLL = 0.5

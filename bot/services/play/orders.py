@@ -123,9 +123,9 @@ class Orders:
 
     async def kept(self, game_id: int, caller: Caller, request: int) -> Answer:
         """The receipt of an earlier message, with the game as it is now."""
-        async with self._store.database.reading() as session:
-            game = (await self._store.load(session, game_id, caller)).snapshot()
-            row = await session.get(RequestRow, request)
+        async with self._store.reading(game_id, caller) as seen:
+            game = seen.snapshot()
+            row = await seen.session.get(RequestRow, request)
         if row is None or row.receipt is None:
             raise Refusal("That receipt is no longer kept. /orders shows your draft.")
         its_game, phase, seat, words, orders, events = _KEPT.decode(row.receipt)

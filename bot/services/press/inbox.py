@@ -41,26 +41,25 @@ class Inbox(Outbox):
         """The games that may have undelivered press, so that an answer in any other needs no query."""
 
     async def page(self, game_id: int, caller: Caller, number: int = 0) -> Page:
-        async with self._database.reading() as session:
-            change = await self._store.load(session, game_id, caller)
+        async with self._store.reading(game_id, caller) as change:
             game = change.snapshot()
             seat = _reader(game, caller)
-            count = await session.scalar(select(func.count()).where(_seen_by(game_id, seat))) or 0
+            count = await change.session.scalar(select(func.count()).where(_seen_by(game_id, seat))) or 0
             pages = max(1, -(-count // A_PAGE))
             number = min(number, pages - 1)
             query = select(PressRow).where(_seen_by(game_id, seat)).order_by(PressRow.id.desc())
-            rows = await session.scalars(query.offset(number * A_PAGE).limit(A_PAGE))
+            rows = await change.session.scalars(query.offset(number * A_PAGE).limit(A_PAGE))
             messages = [(as_post(game, row, seat), row.sent_at) for row in rows]
-            muted = sorted(await session.scalars(select(MuteRow.sender).filter_by(game_id=game_id, seat=seat)))
+            muted = sorted(await change.session.scalars(select(MuteRow.sender).filter_by(game_id=game_id, seat=seat)))
             page = Page(game, seat, messages, number, pages, muted, change.game.press)
         await self.news(game_id, caller)  # They have seen it for themselves.
         return page
 
     async def message(self, game_id: int, caller: Caller, press_id: int) -> Post:
-        async with self._database.reading() as session:
-            game = (await self._store.load(session, game_id, caller)).snapshot()
+        async with self._store.reading(game_id, caller) as seen:
+            game = seen.snapshot()
             seat = _reader(game, caller)
-            row = await session.scalar(select(PressRow).where(_seen_by(game_id, seat), PressRow.id == press_id))
+            row = await seen.session.scalar(select(PressRow).where(_seen_by(game_id, seat), PressRow.id == press_id))
             if row is None:
                 raise Refusal("That message is not in your inbox.")
             return as_post(game, row, seat)

@@ -43,8 +43,7 @@ class Press:
 
     async def addressees(self, game_id: int, caller: Caller, to: str) -> list[int]:
         """Refuses now what would be refused later, so that nobody writes a long letter in vain."""
-        async with self._store.database.reading() as session:
-            change = await self._store.load(session, game_id, caller)
+        async with self._store.reading(game_id, caller) as change:
             return (await _route(change, change.snapshot(), to))[1]
 
     async def send(self, game_id: int, caller: Caller, to: str, text: str) -> Sent:

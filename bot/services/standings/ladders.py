@@ -9,7 +9,7 @@ from sqlalchemy import case, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.games import registry
-from bot.services.standings.ratings import placings_in, points
+from bot.services.standings.results import placings_in, points
 from bot.services.store.transactions import Store
 from bot.services.store.values import Status
 from models.tables import AttendanceRow, GameRow, PhaseRow, PlacingRow, ResultRow

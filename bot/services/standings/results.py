@@ -1,22 +1,30 @@
-"""What a game leaves for its server's standings: who placed where, and who made each deadline."""
+"""What a game leaves for its server's standings: who placed where, their ratings, and who made each deadline.
+
+Ratings are by server and by game. A placing keeps the rating before and after, so any game can be taken back.
+"""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import Any
 
 import msgspec
-from sqlalchemy import insert, select
+from sqlalchemy import Select, delete, insert, select
+from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.engine.contract import Outcome
 from bot.engine.prose import listed
 from bot.services.operations.erasure.words import ERASED_USER, NOBODY
-from bot.services.standings import ratings
 from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, read_journal
-from models.tables import AttendanceRow, JournalRow, PlacingRow, ResultRow
+from models.tables import AttendanceRow, GameRow, JournalRow, PlacingRow, ResultRow
 
 SECRETS_OUT = "it went on after its fog had lifted"
 _MEDDLING = {journal.Edit.kind: "edited it", journal.Undo.kind: "undid a turn of it"}
 _DECIDING = {"end": "decided it", "remove": "removed a side", "add back": "brought a side back"}
+Skill = tuple[float, float]
+NEWCOMER: Skill = (25.0, 25 / 3)
+"""openskill's own defaults."""
 
 
 def note_attendance(change: Change, game: Snapshot, missed: Sequence[int]) -> None:
@@ -39,7 +47,7 @@ async def record(change: Change, outcome: Outcome) -> list[str]:
     starters = [placing for placing in placings if not placing.substitute]
     unrated = await _why_unrated(change, starters)
     if not unrated:
-        await ratings.rate_latest(change.session, change.game, starters)
+        await rate_latest(change.session, change.game, starters)
     # Not by a flush, which would hide the game's own changes from the check that moves its version on.
     result = insert(ResultRow).values(game_id=change.game.id, ended_at=change.now, unrated=unrated)
     result_id = (await change.session.execute(result.returning(ResultRow.id))).scalar_one()
@@ -58,8 +66,8 @@ async def record(change: Change, outcome: Outcome) -> list[str]:
 
 def _change_of(placing: PlacingRow) -> str:
     assert placing.mu is not None and placing.mu_before is not None
-    after = ratings.points(placing.mu)
-    return f"{placing.name} {after} ({after - ratings.points(placing.mu_before):+})"
+    after = points(placing.mu)
+    return f"{placing.name} {after} ({after - points(placing.mu_before):+})"
 
 
 async def _placings(change: Change, outcome: Outcome) -> list[PlacingRow]:
@@ -140,3 +148,56 @@ def _deed(override: journal.Override, gm: int | None, holders: Mapping[int, Sequ
 def _holders(change: Change) -> dict[int, list[int]]:
     """Everyone who has sat in each seat, the earliest first."""
     return {seat.number: [*(seat.former_users or ()), *filter(None, [seat.user_id])] for seat in change.seats}
+
+
+def points(mu: float) -> int:
+    """As players see it: a newcomer has 1500."""
+    return round(1500 + 20 * (mu - NEWCOMER[0]))
+
+
+def placings_in(server: int | None, *columns: Any) -> Select[Any]:
+    query = select(*columns).select_from(PlacingRow).join(ResultRow).join(GameRow)
+    return query.where(GameRow.server_id == server)
+
+
+async def rate_latest(session: AsyncSession, game: GameRow, placings: Sequence[PlacingRow]) -> None:
+    """For the game that has just ended, before its placings are stored."""
+    for placing in placings:
+        query = _rated(game).where(PlacingRow.user_id == placing.user_id)
+        latest = await session.scalar(query.order_by(ResultRow.id.desc()).limit(1)) if placing.user_id else None
+        placing.mu_before, placing.sigma_before = (latest.mu, latest.sigma) if latest else NEWCOMER
+    _rate(placings)
+
+
+async def take_back(session: AsyncSession, game: GameRow) -> bool:
+    """Forgets a game's result, and rates the later games as if it had never been played. Whether it was rated."""
+    result = await session.scalar(select(ResultRow.id).filter_by(game_id=game.id))
+    if result is None:
+        return False
+    query = _rated(game).where(ResultRow.id >= result).order_by(ResultRow.id, PlacingRow.id)
+    rows: list[PlacingRow] = list(await session.scalars(query))
+    changed = {row.user_id: (row.mu_before, row.sigma_before) for row in rows if row.result_id == result}
+    for _, of_one_game in groupby((row for row in rows if row.result_id != result), lambda row: row.result_id):
+        placings = list(of_one_game)
+        # An erased player has no id to follow, so they count with the rating that they had at the time.
+        if affected := [row for row in placings if row.user_id and row.user_id in changed]:
+            for row in affected:
+                row.mu_before, row.sigma_before = changed[row.user_id]
+            _rate(placings)
+            changed |= {row.user_id: (row.mu, row.sigma) for row in placings}
+    await session.execute(delete(ResultRow).where(ResultRow.id == result))
+    return bool(changed)
+
+
+def _rated(game: GameRow) -> Select[Any]:
+    return placings_in(game.server_id, PlacingRow).where(GameRow.kind == game.kind, PlacingRow.mu.is_not(None))
+
+
+def _rate(placings: Sequence[PlacingRow]) -> None:
+    """Plackett-Luce moves a rating about as far in a game of six as in a game of two."""
+    from openskill.models import PlackettLuce  # here, so that start-up does not load it
+
+    model = PlackettLuce()
+    teams = [[model.rating(row.mu_before, row.sigma_before)] for row in placings]
+    for row, (after,) in zip(placings, model.rate(teams, ranks=[row.place for row in placings]), strict=True):
+        row.mu, row.sigma = after.mu, after.sigma

@@ -8,7 +8,7 @@ from bot.engine.errors import Refusal
 from bot.services.caller import Caller
 from bot.services.operations.departures import DEPARTED
 from bot.services.store.snapshot import Snapshot
-from bot.services.store.transactions import Store
+from bot.services.store.transactions import UNFINISHED, Store
 from bot.services.store.values import Status
 from models.tables import GameRow, SeatRow
 
@@ -44,8 +44,7 @@ class Directory:
 
     async def in_server(self, server: int) -> list[Snapshot]:
         """Its lobbies and running games."""
-        live = GameRow.status.in_((Status.LOBBY, Status.RUNNING))
-        return await self._load(select(GameRow.id).where(GameRow.server_id == server, live).order_by(GameRow.id))
+        return await self._load(select(GameRow.id).where(GameRow.server_id == server, UNFINISHED).order_by(GameRow.id))
 
     async def played_by(self, user: int) -> list[Snapshot]:
         """The running games that a user is still in."""

@@ -41,6 +41,9 @@ _MOST_NEWS = 200
 _AFTER_THE_PEOPLE = datetime(9000, 1, 1, tzinfo=UTC)
 """Never by the clock. A game has some time here for as long as a computer owes it orders."""
 
+UNFINISHED = GameRow.status.in_((Status.LOBBY, Status.RUNNING))
+"""A condition on games."""
+
 # Built once, since every order runs them.
 _ROWS = (
     select(GameRow, PhaseRow, SeatRow, DraftRow, ServerRow.gm_role_id)
@@ -173,7 +176,7 @@ class Change:
             post = msgspec.structs.replace(post, pings=tuple(seat for seat in post.pings if seat not in quiet))
         document, nonce = msgspec.json.encode(post), secrets.token_hex(9)
         self.session.add(
-            OutboxRow(game_id=self.game.id, post=document, lane=queue, nonce=nonce, parts_sent=0, created_at=self.now)
+            OutboxRow(game_id=self.game.id, post=document, queue=queue, nonce=nonce, parts_sent=0, created_at=self.now)
         )
         self.queues.add(queue)
 
@@ -213,8 +216,14 @@ class Store(DueTimes):
         return game_id in self.computers_at and self.computers_at[game_id] <= self.clock()
 
     async def snapshot(self, game_id: int) -> Snapshot:
+        async with self.reading(game_id, Caller()) as seen:
+            return seen.snapshot()
+
+    @asynccontextmanager
+    async def reading(self, game_id: int, caller: Caller) -> AsyncIterator[Change]:
+        """A game's rows at one moment, in a session that cannot write."""
         async with self.database.reading() as session:
-            return (await self.load(session, game_id, Caller())).snapshot()
+            yield await self.load(session, game_id, caller)
 
     @asynccontextmanager
     async def changing(self, game_id: int, caller: Caller) -> AsyncIterator[Change]:
@@ -293,6 +302,13 @@ class Store(DueTimes):
         if change.game.status == Status.LOBBY:
             change.brought = await copies.summary(session, change.game.id)
         return change
+
+    async def server(self, session: AsyncSession, server_id: int) -> ServerRow:
+        """Its row, which is added if this is the first that is stored of it."""
+        if (row := await session.get(ServerRow, server_id)) is None:
+            session.add(row := ServerRow(id=server_id, first_seen=self.clock()))
+            await session.flush()
+        return row
 
     async def recall(self, name: str) -> str | None:
         async with self.database.reading() as session:

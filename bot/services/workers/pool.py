@@ -16,7 +16,7 @@ from contextlib import contextmanager, suppress
 from types import ModuleType
 from typing import TypeVar, TypeVarTuple
 
-from bot.services.workers.startup import begin_work as begin_work
+from bot.services.workers.startup import begin_work
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -80,12 +80,13 @@ class Pool:
                 self.close()
 
 
-def _spare_cores() -> int:
-    """One is the bot's own. A worker without a core would cost its memory and gain nothing."""
-    return (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1) - 1
+def cores() -> int:
+    """In a container, a process may have fewer than the machine."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-_SHARED = Pool(max(1, min(_spare_cores(), _MOST_WORKERS)))
+# One core is the bot's own. A worker without a core would cost its memory and gain nothing.
+_SHARED = Pool(max(1, min(cores() - 1, _MOST_WORKERS)))
 run, close = _SHARED.run, _SHARED.close
 
 

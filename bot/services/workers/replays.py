@@ -13,7 +13,7 @@ MOST_BYTES = 5 * 1024 * 1024
 """Half of Discord's limit: most people will fetch it on a phone."""
 
 
-class Still(NamedTuple):
+class PhaseToDraw(NamedTuple):
     number: int
     """Its phase's place in the live history, from 1."""
     title: str
@@ -21,11 +21,11 @@ class Still(NamedTuple):
     version: int
 
 
-class Shot(NamedTuple):
+class DrawnPhase(NamedTuple):
     number: int
     title: str
     file: Path
-    """Its PNG. In memory, a film's frames would be held twice by the bot and twice by the worker."""
+    """Its PNG. In memory, a replay's frames would be held twice by the bot and twice by the worker."""
     strength: dict[int, int]
 
 
@@ -38,50 +38,50 @@ class Replay(NamedTuple):
     """None if the reader knows no side's strength."""
 
 
-def shoot(
+def draw_phases(
     kind: type[AnyGame],
-    stills: Sequence[Still],
+    phases: Sequence[PhaseToDraw],
     seat: int | None,
     over: bool,
     paintings: Sequence[Painting],
-    reel: Path,
-) -> list[Shot]:
-    """Both the map and the figures come from the reader's view. The maps are written in the folder `reel`."""
+    folder: Path,
+) -> list[DrawnPhase]:
+    """Both the map and the figures come from the reader's view. The maps are written in `folder`."""
     from bot.drawing.animation import FRAME  # here, so that start-up does not load Pillow
     from bot.drawing.saving import saving_within
 
-    rules, shots = kind(), []
+    rules, drawn = kind(), []
     for painting in paintings:
         gallery.hang(painting)
-    for number, title, document, version in stills:
+    for number, title, document, version in phases:
         state = rules.decode_state(document, version)
         view = rules.hindsight(state) if over else rules.view(state, seat, {})
         with saving_within(FRAME):
-            (file := reel / f"{number}.png").write_bytes(rules.picture(view).png)
-        shots.append(Shot(number, title, file, rules.strength(view)))
-    return shots
+            (file := folder / f"{number}.png").write_bytes(rules.picture(view).png)
+        drawn.append(DrawnPhase(number, title, file, rules.strength(view)))
+    return drawn
 
 
-def cut(kind: type[AnyGame], shots: Sequence[Shot], sides: Mapping[int, Side]) -> Replay:
+def assemble(kind: type[AnyGame], drawn: Sequence[DrawnPhase], sides: Mapping[int, Side]) -> Replay:
     from bot.drawing.animation import Frame, animate
 
-    gif, frames = animate([Frame(shot.file.read_bytes, shot.title, shot.number) for shot in shots], MOST_BYTES)
-    span = f"{shots[0].title} to {shots[-1].title}"
+    gif, frames = animate([Frame(phase.file.read_bytes, phase.title, phase.number) for phase in drawn], MOST_BYTES)
+    span = f"{drawn[0].title} to {drawn[-1].title}"
     alt = f"An animation of this game of {kind.title}, in {counted(frames, 'frame')}: {span}."
-    return Replay(gif, alt, frames, shots[-1].number, _chart(kind, shots, sides))
+    return Replay(gif, alt, frames, drawn[-1].number, _chart(kind, drawn, sides))
 
 
-def _chart(kind: type[AnyGame], shots: Sequence[Shot], sides: Mapping[int, Side]) -> Picture | None:
+def _chart(kind: type[AnyGame], drawn: Sequence[DrawnPhase], sides: Mapping[int, Side]) -> Picture | None:
     from bot.drawing.chart import Line, chart
 
     lines = [
         Line(side.name, side.colour, side.colour_name, values)
         for seat, side in sides.items()
-        if (values := {shot.number: shot.strength[seat] for shot in shots if seat in shot.strength})
+        if (values := {phase.number: phase.strength[seat] for phase in drawn if seat in phase.strength})
     ]
     if not lines:
         return None
     courses = [(line.name, list(line.values.values())) for line in lines]
     told = (f"{name} went from {each[0]:,} to {each[-1]:,} (at most {max(each):,})" for name, each in courses)
-    png = chart(f"{kind.title}: strength by turn", kind.measure, lines, {shot.number: shot.title for shot in shots})
+    png = chart(f"{kind.title}: strength by turn", kind.measure, lines, {phase.number: phase.title for phase in drawn})
     return Picture(png, f"A chart of strength by turn: {kind.measure.lower()}. {listed(told)}.")

@@ -13,7 +13,7 @@ from bot.services.caller import GM, Caller
 from bot.services.delivery.outbox import ReplayOutbox
 from bot.services.history import replays
 from bot.services.workers import pool
-from bot.services.workers import replays as filming
+from bot.services.workers.replays import assemble
 from tests.support.seated import ANN, BEN, HOST
 
 
@@ -23,7 +23,7 @@ def filmed(monkeypatch):
     shots = []
 
     async def run(job, *arguments):
-        if job is filming.cut:
+        if job is assemble:
             shots[:] = (SimpleNamespace(**shot._asdict(), png=shot.file.read_bytes()) for shot in arguments[1])
         return job(*arguments)
 

@@ -189,7 +189,7 @@ async def test_a_process_that_has_lost_its_locks_stores_nothing_even_before_it_k
 
 @pytest.mark.postgres
 async def test_a_process_that_falls_silent_loses_its_shards(database_url, monkeypatch):
-    monkeypatch.setattr("models.leases.SILENCE_ALLOWED", 2)
+    monkeypatch.setattr("models.locks.SILENCE_ALLOWED", 2)
     async with take_charge(database_url, UNSHARDED), asyncio.timeout(60), take_charge(database_url, UNSHARDED) as heir:
         assert heir.locks.held
 

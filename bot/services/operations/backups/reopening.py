@@ -20,7 +20,7 @@ from bot.services.store import journal
 from bot.services.store.transactions import Change, Store
 from bot.services.store.values import Status
 from bot.services.workers.setup import new_key
-from models.tables import GameRow, ServerRow
+from models.tables import GameRow
 
 # The replaced database may be of any release, so these name only what the first one had.
 _GAMES = "SELECT id, substr(created_at, 1, 19), kind, status, server_id, channel_id, phase_id FROM games"
@@ -111,9 +111,7 @@ async def _tell_channel(store: Store, then: _Later, fate: str) -> None:
     if then.server is None or then.channel is None or then.kind not in registry.GAMES:
         return
     async with store.database.writing() as session:
-        if not await session.get(ServerRow, then.server):
-            session.add(ServerRow(id=then.server, first_seen=store.clock()))
-            await session.flush()
+        await store.server(session, then.server)
         place = {"server_id": then.server, "channel_id": then.channel, "created_at": store.clock()}
         game = GameRow(kind=then.kind, status=Status.CANCELLED, options={}, schedule="manual", version=0, **place)
         session.add(game)
