@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
-from fractions import Fraction
 from typing import TypeVar
 
 from bot.engine.errors import Refusal
@@ -50,23 +49,6 @@ def whole(least: int = 0, most: int = 1_000_000_000) -> Callable[[str], int]:
             raise Refusal(f"{quoted(text)} is not a whole number.")
         _check_range(text, sign * number, least, most)
         return sign * number
-
-    return read
-
-
-def decimal(least: float = 0, most: float = 1000) -> Callable[[str], float]:
-    """1.5, 1,5, 3/2 or 150%."""
-
-    def read(text: str) -> float:
-        sign, digits = _signed(text)
-        found = re.fullmatch(r"([0-9]{1,9}/[1-9][0-9]{0,8}|[0-9]{0,9}[.,]?[0-9]{1,17}) ?(%?)", digits)
-        if not found:
-            raise Refusal(f"{quoted(text)} is not a number.")
-        if (thousands := whole_number(digits)) and not digits.isdigit() and thousands <= most:
-            raise Refusal(f"{quoted(text)} could be read in two ways. Write {thousands}, or use two decimals.")
-        number = float(sign * Fraction(found[1].replace(",", ".")) / (100 if found[2] else 1))
-        _check_range(text, number, least, most)
-        return number
 
     return read
 

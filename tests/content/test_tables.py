@@ -13,12 +13,11 @@ from bot.content.columns import Column
 from bot.content.names import Names
 from bot.content.problems import Problems, taking_notes
 from bot.content.tables import read_table, write_table
-from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
 
 UNIT = Column("unit", Names.of("unit", ["Tank", "Fixed SAM Battery", "Légionnaire"]), ("kind", "type"), unique=True)
 COUNT = Column("count", values.whole(), ("number",))
-ARMOUR = Column("armour", values.decimal(0, 10), default=1.0)
+ARMOUR = Column("armour", float, default=1.0)
 CLEAN = "unit,count\nTank,10000\nFixed SAM Battery,2\nLégionnaire,0\n"
 MEANT = [("Tank", 10000), ("Fixed SAM Battery", 2), ("Légionnaire", 0)]
 
@@ -163,6 +162,12 @@ def test_what_is_wrong_or_ambiguous_is_refused(reason, data):
     assert reason in refusal(data, (UNIT, COUNT, ARMOUR))
 
 
+def test_merged_cells_are_taken_from_their_own_sheet():
+    rows = [("unit", "armour"), ("Tank", 2.5), ("Legionnaire",)]
+    data = workbook([("notes",)], rows, then=lambda book: book.worksheets[0].merge_cells("B2:B3"))
+    assert read(data, (UNIT, ARMOUR)) == [("Tank", 2.5), ("Légionnaire", 1.0)]
+
+
 def test_a_cell_that_is_merged_downwards_holds_in_each_row():
     rows = [("unit", "armour"), ("Tank", 2.5), ("Legionnaire",)]
     data = workbook(rows, then=lambda book: book.active.merge_cells("B2:B3"))
@@ -186,16 +191,6 @@ def test_a_zip_bomb_is_refused_without_being_unpacked(change, method, reason):
         assert tracemalloc.get_traced_memory()[1] < 2_000_000
     finally:
         tracemalloc.stop()
-
-
-@pytest.mark.parametrize(("text", "number"), [("1.5", 1.5), ("1,5", 1.5), ("3/2", 1.5), ("150%", 1.5), ("1.250", 1.25)])
-def test_decimals(text, number):
-    assert values.decimal(0, 10)(text) == number
-
-
-def test_a_decimal_that_could_be_thousands_is_refused():
-    with pytest.raises(Refusal, match="two ways"):
-        values.decimal(0, 5000)("1.250")
 
 
 def test_written_text_is_no_formula_and_reads_back():

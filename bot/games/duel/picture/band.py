@@ -6,10 +6,10 @@ from PIL import Image, ImageDraw
 
 from bot.boards.hexes import Hex
 from bot.drawing import sprites
-from bot.drawing.geometry import Box, Point
+from bot.drawing.geometry import Box
 from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import GREY, ORANGE, SPACE, WHITE, ink_on, mix, rgb
-from bot.drawing.sprites import Sprite, chip, icon, words
+from bot.drawing.sprites import Sprite, centre, chip, icon, words
 from bot.drawing.type import SMALLEST
 from bot.games.duel.flight import bears_on
 from bot.games.duel.picture import pieces
@@ -68,12 +68,9 @@ class Band:
     def _shows(self, place: Hex) -> bool:
         return place.row in self.rows and place.column in self.scene.columns
 
-    def _stamp(self, sprite: Sprite, at: Point) -> None:
-        sprite.stamp(self.image, *Box.centred(at, sprite.size)[:2])
-
     def _put(self, sprite: Sprite, place: Hex) -> None:
         if self._shows(place):
-            self._stamp(sprite, self.grid.centre(place))
+            centre(self.image, sprite, self.grid.centre(place))
 
     def _hexes(self) -> None:
         board, mask = self.scene.board, self.grid.mask(1 - 5 / self.across)
@@ -97,7 +94,7 @@ class Band:
         for row in self.rows:
             for column, aside in ((columns[0], -out), (columns[-1], out)):
                 x, y = self.grid.centre(Hex.at(column, row))
-                self._stamp(words(str(row + 1), LABEL, WHITE), (x + aside, y))
+                centre(self.image, words(str(row + 1), LABEL, WHITE), (x + aside, y))
 
     def _line(self, origin: Hex, end: Hex, colour: int, width: int, dotted: bool = False) -> None:
         start, finish = self.grid.centre(origin), self.grid.centre(end)
@@ -107,7 +104,7 @@ class Band:
         dots = max(1, round(dist(start, finish) / (4 * width)))
         for dot in range(dots):
             x, y = (one + (other - one) * dot / dots for one, other in zip(start, finish, strict=True))
-            self._stamp(icon(pieces.DOT, 2 * width * (1 if dot else 2), colour), (x, y))
+            centre(self.image, icon(pieces.DOT, 2 * width * (1 if dot else 2), colour), (x, y))
 
     def _reach(self) -> None:
         for place, exposed in self.scene.reach.items():

@@ -4,10 +4,9 @@ from PIL import Image, ImageDraw
 
 from bot.boards.hexes import Facing, Hex
 from bot.boards.names import column_name
-from bot.drawing.geometry import Box
 from bot.drawing.palette import GREY, ORANGE, SPACE, WHITE, mix, on_space, rgb
 from bot.drawing.saving import encode
-from bot.drawing.sprites import Sprite, icon, row, words
+from bot.drawing.sprites import Sprite, centre, icon, row, words
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted
 from bot.games.duel.picture import pieces
@@ -43,7 +42,7 @@ def draw(scene: Scene) -> Picture:
     for column in scene.columns:
         letter, x = words(column_name(column), LABEL + 4, WHITE), bands[0].grid.centre((column, 0))[0]
         for y in (_HEAD + _LETTERS // 2, top - _GAP + _LETTERS // 2):
-            letter.stamp(image, *Box.centred((x, y), letter.size)[:2])
+            centre(image, letter, (x, y))
     _legend(image, scene, _overview(image, scene))
     return Picture(encode(image), describe(scene))
 
@@ -84,7 +83,7 @@ def _overview(image: Image.Image, scene: Scene) -> int:
 
     def mark(sprite: Sprite, place: Hex) -> None:
         at = left + (place.column + 0.5) * across, top + (place.row + 0.5) * down
-        sprite.stamp(image, *Box.centred(at, sprite.size)[:2])
+        centre(image, sprite, at)
 
     pen.rectangle(box(range(settings.width), range(settings.length)), rgb(EMPTY), rgb(GREY), 2)
     for band in scene.bands:
@@ -101,11 +100,11 @@ def _legend(image: Image.Image, scene: Scene, left: int) -> None:
     board, size = scene.board, 52
     deploying = board.deploying and not board.outcome
     dots = {seat: row([icon(pieces.DOT, 12, colour_of(seat))] * 3, 8) for seat in SIDES}
-    centre = " and ".join(place.name for place in board.settings.centre)
+    middle = " and ".join(place.name for place in board.settings.centre)
     entries = [
         *((pieces.patch(size, tint(seat)), f"{side}'s arc") for seat, side in SIDES.items() if board.fleet(seat)),
         *[(pieces.patch(size, tint(board.mover)), "Deploy here")] * deploying,
-        (icon(pieces.CENTRE, size, WHITE), f"Centre: {centre}"),
+        (icon(pieces.CENTRE, size, WHITE), f"Centre: {middle}"),
         *((dots[trail.seat], "Last move") for trail in board.trails[:1]),
         *[(row([icon(pieces.DOT, 12, ORANGE)] * 3, 8), "Miss")] * any(shot.result == "miss" for shot in board.shots),
         *[(pieces.wreck(size), "Hit")] * any(shot.result != "miss" for shot in board.shots),

@@ -13,7 +13,7 @@ from bot.drawing.geometry import Box
 from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import GREY, SPACE, WHITE, on_space, rgb
 from bot.drawing.saving import encode, indexed
-from bot.drawing.sprites import Sprite, chip, coloured, row, words
+from bot.drawing.sprites import centre, chip, coloured, row, words
 from bot.engine.pictures import Picture
 from bot.games.minewars.content.island import FERTILE, LAND, Chart, Island, geography
 from bot.games.minewars.picture import art, colours, legend
@@ -78,17 +78,13 @@ def _backdrop(island: Island, fog: bool) -> Image.Image:
     columns, rows = island.field
     for column in range(0, columns, 1 if grid.across >= (44 if columns > 26 else 30) else ceil(60 / grid.across)):
         for y in (_HEADING + _RULER // 2, height - _RULER // 2):
-            _centre(image, words(column_name(column), type.SMALLEST, WHITE), grid.left + column * grid.across, y)
+            centre(image, words(column_name(column), type.SMALLEST, WHITE), (grid.left + column * grid.across, y))
     aside = grid.left - grid.across * 2 // 3 - _RULER // 2
     for number in range(0, rows, ceil(38 / (2 * grid.half))):
         for x, column in ((aside, 0), (WIDTH - aside, columns - 1)):
             y = grid.top + (2 * number + column % 2) * grid.half
-            _centre(image, words(str(number + 1), type.SMALLEST, WHITE), x, y)
+            centre(image, words(str(number + 1), type.SMALLEST, WHITE), (x, y))
     return indexed(image, colours.palette())
-
-
-def _centre(image: Image.Image, sprite: Sprite, x: int, y: int) -> None:
-    sprite.stamp(image, x - sprite.width // 2, y - sprite.height // 2)
 
 
 def _name_cities(ground: Ground, frame: Box) -> None:

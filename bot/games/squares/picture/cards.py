@@ -9,13 +9,13 @@ from bot.drawing import shapes, type
 from bot.drawing.geometry import Box
 from bot.drawing.palette import ORANGE, WHITE, mix, rgb
 from bot.drawing.saving import encode
-from bot.drawing.sprites import chip, coloured, icon, row, words
+from bot.drawing.sprites import centre, chip, coloured, icon, row, words
 from bot.engine.pictures import Picture
 from bot.engine.prose import listed, shortened
 from bot.games.squares.content.kinds import FRONT_FIRST, Kind, Roster, summary
 from bot.games.squares.fire import arc
 from bot.games.squares.focus import PAGE, Card
-from bot.games.squares.picture.ground import GOLD, SIDES, Look, centre, colours, look_of
+from bot.games.squares.picture.ground import GOLD, SIDES, Look, colours, look_of
 from bot.games.squares.picture.marks import swatch
 from bot.games.squares.picture.pieces import hull
 

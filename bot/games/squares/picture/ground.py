@@ -12,7 +12,7 @@ from bot.drawing import shapes
 from bot.drawing.geometry import Box
 from bot.drawing.geometry import step as towards
 from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, mix, rgb
-from bot.drawing.sprites import Sprite, coloured, icon, piled, words
+from bot.drawing.sprites import Sprite, centre, coloured, icon, piled, words
 from bot.drawing.stars import starfield
 from bot.games.squares.board import PIT, POINT, SIZE, WALL, WHOLE, Board, area
 from bot.games.squares.state import NAMES
@@ -81,10 +81,6 @@ def colours(look: Look) -> tuple[int, ...]:
         found += [darker(ground, 0.3), darker(ground, 0.6), lighter(ground, 0.25), lighter(ground, 0.6)]
         found += [mix(ground, colour, 0.6) for colour in (*SIDES.values(), look.pit, GOLD, look.reach)]
     return tuple(found)
-
-
-def centre(image: Image.Image, sprite: Sprite, at: tuple[int, int]) -> None:
-    sprite.stamp(image, at[0] - sprite.width // 2, at[1] - sprite.height // 2)
 
 
 def stud(colour: int, size: int = 44) -> Sprite:

@@ -12,7 +12,7 @@ from bot.drawing import shapes, type
 from bot.drawing.geometry import Box
 from bot.drawing.palette import ORANGE, SPACE, WHITE, mix, rgb
 from bot.drawing.shapes import EMBLEMS
-from bot.drawing.sprites import Sprite, chip, coloured, icon, piled, row, words
+from bot.drawing.sprites import Sprite, centre, chip, coloured, icon, piled, row, words
 from bot.games.squares.board import POINT, WALL, name_of
 from bot.games.squares.picture.ground import (
     CELL,
@@ -25,7 +25,6 @@ from bot.games.squares.picture.ground import (
     WIDTH,
     Look,
     cell_box,
-    centre,
     darker,
     middle,
 )

@@ -13,7 +13,7 @@ from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import GREY, ORANGE, QUIET, SIDE_COLOURS, SPACE, WHITE, ink_on, mix, rgb
 from bot.drawing.regions.scenery import terrain_entry
 from bot.drawing.shapes import Shape
-from bot.drawing.sprites import Sprite, icon, piled, plate, row, spread, words
+from bot.drawing.sprites import Sprite, centre, icon, piled, plate, row, spread, words
 from bot.games.war import forces, orders, paths
 from bot.games.war.battles import Battle, Party, Unit
 from bot.games.war.fielding import deploy
@@ -173,7 +173,7 @@ class Scene:
         burst = piled(icon(signs.BURST, size + 8, SPACE), icon(signs.BURST, size, ORANGE))
         for shot in self.battle.shots:
             _, end = gap_between(self._box(shot.origin), self._box(shot.destination), 0, size * 0.4)
-            burst.stamp(self.image, *Box.centred(end, burst.size)[:2])
+            centre(self.image, burst, end)
 
     def _drafted_units(self) -> list[Unit]:
         new = [(order.place, order.troops) for order in self._draft if isinstance(order, orders.Deploy)]
