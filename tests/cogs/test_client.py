@@ -1,5 +1,7 @@
 """The command tree in the simulator."""
 
+import asyncio
+
 import pytest
 from discord import AppCommandType, Permissions, app_commands
 from discord.app_commands import Command, Range
@@ -95,3 +97,18 @@ async def test_each_command_says_where_it_works_with_contexts(server):
     in_servers = {command["name"] for command in commands if command["contexts"] == [0]}
     assert in_servers == {"game", "gm", "library", "standings", "Use as orders"}
     assert all(command["contexts"] == [0, 1] for command in commands if command["name"] not in in_servers)
+
+
+async def test_closing_knows_the_task_of_every_command_control_and_message(server, monkeypatch):
+    blue, _ = await server.start_game()
+    panel, known, send = await blue.slash("orders"), [], server.bot.warroom.orders.send
+
+    async def noted(*arguments, **options):
+        known.append(asyncio.current_task() in server.bot.handlers)
+        return await send(*arguments, **options)
+
+    monkeypatch.setattr(server.bot.warroom.orders, "send", noted)
+    await blue.slash("order", text="Rent out Stain")
+    await blue.dm("cancel all")
+    await blue.submit(await blue.press(panel.message, "Edit"), "Rent out Stain")
+    assert known == [True] * 3

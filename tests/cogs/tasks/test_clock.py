@@ -101,3 +101,21 @@ def test_a_message_that_was_held_up_is_not_taken_for_a_fast_clock(monkeypatch):
     monkeypatch.setattr(discord.utils, "utcnow", lambda: start + timedelta(seconds=100))
     skew.hear(sent := start + timedelta(seconds=10))
     assert skew.age_of(sent) == timedelta(seconds=90)
+
+
+async def test_no_deadline_passes_until_every_shard_is_back(server):
+    await server.start_game()
+
+    def tell(*events):
+        with server.its_time():
+            for event in events:
+                server.bot.dispatch(*event)
+
+    tell(("disconnect",), ("shard_disconnect", 0), ("disconnect",), ("shard_disconnect", 1))
+    tell(("resumed",), ("shard_resumed", 0))
+    await server.wait(hours=25)
+    assert server.bot.offline_since and await title_of(server) == "Turn 1"
+    tell(("shard_ready", 1))  # It had to log in afresh, so there is no `resumed`.
+    await server.wait(seconds=1)
+    await server.wait(hours=13)
+    assert not server.bot.offline_since and await title_of(server) == "Turn 2"
