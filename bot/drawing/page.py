@@ -14,14 +14,21 @@ _GAP = 12
 
 def framed(body: Image.Image, above: Sequence[Sprite], below: Sequence[Sprite], width: int = 0) -> Image.Image:
     """A body that is narrower than `width` stands in the middle."""
-    top, bottom = (sum(line.height + _GAP for line in lines) + _GAP + 4 if lines else 0 for lines in (above, below))
-    image = Image.new("RGB", (max(width, body.width), top + body.height + bottom), rgb(SPACE))
-    image.paste(body, ((image.width - body.width) // 2, top))
-    for lines, down in ((above, _GAP + 2), (below, top + body.height + _GAP + 4)):
+    image = Image.new("RGB", (max(width, body.width), _height(above) + body.height + _height(below)), rgb(SPACE))
+    image.paste(body, ((image.width - body.width) // 2, _height(above)))
+    write_margins(image, above, below)
+    return image
+
+
+def write_margins(image: Image.Image, above: Sequence[Sprite], below: Sequence[Sprite]) -> None:
+    for lines, down in ((above, _GAP + 2), (below, image.height - _height(below) + _GAP + 4)):
         for line in lines:
             line.stamp(image, MARGIN, down)
             down += line.height + _GAP
-    return image
+
+
+def _height(lines: Sequence[Sprite]) -> int:
+    return sum(line.height + _GAP for line in lines) + _GAP + 4 if lines else 0
 
 
 def heading(title: str, aside: str | Sprite, width: int, size: int = 68) -> Sprite:

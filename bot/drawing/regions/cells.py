@@ -138,9 +138,10 @@ class Crossing(NamedTuple):
 
 
 class Cells(Ground):
-    def __init__(self, map: RegionMap, size: Size) -> None:
+    def __init__(self, map: RegionMap, size: Size, page: Box | None = None) -> None:
         """The map's points are in pixels from the middle of the ground."""
-        self.map, self.size, frame = map, size, Box.at(0, 0, size).grown(-_MARGIN)
+        self.map, self.size, self.page = map, size, page
+        frame = Box.at(0, 0, size).grown(-_MARGIN)
         points = zip(map.by_number, map.points(), strict=True)
         self._sites = {number: (size[0] / 2 + x, size[1] / 2 + y) for number, (x, y) in points}
         self.cells: dict[int, Cell] = {}

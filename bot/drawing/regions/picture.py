@@ -11,9 +11,10 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from bot.boards.regions import RegionMap
-from bot.drawing import page, shapes
+from bot.drawing import shapes
 from bot.drawing.arrows import SHORTEST, draw_arrow, gap_between
 from bot.drawing.geometry import Box, Point, Size, bearing, between, step
+from bot.drawing.page import framed, write_margins
 from bot.drawing.palette import GREY, SPACE, WHITE, mix, rgb
 from bot.drawing.saving import encode, encode_any
 from bot.drawing.sprites import Sprite, centre, icon, piled, words
@@ -79,6 +80,8 @@ class Ground(ABC):
     pale = False
     """Whether it has colours of its own, and not those of space."""
     legend: Sequence[Sprite] = ()
+    page: Box | None = None
+    """A box around it with room for the margins, if it can draw one. That saves copying the picture onto a page."""
 
     @abstractmethod
     def draw(self, looks: Mapping[int, Look], focus: int | None, window: Window) -> Image.Image:
@@ -143,7 +146,8 @@ class RegionPicture:
         self, ground: Ground, looks: Mapping[int, Look], focus: int | None = None, close_up: Size = (840, 720)
     ) -> None:
         self.ground = ground
-        self.window = Window(Box.at(0, 0, ground.size), ground.size) if not focus else _around(ground, focus, close_up)
+        whole = ground.page or Box.at(0, 0, ground.size)
+        self.window = _around(ground, focus, close_up) if focus else Window(whole, whole.size)
         self.image = ground.draw(looks, focus, self.window)
         self.scale = label_scale(ground.usual * self.window.zoom)
         self.labels: dict[int, list[Box]] = {}
@@ -183,7 +187,12 @@ class RegionPicture:
         self.ground.draw_moves(self, [move for move in dict.fromkeys(moves) if move.origin != move.destination])
 
     def png(self, above: Sequence[Sprite], below: Sequence[Sprite], width: int = 0) -> bytes:
-        return (encode_any if self.ground.pale else encode)(page.framed(self.image, above, below, width))
+        image = self.image
+        if self.window.source == self.ground.page:
+            write_margins(image, above, below)
+        else:
+            image = framed(image, above, below, width)
+        return encode_any(image) if self.ground.pale else encode(image)
 
 
 def _stacked(rows: Sequence[Size]) -> Size:

@@ -12,7 +12,7 @@ from bot.drawing.palette import SIDE_COLOURS, WHITE, on_space, rgb
 from bot.drawing.regions.picture import RegionPicture
 from bot.engine.contract import Outcome
 from bot.games.empires.orders import Attack, BuildFleet, Construct, Move, Rent, Sell
-from bot.games.empires.picture import cells_of, compose, draw
+from bot.games.empires.picture import cells_of, compose, draw, margins
 from bot.games.empires.picture.labels import SHIPPED, write_label
 from bot.games.empires.pieces import Construction, Fleet, Force
 from bot.games.empires.state import Holding, Trail, View
@@ -84,7 +84,10 @@ def test_labels_lie_inside_their_cells_and_apart(board, orders):
         cell = GROUND.cells[number]
         assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
         for box in boxes:
-            assert cell.cutout.crop(box.moved(-cell.box.left, -cell.box.top)).getextrema() == (255, 255), number
+            assert cell.cutout.crop(box.moved(*GROUND.page[:2]).moved(-cell.box.left, -cell.box.top)).getextrema() == (
+                255,
+                255,
+            ), number
 
 
 def test_names_are_full_size_at_the_start_and_fleets_keep_their_types_in_a_busy_game():
@@ -101,11 +104,13 @@ def test_no_lane_node_or_arrow_touches_a_label(seed):
     alone = []
     for backdrop in ("black", "magenta"):
         alone.append(bare := RegionPicture(GROUND, {}))
-        bare.image.paste(backdrop, FRAME)
+        bare.image.paste(backdrop, (0, 0, *PAGE))
         for number in NUMBERS.values():
             write_label(bare, number, seen(board), [], SHIPPED)
     solid = ImageChops.difference(alone[0].image, alone[1].image).getchannel("R").point([255] + [0] * 255)
-    assert solid.getbbox() and not changed(Image.composite(picture.image, alone[0].image, solid), alone[0].image)
+    assert solid.getbbox() and not changed(
+        Image.composite(picture.image, alone[0].image, solid), alone[0].image, Box.at(0, 0, PAGE)
+    )
 
 
 def test_a_lane_or_node_bridges_every_pair_of_neighbours_and_no_other(first_turn):
@@ -210,6 +215,15 @@ def test_the_standings_follow_the_regions_and_mark_who_is_out():
     assert changed(page(opening()), page(out), standings)
     assert "The Empire (Blue): 7 regions, 2 fleets." in draw(seen(more)).alt
     assert "The Federation is out." in draw(seen(out)).alt
+
+
+def test_the_margins_keep_off_the_map():
+    picture = compose(seen(crammed()))
+    before = picture.image.copy()
+    picture.png(margins.heading(crammed(), True), margins.legend())
+    assert changed(before, picture.image, Box.at(0, 0, PAGE)) and not changed(
+        before, picture.image, FRAME.moved(3, 172)
+    )
 
 
 def test_a_crop_holds_its_whole_region():

@@ -8,6 +8,7 @@ from msgspec import UNSET
 
 from bot.boards.regions import Region
 from bot.content.painted import gallery
+from bot.drawing.geometry import Box
 from bot.drawing.palette import SIDE_COLOURS, SPACE, WHITE, ink_on, on_space
 from bot.drawing.regions import ground_of
 from bot.drawing.regions.cells import Cells
@@ -24,6 +25,7 @@ from bot.games.empires.state import Settings, State, View, opening
 
 CLOSE_UP = (960, 840)
 _CELLS = (1594, 1704)
+_PAGE = Box.at(-3, -172, (margins.WIDTH, 2000))
 
 
 def draw(view: View, draft: Sequence[orders.Order] = (), focus: str | None = None) -> Picture:
@@ -57,7 +59,7 @@ def _ground(board: State) -> Ground:
 
 @lru_cache(maxsize=2)  # up to 25 MB each
 def cells_of(shipped: StarMap) -> Cells:
-    return Cells(Galaxy(shipped.layout).regions, _CELLS)
+    return Cells(Galaxy(shipped.layout).regions, _CELLS, _PAGE)
 
 
 def _look(board: State, region: str) -> Look:
