@@ -5,18 +5,22 @@ Whatever a player is shown is computed from a view, so that nothing but `view` d
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from random import Random
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, get_args
 
 import msgspec
 
 from bot.engine.dice import Dice
-from bot.engine.errors import Refusal
+from bot.engine.errors import Illegal, Refusal
 from bot.engine.events import Event
 from bot.engine.options import SEED, SHIPPED, TRUSTED_GM, Number, Option, Options, Pace, Supplies
+from bot.engine.orders import Desk, Order, Plan
 from bot.engine.pictures import Picture as Picture
-from bot.engine.receipts import OrderT, Receipt
+from bot.engine.receipts import OrderT, Receipt, Refused
+from bot.language.forms import Language
+from bot.language.reader import MOST_ORDERS, Reader
 
 StateT = TypeVar("StateT")
 ViewT = TypeVar("ViewT")
@@ -81,22 +85,25 @@ class Choice(NamedTuple):
 
 
 class Game(ABC, Generic[StateT, ViewT, OrderT]):
+    """A game must write the abstract methods. It plays without any of the rest."""
+
     key: str
     title: str
     seats: Number
-    own_options: tuple[Option, ...]
+    own_options: tuple[Option, ...] = ()
     rulebook: str
     """The players' rulebook, as a path in assets/."""
-    measure: str = ""
-    """What `strength` counts, as its chart says."""
     demo: str
     """A script for the table, as a path in assets/."""
     examples: tuple[str, ...]
-    edit_examples: tuple[str, ...]
     state_type: type[StateT]
     order_type: Any
-    state_version: int
-    rules_version: int
+    """The union of its Order classes, in the order of its menus."""
+    edit_examples: tuple[str, ...] = ()
+    measure: str = ""
+    """What `strength` counts, as its chart says."""
+    state_version: int = 1
+    rules_version: int = 1
     reworded: Mapping[int, tuple[str, ...]] = {}
     """The earlier `rules_version`s that give today's results, each with the rules whose events it worded otherwise."""
     fog: bool = False
@@ -112,8 +119,9 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
     def options(self) -> tuple[Option, ...]:
         return (self.seats, *self.own_options, SEED, TRUSTED_GM)
 
-    def check_options(self, options: Options, supplies: Supplies = SHIPPED) -> None:
-        """Quickly refuses options that are each in range but cannot go together, and says what would fit."""
+    @property
+    def order_kinds(self) -> tuple[type[Order], ...]:
+        return get_args(self.order_type) or (self.order_type,)
 
     @abstractmethod
     def setup(self, options: Options, seats: int, dice: Dice, supplies: Supplies = SHIPPED) -> StateT: ...
@@ -128,55 +136,19 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
     def view(self, state: StateT, seat: int | None, drafts: Mapping[int, Sequence[OrderT]]) -> ViewT:
         """What a seat, or with None the public, may know of the state and of everyone's drafts."""
 
-    def hindsight(self, state: StateT) -> ViewT:
-        """A past state, as everyone may see it once the game is over."""
-        return self.view(state, None, {})
+    def plan(self, view: ViewT) -> Plan:
+        """The account of an empty draft. Illegal, with the reason, if this seat can give no orders at all."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def read(self, view: ViewT, draft: Sequence[OrderT], text: str) -> Receipt[OrderT]:
-        """What a message would do. If the receipt has `doubts`, that is only likely, and must not be stored."""
-
-    @abstractmethod
-    def sentence(self, order: OrderT) -> str:
-        """The canonical sentence, which reads back as the same order."""
-
-    @abstractmethod
-    def budget(self, view: ViewT, draft: Sequence[OrderT]) -> str:
-        """What is left to spend."""
-
-    @abstractmethod
-    def warnings(self, view: ViewT, draft: Sequence[OrderT]) -> list[str]:
-        """What the player should know about orders that are legal but may not do what they hope."""
-
-    def remarks(self, view: ViewT, draft: Sequence[OrderT]) -> list[str]:
-        """What goes under the draft and is no warning, such as the odds of each drafted attack."""
-        return []
-
-    @abstractmethod
-    def choices(self, view: ViewT, draft: Sequence[OrderT]) -> list[Choice]: ...
-
-    def top_choices(self, view: ViewT, draft: Sequence[OrderT]) -> list[Choice]:
-        """Enough of `choices` to give the same top menu. A live phase needs them all."""
-        return self.choices(view, draft)
-
-    def default_orders(self, view: ViewT) -> list[OrderT]:
-        """What an awaited seat with no orders does. A game overrides this where doing nothing would block it."""
-        return []
+    def language(self, view: ViewT) -> Language:
+        raise NotImplementedError
 
     @abstractmethod
     def resolve(self, state: StateT, orders: Mapping[int, Sequence[OrderT]], dice: Dice) -> tuple[StateT, list[Event]]:
         """The next state. A seat that is missing from `orders` holds."""
 
     @abstractmethod
-    def edit(self, state: StateT, text: str) -> tuple[StateT, Receipt[str]]:
-        """A GM's sentences. The receipt lists the edits that were made, as canonical sentences."""
-
-    @abstractmethod
     def withdraw(self, state: StateT, seat: int) -> tuple[StateT, list[Event]]: ...
-
-    @abstractmethod
-    def reinstate(self, state: StateT, earlier: StateT, seat: int) -> tuple[StateT, list[Event]]:
-        """Brings back a seat that withdrew, with as much of what it had in `earlier` as nobody has taken since."""
 
     @abstractmethod
     def ranking(self, state: StateT) -> tuple[tuple[int, ...], ...]:
@@ -185,17 +157,68 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
     @abstractmethod
     def statblocks(self, view: ViewT, players: Mapping[int, str]) -> list[Statblock]: ...
 
-    def bulletin(self, view: ViewT, blocks: list[Statblock]) -> list[Statblock]:
-        """The statblocks as a phase's post carries them, which may be shorter than those of /statblock."""
-        return blocks
-
     @abstractmethod
     def picture(self, view: ViewT, draft: Sequence[OrderT] = (), focus: str | None = None) -> Picture:
         """The map, with a draft drawn on it if one is given, cropped around `focus` if one is named."""
 
-    @abstractmethod
+    # Optional: setting up and coming back
+
+    def check_options(self, options: Options, supplies: Supplies = SHIPPED) -> None:
+        """Quickly refuses options that are each in range but cannot go together, and says what would fit."""
+
+    def reinstate(self, state: StateT, earlier: StateT, seat: int) -> tuple[StateT, list[Event]]:
+        """Brings back a seat that withdrew, with as much of what it had in `earlier` as nobody has taken since."""
+        raise Refusal(f"In {self.title} a side that has left cannot come back.")
+
+    def faults(self, state: StateT) -> list[str]:
+        """The invariants that a state breaks."""
+        return []
+
+    # Optional: what goes with a draft
+
+    def reader(self, view: ViewT) -> Reader:
+        """A game adds what it knows of the sender and the turn, and an example that suits the phase."""
+        return Reader(self.language(view), self.plan(view), self.examples[0])
+
+    def budget(self, view: ViewT, draft: Sequence[OrderT]) -> str:
+        """What is left to spend."""
+        return ""
+
+    def warnings(self, view: ViewT, draft: Sequence[OrderT]) -> list[str]:
+        """What the player should know about orders that are legal but may not do what they hope."""
+        return []
+
+    def remarks(self, view: ViewT, draft: Sequence[OrderT]) -> list[str]:
+        """What goes under the draft and is no warning, such as the odds of each drafted attack."""
+        return []
+
+    def default_orders(self, view: ViewT) -> list[OrderT]:
+        """What an awaited seat with no orders does. A game overrides this where doing nothing would block it."""
+        return []
+
+    def top_choices(self, view: ViewT, draft: Sequence[OrderT]) -> list[Choice]:
+        """Enough of `choices` to give the same top menu. A live phase needs them all."""
+        return self.choices(view, draft)
+
+    # Optional: a GM's edits
+
+    def edit_language(self, state: StateT) -> Language:
+        """Of its Edit classes."""
+        raise Refusal(f"{self.title} has no edits.")
+
+    # Optional: posts and pictures
+
+    def bulletin(self, view: ViewT, blocks: list[Statblock]) -> list[Statblock]:
+        """The statblocks as a phase's post carries them, which may be shorter than those of /statblock."""
+        return blocks
+
+    def hindsight(self, state: StateT) -> ViewT:
+        """A past state, as everyone may see it once the game is over."""
+        return self.view(state, None, {})
+
     def places(self, view: ViewT) -> list[str]:
         """The names that a picture can be focused on."""
+        return []
 
     def focus_on_orders(self, view: ViewT, orders: Sequence[OrderT]) -> str | None:
         """The focus of the picture that answers a message with these orders. None for no picture."""
@@ -209,28 +232,53 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
         """The digests of the uploaded pictures that it is drawn on, which are too large to be kept in a state."""
         return ()
 
-    @abstractmethod
     def strength(self, view: ViewT) -> dict[int, int]:
         """One figure for each side's standing, of the sides for which the view can tell."""
+        return {}
+
+    # Optional: odds and a computer player
 
     def odds(self, view: ViewT, draft: Sequence[OrderT], text: str) -> list[str]:
         """The exact chances of the fight that the text describes, in lines, or a Refusal."""
         raise Refusal(f"Nothing in {self.title} is left to chance, so there are no odds to give.")
 
-    @abstractmethod
     def decide(self, view: ViewT, rng: Random) -> list[str]:
-        """The smart computer player's orders, within a fixed budget of work.
+        """The smart computer player's orders, within a fixed budget of work. By default, one choice at random.
 
         In a live phase it is asked again, with a fresh view, until it gives none.
         """
+        return [rng.choice(choices).sentence] if (choices := self.choices(view, [])) else []
 
     def concession(self, view: ViewT) -> list[str]:
         """What a computer says in place of its orders once the game is lost. A stand-in is never asked."""
         return []
 
-    @abstractmethod
-    def faults(self, state: StateT) -> list[str]:
-        """The invariants that a state breaks."""
+    # What follows from the declarations
+
+    def read(self, view: ViewT, draft: Sequence[OrderT], text: str) -> Receipt[OrderT]:
+        """What a message would do. If the receipt has `doubts`, that is only likely, and must not be stored."""
+        try:
+            reader = self.reader(view)
+        except Illegal as refusal:
+            return Receipt(list(draft), refused=[Refused(text, refusal.reason)] if text.strip() else [])
+        return reader.read(draft, text)
+
+    def sentence(self, order: OrderT) -> str:
+        """The canonical sentence, which reads back as the same order."""
+        return str(order)
+
+    def choices(self, view: ViewT, draft: Sequence[OrderT]) -> list[Choice]:
+        try:
+            offers = self.plan(view).after(draft).offers(self.order_kinds if len(draft) < MOST_ORDERS else ())
+        except Illegal:
+            return []
+        return [Choice(path, ", ".join(map(str, orders))) for path, orders in offers]
+
+    def edit(self, state: StateT, text: str) -> tuple[StateT, Receipt[str]]:
+        """A GM's sentences. The receipt lists the edits that were made, as canonical sentences."""
+        desk = Desk(state)
+        receipt = Reader(self.edit_language(state), desk, self.edit_examples[0], commands=False).read([], text)
+        return desk.after(receipt.accepted).state, receipt.of_edits()
 
     def encode_state(self, state: StateT) -> bytes:
         return msgspec.json.encode(msgspec.to_builtins(state, str_keys=True), order="deterministic")
@@ -258,9 +306,9 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
 class LiveGame(Game[StateT, ViewT, OrderT]):
     """In a live phase, `read` only says what a text would do, and `resolve` closes the round, with no orders."""
 
-    @abstractmethod
     def read_live(self, view: ViewT, text: str, act: Callable[[OrderT], ViewT]) -> Receipt[OrderT]:
         """Calls `act` with each legal order in turn, and judges the next by the fresh view that it returns."""
+        return replace(self.reader(view), live=True, act=lambda _, order: self.plan(act(order))).read([], text)
 
     @abstractmethod
     def apply(self, state: StateT, seat: int, order: OrderT) -> tuple[StateT, list[Event]]:

@@ -6,11 +6,11 @@ import pytest
 
 from bot.engine.errors import Illegal
 from bot.engine.reading.grammar import NUMBER, Grammar, Shape, Slot
-from bot.engine.reading.normalise import normalise
 from bot.engine.reading.reader import Reader
 from bot.engine.reading.scanner import scan
 from bot.engine.reading.vocabulary import Noun, Vocabulary, literal, spellings
 from bot.engine.reading.words import Role
+from bot.language.normalise import normalise
 
 CITIES = ("Oakmere", "Tarn", "Barn", "High Ford", "Low Ford")
 

@@ -7,10 +7,10 @@ import pytest
 from bot.engine.errors import Illegal
 from bot.engine.numbers import whole_number
 from bot.engine.reading.grammar import NUMBER, Grammar, Shape, Slot
-from bot.engine.reading.normalise import normalise
 from bot.engine.reading.reader import Reader
 from bot.engine.reading.vocabulary import Noun, Pattern
 from bot.engine.reading.words import Role, Sense
+from bot.language.normalise import normalise
 
 
 class Yard:

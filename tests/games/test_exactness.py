@@ -111,6 +111,6 @@ def test_nor_is_anything_that_is_dropped_before_the_words_are_read(key, frame):
 
 @pytest.mark.parametrize("key", GAMES)
 def test_a_message_of_too_many_orders_is_refused_whole(key):
-    view, sentence = positions(key)[0]
-    receipt = GAMES[key].read(view, [], f"{sentence}. " * 251)
-    assert not receipt.accepted and "at most 250" in receipt.refused[0].reason
+    view, _ = positions(key)[0]
+    receipt = GAMES[key].read(view, [], "Done. " * 251)
+    assert not receipt.ready and "at most 250" in receipt.refused[0].reason

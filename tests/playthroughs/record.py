@@ -6,6 +6,7 @@ After a change that is meant, `python -m tests.playthroughs.record` writes them 
 import hashlib
 import json
 import re
+from functools import reduce
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -39,6 +40,13 @@ def changes(before, after, path=""):
                 yield f"  state {path}{key} = {text if len(text) < 300 else digest(text)}"
 
 
+def nested(choices):
+    menu = {}
+    for choice in choices:
+        reduce(lambda entries, label: entries.setdefault(label, {}), (*choice.path, choice.sentence), menu)
+    return menu
+
+
 def phases(game, options, player):
     state, rng, stored = first_state(game, options, seed=1), Random(1), {}
     for opening in range(1, 1000):
@@ -53,8 +61,8 @@ def phases(game, options, player):
         sitting = sit(game, state, dict.fromkeys(game.sides(state), PLAYERS[player]), rng)
         for seat in game.phase(state).awaited:
             view, draft = game.view(state, seat, {}), sitting.drafts.get(seat, [])
-            menu = [tuple(choice) for choice in game.choices(view, [])]
-            lines.append(f"  seat {seat} has {len(menu)} choices, {digest(menu)}")
+            menu = game.choices(view, [])
+            lines.append(f"  seat {seat} has {len(menu)} choices, {digest(nested(menu))}")
             lines += [f"    {order} {game.encode_orders([order]).decode()}" for order in draft]
             lines += [f"    ({note})" for note in (game.budget(view, draft), *game.warnings(view, draft))]
         state, events = sitting.state, []

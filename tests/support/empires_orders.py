@@ -1,4 +1,4 @@
-"""The position of the order cases, and short ways to give orders in it."""
+"""A position of Space Empires, and short ways to give orders in it."""
 
 import tomllib
 from functools import cache
@@ -9,19 +9,7 @@ from bot.engine.options import read_options
 from bot.games.registry import GAMES
 
 GAME = GAMES["empires"]
-CASE_FILES = sorted((Path(__file__).parents[1] / "cases" / "orders").glob("empires-*.toml"))
-
-
-@cache
-def cases(file):
-    return tomllib.loads(file.read_text(encoding="utf-8"))
-
-
-@cache
-def position(setup):
-    new, *edits = setup.strip().splitlines()
-    options = read_options(GAME.options, new.removeprefix("/new empires"))
-    return edited(GAME.setup(options, options["seats"], Dice(b"")), "\n".join(line[4:] for line in edits))
+CASES = tomllib.loads((Path(__file__).parents[1] / "language/cases/empires.toml").read_text(encoding="utf-8"))
 
 
 def edited(state, text):
@@ -31,8 +19,11 @@ def edited(state, text):
     return state
 
 
+@cache
 def usual():
-    return position(cases(CASE_FILES[0])["setup"])
+    new, *edits = CASES["setup"].strip().splitlines()
+    options = read_options(GAME.options, new.removeprefix("/new empires"))
+    return edited(GAME.setup(options, options["seats"], Dice(b"")), "\n".join(line[4:] for line in edits))
 
 
 def send(*messages, state=None, seat="The Empire"):

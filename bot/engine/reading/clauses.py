@@ -8,7 +8,6 @@ from bot.engine.reading import hedges
 from bot.engine.reading.gathering import gathered
 from bot.engine.reading.grammar import NUMBER, Grammar
 from bot.engine.reading.message import Message, Span
-from bot.engine.reading.normalise import normalise
 from bot.engine.reading.parts import LONGEST_LIST, Part, PartReader
 from bot.engine.reading.phrases import Phrase, fit
 from bot.engine.reading.punctuation import OTHER_TURN, punctuate
@@ -19,6 +18,7 @@ from bot.engine.reading.sharing import Heading, borrow_from_heading, groups, sha
 from bot.engine.reading.subjects import for_subject, is_joint_subject, names_another_subject
 from bot.engine.reading.unknown import has_unknown_verb
 from bot.engine.reading.words import Hedge, Role, Sense, named
+from bot.language.normalise import normalise
 
 MOST_SENTENCES = 250
 """More than a full draft has, and few enough that reading them holds nobody else up."""

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from bot.engine.reading.normalise import STAR
 from bot.engine.reading.words import ALL, IT, ME, THERE, Hedge, Role, Sense
+from bot.language.normalise import STAR
 
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _SMALL = [*_UNITS.split(), "seventeen", "eighteen", "nineteen"]

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from bot.engine.prose import quoted
-from bot.engine.reading.normalise import STAR
 from bot.engine.reading.sentences import RUN_ON, Segment, Sentence
 from bot.engine.reading.words import ALL, Hedge, Role, Word
+from bot.language.normalise import STAR
 
 _REASONS = {
     Hedge.NEGATION: "I cannot tell which orders {} takes back. Write only what should happen.",

@@ -13,8 +13,8 @@ from rapidfuzz.distance import OSA
 import assets
 from bot.engine.numbers import LARGE
 from bot.engine.reading.english import COMMON
-from bot.engine.reading.normalise import STAR, normalise
 from bot.engine.reading.words import Hedge, Role, Sense, Verb
+from bot.language.normalise import STAR, normalise
 
 Key = tuple[str, ...]
 

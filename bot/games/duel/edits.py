@@ -1,155 +1,138 @@
 """A GM's edits. They are judged with the next turn, so a side can be left without a ship for a moment."""
 
 from collections.abc import Iterator
-from copy import copy
 from functools import cache
-from typing import NamedTuple, Self
+from typing import Annotated
 
 from msgspec.structs import replace
 
-from bot.engine.errors import Illegal
+from bot.boards.hexes import Facing, Hex
+from bot.engine.errors import Illegal, Unreadable
+from bot.engine.orders import Desk, Edit, forms
 from bot.engine.prose import listed
-from bot.engine.reading.grammar import NUMBER, Clause, Grammar, Shape, Slot
-from bot.engine.reading.reader import Reader
-from bot.engine.reading.vocabulary import Noun
-from bot.engine.receipts import Receipt
-from bot.games.duel.plan import FORWARD, check_free
-from bot.games.duel.state import CALL_SIGNS, SIDES, Ship, State
-from bot.games.duel.words import CELL, CELLS, FACING, FACING_MARKER, FACINGS, SHIP, facing_in
+from bot.games.duel.orders.words import CELL, CRAFT, DIRECTIONS, FACING, FACING_WORDS, PATTERNS, WAY
+from bot.games.duel.rules.flight import check_free
+from bot.games.duel.state import CALL_SIGNS, FORWARD, SIDES, Ship, State
+from bot.language.english import ADDING, MOVING, REMOVING, SETTING
+from bot.language.forms import Form, Language, Said, Slot
+from bot.language.vocabulary import Noun
+from bot.language.words import NUMBER
 
 EXAMPLES = ("Place Blue at K9 facing south-east", "Turn Red to face north-east", "Set Red's damage to 1", "Remove Red")
+_SHIP = Slot("ship", "|of|for|on|to", asks="Name the ship.", leads=True, follows="ship", lists=True)
+_ROCK = "asteroid|asteroids|rock|rocks"
 
 
-class Edit:
-    def __init__(self, sentence: str, after: State) -> None:
-        self.sentence, self.after = sentence, after
-
-    def __str__(self) -> str:
-        return self.sentence
-
-
-class Desk:
-    """Each edit is checked as it is read, and carries the board that it leaves."""
-
-    def __init__(self, state: State) -> None:
-        self.state = state
-
-    def check(self, edit: Edit) -> None:
-        if edit.after == self.state:
-            raise Illegal("That is so already.")
-
-    def take(self, edit: Edit) -> None:
-        self.state = edit.after
-
-    def copy(self) -> Self:
-        return copy(self)
+def _seat(state: State, name: str) -> int:
+    seats = {name: seat for seat in SIDES for name in state.settings.names(seat)}
+    if name not in seats:
+        raise Illegal(f"Name one ship: {listed(seats, 'or')}.")
+    return seats[name]
 
 
-class _Name(NamedTuple):
-    name: str
-    seat: int
-
-
-def _named(clause: Clause, state: State) -> _Name:
-    who: _Name | None = clause.value(SHIP)
-    if who is None or who.name not in state.settings.names(who.seat):
-        names = listed((name for seat in SIDES for name in state.settings.names(seat)), "or")
-        raise Illegal(f"Name one ship: {names}.")
-    return who
-
-
-def _afloat(clause: Clause, state: State) -> Ship:
-    name = _named(clause, state).name
+def _afloat(state: State, name: str) -> Ship:
+    _seat(state, name)
     if ship := state.named(name):
         return ship
     raise Illegal(f"{name} is not on the board. Place it first.")
 
 
-def _changed(sentence: str, state: State, ship: Ship) -> Edit:
-    return Edit(sentence, replace(state, ships=state.ships_with(ship)))
+def _with(state: State, ship: Ship) -> State:
+    if ship in state.ships:
+        raise Illegal("That is so already.")
+    return replace(state, ships=state.ships_with(ship))
 
 
-def _place(clause: Clause, desk: Desk) -> Iterator[Edit]:
-    state, place, facing = desk.state, clause.value(CELL), facing_in(clause)
-    name, seat = _named(clause, state)
-    if place is not None:
-        check_free(replace(state, ships=state.ships_without(name)), place, "1.2")
-        ship = state.named(name) or Ship(name, seat, place, FORWARD[seat])
-        ship = replace(ship, at=place, facing=ship.facing if facing is None else facing)
-        yield _changed(f"Place {name} at {ship.pose}", state, ship)
+class Place(Edit, frozen=True):
+    ship: Annotated[str, _SHIP]
+    at: Annotated[Hex, CELL]
+    facing: Annotated[Facing, FACING.but(optional=True)]
+
+    says = Form("Place {ship} at {at} facing {facing}", f"put|{MOVING}|~(be|belong|teleport)", terse="~ship at")
+
+    @classmethod
+    def meant(cls, said: Said, plan: Desk[State]) -> Iterator["Place"]:
+        ship = plan.state.named(said.ship)
+        facing = ship.facing if ship else FORWARD[_seat(plan.state, said.ship)]
+        yield cls(said.ship, said.at, facing if said.facing is None else said.facing)
+
+    def made(self, state: State) -> State:
+        seat, old = _seat(state, self.ship), state.named(self.ship)
+        check_free(replace(state, ships=state.ships_without(self.ship)), self.at)
+        return _with(state, Ship(self.ship, seat, self.at, self.facing, old.damage if old else 0))
 
 
-def _turn(clause: Clause, desk: Desk) -> Iterator[Edit]:
-    ship, facing = _afloat(clause, desk.state), facing_in(clause)
-    if (facing is None) == (clause.value("way") is None):
-        return
-    ship = replace(ship, facing=ship.facing.turned(clause.value("way")) if facing is None else facing)
-    yield _changed(f"Turn {ship.name} to face {ship.facing.word}", desk.state, ship)
+class Face(Edit, frozen=True):
+    ship: Annotated[str, _SHIP]
+    facing: Annotated[Facing, FACING.but(optional=True)]
+
+    says = Form(
+        "Turn {ship} to face {facing}",
+        "rotate|face|point|~(spin|flip|swing)",
+        {"way": WAY.but(optional=True)},
+        terse="~ship facing",
+    )
+
+    @classmethod
+    def meant(cls, said: Said, plan: Desk[State]) -> Iterator["Face"]:
+        if (said.facing is None) == (said.way is None):
+            raise Unreadable(f"Give one facing, as in “{EXAMPLES[1]}”.")
+        turned = _afloat(plan.state, said.ship).facing.turned(1 if said.way == "right" else -1)
+        yield cls(said.ship, turned if said.way else said.facing)
+
+    def made(self, state: State) -> State:
+        return _with(state, replace(_afloat(state, self.ship), facing=self.facing))
 
 
-def _remove(clause: Clause, desk: Desk) -> Iterator[Edit]:
-    name = _afloat(clause, desk.state).name
-    yield Edit(f"Remove {name}", replace(desk.state, ships=desk.state.ships_without(name)))
+class Damage(Edit, frozen=True):
+    ship: Annotated[str, _SHIP]
+    damage: Annotated[int, Slot(NUMBER, "|in", asks="Say how much damage.", leads=True)]
 
+    says = (
+        Form(
+            "Set {ship}'s damage to {damage}",
+            f"{SETTING}|~(take|took|give|mark)",
+            needs="damage|dmg|hit|hits",
+            terse="~ship damage",
+        ),
+        Form("Repair {ship}", "heal|~(patch up|undamaged|full (health|hull)|clear damage)", fixed={"damage": 0}),
+    )
 
-def _set_damage(clause: Clause, desk: Desk) -> Iterator[Edit]:
-    ship, hull = _afloat(clause, desk.state), desk.state.settings.hull
-    if "damage" in clause.slots and "amount" in clause.slots:
-        damage = clause.slots["amount"].count
-        if damage is None or not 0 <= damage < hull:
+    def made(self, state: State) -> State:
+        ship, hull = _afloat(state, self.ship), state.settings.hull
+        if not 0 <= self.damage < hull:
             raise Illegal(f"A ship's damage is from 0 to {hull - 1}. To destroy it, say “remove {ship.name}”.", "1.7")
-        yield _changed(f"Set {ship.name}'s damage to {damage}", desk.state, replace(ship, damage=damage))
+        return _with(state, replace(ship, damage=self.damage))
 
 
-def _add_asteroid(clause: Clause, desk: Desk) -> Iterator[Edit]:
-    state, place = desk.state, clause.value(CELL)
-    if place is not None and "rock" in clause.slots:
-        check_free(state, place, "1.2")
-        after = replace(state, asteroids=tuple(sorted((*state.asteroids, place))))
-        yield Edit(f"Add an asteroid at {place.name}", after)
+class Remove(Edit, frozen=True):
+    ship: Annotated[str, _SHIP]
+
+    says = Form("Remove {ship}", REMOVING)
+
+    def made(self, state: State) -> State:
+        return replace(state, ships=state.ships_without(_afloat(state, self.ship).name))
 
 
-def _remove_asteroid(clause: Clause, desk: Desk) -> Iterator[Edit]:
-    state, place = desk.state, clause.value(CELL)
-    if place is not None and "rock" in clause.slots:
-        if place not in state.asteroids:
-            raise Illegal(f"There is no asteroid at {place.name}.")
-        after = replace(state, asteroids=tuple(each for each in state.asteroids if each != place))
-        yield Edit(f"Remove the asteroid at {place.name}", after)
+class Asteroid(Edit, frozen=True):
+    at: Annotated[Hex, CELL.but(markers="|in|on|to|from", lists=True)]
+    add: bool
+
+    says = (
+        Form("Add an asteroid at {at}", ADDING, needs=_ROCK, fixed={"add": True}, terse="~at"),
+        Form("Remove the asteroid at {at}", REMOVING, needs=_ROCK, fixed={"add": False}),
+    )
+
+    def made(self, state: State) -> State:
+        if self.add:
+            check_free(state, self.at)
+        elif self.at not in state.asteroids:
+            raise Illegal(f"There is no asteroid at {self.at.name}.")
+        return replace(state, asteroids=tuple(sorted({*state.asteroids} ^ {self.at})))
 
 
 @cache
-def _grammar() -> Grammar:
-    ship, facing = Slot(SHIP, (SHIP,), core=True), Slot(FACING, (FACING,), (None, "to", "facing"))
-    cell = Slot(CELL, (CELL,), ("in", "on", "to", "from", None), core=True)
-    rock = Slot("rock", ("rock",), core=True)
-    damage = (ship, Slot("damage", ("damage",), core=True), Slot("amount", (NUMBER,), ("to", None), core=True))
-    nouns = [
-        *FACINGS,
-        *(
-            Noun(SHIP, _Name(name, seat), f"{name} {{{{'s|}} ship|}}")
-            for seat, side in SIDES.items()
-            for name in (side, *CALL_SIGNS[seat])
-        ),
-        Noun("way", -1, "left"),
-        Noun("way", 1, "right"),
-        Noun("damage", "damage", "damage"),
-        Noun("rock", "rock", "asteroid"),
-    ]
-    shapes = [
-        Shape("place", "place|put|move", (ship, cell, facing), _place, EXAMPLES[0]),
-        Shape("turn", "turn|rotate|face", (ship, facing, Slot("way", ("way",))), _turn, EXAMPLES[1]),
-        Shape("damage", "set", damage, _set_damage, EXAMPLES[2]),
-        Shape("remove", "remove|delete|destroy", (ship,), _remove, EXAMPLES[3]),
-        Shape("add rock", "add|place|put", (rock, cell), _add_asteroid, "Add an asteroid at K9"),
-        Shape("remove rock", "remove|delete|destroy", (rock, cell), _remove_asteroid, "Remove the asteroid at K9"),
-    ]
-    return Grammar(
-        nouns, shapes, frozenset(), CELL, commands=False, patterns=[CELLS], words=[FACING_MARKER], strict=True
-    )
-
-
-def edit(state: State, text: str) -> tuple[State, Receipt[str]]:
-    read = Reader[Edit](_grammar(), lambda: Desk(state), turn=state.turn).read([], text)
-    after = read.accepted[-1].after if read.accepted else state
-    return after, read.of_edits()
+def language() -> Language:
+    names = [name for seat, side in SIDES.items() for name in (side, *CALL_SIGNS[seat])]
+    nouns = [*DIRECTIONS, *(Noun("ship", name, f"{name} (('s|) {CRAFT}|)") for name in names)]
+    return Language(forms([Place, Face, Damage, Remove, Asteroid]), nouns, PATTERNS, [FACING_WORDS], places="cell")

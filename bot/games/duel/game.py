@@ -8,12 +8,14 @@ from bot.engine.contract import Choice, Game, Phase, Picture, Shortcut, Side, St
 from bot.engine.dice import Dice
 from bot.engine.events import Event
 from bot.engine.options import SHIPPED, Options, Supplies, seats_option
-from bot.engine.receipts import Receipt
-from bot.games.duel import choices, edits, ending, odds, player, reader, report, resolve, setup
-from bot.games.duel.orders import Order
+from bot.games.duel import computer, edits, odds, report
+from bot.games.duel.orders import AUTOMATIC, Order, language, line_up, menus
+from bot.games.duel.orders.plan import Plan
 from bot.games.duel.picture import scene
-from bot.games.duel.plan import Plan, line_up
+from bot.games.duel.rules import ending, setup, turns
 from bot.games.duel.state import SIDES, State, View
+from bot.language.forms import Language
+from bot.language.reader import Reader
 
 
 class HexDuel(Game[State, View, Order]):
@@ -28,8 +30,6 @@ class HexDuel(Game[State, View, Order]):
     edit_examples = edits.EXAMPLES
     state_type = State
     order_type = Order
-    state_version = 1
-    rules_version = 1
     brisk = True
 
     def check_options(self, options: Options, supplies: Supplies = SHIPPED) -> None:
@@ -46,18 +46,21 @@ class HexDuel(Game[State, View, Order]):
         if state.outcome:
             return Phase(state.title, (), playing, True, state.outcome)
         if state.deploying:
-            automatic = Shortcut(choices.AUTOMATIC, f"{choices.AUTOMATIC}. End turn")
+            automatic = Shortcut(AUTOMATIC, f"{AUTOMATIC}. End turn")
             return Phase(state.title, (state.mover,), playing, True, shortcuts=(automatic,))
         return Phase(state.title, (state.mover,), playing, True, finish="End turn")
 
     def view(self, state: State, seat: int | None, drafts: Mapping[int, Sequence[Order]]) -> View:
         return View(state, seat)
 
-    def read(self, view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
-        return reader.read(view, draft, text)
+    def plan(self, view: View) -> Plan:
+        return Plan(view)
 
-    def sentence(self, order: Order) -> str:
-        return str(order)
+    def language(self, view: View) -> Language:
+        return language(view.seat or view.board.mover)
+
+    def reader(self, view: View) -> Reader:
+        return Reader(self.language(view), Plan(view), self.examples[not view.board.deploying], turn=view.board.turn)
 
     def budget(self, view: View, draft: Sequence[Order]) -> str:
         return report.budget(view, draft)
@@ -69,17 +72,17 @@ class HexDuel(Game[State, View, Order]):
         return odds.of_shots(view, draft)
 
     def choices(self, view: View, draft: Sequence[Order]) -> list[Choice]:
-        return choices.choices(view, draft)
+        return menus.choices(view, draft)
 
     def default_orders(self, view: View) -> list[Order]:
         plan = Plan(view)
         return list(line_up(plan)) if plan.on_turn and view.board.deploying else []
 
     def resolve(self, state: State, orders: Mapping[int, Sequence[Order]], dice: Dice) -> tuple[State, list[Event]]:
-        return resolve.resolve(state, orders.get(state.mover, ()), dice)
+        return turns.resolve(state, orders.get(state.mover, ()), dice)
 
-    def edit(self, state: State, text: str) -> tuple[State, Receipt[str]]:
-        return edits.edit(state, text)
+    def edit_language(self, state: State) -> Language:
+        return edits.language()
 
     def withdraw(self, state: State, seat: int) -> tuple[State, list[Event]]:
         return ending.withdraw(state, seat)
@@ -105,7 +108,7 @@ class HexDuel(Game[State, View, Order]):
         return (orders[-1].ship or SIDES[view.board.mover]) if orders else None
 
     def focus_on_menu(self, view: View, draft: Sequence[Order], path: tuple[str, ...]) -> str | None:
-        plan = Plan(view, draft)
+        plan = Plan(view).after(draft)
         if not plan.on_turn:
             return None
         names = [ship.name for ship in plan.board.fleet(plan.seat)]
@@ -115,10 +118,10 @@ class HexDuel(Game[State, View, Order]):
         return {seat: ending.hull_left(view.board, seat) for seat in SIDES}
 
     def odds(self, view: View, draft: Sequence[Order], text: str) -> list[str]:
-        return odds.odds(view, draft, text)
+        return odds.odds(self, view, draft, text)
 
     def decide(self, view: View, rng: Random) -> list[str]:
-        return player.decide(view, rng)
+        return computer.decide(view, rng)
 
     def faults(self, state: State) -> list[str]:
         return ending.faults(state)

@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import lru_cache
 
 from bot.engine.chances import percent
+from bot.engine.contract import AnyGame
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted, quoted
-from bot.games.duel.flight import DIE, damage_after
 from bot.games.duel.orders import Fire, Order
-from bot.games.duel.reader import read
+from bot.games.duel.rules.flight import DIE, damage_after
 from bot.games.duel.state import Settings, View
 
 
@@ -45,7 +45,7 @@ def of_shots(view: View, orders: Sequence[Order]) -> list[str]:
     ]
 
 
-def odds(view: View, draft: Sequence[Order], text: str) -> list[str]:
+def odds(game: AnyGame, view: View, draft: Sequence[Order], text: str) -> list[str]:
     """Of the draft's shots, or of those that the text orders or aims, after the draft or in its place."""
     settings = view.board.settings
     if not text.strip():
@@ -53,7 +53,7 @@ def odds(view: View, draft: Sequence[Order], text: str) -> list[str]:
     mover, reasons = View(view.board, view.board.mover), []
     for words in (text, f"Fire at {text}"):
         for before in (draft, [order for order in draft if not isinstance(order, Fire)], ()):
-            receipt = read(mover, before, words)
+            receipt = game.read(mover, before, words)
             if not receipt.refused and not receipt.ignored and (lines := of_shots(view, receipt.accepted)):
                 return lines
             reasons += [reason for _, reason in receipt.refused if "Rule" in reason and "Rule 1.1" not in reason]

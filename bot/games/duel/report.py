@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from bot.drawing.palette import SIDE_COLOURS
 from bot.engine.contract import Statblock
 from bot.engine.prose import counted, listed
-from bot.games.duel import ending, odds
-from bot.games.duel.flight import hunters, targets
+from bot.games.duel import odds
 from bot.games.duel.orders import Order
-from bot.games.duel.plan import Plan, hexes_text
+from bot.games.duel.orders.plan import Plan
+from bot.games.duel.rules import ending
+from bot.games.duel.rules.flight import hexes_text, hunters, targets
 from bot.games.duel.state import QUIET_TURNS, SIDES, Ship, State, View, rival
 
 
@@ -34,7 +35,7 @@ def _condition(board: State, name: str) -> str:
 
 
 def budget(view: View, draft: Sequence[Order]) -> str:
-    plan = Plan(view, draft)
+    plan = Plan(view).after(draft)
     if not plan.on_turn:
         return "It is not your turn."
     if plan.board.deploying:
@@ -53,7 +54,7 @@ def _left(plan: Plan, ship: Ship) -> str:
 
 
 def warnings(view: View, draft: Sequence[Order]) -> list[str]:
-    plan = Plan(view, draft)
+    plan = Plan(view).after(draft)
     board = plan.board
     if not plan.on_turn:
         return []

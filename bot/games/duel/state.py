@@ -11,6 +11,7 @@ from bot.engine.contract import Outcome
 SIDES = {1: "Blue", 2: "Red"}
 CALL_SIGNS = {1: ("Alpha", "Bravo", "Charlie", "Delta", "Echo"), 2: ("Romeo", "Sierra", "Tango", "Victor", "Zulu")}
 """Words, since B1 and R1 are cells."""
+FORWARD = {1: Facing.SOUTH, 2: Facing.NORTH}
 QUIET_TURNS = 30
 """1.8: 15 each."""
 

@@ -1,24 +1,24 @@
-"""Section 8: a GM's edits. Each keeps the state's invariants, and each one's `str` is its canonical sentence."""
+"""Section 8: a GM's edits. Each keeps the state's invariants."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
+from typing import Annotated
 
-from bot.engine.errors import Illegal, Unreadable
+from bot.engine.errors import Illegal
+from bot.engine.orders import Desk, Edit, forms
 from bot.engine.prose import listed
-from bot.engine.reading.grammar import NUMBER, Clause, Grammar, Shape, Slot
-from bot.engine.reading.reader import Reader
-from bot.engine.reading.words import ALL
-from bot.engine.receipts import Receipt
 from bot.games.empires.content.starmap import StarMap
-from bot.games.empires.grammar import CONSTRUCTION, COUNTABLE, FACTION, FLEET, GOODS, REGION, nouns
-from bot.games.empires.meanings import CORE, EVERYTHING, PLAIN_FLEET, SHIPS
-from bot.games.empires.pieces import CONSTRUCTIONS, Construction, Fleet, Force, Goods, fleets_text
+from bot.games.empires.orders.words import CONSTRUCTION, COUNTABLE, FORCE, REGION, WORDS, nouns
+from bot.games.empires.pieces import CONSTRUCTIONS, Construction, Fleet, Force, Goods
 from bot.games.empires.state import Holding, State
+from bot.language.english import ADDING, GIVING, MOVING, REMOVING, SETTING
+from bot.language.forms import Form, Language, Said, Slot
+from bot.language.words import NUMBER, Share, Thing
 
 MOST_GOODS = 1_000_000
 MOST_FLEETS = 9_999
+_WHOSE = Slot("faction", "|for|to|from|of", asks="Say whose.", leads=True, follows="faction", lists=True)
+_WHERE = REGION.but(markers="|in|on|to|from", leads=True, follows="region", lists=True)
 
 
 def _seat(state: State, name: str) -> int:
@@ -28,52 +28,129 @@ def _seat(state: State, name: str) -> int:
     return seat
 
 
-@dataclass(frozen=True)
-class SetGoods:
-    faction: str
-    goods: Goods
-    amount: int
+def _held(desk: Desk[State], said: Said) -> int:
+    return int(getattr(desk.state.factions[_seat(desk.state, said.faction)], said.goods))
 
-    def __str__(self) -> str:
-        return f"Set {self.faction}'s {self.goods} to {self.amount}"
 
-    def apply(self, state: State) -> None:
+class SetGoods(Edit, frozen=True):
+    faction: Annotated[str, _WHOSE]
+    goods: Annotated[Goods, Slot("goods", "|to|in", most=_held, asks="Say cash or technetium.", leads=True, lists=True)]
+    amount: Annotated[int, Slot(NUMBER, "|in", asks="Give one amount, as in “Set The Empire's cash to 100”.")]
+
+    says = (
+        Form("Set {faction}'s {goods} to {amount}", SETTING, terse="~faction goods amount"),
+        Form("Give {faction} {change goods}", f"{ADDING}|{GIVING}", fixed={"sign": 1}),
+        Form("Take {change goods} from {faction}", REMOVING, fixed={"sign": -1}),
+    )
+
+    @classmethod
+    def meant(cls, said: Said, plan: Desk[State]) -> Iterator["SetGoods"]:
+        yield cls(said.faction, said.goods, _held(plan, said) + said.sign * said.change if said.sign else said.amount)
+
+    def made(self, state: State) -> State:
         if not 0 <= self.amount <= MOST_GOODS:
             raise Illegal(f"That makes {self.amount:,} {self.goods}. It must be from 0 to {MOST_GOODS:,}.")
+        state = state.copy()
         setattr(state.factions[_seat(state, self.faction)], self.goods, self.amount)
+        return state
 
 
-@dataclass(frozen=True)
-class ChangeFleets:
-    faction: str
-    kind: Fleet
-    region: str
-    change: int
+def _present(desk: Desk[State], said: Said) -> list[str]:
+    return [desk.state.name(seat) for seat in desk.state.present(said.region)] if said.region and said.sign < 0 else []
 
-    def __str__(self) -> str:
-        verb, link = ("Add", "for") if self.change > 0 else ("Remove", "of")
-        return f"{verb} {fleets_text(abs(self.change), self.kind)} {link} {self.faction} in {self.region}"
 
-    def apply(self, state: State) -> None:
-        seat = _seat(state, self.faction)
+def _kinds(thing: Thing, _: object) -> list[Fleet]:
+    vague = list(Fleet) if isinstance(thing.count, Share) or (thing.plural and not thing.count) else [Fleet.REGULAR]
+    return [thing.value] if isinstance(thing.value, Fleet) else vague
+
+
+def _there(desk: Desk[State], said: Said) -> int:
+    return desk.state.force(_seat(desk.state, said.faction), said.region)[said.kind]
+
+
+class ChangeFleets(Edit, frozen=True):
+    count: int
+    kind: Annotated[Fleet, FORCE.but(finds=_kinds)]
+    faction: Annotated[str, _WHOSE.but(options=_present, asks="Say whose fleets.")]
+    region: Annotated[str, _WHERE]
+    sign: int
+
+    _taken = FORCE.but(finds=_kinds, options=lambda *_: list(Fleet), most=_there)
+    says = (
+        Form(
+            "Add {count kind} for {faction} in {region}",
+            f"{ADDING}|build",
+            fixed={"sign": 1},
+            terse="~kind faction region",
+        ),
+        Form("Remove {count kind} of {faction} in {region}", REMOVING, {"kind": _taken}, {"sign": -1}),
+        Form(
+            "Move {count kind} of {faction} from {region} to {to}",
+            f"{MOVING}|~teleport",
+            {"kind": _taken, "region": REGION.but(leads=True), "to": REGION.but(markers="")},
+            {"sign": -1},
+        ),
+    )
+
+    @classmethod
+    def meant(cls, said: Said, plan: Desk[State]) -> Iterator[tuple["ChangeFleets", ...]]:
+        places = [(said.region, said.sign), *([(said.to, 1)] if said.to else [])]
+        yield tuple(cls(said.count or 1, said.kind, said.faction, *place) for place in places)
+
+    def made(self, state: State) -> State:
+        seat, change = _seat(state, self.faction), self.count * self.sign
         force = state.force(seat, self.region)
-        if self.change == 0 or force[self.kind] + self.change < 0:
+        if force[self.kind] + change < 0:
             raise Illegal(f"{self.faction} has {force} in {self.region}, so that cannot be done.")
-        if force[self.kind] + self.change > MOST_FLEETS:
+        if force[self.kind] + change > MOST_FLEETS:
             raise Illegal(f"An edit can put at most {MOST_FLEETS:,} fleets of one type in a region.")
-        state.set_force(seat, self.region, force + Force.of(self.change, self.kind))
+        state = state.copy()
+        state.set_force(seat, self.region, force + Force.of(change, self.kind))
+        return state
 
 
-@dataclass(frozen=True)
-class ChangeConstruction:
-    kind: Construction
-    region: str
+class GiveRegion(Edit, frozen=True):
+    region: Annotated[str, REGION.but(markers="", leads=True, lists=True)]
+    faction: Annotated[str, _WHOSE.but(markers="|to", lists=False)]
+
+    says = Form(
+        "Give {region} to {faction}",
+        f"{GIVING}|~(go|belong|own|get|take|flip|control|assign|set|make)",
+        terse="~region faction",
+    )
+
+    def made(self, state: State) -> State:
+        state = state.copy()
+        seat, old = _seat(state, self.faction), state.holdings.get(self.region)
+        if old and old.owner == seat:
+            raise Illegal(f"{self.region} belongs to {self.faction} already.")
+        state.holdings[self.region] = Holding(seat, old.works if old else {})
+        return state
+
+
+class ChangeConstruction(Edit, frozen=True):
+    kind: Annotated[Construction, CONSTRUCTION.but(leads=True)]
+    region: Annotated[str, _WHERE]
     add: bool
 
-    def __str__(self) -> str:
-        return f"{'Add a' if self.add else 'Remove the'} {CONSTRUCTIONS[self.kind].name} in {self.region}"
+    _owner = {"faction": _WHOSE.but(optional=True, follows="")}  # noqa: RUF012
+    says = (
+        Form("Add a {kind} in {region}", f"{ADDING}|build", _owner, {"add": True}, terse="~kind region"),
+        Form("Remove the {kind} in {region}", REMOVING, _owner, {"add": False}),
+    )
 
-    def apply(self, state: State) -> None:
+    @classmethod
+    def meant(cls, said: Said, plan: Desk[State]) -> Iterator["ChangeConstruction | GiveRegion"]:
+        owner = plan.state.owner(said.region)
+        if said.faction and owner is None and said.add and said.kind is Construction.TDA:
+            yield GiveRegion(said.region, said.faction)
+        elif said.faction and owner and plan.state.name(owner) != said.faction:
+            raise Illegal(f"{said.region} and what stands in it belong to {plan.state.name(owner)}.")
+        else:
+            yield cls(said.kind, said.region, said.add)
+
+    def made(self, state: State) -> State:
+        state = state.copy()
         holding, name = state.holdings.get(self.region), CONSTRUCTIONS[self.kind].name
         if holding is None:
             raise Illegal(f"{self.region} is unowned. To give it a TDA, say “Give {self.region} to” and a faction.")
@@ -85,177 +162,10 @@ class ChangeConstruction:
             del state.holdings[self.region]  # nothing stands without its TDA
         else:
             del holding.works[self.kind]
-
-
-@dataclass(frozen=True)
-class GiveRegion:
-    region: str
-    faction: str
-
-    def __str__(self) -> str:
-        return f"Give {self.region} to {self.faction}"
-
-    def apply(self, state: State) -> None:
-        seat, old = _seat(state, self.faction), state.holdings.get(self.region)
-        if old and old.owner == seat:
-            raise Illegal(f"{self.region} belongs to {self.faction} already.")
-        state.holdings[self.region] = Holding(seat, old.works if old else {})
-
-
-Edit = SetGoods | ChangeFleets | ChangeConstruction | GiveRegion
-
-
-class Desk:
-    """The state as the edits so far have left it."""
-
-    def __init__(self, state: State) -> None:
-        self.state = state.copy()
-
-    def check(self, edit: Edit) -> None:
-        edit.apply(self.state.copy())
-
-    def take(self, edit: Edit) -> None:
-        edit.apply(self.state)
-
-    def copy(self) -> Self:
-        return type(self)(self.state)
-
-
-def _need(clause: Clause, slot: str, what: str) -> str:
-    value = clause.value(slot)
-    if value is None:
-        raise Unreadable(f"Say {what}.")
-    return str(value)
-
-
-def _region(clause: Clause, desk: Desk, slot: str = "where") -> str:
-    region = _need(clause, slot, "which region")
-    return desk.state.map.core if region == CORE else region
-
-
-def _set(clause: Clause, desk: Desk) -> Iterator[Edit]:
-    goods = Goods(_need(clause, "what", "cash or technetium"))
-    amounts = [slot.count for slot in clause.slots.values() if slot.count is not None]
-    if len(amounts) != 1 or amounts == [ALL]:
-        raise Unreadable("Give one amount, as in “Set The Empire's cash to 100”.")
-    yield SetGoods(_need(clause, "whom", "whose"), goods, amounts[0])
-
-
-def _change(clause: Clause, desk: Desk) -> Iterator[Edit | tuple[Edit, ...]]:
-    value = _need(clause, "what", "what: fleets, a construction, cash or technetium")
-    what, sign, state = clause.slots["what"], -1 if clause.shape == "remove" else 1, desk.state
-    if what.kind == GOODS:
-        faction = _need(clause, "whom", "whose")
-        held = getattr(state.factions[_seat(state, faction)], value)
-        if what.count is None or (what.count == ALL and sign > 0):
-            raise Unreadable(f"Say how much {value}.")
-        yield SetGoods(faction, Goods(value), 0 if what.count == ALL else held + sign * what.count)
-    elif what.kind == CONSTRUCTION:
-        yield from _construction(clause, desk, sign > 0)
-    else:
-        yield from _fleets(clause, _region(clause, desk), sign, state)
-
-
-def _construction(clause: Clause, desk: Desk, add: bool) -> Iterator[Edit]:
-    if clause.value("what") == CORE:
-        raise Illegal("The Yulai Core can be neither built nor destroyed.", "2.5")
-    kind, region, whom = Construction(clause.value("what")), _region(clause, desk), clause.value("whom")
-    owner = desk.state.owner(region)
-    if clause.slots["what"].count not in (None, 1):
-        raise Illegal("A region holds one construction of each kind.", "2.1")
-    if whom and owner is None and add and kind is Construction.TDA:
-        yield GiveRegion(region, whom)
-    elif whom and owner and desk.state.name(owner) != whom:
-        raise Illegal(f"{region} and what stands in it belong to {desk.state.name(owner)}.")
-    else:
-        yield ChangeConstruction(kind, region, add)
-
-
-def _fleets(clause: Clause, region: str, sign: int, state: State) -> Iterator[tuple[ChangeFleets, ...]]:
-    what, whom = clause.slots["what"], clause.value("whom")
-    everything = what.count == ALL or what.value == EVERYTHING
-    factions = [whom] if whom else [state.name(seat) for seat in state.present(region) if sign < 0]
-    if not factions:
-        raise Unreadable("Say whose fleets, as in “Add 3 regular fleets for The Empire in Venal”.")
-    if (everything and sign > 0) or (what.count is None and what.plural and not everything):
-        raise Unreadable("Say how many fleets.")
-    vague = what.value in (PLAIN_FLEET, SHIPS, EVERYTHING)
-    kind = Fleet.REGULAR if vague else Fleet(what.value)
-    for faction in factions:
-        counts = [(kind, 1 if what.count is None else what.count)]
-        if everything:
-            there = state.force(_seat(state, faction), region).counts()
-            counts = [(found, count) for found, count in there if vague or found is kind] or [(kind, 0)]
-        yield tuple(ChangeFleets(faction, found, region, sign * count) for found, count in counts)
-
-
-def _move(clause: Clause, desk: Desk) -> Iterator[tuple[Edit, ...]]:
-    _need(clause, "what", "which fleets")
-    destination = _region(clause, desk, "to")
-    for taken in _fleets(clause, _region(clause, desk), -1, desk.state):
-        yield (*taken, *(ChangeFleets(edit.faction, edit.kind, destination, -edit.change) for edit in taken))
-
-
-def _give(clause: Clause, desk: Desk) -> Iterator[Edit]:
-    yield GiveRegion(_region(clause, desk), _need(clause, "whom", "to which faction"))
-
-
-_THING = Slot("what", (FLEET, CONSTRUCTION, GOODS), core=True, lists=True)
-_WHOSE = Slot("whom", (FACTION,), (None, "for", "to", "from"))
-_SHAPES = (
-    Shape(
-        "set",
-        "set|make|change",
-        (_WHOSE, Slot("what", (GOODS,), (None, "to"), core=True), Slot("amount", (NUMBER,), ("to", "in", None))),
-        _set,
-        "Set The Empire's cash to 100",
-    ),
-    Shape(
-        "give",
-        "give|grant|hand|transfer",
-        (Slot("where", (REGION,), core=True, lists=True), _WHOSE),
-        _give,
-        "Give Khanid to The Empire",
-    ),
-    Shape(
-        "add",
-        "add|give|grant|put|place|create|build|spawn",
-        (_THING, _WHOSE, Slot("where", (REGION,), ("in", "to", "on", None))),
-        _change,
-        "Add 3 regular fleets for The Empire in Venal",
-    ),
-    Shape(
-        "remove",
-        "remove|delete|destroy|take {away|}|subtract|deduct",
-        (_THING, _WHOSE, Slot("where", (REGION,), ("in", "from", None))),
-        _change,
-        "Remove 1 regular fleet of The Empire in Venal",
-    ),
-    Shape(
-        "move",
-        "move",
-        (
-            Slot("what", (FLEET,), core=True, lists=True),
-            _WHOSE,
-            Slot("where", (REGION,), ("from", "in", None)),
-            Slot("to", (REGION,), ("to",), core=True),
-        ),
-        _move,
-        "Move 1 regular fleet of The Empire from Venal to Stain",
-    ),
-)
+        return state
 
 
 @lru_cache(maxsize=16)
-def _grammar(star_map: StarMap) -> Grammar:
-    return Grammar(
-        nouns(star_map.names, star_map.starts, star_map.core), _SHAPES, COUNTABLE, place=REGION, commands=False
-    )
-
-
-def edit(state: State, text: str) -> tuple[State, Receipt[str]]:
-    read = Reader[Edit](_grammar(state.map), lambda: Desk(state), turn=state.turn).read([], text)
-    desk = Desk(state)
-    for change in read.accepted:
-        desk.take(change)
-    return desk.state, read.of_edits()
+def language(star_map: StarMap) -> Language:
+    edits = forms([SetGoods, GiveRegion, ChangeFleets, ChangeConstruction])
+    return Language(edits, list(nouns(star_map)), words=WORDS, countable=COUNTABLE, places="region")

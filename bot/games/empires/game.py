@@ -1,6 +1,7 @@
 """Space Empires behind the game contract. The work is done in the modules beside this one."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from random import Random
 
 from bot.drawing.palette import SIDE_COLOURS
@@ -8,24 +9,15 @@ from bot.engine.contract import Choice, Game, Phase, Picture, Side, Statblock
 from bot.engine.dice import Dice
 from bot.engine.events import Event
 from bot.engine.options import SHIPPED, Options, Supplies
-from bot.engine.receipts import Receipt
-from bot.games.empires import (
-    choices,
-    edits,
-    ending,
-    invariants,
-    odds,
-    plan,
-    player,
-    reader,
-    resolve,
-    setup,
-    statblock,
-    warnings,
-)
-from bot.games.empires.grammar import nicknames
-from bot.games.empires.orders import Order
+from bot.games.empires import computer, edits, odds, report
+from bot.games.empires.orders import Order, language
+from bot.games.empires.orders.plan import Plan
+from bot.games.empires.orders.words import find_region, nicknames
+from bot.games.empires.rules import ending, invariants, resolve, setup
 from bot.games.empires.state import State, View
+from bot.language.forms import Language
+from bot.language.reader import MOST_ORDERS, Reader
+from bot.language.words import Sense
 
 
 class SpaceEmpires(Game[State, View, Order]):
@@ -52,8 +44,6 @@ class SpaceEmpires(Game[State, View, Order]):
     )
     state_type = State
     order_type = Order
-    state_version = 1
-    rules_version = 1
 
     def check_options(self, options: Options, supplies: Supplies = SHIPPED) -> None:
         setup.checked_map(options, int(options.get("seats") or self.seats.least), supplies)
@@ -82,29 +72,40 @@ class SpaceEmpires(Game[State, View, Order]):
             return View(state, seat, {other: drafts[other] for other in sorted(drafts) if other != seat})
         return View(state, seat, {})
 
-    def read(self, view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
-        return reader.read(view, draft, text)
+    def plan(self, view: View) -> Plan:
+        return Plan(view)
 
-    def sentence(self, order: Order) -> str:
-        return str(order)
+    def language(self, view: View) -> Language:
+        return language(view.board.map)
+
+    def reader(self, view: View) -> Reader:
+        plan = Plan(view)
+        return Reader(self.language(view), plan, self.examples[1], Sense("faction", plan.faction.name), view.board.turn)
 
     def budget(self, view: View, draft: Sequence[Order]) -> str:
-        return plan.budget(view, draft)
+        return report.budget(view, draft)
 
     def warnings(self, view: View, draft: Sequence[Order]) -> list[str]:
-        return warnings.warnings(view, draft)
+        return report.warnings(view, draft)
 
     def choices(self, view: View, draft: Sequence[Order]) -> list[Choice]:
-        return choices.choices(view, draft)
+        return super().choices(view, draft) if view.seat in self.phase(view.board).awaited else []
 
     def top_choices(self, view: View, draft: Sequence[Order]) -> list[Choice]:
-        return choices.top_choices(view, draft)
+        """The first choice of each kind. A large empire has hundreds, and every receipt shows the top menu."""
+        if view.seat not in self.phase(view.board).awaited or len(draft) >= MOST_ORDERS:
+            return []
+        plan, firsts = Plan(view).after(draft), dict[str, Choice]()
+        for kind in self.order_kinds:
+            for path, orders in islice(plan.offers([kind]), 1):
+                firsts.setdefault(path[0], Choice(path, str(orders[0])))
+        return list(firsts.values()) if len(firsts) > 1 else self.choices(view, draft)
 
     def resolve(self, state: State, orders: Mapping[int, Sequence[Order]], dice: Dice) -> tuple[State, list[Event]]:
         return resolve.resolve(state, orders, dice)
 
-    def edit(self, state: State, text: str) -> tuple[State, Receipt[str]]:
-        return edits.edit(state, text)
+    def edit_language(self, state: State) -> Language:
+        return edits.language(state.map)
 
     def withdraw(self, state: State, seat: int) -> tuple[State, list[Event]]:
         return ending.withdraw(state, seat)
@@ -116,12 +117,12 @@ class SpaceEmpires(Game[State, View, Order]):
         return ending.ranking(state)
 
     def statblocks(self, view: View, players: Mapping[int, str]) -> list[Statblock]:
-        return statblock.statblocks(view.board, players)
+        return report.statblocks(view.board, players)
 
     def picture(self, view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
         from bot.games.empires.picture import draw  # here, so that start-up does not load Pillow
 
-        return draw(view, draft, reader.find_region(view, focus) if focus else None)
+        return draw(view, draft, find_region(self.language(view), view, focus) if focus else None)
 
     def places(self, view: View) -> list[str]:
         return list(view.board.map.names)
@@ -136,7 +137,7 @@ class SpaceEmpires(Game[State, View, Order]):
         return odds.of_draft(view, draft, fully=False)
 
     def decide(self, view: View, rng: Random) -> list[str]:
-        return player.decide(view, rng)
+        return computer.decide(view, rng)
 
     def faults(self, state: State) -> list[str]:
         return invariants.faults(state)

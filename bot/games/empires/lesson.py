@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from bot.engine.prose import counted, listed
 from bot.games.empires.orders import Attack, BuildFleet, Construct, Move, Order, Rent, Sell
+from bot.games.empires.orders.plan import Plan
 from bot.games.empires.pieces import MOBILE, Construction, Fleet
-from bot.games.empires.plan import Plan
 from bot.games.empires.state import State, View
 
 TURNS = 5
@@ -37,7 +37,7 @@ class Page(NamedTuple):
 
 
 def page(view: View, draft: Sequence[Order]) -> Page:
-    plan, turn = Plan(view, draft), min(view.board.turn, TURNS)
+    plan, turn = Plan(view).after(draft), min(view.board.turn, TURNS)
     title, goals = _TURNS[turn - 1]
     title = f"Lesson {turn} of {TURNS}: {title}"
     met = ((goal, [str(order) for order in draft if goal.met_by(order)]) for goal in goals)

@@ -1,7 +1,7 @@
 """The state of a game, and a seat's view of it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import UNSET, Struct, UnsetType
@@ -9,7 +9,6 @@ from msgspec import UNSET, Struct, UnsetType
 from bot.engine.contract import Outcome
 from bot.games.empires.content.reading import load
 from bot.games.empires.content.starmap import Layout, StarMap
-from bot.games.empires.orders import Order
 from bot.games.empires.pieces import Construction, Force
 
 STARTING_CASH = 25  # 1.4
@@ -136,7 +135,7 @@ class View(NamedTuple):
 
     board: State
     seat: int | None
-    declared: Mapping[int, Sequence[Order]]
+    declared: Mapping[int, Sequence[Any]]
     """The other seats' drafts under `orders=open`; empty when orders are sealed."""
 
 

@@ -7,7 +7,6 @@ from functools import lru_cache
 from bot.engine.errors import Ambiguous, Unreadable
 from bot.engine.prose import listed, quoted
 from bot.engine.reading.grammar import Grammar
-from bot.engine.reading.normalise import normalise
 from bot.engine.reading.reader import Reader
 from bot.engine.reading.scanner import scan
 from bot.engine.reading.words import Role
@@ -19,6 +18,7 @@ from bot.games.minewars.plan import Plan
 from bot.games.minewars.shorthand import LIST, REMARK, TILE_WORD, spelled_out
 from bot.games.minewars.state import cell_of, name_of
 from bot.games.minewars.view import View
+from bot.language.normalise import normalise
 
 WHOLE_ISLAND = "the whole island"
 """The focus of a picture that is no crop."""

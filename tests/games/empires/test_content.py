@@ -142,7 +142,7 @@ def test_a_number_in_a_name_is_not_a_count():
     goal = state.map.neighbours(home)[0]
     receipt = GAME.read(GAME.view(state, 1, {}), [], f"move 2 from {home} to {goal.replace(' ', '')}. Claim Star 31")
     assert list(map(str, receipt.accepted)) == [f"Move 2 regular fleets from {home} to {goal}"]
-    assert len(receipt.refused) == 1
+    assert receipt.doubts == ["Claim Star 31"]
 
 
 @pytest.mark.parametrize("text", [SMALL, lattice(12, 4)], ids=["named", "dealt"])

@@ -3,8 +3,8 @@ from itertools import product
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from bot.games.empires.losses import costliest_part_within, shares
 from bot.games.empires.pieces import Force
+from bot.games.empires.rules.losses import costliest_part_within, shares
 
 
 def by_brute_force(force, loss):

@@ -11,10 +11,10 @@ from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import GREY, ORANGE, SPACE, WHITE, ink_on, mix, rgb
 from bot.drawing.sprites import Sprite, centre, chip, icon, words
 from bot.drawing.type import SMALLEST
-from bot.games.duel.flight import bears_on
 from bot.games.duel.picture import pieces
 from bot.games.duel.picture.pieces import colour_of
 from bot.games.duel.picture.scene import Scene
+from bot.games.duel.rules.flight import bears_on
 from bot.games.duel.state import Ship
 
 WIDTH, GUTTER, LABEL = 1600, 74, 40

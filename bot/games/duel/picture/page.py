@@ -13,7 +13,7 @@ from bot.games.duel.picture import pieces
 from bot.games.duel.picture.band import EMPTY, GOLD, GUTTER, LABEL, WIDTH, Band, tint
 from bot.games.duel.picture.pieces import colour_of
 from bot.games.duel.picture.scene import Scene, describe, widened
-from bot.games.duel.plan import hexes_text
+from bot.games.duel.rules.flight import hexes_text
 from bot.games.duel.state import QUIET_TURNS, SIDES, State
 
 _HEAD, _LETTERS, _GAP, _FOOT = 104, 56, 84, 270

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from bot.boards.hexes import Hex
 from bot.engine.errors import Unreadable
 from bot.engine.prose import listed, quoted, shortened
-from bot.games.duel.flight import courses, hunters, targets
 from bot.games.duel.orders import Fire, Order
-from bot.games.duel.plan import Plan
+from bot.games.duel.orders.plan import Plan
+from bot.games.duel.rules.flight import courses, hunters, targets
 from bot.games.duel.state import SIDES, Ship, State, View
 
 ACTION, CENTRE, WHOLE = "Action", "Centre", "Whole board"
@@ -39,7 +39,7 @@ class Scene(NamedTuple):
 
 
 def scene(view: View, draft: Sequence[Order], focus: str | None) -> Scene:
-    plan = Plan(view, draft)
+    plan = Plan(view).after(draft)
     before, board, settings = view.board, plan.board, plan.settings
     wanted = _find(board, focus or ACTION)
     shots = [(board.named(order.ship or SIDES[plan.seat]), order.at) for order in draft if isinstance(order, Fire)]

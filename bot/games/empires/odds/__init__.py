@@ -9,16 +9,16 @@ from bot.engine.chances import percent
 from bot.engine.dice import Dice
 from bot.engine.errors import Ambiguous, Refusal
 from bot.engine.prose import listed
-from bot.games.empires import attacks, movement, treasury
-from bot.games.empires.battles import Side
 from bot.games.empires.odds.forecast import Matchup
 from bot.games.empires.odds.question import USAGE, Question, read_question
 from bot.games.empires.orders import Attack, Move, Order, Rent
+from bot.games.empires.orders.plan import Plan
 from bot.games.empires.pieces import MOBILE, Construction, Force
-from bot.games.empires.plan import Plan
-from bot.games.empires.squadrons import Squadron, combat_value, forces
+from bot.games.empires.rules import attacks, movement, treasury
+from bot.games.empires.rules.battles import Side
+from bot.games.empires.rules.squadrons import Squadron, combat_value, forces
+from bot.games.empires.rules.turn import Turn
 from bot.games.empires.state import State, View
-from bot.games.empires.turn import Turn
 
 _MOST_REMARKS = 8
 
@@ -94,7 +94,7 @@ def of_question(view: View, draft: Sequence[Order], text: str) -> list[str]:
     drafted = any(isinstance(it, Attack) and (it.region, it.faction) == (region, board.name(victim)) for it in draft)
     if drafted and seat == view.seat and not (question.attacking or question.origins):
         return of_draft(view, draft, fully=True, only=region)
-    plan = Plan(View(board, seat, {}), draft if seat == view.seat else ())
+    plan = Plan(View(board, seat, {})).after(draft if seat == view.seat else ())
     force = question.attacking or _within_reach(plan, region, question.origins)
     if not (defence := board.force(victim, region)):
         return [f"{board.name(victim)} has no fleet in {region}, so there is no battle unless some arrive."]

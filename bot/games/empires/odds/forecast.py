@@ -10,11 +10,11 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from bot.engine.dice import Dice
-from bot.games.empires.battles import Battle, Side
 from bot.games.empires.pieces import Force
-from bot.games.empires.squadrons import combat_value, forces
+from bot.games.empires.rules.battles import Battle, Side
+from bot.games.empires.rules.squadrons import combat_value, forces
+from bot.games.empires.rules.turn import Turn
 from bot.games.empires.state import State
-from bot.games.empires.turn import Turn
 
 T = TypeVar("T")
 

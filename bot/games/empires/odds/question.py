@@ -1,20 +1,20 @@
-"""Reads which battle someone asks about."""
+"""Which battle someone asks about."""
 
 from dataclasses import dataclass, field
 
-from bot.engine.errors import Unreadable
-from bot.engine.prose import quoted
-from bot.engine.reading.normalise import normalise
-from bot.engine.reading.scanner import scan
-from bot.engine.reading.words import ALL, Hedge, Role, Word
-from bot.games.empires.grammar import CONSTRUCTION, FACTION, FLEET, REGION, grammar
+from bot.engine.errors import Ambiguous, Unreadable
+from bot.engine.prose import listed, quoted
+from bot.games.empires.orders import Attack, language
+from bot.games.empires.orders.words import find_region
 from bot.games.empires.pieces import Construction, Fleet, Force
-from bot.games.empires.reader import find_region
 from bot.games.empires.state import View
+from bot.language.normalise import normalise
+from bot.language.phrases import phrased
+from bot.language.words import Role
 
 USAGE = "Name a region to attack, or a faction and its region, or ask for “5 regular fleets against 3 defense fleets”."
 
-_IDLE = {"odds", "chance", "chances", "win", "winning", "if", "battle", "fight", "defending", "arriving", "defend"}
+_IDLE = {"odds", "chance", "chances", "win", "winning", "what", "whats", "defending", "arriving", "defend"}
 
 
 @dataclass
@@ -29,56 +29,39 @@ class Question:
 
 
 def read_question(view: View, text: str) -> Question:
-    question, words = Question(), scan(normalise(text).text, grammar(view.board.map).vocabulary)
-    count: int | None = None
-    marker, defending = None, False
-    for before, word in zip([None, *words], words, strict=False):
-        if word.role is Role.NUMBER and count is None and word.value != ALL:
-            count = word.value
-        elif word.role is Role.NOUN and word.value[0].kind in (FLEET, FACTION, REGION, CONSTRUCTION):
-            senses = {sense.kind: sense for sense in reversed(word.value)}
-            one = before is not None and before.is_a(Role.ARTICLE, "a")
-            single = FLEET in senses and FACTION not in senses and not senses[FLEET].plural
-            if FLEET in senses and (count is not None or one or (single and not question.factions)):
-                kind = senses[FLEET].value if senses[FLEET].value in tuple(Fleet) else Fleet.REGULAR
-                force = Force.of(1 if count is None else count, kind)
-                question.defending += force if defending else Force()
-                question.attacking += Force() if defending else force
-            elif count is not None:
-                raise _unplaced(word)
-            elif FACTION in senses and (FLEET not in senses or (before and before.is_a(Role.ARTICLE, "the"))):
-                question.factions.append(senses[FACTION].value)
-            elif REGION in senses and marker == "from":
-                question.origins.append(find_region(view, word.text))
-            elif REGION in senses:
-                if question.region:
-                    raise Unreadable("That names two regions. Ask about one, as in “attack Stain from Khanid”.")
-                question.region = find_region(view, word.text)
-            elif CONSTRUCTION in senses:
-                question.target = Construction(senses[CONSTRUCTION].value)
-            count = None
-        elif count is not None and not word.is_a(Role.FILLER, "of", "") and not word.is_a(Role.ARTICLE, "my"):
-            raise Unreadable(f"I cannot tell what {count} counts. {USAGE}")
-        elif word.role is Role.MARKER:
-            marker = word.value
-            defending = marker == "against" or (defending and marker != "with")
-        elif word.role is Role.VERB and "attack" in word.value.shapes:
+    words, text = language(view.board.map), normalise(text).text
+    for word in words.vocabulary.scan(text):
+        said = text[word.start : word.end]
+        unknown = word.role in (Role.UNKNOWN, Role.NOT) and said.lower() not in _IDLE
+        if unknown or said in ("-", "or") or isinstance(word.value, range):
+            raise Unreadable(f"I cannot place {quoted(said)} in that. {USAGE}")
+    question, defending = Question(), False
+    for word in (word for sentence in phrased(text, words).sentences for word in sentence):
+        senses = {sense.kind: sense for sense in reversed(word.senses)}
+        defending = word.marker == "against" or (defending and word.marker != "with")
+        count = word.count if isinstance(word.count, int) else 1 if word.article == "a" else None
+        single = "fleet" in senses and "faction" not in senses and not senses["fleet"].plural and not question.factions
+        if "fleet" in senses and (count is not None or single):
+            kind = senses["fleet"].value if senses["fleet"].value in tuple(Fleet) else Fleet.REGULAR
+            force = Force.of(1 if count is None else count, kind)
+            question.defending += force if defending else Force()
+            question.attacking += Force() if defending else force
+        elif isinstance(word.count, int | range) or "goods" in senses:
+            raise Unreadable(f"I cannot tell what {word.count} counts. {USAGE}")
+        elif "faction" in senses and ("fleet" not in senses or word.article == "the"):
+            question.factions.append(senses["faction"].value)
+        elif "region" in senses:
+            if len(regions := [sense.value for sense in word.senses if sense.kind == "region"]) > 1:
+                raise Ambiguous(f"That could be {listed(regions, 'or')}.")
+            region = find_region(words, view, regions[0])
+            if word.marker == "from":
+                question.origins.append(region)
+            elif question.region:
+                raise Unreadable("That names two regions. Ask about one, as in “attack Stain from Khanid”.")
+            else:
+                question.region = region
+        elif "construction" in senses:
+            question.target = Construction(senses["construction"].value)
+        elif any(form.meant == Attack.meant for form in word.verbs):
             defending = True
-        elif not _is_idle(word):
-            raise _unplaced(word)
-    if count is not None:
-        raise Unreadable(f"I cannot tell what {count} counts. {USAGE}")
     return question
-
-
-def _is_idle(word: Word) -> bool:
-    return (
-        word.role in (Role.FILLER, Role.ARTICLE, Role.POSSESSIVE, Role.JOIN, Role.MARK, Role.SPARE)
-        or word.is_a(Role.HEDGE, Hedge.QUESTION)
-        or word.is_a(Role.NUMBER, ALL)
-        or word.text.lower().removeprefix("to ") in _IDLE
-    ) and word.text != "-"
-
-
-def _unplaced(word: Word) -> Unreadable:
-    return Unreadable(f"I cannot place {quoted(word.text)} in that. {USAGE}")

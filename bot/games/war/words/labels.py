@@ -8,11 +8,11 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from bot.engine.reading.grammar import Grammar
-from bot.engine.reading.normalise import normalise
 from bot.engine.reading.scanner import scan
 from bot.engine.reading.words import ALL, Role
 from bot.games.war.battles import Unit
 from bot.games.war.words.nouns import ARMY, UNIT
+from bot.language.normalise import normalise
 
 _NUMBER = r"#?[0-9]{1,3}(?![0-9])"
 _SEVERAL = rf"{_NUMBER}(?:(?:-|, ?| ?& ?|,? and ){_NUMBER}){{1,20}}"

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.engine.errors import Illegal
-from bot.engine.reading.normalise import normalise
 from bot.engine.reading.reader import Reader
 from bot.engine.reading.scanner import scan
 from bot.engine.reading.vocabulary import Vocabulary
@@ -17,6 +16,7 @@ from bot.games.war.state import Stage, View, army_name
 from bot.games.war.words import labels, rosters
 from bot.games.war.words.grammar import grammar
 from bot.games.war.words.nouns import AREA, ARMY, KIND, NATION, UNIT, kinds
+from bot.language.normalise import normalise
 
 
 def read(view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:

@@ -11,10 +11,10 @@ from itertools import takewhile
 
 from bot.engine.reading.exactness import is_courtesy
 from bot.engine.reading.grammar import Grammar
-from bot.engine.reading.normalise import Normalised, normalise
 from bot.engine.reading.scanner import scan
 from bot.engine.reading.words import Role, Word
 from bot.games.war.words.nouns import AREA, ARMY, HEX, KIND, UNIT
+from bot.language.normalise import Normalised, normalise
 
 # A line is matched as a string with one letter for each word: see `_letter`.
 _ITEM = re.compile(r"(?:Nx?[K?]+|[K?]+[x:-]*N)(?:\(\?[?N-]*\))?")  # the bracket is a model: "(Leopard 2)"

@@ -1,0 +1,186 @@
+"""An order is declared once. Its sentence, its reading, its menus and its subcommand all follow from that."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cache
+from itertools import product
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, get_type_hints
+
+from msgspec import Struct
+from msgspec.structs import fields
+
+from bot.engine.errors import Illegal, Refusal
+from bot.language.forms import Form, Said, Slot
+
+StateT = TypeVar("StateT")
+REQUIRED: Any = object()
+
+
+class Ask(NamedTuple):
+    """An option of a subcommand. Its type is that of its default, or else a whole number if it has bounds."""
+
+    name: str
+    about: str
+    slot: str = ""
+    """The slot that it fills and takes its suggestions from, if that has another name."""
+    default: Any = REQUIRED
+    bounds: tuple[int, int] | None = None
+    choices: Sequence[str] | dict[str, str] = ()
+    """What can be picked, or each label with its words."""
+    suggests: Callable[[Any, Said], Iterable[str]] | None = None
+    """Given the plan and the other options, if the slot's own options will not do."""
+
+
+class Subcommand(NamedTuple):
+    """It only writes a sentence, which is read like any other."""
+
+    name: str
+    about: str
+    asks: tuple[Ask, ...] = ()
+    writes: str | Callable[[Said], str] = ""
+    """A template like a Form's, or a function of the options. By default, the order's own sentence."""
+
+
+Offer = tuple[tuple[str, ...], Any]
+"""A path through the menus, widest first, and the order or the tuple of orders at its end."""
+
+
+class Order(Struct, frozen=True, tag=True):
+    """A field that players say is annotated with its Slot. The tag is stored, so pin it before renaming a class."""
+
+    says: ClassVar[Form | tuple[Form, ...]]
+    """The first form whose fixed values fit writes the canonical sentence."""
+    subcommands: ClassVar[tuple[Subcommand, ...]] = ()
+
+    def check(self, plan: Any) -> None:
+        """Raises Illegal if it cannot join the draft."""
+
+    def apply(self, plan: Any) -> None:
+        """Enters it in the plan's account. Copies of a plan are shallow, so replace what changes."""
+
+    def unlikeliness(self, plan: Any) -> int:
+        """Where words could mean several legal orders, the lowest is proposed."""
+        return 0
+
+    @classmethod
+    def in_season(cls, plan: Any) -> None:
+        """Raises Illegal if no order of this kind can be given in this phase."""
+
+    @classmethod
+    def meant(cls, said: Said, plan: Any) -> Iterable[Any]:
+        """Every order, or tuple of orders, that a clause could mean. By default its slots are the fields."""
+        yield cls(**{name: said[name] for name in cls.__struct_fields__ if name in said})
+
+    @classmethod
+    def offers(cls, plan: Any) -> Iterable[Offer]:
+        """Its entries in the menus, of which the legal ones are shown. By default, every choice of its options."""
+        form = forms_of(cls)[0]
+        slots = [slot for slot in form.slots.values() if not slot.optional]
+        for values in product(*(slot.options(plan, Said()) if slot.options else () for slot in slots)):
+            said = Said(form.fixed, **{slot.name: value for slot, value in zip(slots, values, strict=True)})
+            counted = {slot.count: amounts(slot.most(plan, said)) for slot in slots if slot.count and slot.most}
+            for counts in product(*counted.values()):
+                for order in cls.meant(Said(said, **dict(zip(counted, counts, strict=True))), plan):
+                    yield (form.verb.capitalize(), str(order)), order
+
+    def __str__(self) -> str:
+        forms = forms_of(type(self))
+        form = next(it for it in forms if all(getattr(self, name) == value for name, value in it.fixed.items()))
+        return form.write(self.__getattribute__)
+
+
+@cache
+def forms_of(kind: type[Order]) -> tuple[Form, ...]:
+    """Its forms, each with the slots of the fields that its sentence names."""
+    hints, slots = get_type_hints(kind, include_extras=True), {}
+    for field in fields(kind):
+        for slot in getattr(hints[field.name], "__metadata__", ()):
+            if isinstance(slot, Slot):
+                slots[field.name] = slot if field.required else slot.but(optional=True)
+    return tuple(
+        replace(
+            form,
+            slots={name: slot for name, slot in slots.items() if f"{name}}}" in form.sentence} | form.slots,
+            meant=kind.meant,
+            in_season=kind.in_season,
+        )
+        for form in (kind.says if isinstance(kind.says, tuple) else [kind.says])
+    )
+
+
+def forms(kinds: Iterable[type[Order]]) -> list[Form]:
+    return [form for kind in kinds for form in forms_of(kind)]
+
+
+def amounts(most: int, steps: Sequence[int] = (1, 2, 3, 5, 10)) -> list[int]:
+    """A few handy amounts for a menu, from which any other can be made by ordering twice."""
+    return sorted({amount for amount in (*steps, most // 2, most) if 0 < amount <= most})
+
+
+class Plan:
+    """The running account of one draft: what is left to move and to spend."""
+
+    orders: tuple[Any, ...] = ()
+
+    def check(self, order: Any) -> None:
+        order.in_season(self)
+        order.check(self)
+
+    def take(self, order: Any) -> None:
+        """A stored draft may be stale, so this must not fail."""
+        self.orders += (order,)
+        order.apply(self)
+
+    def copy(self) -> Self:
+        return copy(self)
+
+    def after(self, orders: Iterable[Any]) -> Self:
+        plan = self.copy()
+        for order in orders:
+            plan.take(order)
+        return plan
+
+    def allows(self, *orders: Any) -> bool:
+        try:
+            for at, order in enumerate(orders):
+                (self.after(orders[:at]) if at else self).check(order)
+        except Refusal:
+            return False
+        return True
+
+    def offers(self, kinds: Iterable[type[Order]]) -> Iterator[tuple[tuple[str, ...], tuple[Any, ...]]]:
+        """The legal ones."""
+        for kind in kinds:
+            try:
+                kind.in_season(self)
+            except Illegal:
+                continue
+            for path, offer in kind.offers(self):
+                if self.allows(*(orders := offer if isinstance(offer, tuple) else (offer,))):
+                    yield path, orders
+
+
+class Edit(Order, frozen=True):
+    """A GM's order, which changes the state at once. It is journalled as its sentence."""
+
+    def made(self, state: Any) -> Any:
+        """The state after it, or Illegal. The one that is given must not change."""
+        raise NotImplementedError
+
+    def check(self, plan: Any) -> None:
+        self.made(plan.state)
+
+    def apply(self, plan: Any) -> None:
+        plan.state = self.made(plan.state)
+
+
+class Desk(Plan, Generic[StateT]):
+    """The state as a GM's edits so far have left it."""
+
+    def __init__(self, state: StateT) -> None:
+        self.state = state
+
+    def take(self, order: Any) -> None:
+        if self.allows(order):  # An earlier edit that it relied on may have been taken back.
+            super().take(order)

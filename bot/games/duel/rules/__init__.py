@@ -1,0 +1,1 @@
+"""The rules of Hex Duel, by the numbers of its rulebook."""

@@ -1,0 +1,20 @@
+"""Section 8: the orders. Factions are named, as players name them."""
+
+from functools import lru_cache
+from typing import get_args
+
+from bot.engine.orders import forms
+from bot.games.empires.content.starmap import StarMap
+from bot.games.empires.orders.economy import BuildFleet, Construct, Give, Passage, Rent, Sell, Trade
+from bot.games.empires.orders.fleets import Attack, Join, Move, StayOut
+from bot.games.empires.orders.words import COUNTABLE, WORDS, nouns
+from bot.language.forms import Language
+
+__all__ = ["Attack", "BuildFleet", "Construct", "Give", "Join", "Move", "Passage", "Rent", "Sell", "StayOut", "Trade"]
+
+Order = Move | BuildFleet | Construct | Attack | Join | StayOut | Rent | Sell | Passage | Give | Trade
+
+
+@lru_cache(maxsize=32)
+def language(star_map: StarMap) -> Language:
+    return Language(forms(get_args(Order)), list(nouns(star_map)), words=WORDS, countable=COUNTABLE, places="region")

@@ -1,0 +1,1 @@
+"""The rules of Space Empires, by the sections of its rulebook."""

@@ -1,0 +1,261 @@
+"""The words that every game shares.
+
+In a list, `|` separates phrases, `(a|b|)` offers a, b or nothing, and `~` marks a phrase that is only a guess.
+"""
+
+from fractions import Fraction
+from typing import Any
+
+from bot.language.normalise import STAR
+from bot.language.words import ALL, BOTH, HALF, REST, Role, Share
+
+MOVING = (
+    "move|mv|send|go|march|fly|sail|travel|head|proceed|relocate|reposition|shift|dispatch|~(depart|set course|"
+    "make for|set (out|sail|off|forth)|sally|ride|drive|run|walk|stride|step|roll|rumble|creep|crawl|sneak|slip|"
+    "scoot|slide|glide|drift|dash|dart|race|rush|sprint|hurry|speed|zip|zoom|charge|push|press|surge|sweep|cross|"
+    "trek|bring|get|park|nudge|bump|shuffle|lumber|steam|cruise|gallop|trot|hop|jump|pull|put|take|lead|mov|sent|"
+    "went|flew|rode|ran|bound|make way)"
+)
+ATTACKING = (
+    "attack|atk|strike|hit|assault|engage|bombard|~(att|destroy|kill|smash|crush|raze|blast|whack|bash|smack|slap|"
+    "stab|slash|slay|smite|pound|hammer|pummel|batter|ram|raid|storm|burn|wreck|nuke|zap|snipe|plink|pepper|rake|"
+    "strafe|unleash|loose|let (fly|loose|rip)|fall (on|upon)|descend|pounce|go (for|after)|take (out|down)|(blow|"
+    "light) up|wipe out|finish (off|)|(cut|gun|knock|bring|tear) down|knock out|lay into|rain|volley|salvo|barrage|"
+    "broadside|obliterate|annihilate|eliminate|shred|melt|level|flatten|punish|hurl|thrust|charge|focus|target|"
+    "struck|shot|hits)"
+)
+BUILDING = (
+    "build|bld|construct|make|create|produce|erect|~(commission|assemble|raise|forge|buy|purchase|order up|queue|"
+    "start|begin|lay down|(put|set|throw|spin|go) up|(crank|churn|pump) out|establish|install|found|plop|slap|"
+    "stick|drop|rise|built)"
+)
+GIVING = (
+    "give|gift|send|pay|donate|transfer|hand (over|)|grant|~(wire|bestow|toss|throw|slip|award|cede|deliver|paid|gave)"
+)
+ADDING = (
+    "add|give|grant|put|place|create|spawn|+|~(get|gain|receive|award|credit|refund|restore|bring back|drop|stick|"
+    "plop|toss|throw|extra|bonus|owed|(bump|top) up|increase|raise|reimburse|should have)"
+)
+REMOVING = (
+    "remove|delete|destroy|take (away|off|out)|subtract|deduct|-|~(take|lose|lost|kill|dock|fine|strip|scrap|wipe|"
+    "clear|erase|nuke|yank|pull|knock (off|down|out)|get rid of|off the (board|map|table|field)|gone|dead|dies|"
+    "reduce|minus|confiscate|penalty|(tear|blow) (down|up))"
+)
+SETTING = (
+    "set|change|make|=|~(should (be|have)|be|fix|correct|adjust|reset|put|bump|drop|raise|lower|has|have|now|is|are)"
+)
+
+CONDITION = "Orders cannot depend on anything. Send the order when you mean it."
+LATER = "Orders are for this turn only. Send that one when its turn comes."
+QUESTION = "That reads as a question, so I have not taken it for an order."
+
+_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_SMALL = [*_UNITS.split(), "seventeen", "eighteen", "nineteen"]
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_NUMBERS = dict(enumerate(_SMALL)) | {
+    20 + 10 * tens + units: f"{name} {_SMALL[units] if units else ''}"
+    for tens, name in enumerate(_TENS)
+    for units in range(10)
+}
+_I = "(i|we)"
+_I_AM = "(i 'm|im|i am|we 're|we are)"
+_THATS = "(that 's|thats|that is|that 'll be)"
+_TURN = "(turn|round|go|move)"
+_UNDO = "(cancel|remove|delete|undo|clear|scrap|scratch|wipe|erase|forget|ignore|disregard|nuke|bin|ditch|drop|reset)"
+
+COMMON: list[tuple[Role, Any, str]] = [
+    # docs/playing/orders.md lists the courtesies and the openers.
+    (Role.COURTESY, "", "please|pls|plz|kindly|thanks|thank you|thx|ty|cheers|hi|hello|hey|ok|okay|gm|bot|warroom"),
+    (Role.COURTESY, "", "referee|hereby|now|right now|immediately|(for|) this (turn|round)|also|as well"),
+    (Role.COURTESY, "", "(my|our|these|) (order|orders)|here are my orders"),
+    (Role.OPENER, "self", f"{_I}|{_I_AM}"),
+    (Role.OPENER, "", f"{_I} 'll|will|shall|be|let 's|lets|let us|want to|(would|'d) like to|id like to|gonna"),
+    (Role.OPENER, "", "(will|shall) be|go ahead and|finally|lastly|(i 'm|im|i am) going to"),
+    (Role.LABEL, "", "#|x|exactly|(units|unit) of"),
+    *((Role.NUMBER, value, name) for value, name in _NUMBERS.items()),
+    *((Role.NUMBER, 100 * value, f"{_SMALL[value]} hundred") for value in range(1, 20)),
+    *((Role.NUMBER, 1000 * value, f"{name} thousand|~{name} grand") for value, name in _NUMBERS.items()),
+    (Role.NUMBER, 1, "(a|one|) (single|lone)|another|another one"),
+    (Role.NUMBER, 2, "(a|) (couple|pair)|~(a brace|twin)"),
+    (Role.NUMBER, 3, "~(a|) trio"),
+    (Role.NUMBER, 6, "half a dozen"),
+    (Role.NUMBER, 12, "a dozen"),
+    (Role.NUMBER, 100, "(a|) hundred"),
+    (Role.NUMBER, 1000, "(a|) thousand|~a grand"),
+    (Role.NUMBER, BOTH, "both"),
+    (
+        Role.NUMBER,
+        ALL,
+        "all|every (single|last|)|entire|whole|max|maximum|everything|everyone|everybody|~(full|the lot)",
+    ),
+    (Role.NUMBER, ALL, "~as (many|much|far)"),
+    (Role.FILLER, "", f"as (possible|{_I} (can|have)|(it|he|she|they|you) (can|will)) (go|afford|)"),
+    (
+        Role.NUMBER,
+        REST,
+        "rest|(all|) remaining|remainder|~(others|other (half|two|three|four)|(everything|everyone) else|leftover)",
+    ),
+    (Role.NUMBER, REST, "~(whatever|what) ('s|is) left"),
+    (Role.NUMBER, HALF, "~(half|1/2|50 %|halfway)"),
+    (Role.NUMBER, Share(Fraction(1, 3)), "~(a third|one third|1/3)"),
+    (Role.NUMBER, Share(Fraction(2, 3)), "~(two thirds|2/3)"),
+    (Role.NUMBER, Share(Fraction(1, 4)), "~((a|one|) quarter|1/4|25 %)"),
+    (Role.NUMBER, Share(Fraction(3, 4)), "~(three quarters|3/4|75 %)"),
+    *(
+        (Role.ORDINAL, place, f"{name} (one|order|line|)")
+        for place, name in enumerate(("first", "second", "third", "fourth", "fifth"), 1)
+    ),
+    (Role.ORDINAL, -1, "(last|latest|previous) (one|order|line|bit|part|)"),
+    (Role.ARTICLE, "a", "a|an"),
+    (Role.ARTICLE, "the", "the|that|those|these|this|its|~(teh|any|some)"),
+    (Role.ARTICLE, "my", "(my|our) (own|)"),
+    (Role.ARTICLE, "their", "their|his|her|enemy|enemies|hostile|rival|opposing|~your"),
+    (Role.ARTICLE, "each", "each|apiece|each of"),
+    (Role.POSSESSIVE, None, "'s"),
+    (Role.MARKER, "from", "from|out of|out from|away from|off of|←|~(form|frm|fro|fom|frmo|rom|off|leaving)"),
+    (Role.MARKER, "to", "to|into|in to|onto|on to|toward|towards|(over|up|down|back|out|across) to|→|~(ot|tp|=)"),
+    (Role.MARKER, "in", "in|at|inside|within|@|(stationed|located|based|sitting|parked|currently|over) (in|at)"),
+    (Role.MARKER, "in", f"(that|which) (is|are) (in|at)|that 's in|{_I} have (in|at)"),
+    (Role.MARKER, "on", "on|upon"),
+    (Role.MARKER, "of", "of|belonging to|owned by"),
+    (Role.MARKER, "with", "with|w /|using|(consisting|made up|composed) of|comprising|containing"),
+    (Role.MARKER, "against", "against|vs|versus"),
+    (Role.MARKER, "for", "for|in (exchange|return) for"),
+    (Role.MARKER, "through", "via|across"),
+    (Role.MARKER, "by", "by"),
+    (Role.MARKER, "beside", "next to|beside|near|(adjacent|close) to|in front of|ahead of"),
+    (Role.PRONOUN, "there", "there|here|(that|this|the same) (region|system|place|area|spot|hex|tile|cell|square)"),
+    (Role.PRONOUN, "it", "it|~(him|(that|this) (one|guy|thing))"),
+    (Role.PRONOUN, "them", "~(them|they|em|(both|all) of (them|those)|them (both|all)|(those|these) (two|three))"),
+    (Role.JOIN, "and", "and|&|+|plus|as well as|along with|together with|and also|~(adn|nad|while|meanwhile)"),
+    (Role.JOIN, "then", "then|and then|next|after that|followed by|~(afterwards|so|anyway|anyways|btw|before)"),
+    (Role.JOIN, "but", "~(but|however|though|although)"),
+    (Role.JOIN, ",", ",|-|/"),
+    (Role.JOIN, ":", ":"),
+    *((Role.STOP, mark, mark) for mark in ".!?•"),
+    (Role.STOP, ".", ";"),
+    (Role.STANDING, None, "(every|each) (turn|round)|standing (order|orders)"),
+    (Role.COMMAND, "ready", "done|ready|finished|rdy|all done|(end|finish) (my|the|of|this|) (turn|round|orders)|eot"),
+    (
+        Role.COMMAND,
+        "ready",
+        f"{_THATS} (all|it)|no (more|further) orders|nothing else|lock (it|) in|submit (my|) orders",
+    ),
+    (
+        Role.COMMAND,
+        "ready",
+        f"over to you|your {_TURN}|{_THATS} my {_TURN}|~(submit|end|ending (my|) turn|(turn|go) over)",
+    ),
+    (
+        Role.COMMAND,
+        "ready",
+        f"~({_I_AM} (good|set|through)|all set|good to go|{_THATS} (me|everything|the lot|a wrap))",
+    ),
+    (
+        Role.COMMAND,
+        "ready",
+        "~((send|ship|roll|run|resolve|end|call|wrap|submit) it|lock (me|them|those|that|it all) in)",
+    ),
+    (
+        Role.COMMAND,
+        "ready",
+        "~(locked in|locking in|(you 're|youre|you are) up|back to you|ur (turn|go|move)|all yours)",
+    ),
+    (
+        Role.COMMAND,
+        "ready",
+        "~(that (does|'ll do|will do|should do) (it|)|nothing (more|further)|finalize|finalise|ready up)",
+    ),
+    (
+        Role.COMMAND,
+        "ready",
+        "~((pass|passing) (it|the turn|turn|) (over|back|to you)|go ahead and resolve|roll the dice)",
+    ),
+    (Role.COMMAND, "pass", "pass|do nothing|no orders|(pass|skip) (my|this|the|) turn"),
+    (Role.COMMAND, "unready", "unready|not (ready|done|finished) (yet|)|~((almost|nearly) (ready|done)|un ready)"),
+    (
+        Role.COMMAND,
+        "cancel",
+        "cancel|remove|delete|undo|scrap|scratch|withdraw order|take back|drop|forget|~(cancle|nix)",
+    ),
+    (
+        Role.COMMAND,
+        "cancel",
+        "~(never mind|nevermind|nvm|ignore|disregard|belay|scrub|skip|ditch|axe|bin|kill|lose|abort)",
+    ),
+    (
+        Role.COMMAND,
+        "cancel",
+        "~(call off|get rid of|(strike|take) (out|that)|take (it|that) (back|off|out)|retract|rescind|hold off|cut)",
+    ),
+    (
+        Role.COMMAND,
+        "cancel",
+        "~(countermand|(just|) kidding|jk|bad idea|erase|wipe|clear|forget about)",
+    ),
+    (
+        Role.COMMAND,
+        "cancel all",
+        f"start (over|again)|{_UNDO} (my|the|) (draft|orders)|~((starting|start) (over|fresh))",
+    ),
+    (Role.COMMAND, "cancel all", f"{_UNDO} (my|the|all|all my|) (previous|earlier|old|other) orders"),
+    (Role.COMMAND, "cancel all", f"~(reset|clean slate|from scratch|{_UNDO} (it all|the whole thing))"),
+    (Role.COMMAND, "repeat", "(repeat|same as) (my|the|) (orders (from|of)|) last (turn|round) ('s|) (orders|)"),
+    (Role.COMMAND, "repeat", "repeat my last orders|same orders (again|as last turn)|~same again"),
+    (Role.COMMAND, "stop standing", "(cancel|stop|clear) (all|) (my|the|) (every turn|standing) (order|orders|)"),
+    (
+        Role.NOT,
+        "",
+        "not|n't|never|nor|cannot|dont|wont|cant|shouldnt|without|stop|avoid|refuse to|no (longer|need|way)",
+    ),
+    (Role.NOT, "", "(do|does|did|can|could|should|would|must|will|wo|ca) (not|n't)|instead of|rather than|no more"),
+    (Role.NOT, "no", "no"),
+    (Role.NOT, "all", "where (it is|they are|he is|she is)|(stay|stays|remain) (home|put|at home)|sit tight|alone"),
+    (
+        Role.HEDGE,
+        CONDITION,
+        "if|only (if|when|after)|unless|whenever|until|provided|assuming|suppose|supposing|in case",
+    ),
+    (
+        Role.HEDGE,
+        CONDITION,
+        "otherwise|(as|so) long as|as soon as|in the event|on (the|) condition|contingent on|imagine",
+    ),
+    (Role.HEDGE, LATER, "(next|the following|a later) (turn|round|week|time)|later|tomorrow|eventually|turn after"),
+    (
+        Role.HEDGE,
+        QUESTION,
+        f"(can|could|should|would|may|do|does|did|what if) {_I}|what if|how (do|does|many|much|about)",
+    ),
+    (Role.REASON, "", f"because|cuz|coz|since|when|in order to|so (that|{_I} can|he|she|they|it can)|just in case"),
+    (
+        Role.REASON,
+        "",
+        f"before (he|she|they|you|it)|(like|as) ({_I}|) (agreed|promised|discussed)|last (turn|round|time)",
+    ),
+    (Role.REASON, "", "to (pay|fund|afford|cover|make (room|sure)|keep|block|stop|deter|protect|be safe)"),
+    (Role.STATEMENT, "", "is|are|was|were|has|had|been|'re|isn't|aren't|looks|seems|you|u|he|she|says|said|told"),
+    (
+        Role.CUE,
+        "change",
+        "actually|instead|correction|change|replace|swap|switch|amend|edit|redo|reroute|redirect|divert",
+    ),
+    (Role.CUE, "change", f"make (it|that|them|those)|{_I} (mean|meant)|meant|rather|on second (thought|thoughts)"),
+    (Role.CUE, "change", f"change of (plan|plans|heart)|changed my mind|in total|revise|update|tweak|{STAR}|typo"),
+    (Role.CUE, "change", "(bump|up|raise|increase|reduce|lower|cut|drop) (it|that)|should (be|have been|'ve been|say)"),
+    (Role.CUE, "slip", "sorry|sry|oops|whoops|woops|er|err|erm|uh|um|wait|no wait|wait no|nope|nah|my bad|mb|argh|ugh"),
+    (Role.CUE, "slip", "hang on|hold on|should|only|just|better|bump|increase|reduce|lower|make|wrong|misclick|derp"),
+    (Role.CUE, "same", "ditto|same|likewise|similarly|identical|(follows|follow) suit|so (does|do)|again|repeat|copy"),
+    (Role.CUE, "same", "(same|do the same) (thing|goes|deal|order|orders|)|matching|mirror|too"),
+    (Role.KEEP, "", "keep|keeping|leave|save|saving|(hold|holding) back"),
+    (Role.EXCEPT, "", "except (for|)|excluding|(apart|aside) from|other than|minus|bar|save for|besides"),
+    (Role.FILLER, "", "why not|(do not|don't|dont) forget to|no (mercy|quarter|idea|worries|problem|doubt)|not sure"),
+    (Role.FILLER, "", "(can|could|would|will) you|can't wait|(nice|good|great|bad) (move|shot|turn|try|hit)|well done"),
+    (Role.FILLER, "", "all right|alright|if you (please|would|could)|have|me|or|oh|well|yes|yeah|lol|gg|gl|hf|hmm|hm"),
+    (
+        Role.FILLER,
+        "",
+        "want|need|needs|(need|needs|wants|have|going|time|is|are) to|can|could|would|must|ill|let|do|after all",
+    ),
+    (Role.FILLER, "", "more|other|new|up|down|out|over|back|away|behind|one more time|for now|at once|at all|at last"),
+]

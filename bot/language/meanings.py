@@ -1,0 +1,208 @@
+"""From the words in a clause's slots to the one meaning that the rules allow."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
+from typing import Any
+
+from bot.engine.errors import Ambiguous, Illegal, Refusal, Unreadable
+from bot.engine.prose import listed, quoted
+from bot.language.filling import Filling, Slots, known
+from bot.language.forms import Account, Form, Language, Said, Slot
+from bot.language.phrases import Message, Span
+from bot.language.words import Role, Share, Word
+
+_MOST_MEANINGS = 400
+"""Of one clause."""
+_MOST_WORK = 4000
+"""How many meanings are weighed in one message. A canonical sentence has one, so no draft can reach this."""
+_TOO_MUCH = "This message leaves too much for me to work out. Send the rest by itself."
+
+Orders = tuple[Any, ...]
+_Legal = dict[Orders, tuple[Said, int]]
+"""Each meaning, with its values and how far off the words were that it borrowed."""
+
+
+@dataclass(eq=False)
+class Clause:
+    """One order as it was said, and what became of it."""
+
+    form: Form | None
+    slots: Slots
+    span: Span = (0, 0)
+    orders: Orders = ()
+    refusal: Refusal | None = None
+    said: Said = field(default_factory=Said)
+    guessed: bool = False
+    open: int = 0
+    """How many of its slots were left out, and could be filled in several ways."""
+    standing: bool = False
+    place: int = 0
+    """Its number in the draft, if it was there before the message."""
+
+    @property
+    def supplied(self) -> bool:
+        """Whether anything was left out of it, or shortened."""
+        slots = self.form.slots if self.form else {}
+        if any(name not in self.slots for name in (self.form.stated if self.form else ())):
+            return True
+        return any(
+            word.short
+            or word.role is Role.PRONOUN
+            or isinstance(word.count, Share)
+            or (slots[name].count and (word.role is Role.NUMBER or not (word.count or word.article == "a")))
+            for name, words in self.slots.items()
+            for word in words
+        )
+
+
+def after(plan: Account, orders: Sequence[Any]) -> Account:
+    if orders:
+        plan = plan.copy()
+        for order in orders:
+            plan.take(order)
+    return plan
+
+
+def refusal_of(orders: Sequence[Any], plan: Account) -> Refusal | None:
+    try:
+        for at, order in enumerate(orders):
+            plan = after(plan, orders[at - 1 : at]) if at else plan
+            plan.check(order)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def lent(form: Form, clauses: Sequence[Clause], *, subject: bool = False) -> Slots:
+    """What some clauses hold that this form has a slot for. With `subject`, only what a slot `follows`."""
+    slots: Slots = {}
+    for slot in form.slots.values() if clauses else ():
+        found: dict[object, tuple[Word, ...]] = {}
+        for clause, name in product(clauses, slot.follows.split("|") if subject else [slot.name]):
+            other = clause.form.slots.get(name) if clause.form else None
+            words, value = clause.slots.get(name), clause.said.get(name)
+            if not other or not other.kind_set & slot.kind_set or (subject and not words):
+                continue
+            if words and (slot.count or slot.many or value is None or other.finds != slot.finds):
+                found[words[0].start] = words
+            elif value is not None and not slot.many:
+                word = known(words[0] if words else Word(*clause.span), value)
+                found[repr(value)] = (replace(word, count=clause.said.get(other.count)),)
+        if found:
+            slots[slot.name] = tuple(word for words in found.values() for word in words)
+    return slots
+
+
+def over(old: Word, new: Word) -> Word:
+    """A count alone keeps the old noun, and a noun alone the old count."""
+    if new.role in (Role.NUMBER, Role.PRONOUN):
+        return replace(old, count=new.count or old.count)
+    return new if new.count is not None or new.article == "a" else replace(new, count=old.count)
+
+
+class Judge:
+    def __init__(self, language: Language, message: Message) -> None:
+        self._language, self._message = language, message
+        self._work = 0
+
+    @property
+    def tired(self) -> bool:
+        return self._work > _MOST_WORK
+
+    def values(self, form: Form, slot: Slot, word: Word, plan: Account) -> list[Any]:
+        return Filling(self._language, self._message, form, word.span, plan).values(slot, word)
+
+    def clauses(
+        self, form: Form, slots: Slots, span: Span, plan: Account, earlier: Sequence[Clause]
+    ) -> tuple[list[Clause], Account]:
+        """One for each item of its lists, judged in turn, and the plan that they leave."""
+        filling = Filling(self._language, self._message, form, span, plan)
+        try:
+            form.in_season(plan)
+            items = list(islice(filling.items(slots, [clause.said for clause in earlier]), _MOST_MEANINGS))
+        except Refusal as refusal:
+            return [Clause(form, slots, span, refusal=refusal)], plan
+        # What is left depends on what went before.
+        rest = any(getattr(word.count, "rest", False) for words in slots.values() for word in words)
+        filling.guessed |= rest and any(clause.refusal for clause in earlier)
+        clauses = []
+        for item in items:
+            clauses.append(self.judged(Clause(form, item, span, guessed=filling.guessed), plan))
+            plan = after(plan, clauses[-1].orders)
+        if filling.crowd and any(clause.orders for clause in clauses):
+            # "All fleets" is every kind that is there. "All ships move", where one cannot, may not be meant.
+            clauses = [it for it in clauses if not (filling.crowd == "some" and isinstance(it.refusal, Illegal))]
+            clauses[0].guessed |= any(clause.refusal for clause in clauses)
+        return clauses, plan
+
+    def judged(self, clause: Clause, plan: Account) -> Clause:
+        """Fills in its orders, or its refusal."""
+        assert clause.form
+        filling, legal, refusals = (
+            Filling(self._language, self._message, clause.form, clause.span, plan),
+            _Legal(),
+            list[Refusal](),
+        )
+        for said, distance in islice(filling.ways(clause.slots, refusals), _MOST_MEANINGS):
+            clause.said = clause.said or said
+            for orders in self._meant(filling, said, refusals):
+                legal.setdefault(orders, (said, distance))
+        clause.open = len(filling.open)
+        if len(legal) > 1:
+            legal = self._likeliest(clause, legal, filling)
+        if len(legal) == 1:
+            [(clause.orders, (clause.said, distance))] = legal.items()
+            clause.guessed |= clause.said.guessed or distance > 0
+        elif legal:
+            readings = (quoted(", then ".join(map(str, orders))) for orders in legal)
+            clause.refusal = Ambiguous(f"This could mean {listed(readings, 'or', most=6)}. Say which.")
+        else:
+            clause.refusal = refusals[0] if refusals else Unreadable("This order is not finished.")
+        if clause.supplied and (strange := filling.strange_word()):
+            self._doubt_the_name(clause, strange)
+        return clause
+
+    def _doubt_the_name(self, clause: Clause, strange: str) -> None:
+        """What was left out may be there after all, as a name that the game lacks."""
+        near = self._language.vocabulary.nearest_name(strange)
+        if clause.refusal:
+            hint = f"Did you mean {near}?" if near else clause.refusal.reason
+            clause.refusal = Unreadable(f"I do not know {quoted(strange)}. {hint}")
+
+    def _meant(self, filling: Filling, said: Said, refusals: list[Refusal]) -> Iterator[Orders]:
+        try:
+            if self.tired:
+                raise Unreadable(_TOO_MUCH)
+            filling.count(said)
+            for meaning in filling.form.meant(said, filling.plan):
+                self._work += 1
+                orders = meaning if isinstance(meaning, tuple) else (meaning,)
+                if refusal := refusal_of(orders, filling.plan):
+                    refusals.append(refusal)
+                elif orders:
+                    yield orders
+        except Refusal as refusal:
+            refusals.append(refusal)
+
+    def _likeliest(self, clause: Clause, legal: _Legal, filling: Filling) -> _Legal:
+        """Of several legal meanings, those whose open parts were named nearest. A canonical sentence is itself."""
+        text = self._message.quote(clause.span)
+        if itself := {orders: it for orders, it in legal.items() if ", ".join(map(str, orders)) == text}:
+            return itself
+        near = {
+            name: [value for word in filling.around(slot) for value in filling.values(slot, word)]
+            for name, slot in filling.form.slots.items()
+            if len({repr(said.get(name)) for said, _ in legal.values()}) > 1
+        }
+        ranks = {
+            orders: (
+                distance,
+                sum(values.index(said.get(name)) if said.get(name) in values else 100 for name, values in near.items()),
+                sum(order.unlikeliness(filling.plan) for order in orders),
+            )
+            for orders, (said, distance) in legal.items()
+        }
+        best = min(ranks.values())
+        clause.guessed |= sum(rank[0] == best[0] for rank in ranks.values()) > 1
+        return {orders: it for orders, it in legal.items() if ranks[orders] == best}

@@ -1,0 +1,203 @@
+"""Reads a message against a draft: its likely meaning, and any words that put that in doubt."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bot.engine.errors import Illegal, Refusal
+from bot.engine.prose import listed, quoted, shortened
+from bot.engine.receipts import Receipt, Refused
+from bot.language.forms import Account, Language
+from bot.language.layout import without_tables, without_titles
+from bot.language.meanings import Clause, after, refusal_of
+from bot.language.normalise import normalise
+from bot.language.phrases import Message, Span, phrased
+from bot.language.reading import Reading
+from bot.language.search import Search
+from bot.language.words import Sense, Share
+
+MOST_ORDERS = 200
+"""In a draft."""
+_MOST_SENTENCES = 250
+_FOLLOWS_A_REFUSAL = "It comes after an order that was refused, and might not mean the same without it."
+_NO_DRAFT = "Each order takes effect at once here, so there is nothing to cancel or repeat."
+
+
+@dataclass
+class Reader:
+    """`str` of an order is its canonical sentence."""
+
+    language: Language
+    plan: Account
+    """With nothing drafted. It is never changed."""
+    example: str
+    me: Sense | None = None
+    turn: int | None = None
+    commands: bool = True
+    """Whether `cancel` and `done` mean anything."""
+    live: bool = False
+    act: Callable[[Account, Any], Account] | None = None
+    """Carries out an order of a live phase, and gives the plan by which the next is judged."""
+
+    def read(self, draft: Sequence[Any], text: str) -> Receipt[Any]:
+        """A new answer to a question takes the place of the old one."""
+        receipt, settles = self._read(draft, text), self.language.settles
+        if not settles or receipt.cancelled or not (answers := [order for order in draft if settles(order)]):
+            return receipt
+        asked = set(map(settles, self._read([order for order in draft if order not in answers], text).accepted))
+        if replaced := [order for order in answers if settles(order) in asked]:
+            receipt = self._read([order for order in draft if order not in replaced], text)
+            receipt.cancelled += [order for order in replaced if order not in receipt.accepted]
+        return receipt
+
+    def _read(self, draft: Sequence[Any], text: str) -> Receipt[Any]:
+        rows = without_tables(text, self.language.vocabulary) if "\n" in text else text
+        plain, withdrawn, unread = normalise(rows)
+        message = phrased(without_titles(plain, self.turn), self.language, self.me)
+        verbs = sum(any(word.verbs.values()) for sentence in message.sentences for word in sentence)
+        if max(len(message.sentences), verbs // 2) > _MOST_SENTENCES:
+            return _refused(draft, text, f"A message holds at most {_MOST_SENTENCES} sentences or orders.")
+        search = Search(self.language, message, self.plan, draft, self.commands)
+        reading = search.best()
+        receipt = self._receipt(message, reading, self._admitted(search, reading), draft)
+        spans = [*message.doubts, *reading.doubts, *self._obey(reading, receipt, message)]
+        left_over = [span for span in spans if not any(_within(span, it.span) for it in reading.clauses)]
+        receipt.ignored = withdrawn + [message.quote(span) for span in _merged(message.text, left_over)]
+        receipt.doubts = unread + [message.quote(span) for span in _merged(message.text, spans)]
+        receipt.doubts += [shortened(text, 40)] * (rows != text and not receipt.doubts)
+        if receipt.doubts and receipt.sentences and receipt.sentences == text.splitlines():
+            receipt.doubts = []  # An uploaded name may have a bracket or a star, and its canonical sentence is exact.
+        if receipt.doubts:
+            receipt.notes = [note for note in receipt.notes if not note.startswith("I read")]
+        receipt.hold_ready_if_refused()
+        if not (receipt.asks_anything or reading.revised):
+            finish = " To end your turn, say “done”." if self.commands else ""
+            receipt.notes.append(f"I found nothing to do in that. An example is “{self.example}”.{finish}")
+        return receipt
+
+    def _admitted(self, search: Search, reading: Reading) -> list[Clause]:
+        """Judges the clauses again where the search could not know what they follow."""
+        clauses = list(reading.clauses)
+        if not (reading.revised or self.act or len(clauses) > MOST_ORDERS // 4 or any(it.refusal for it in clauses)):
+            return clauses
+        judged = self._in_turn(search, clauses)
+        early = sorted(clauses, key=lambda it: not it.place and not (it.form and it.form.early))
+        if early != clauses and not self.act and _refusals(judged):
+            return min(
+                judged, self._in_turn(search, early), key=lambda it: [-start for start, _ in sorted(_refusals(it))]
+            )
+        return judged
+
+    def _in_turn(self, search: Search, clauses: Sequence[Clause]) -> list[Clause]:
+        plan, judged, room = self.plan, list[Clause](), MOST_ORDERS
+        queue = sorted(clauses, key=lambda clause: not clause.place)
+        for clause in queue:
+            if clause.place or clause.form is None:
+                refusal = clause.refusal or refusal_of(clause.orders, plan)
+                if refusal and clause.place:  # It may rely on an order that has been given again.
+                    queue.append(replace(clause, place=0, form=None))
+                    continue
+                clause = replace(clause, refusal=refusal) if refusal else clause
+            elif clause.orders or isinstance(clause.refusal, Illegal):
+                clause = self._again(search, clause, plan)
+            relies = self.language.relies
+            if relies and clause.form and any(it.refusal and it.form and relies(clause.said, it.said) for it in judged):
+                clause = replace(clause, orders=(), refusal=Refusal(_FOLLOWS_A_REFUSAL))
+            elif len(clause.orders) > room:
+                clause = replace(clause, orders=(), refusal=Refusal(f"A draft holds at most {MOST_ORDERS} orders."))
+            for order in () if clause.refusal else clause.orders:
+                plan, room = self.act(plan, order) if self.act else after(plan, [order]), room - 1
+            judged.append(clause)
+        return judged
+
+    def _again(self, search: Search, clause: Clause, plan: Account) -> Clause:
+        assert clause.form
+        try:
+            clause.form.in_season(plan)
+        except Illegal as refusal:
+            return replace(clause, orders=(), refusal=refusal)
+        if any(len(words) > 1 and not clause.form.slots[name].many for name, words in clause.slots.items()):
+            return clause
+        again = search.scene.judge.judged(replace(clause, orders=(), refusal=None), plan)
+        return clause if again.guessed and not clause.guessed else again
+
+    def _receipt(
+        self, message: Message, reading: Reading, clauses: Sequence[Clause], draft: Sequence[Any]
+    ) -> Receipt[Any]:
+        kept = {clause.place for clause in clauses}
+        receipt = Receipt([order for at, order in enumerate(draft, 1) if at in kept])
+        receipt.cancelled = [order for at, order in enumerate(draft, 1) if at not in kept]
+        receipt.ready = False if receipt.cancelled else None
+        for clause in clauses:
+            if clause.refusal and clause.orders:
+                receipt.cancelled = [order for order in receipt.cancelled if order not in clause.orders]
+                receipt.refused.append(
+                    Refused(str(clause.orders[0]), f"This no longer stands. {clause.refusal.reason}")
+                )
+            elif clause.refusal:
+                reason = _NO_DRAFT if self.live and clause.form is None else clause.refusal.reason
+                receipt.refused.append(Refused(message.quote(clause.span), reason))
+            elif not clause.place:
+                receipt.accepted += clause.orders
+                standing = _standing(message, clause) if clause.standing else []
+                receipt.standing += standing
+                receipt.sentences += [f"Every turn: {line}" for line in standing] or map(str, clause.orders)
+                if clause.supplied:
+                    meant = listed(map(str, clause.orders), "and then")
+                    receipt.notes.append(f"I read {quoted(message.quote(clause.span))} as: {meant}.")
+        receipt.refused = list(dict.fromkeys(receipt.refused))
+        receipt.draft += receipt.accepted
+        return receipt
+
+    def _obey(self, reading: Reading, receipt: Receipt[Any], message: Message) -> list[Span]:
+        """Returns the commands that may not be meant."""
+        doubts = []
+        ends = [clause.span[1] for clause in reading.clauses if not clause.place]
+        for word, numbers in reading.commands:
+            if word.value in ("ready", "pass", "unready"):
+                receipt.ready = word.value != "unready"
+                # "Fire. Pass" may take the shot back, and after "your move" the orders may be for someone else.
+                doubts += [word.span] * (
+                    receipt.ready and bool(ends) and (word.value == "pass" or max(ends) > word.start)
+                )
+            elif self.live:
+                receipt.refused.append(Refused(message.quote(word.span), _NO_DRAFT))
+            elif word.value == "repeat":
+                receipt.repeat = True
+            else:
+                receipt.stop_standing = (
+                    [*(receipt.stop_standing or ()), *(it.count for it in numbers)] if numbers else []
+                )
+        return doubts
+
+
+def _refused(draft: Sequence[Any], text: str, reason: str) -> Receipt[Any]:
+    return Receipt(list(draft), refused=[Refused(shortened(text, 80), reason)], doubts=[text[:79]])
+
+
+def _refusals(clauses: Sequence[Clause]) -> list[Span]:
+    return [clause.span for clause in clauses if clause.refusal]
+
+
+def _standing(message: Message, clause: Clause) -> list[str]:
+    """Canonical sentences, unless the count is "all", which has to follow the stock from turn to turn."""
+    words = [word for some in clause.slots.values() for word in some]
+    whole = all(_within(word.span, clause.span) for word in words) and len(clause.orders) == 1
+    if whole and any(isinstance(word.count, Share) and not word.guessed for word in words):
+        return [message.quote(clause.span)]
+    return [str(order) for order in clause.orders]
+
+
+def _within(span: Span, other: Span) -> bool:
+    return other[0] <= span[0] and span[1] <= other[1]
+
+
+def _merged(text: str, spans: Sequence[Span]) -> list[Span]:
+    """Neighbours on one line become one."""
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and len(text[merged[-1][1] : start].strip(" ,:'")) < 4 and "\n" not in text[merged[-1][1] : start]:
+            merged[-1] = (merged[-1][0], max(merged[-1][1], end))
+        else:
+            merged.append((start, end))
+    return merged

@@ -1,0 +1,140 @@
+"""The steps that change an earlier order, of this message or of the draft, or give it again with something changed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from bot.engine.errors import Ambiguous, Unreadable
+from bot.language.clauses import forms_ahead, in_season, ordered
+from bot.language.filling import Slots
+from bot.language.fitting import Fit, fits
+from bot.language.meanings import Clause, after, lent, over
+from bot.language.pointing import Pointer
+from bot.language.reading import NEVER, Reading, Step, orders_of
+from bot.language.words import Role, Word
+
+_NEAR, _FAR = 6, 30
+"""How many orders back one is looked for: without being named, and by name."""
+
+
+def steps(pointer: Pointer, reading: Reading, at: int) -> Iterator[Step]:
+    scene = pointer.scene
+    ahead, verbs = scene.words[at : at + _NEAR], forms_ahead(scene, at)
+    cued = any(word.cue for word in ahead)
+    for distance, base in enumerate(reversed(reading.clauses[-_FAR:])):
+        names = partial(_names, pointer, reading, base)
+        if not (cued or base.place or (base.refusal and not distance)) or not (own := pointer.form_of(base)):
+            continue
+        if not ((cued and distance < _NEAR) or not base.place or any(map(names, ahead))):
+            continue
+        kin = [form for form in scene.language.forms if form.verb == own.verb]
+        for form in dict.fromkeys([own, *kin, *verbs]):
+            for fit in fits(scene.language, form, scene.words, at, names) if in_season(form, reading.plan) else ():
+                if form is own or (not form.rides and (fit.spared or not form.needs) and (fit.verb or form in kin)):
+                    yield from _revising(pointer, reading, at, fit, base, distance)
+
+
+def _names(pointer: Pointer, reading: Reading, base: Clause, word: Word) -> bool:
+    place = base.place or reading.clauses.index(base) + 1
+    return word.place == place or (word.place == -1 and base is reading.clauses[-1]) or pointer.mentions(word, base)
+
+
+def _revising(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Clause, distance: int) -> Iterator[Step]:
+    scene, other = pointer.scene, fit.form is not base.form
+    cue, fresh = scene.cue(reading, at, fit.end), base in reading.group
+    if cue == "same":
+        if distance == 0 and fit.slots and not other:
+            yield Step(fit.cost, fit.end, partial(_copied, pointer, reading, at, fit))
+        return
+    around = [word for word in scene.words[: fit.end + 2] if word.start >= base.span[1]]
+    own = scene.words[: fit.end]
+    named = [word for word in around if (word.denied or word in own) and _names(pointer, reading, base, word)]
+    evidence = sum(1 if word.senses or word.place else 0.5 for word in named)
+    if cue:
+        cost = 0.5 if fresh else 2.5 if cue == "change" or evidence else NEVER
+    elif fresh and isinstance(base.refusal, Unreadable | Ambiguous) and not fit.verb:
+        cost = 1.0  # It supplies what the clause before it lacked.
+    else:  # With no cue, an order replaces one of the draft only if it could not stand beside it.
+        cost = 3.5 if evidence >= 1 and base.place else NEVER
+    cost += 1.5 - 0.75 * min(evidence, 2) + 0.05 * distance + other * (1 if evidence >= 1 or fresh else 3)
+    cost += 0.7 * fit.cost + sum(0.4 for name in fit.slots if name not in base.slots)
+    if cost < NEVER and (fit.slots or (other and fit.verb)):
+        for leaner, slots in enumerate(_revised(fit, base, named)):
+            new = fit._replace(slots=slots, cost=cost + leaner, verb=scene.words[at])
+            yield Step(new.cost, fit.end, partial(_replaced, pointer, reading, at, new, base))
+
+
+def _replaced(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Clause) -> Reading:
+    """The orders that relied on the old one are given again after the new."""
+    scene, reliant = pointer.scene, pointer.relying_on([base], reading.clauses)
+    taken = ordered(scene, scene.keeping(reading, [base, *reliant]), at, fit)
+    new = orders_of(taken.group)
+    if (new and new == base.orders) or (base.place and not new):
+        return taken.plus(NEVER)
+    again = tuple(replace(clause, place=0, form=None) if clause.place else clause for clause in reliant)
+    taken = taken._replace(clauses=taken.clauses + again, plan=after(taken.plan, orders_of(again)))
+    return taken.plus(0, scene.span(at, fit.end))
+
+
+def _copied(pointer: Pointer, reading: Reading, at: int, fit: Fit) -> Reading:
+    """Every order that the last subject was given, or else the last order."""
+    scene, last = pointer.scene, reading.clauses[-1]
+    bases, changed = [last], [name for name in fit.slots if name in last.said]
+    for clause in reversed(reading.clauses[:-1]):
+        alike = pointer.form_of(clause) and changed and clause.said.get(changed[0]) == last.said[changed[0]]
+        if not alike or bool(clause.place) != bool(last.place):
+            break
+        bases.insert(0, clause)
+    reading, subjects = reading.plus(fit.cost, scene.span(at, fit.end)), fit.slots
+    for base in bases:
+        assert base.form
+        own = Fit(
+            0,
+            base.form,
+            {name: it for name, it in subjects.items() if name in base.form.slots},
+            (),
+            fit.end,
+            scene.words[at],
+        )
+        tries = [ordered(scene, reading, at, own._replace(slots=slots)) for slots in _revised(own, base, ())]
+        reading = min(tries, key=lambda it: it.cost)
+        subjects = subjects | {name: it for name, it in lent(base.form, reading.group).items() if name in changed[:1]}
+    return reading
+
+
+def _revised(fit: Fit, base: Clause, named: Sequence[Word]) -> Iterator[Slots]:
+    """The slots of an order with these words in the place of its own: all that it had, or only its subject."""
+    slots, old = lent(fit.form, [base]), [word for word in named if word not in fit.words]
+    for name, words in fit.slots.items():
+        slot = fit.form.slots[name]
+        if name in slots and slot.many:
+            slots[name] = _mended(slots[name], words, old, append=bool(base.place))
+        elif name in slots and slot.count:
+            slots[name] = tuple(over(slots[name][0], word) for word in words)
+        elif words[0].role is not Role.PRONOUN or name not in slots:
+            slots[name] = words
+    yield slots
+    lean = {name: words for name, words in slots.items() if name in fit.slots or fit.form.slots[name].follows}
+    if len(lean) < len(slots):
+        yield lean
+
+
+def _mended(before: Sequence[Word], words: Sequence[Word], old: Sequence[Word], append: bool) -> tuple[Word, ...]:
+    """A list, with each new word in the place of the item that has its noun, or was named as wrong, or came last."""
+    items = list(before)
+    for word in words:
+        places = [
+            at for others in ([word], old) for at, item in enumerate(items) if any(_alike(item, it) for it in others)
+        ]
+        if places or word.role is Role.NUMBER or not (append or len(words) > 1):
+            at = places[0] if places else -1
+            items[at] = over(items[at], word)
+        else:
+            items.append(word)
+    return tuple(items)
+
+
+def _alike(item: Word, word: Word) -> bool:
+    if word.role is Role.NUMBER:
+        return bool(item.count == word.count)
+    return any(sense[:2] == other[:2] for sense in item.senses for other in word.senses)

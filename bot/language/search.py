@@ -1,0 +1,93 @@
+"""Finds the cheapest reading of a message: a path of clauses, commands and words that are passed over."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from heapq import heappop, heappush
+from itertools import count
+from typing import Any
+
+from bot.engine.errors import Illegal
+from bot.language import clauses, commands, revisions
+from bot.language.forms import Account, Language
+from bot.language.meanings import Clause, Judge
+from bot.language.normalise import normalise
+from bot.language.phrases import Message, phrased
+from bot.language.pointing import Pointer
+from bot.language.reading import Reading, Scene, Step
+from bot.language.words import Role, Word
+
+
+class Search:
+    def __init__(self, language: Language, message: Message, plan: Account, draft: Sequence[Any], obeys: bool) -> None:
+        """`obeys` is whether `cancel` and `done` mean anything."""
+        drafted = tuple(Clause(None, {}, orders=(order,), place=at) for at, order in enumerate(draft, 1))
+        self.scene = Scene(language, message, plan, drafted, Judge(language, message))
+        self._pointer, self._obeys = Pointer(self.scene, self._recall), obeys
+
+    def best(self) -> Reading:
+        """A reading that takes no liberty wins, even if the rules refuse it. Only without one is a guess made."""
+        plain = None if self.scene.message.doubts else self._read(strict=True)
+        if plain and not plain.doubts and all(isinstance(it.refusal, Illegal | None) for it in plain.clauses):
+            return plain
+        bold = self._read(strict=False)
+        assert bold, "every word can be passed over"
+        return bold
+
+    def _read(self, strict: bool) -> Reading | None:
+        scene = self.scene
+        reading: Reading | None = Reading(scene.plan_of(scene.draft), scene.draft)
+        scene.strict = strict
+        for sentence in scene.message.sentences:
+            scene.words = sentence
+            reading = reading and self._sentence(reading)
+        return reading
+
+    def _recall(self, clause: Clause) -> None:
+        """Reads an order of the draft from its canonical sentence."""
+        language, plan = self.scene.language, self.scene.plan_of(self.scene.draft[: clause.place - 1])
+        message = phrased(normalise(str(clause.orders[0])).text, language)
+        for read in Search(language, message, plan, (), obeys=False).best().clauses[:1]:
+            clause.form, clause.said = read.form, read.said
+            clause.slots = {
+                name: tuple(replace(it, start=-1, end=-1) for it in its) for name, its in read.slots.items()
+            }
+
+    def _sentence(self, start: Reading) -> Reading | None:
+        """Dijkstra's search over the places between words. A step is worked out only when it is the cheapest left."""
+        ties, settled = count(), set[int]()
+        heap: list[tuple[float, int, int | None, Reading, Step | None]] = [(0, -1, 0, start, None)]
+        while heap:
+            _, _, end, reading, step = heappop(heap)
+            if end in settled:
+                continue
+            if step:
+                taken = step.take()
+            elif end is not None and end < len(self.scene.words):
+                settled.add(end)
+                taken = self._steps(reading, end)
+            else:
+                return reading
+            if isinstance(taken, Reading):
+                heappush(heap, (taken.cost, next(ties), end, taken, None))
+                continue
+            for step in taken:
+                heappush(heap, (reading.cost + step.least, next(ties), step.end, reading, step))
+        return None
+
+    def _steps(self, reading: Reading, at: int) -> Iterator[Step]:
+        scene, word = self.scene, self.scene.words[at]
+        if self._obeys and (word.role is Role.COMMAND or word.denied) and not word.hedge:
+            yield from commands.steps(self._pointer, reading, at)
+        if not word.denied:
+            yield from clauses.steps(scene, reading, at)
+        if not scene.strict:
+            if not (word.denied or word.hedge or scene.judge.tired) and (scene.message.doubts or word.cue):
+                yield Step(0, None, partial(revisions.steps, self._pointer, reading, at))
+            weight = 0 if word.denied else word.weight * (0.4 if self._is_repeated(word) else 1)
+            yield Step(weight, at + 1, partial(reading.plus, weight + 0.01, word.span))
+
+    def _is_repeated(self, word: Word) -> bool:
+        """In "T13 is clear, so I'll take T13", the first is talk."""
+        later = (other for other in self.scene.words if other.start > word.start)
+        return bool(word.senses and self.scene.message.doubts) and any(it.senses == word.senses for it in later)

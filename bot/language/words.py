@@ -1,0 +1,139 @@
+"""The parts of speech that the reader knows."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from fractions import Fraction
+from math import ceil
+from typing import Any, NamedTuple
+
+NUMBER = "number"
+"""The kind of a count that stands alone."""
+
+
+class Role(Enum):
+    """What a word does if it is no noun or verb of the game."""
+
+    NUMBER = auto()  # value: an int, a Share or a range, which is empty for a fraction or a sign
+    ARTICLE = auto()  # value: a, the, my, their or each
+    MARKER = auto()  # a preposition; value: its usual spelling
+    PRONOUN = auto()  # value: it, them or there
+    ORDINAL = auto()  # value: a place in the draft from 1, or -1 for the last
+    POSSESSIVE = auto()
+    JOIN = auto()  # value: and, then, but, a comma or a colon
+    STOP = auto()  # ends a sentence; value: the mark
+    COMMAND = auto()  # value: what it asks, such as ready or cancel
+    STANDING = auto()
+    COURTESY = auto()  # harmless anywhere
+    OPENER = auto()  # harmless just before a verb
+    LABEL = auto()  # harmless beside a count or a name
+    # A word of any role below puts the message in doubt. Its role only makes the proposal better.
+    NOT = auto()
+    HEDGE = auto()  # value: why what it covers is no order
+    REASON = auto()
+    STATEMENT = auto()
+    CUE = auto()  # value: change, slip or same
+    KEEP = auto()
+    EXCEPT = auto()
+    FILLER = auto()
+    UNKNOWN = auto()
+
+
+class Share(NamedTuple):
+    """A count that depends on how many there are: all, half, all but one."""
+
+    part: Fraction = Fraction(1)
+    less: int = 0
+    exactly: int = 0
+    """How many the words say there are, as "both" does."""
+    rest: bool = False
+
+    def of(self, most: int) -> int:
+        return self.exactly or ceil(most * self.part) - self.less
+
+
+ALL, REST, HALF, BOTH = Share(), Share(rest=True), Share(Fraction(1, 2)), Share(exactly=2)
+
+
+class Sense(NamedTuple):
+    kind: str
+    value: Any
+    plural: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Thing:
+    """What a phrase says in one slot, in one of its senses."""
+
+    kind: str
+    value: Any
+    count: int | Share | None = None
+    marker: str = ""
+    article: str = ""
+    plural: bool = False
+
+    def amount(self, most: int) -> int:
+        """Its count, out of so many. With none given, a plural is all of them."""
+        if self.count is None:
+            return most if self.plural and self.article != "a" else 1
+        return self.count if isinstance(self.count, int) else self.count.of(most)
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    """A word of the text, or, once phrased, a noun or a verb with the little words that belong to it."""
+
+    start: int
+    end: int
+    role: Role | None = None
+    value: Any = None
+    senses: tuple[Sense, ...] = ()
+    verbs: dict[Any, bool] = field(default_factory=dict)
+    """The forms that it is a verb of, and whether it plainly is."""
+    spare: frozenset[Any] = frozenset()
+    """The forms in which it changes nothing."""
+    guessed: bool = False
+    """A typo, or a word that only suggests its meaning."""
+    short: bool = False
+    """A name's initials or first letters."""
+
+    count: Any = None
+    marker: str = ""
+    article: str = ""
+    join: str = ""
+    """What parts it from the word before."""
+    gap: int = 0
+    """How many unknown words lie just before it."""
+    weight: float = 0
+    """The cost of a reading that passes it over."""
+    place: int = 0
+    """The order of the draft that it may point at."""
+    cue: str = ""
+    denied: bool = False
+    hedge: str = ""
+    standing: bool = False
+    heading: bool = False
+    either: bool = False
+    """It may be a name or a thing that is counted, as "the fleet" may be The Fleet."""
+    strange: str = ""
+    """An unknown word just after it, which may be a name that the game lacks."""
+    but: tuple["Word", ...] = ()
+    """What is left out of "all"."""
+    narrowed: tuple["Word", ...] = ()
+    """More words for the same thing: the Tank "at D2"."""
+    known: bool = False
+    """It was lent by another clause, and its one sense is the value itself."""
+
+    @property
+    def is_a_verb(self) -> bool:
+        """Plainly, and not as in "the move"."""
+        return not self.senses and not self.article and any(self.verbs.values())
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it can only stand for one thing."""
+        several = isinstance(self.count, Share) or self.value == "them" or self.article == "each"
+        return not several and not any(sense.plural for sense in self.senses)
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
