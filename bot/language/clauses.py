@@ -226,7 +226,7 @@ def _refused(scene: Scene, reading: Reading, at: int, fit: Fit) -> Reading:
     clear = fit.verb and fit.cost < _LEFT_OUT and isinstance(refusals[0], Illegal | Ambiguous)
     cost = REFUSED if not clear else 0.6 * _LEFT_OUT if scene.strict else 0.65 * REFUSED
     cost += 0.1 * len(refusals) + 0.5 * (not isinstance(refusals[0], Illegal))
-    cost -= 0.5 * REFUSED * bool(fit.verb and fit.verb.is_a_verb and scene.words[fit.end - 1].strange.istitle())
+    cost -= 0.8 * REFUSED * bool(fit.verb and fit.verb.is_a_verb and scene.words[fit.end - 1].strange.istitle())
     cost += NEVER * (not fit.verb and fit.cost > _VERBLESS - 3)
     own = [word for word in fit.words if span[0] <= word.start < span[1]]
     if len(own) < (1 if fit.verb else 2):  # One that names nothing may be a remark on another order.
