@@ -15,7 +15,7 @@ from bot.engine.dice import Dice
 from bot.games.registry import GAMES
 from tests.games.conformance import TRIALS, first_state
 
-MANUAL = (Path(__file__).parents[2] / "docs/orders.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/playing/orders.md").read_text(encoding="utf-8")
 COURTESIES = re.findall(r"`([^`]+)`", re.search(r"^\| Anywhere \|.*", MANUAL, re.MULTILINE)[0])
 OPENERS = re.findall(r"`([^`]+)`", re.search(r"^\| Just before a verb \|.*", MANUAL, re.MULTILINE)[0])
 GRAMMAR = """a an the this that these those my our its each all both every any and plus then next to into in at on upon
