@@ -77,7 +77,9 @@ def _grown(language: Language, fit: Fit, word: Word, first: bool, end: int) -> I
     if form in word.verbs:
         yield _with_verb(parted, word)._replace(end=end)
     if form in word.spare:
-        yield parted.plus(0, word if word.join == "," or (first and not word.verbs) else None)._replace(end=end, spared=True)
+        yield parted.plus(0, word if word.join == "," or (first and not word.verbs) else None)._replace(
+            end=end, spared=True
+        )
     if word.senses or word.role is Role.PRONOUN:
         for slot in form.slots.values():
             if accepts(language, slot, word) and (

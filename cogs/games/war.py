@@ -11,8 +11,8 @@ from discord.app_commands import Choice, Range
 from bot.engine.errors import Refusal
 from bot.games.war import choices
 from bot.games.war import orders as o
+from bot.games.war.content.kinds import UnitTable
 from bot.games.war.content.units import UNITS, card_lines
-from bot.games.war.kinds import UnitTable
 from bot.games.war.state import View, army_name
 from bot.games.war.words.reader import find_kind
 from cogs.games.base import GameCog

@@ -5,11 +5,11 @@ from random import Random
 from bot.boards.terrain import Terrain
 from bot.engine.dice import Dice, practice_key
 from bot.games.registry import GAMES
-from bot.games.war import logistics
 from bot.games.war.content.armies import ARMY
 from bot.games.war.content.warmap import Area, WarMap
 from bot.games.war.orders import Move
 from bot.games.war.plans import plan_for
+from bot.games.war.rules import logistics
 from bot.games.war.state import Stage
 from tests.bench.figures import Stopwatch
 from tests.games.war.scenes import crowded, enlist, join_battle, opening

@@ -5,14 +5,14 @@ from functools import lru_cache
 
 from bot.boards.hexes import Hex
 from bot.engine.contract import Choice
-from bot.games.war import forces, logistics, paths
 from bot.games.war import orders as o
-from bot.games.war.battles import Battle, Unit
 from bot.games.war.content.battlemap import BattleMap
-from bot.games.war.kinds import UNIT_LIMITS, Class, Force
+from bot.games.war.content.kinds import UNIT_LIMITS, Class, Force
 from bot.games.war.plans import EngagementPlan, FieldingPlan, Plan, RoundPlan, TurnPlan, plan_for
 from bot.games.war.plans.fielding import edge, forward
-from bot.games.war.state import Contingent, State, View
+from bot.games.war.rules import forces, logistics
+from bot.games.war.rules.battle_map import paths
+from bot.games.war.state import Battle, Contingent, State, Unit, View
 
 Offers = Iterator[tuple[tuple[str, ...], o.Order]]
 

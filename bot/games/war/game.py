@@ -10,10 +10,12 @@ from bot.engine.dice import Dice
 from bot.engine.events import Event
 from bot.engine.options import SHIPPED, Options, Supplies
 from bot.engine.receipts import Receipt
-from bot.games.war import advice, choices, ending, focus, invariants, odds, phases, player, resolve, setup, statblock
-from bot.games.war.bulletin import shortened
+from bot.games.war import choices, computer, focus, odds
 from bot.games.war.orders import Order
 from bot.games.war.plans import plan_for
+from bot.games.war.report import advice
+from bot.games.war.report.statblocks import shortened, statblocks
+from bot.games.war.rules import ending, invariants, phases, resolve, setup
 from bot.games.war.state import State, View
 from bot.games.war.words import edits, reader
 
@@ -104,13 +106,13 @@ class RulesOfWar(Game[State, View, Order]):
         return odds.odds(view, draft, text)
 
     def decide(self, view: View, rng: Random) -> list[str]:
-        return player.decide(view, rng)
+        return computer.decide(view, rng)
 
     def concession(self, view: View) -> list[str]:
-        return player.concession(view)
+        return computer.concession(view)
 
     def statblocks(self, view: View, players: Mapping[int, str]) -> list[Statblock]:
-        return statblock.statblocks(view.board, players, view.seat)
+        return statblocks(view.board, players, view.seat)
 
     def bulletin(self, view: View, blocks: list[Statblock]) -> list[Statblock]:
         return shortened(view.board, blocks)

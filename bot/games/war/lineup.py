@@ -2,10 +2,10 @@
 
 from math import ceil
 
-from bot.games.war import forces, logistics
-from bot.games.war.kinds import CONTINGENT_LIMITS, Class
+from bot.games.war.content.kinds import CONTINGENT_LIMITS, Class
 from bot.games.war.orders import Raise
 from bot.games.war.plans import TurnPlan
+from bot.games.war.rules import forces, logistics
 
 FIELDED = 0.8
 """The share of an army that it fields. The rest replaces losses."""

@@ -2,11 +2,11 @@
 
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed
-from bot.games.war import aftermath, ending, forces, ledger, logistics, rounds
-from bot.games.war.battles import Battle
-from bot.games.war.kinds import CONTINGENT_LIMITS, Force, common, minus, plus
-from bot.games.war.state import Contingent, State, army_name
-from bot.games.war.step import Step
+from bot.games.war.content.kinds import CONTINGENT_LIMITS, Force, common, minus, plus
+from bot.games.war.rules import battles, ending, forces, ledger, logistics
+from bot.games.war.rules.battle_map import rounds
+from bot.games.war.rules.step import Step
+from bot.games.war.state import Battle, Contingent, State, army_name
 
 MOST_IN_RESERVE = 10_000_000
 
@@ -23,7 +23,7 @@ def move(state: State, seat: int, army: int, area: int) -> None:
     if why := logistics.obstacle(state, contingent.force, area):
         raise Illegal(f"{name} {why}.", "2.4")
     contingent.area, contingent.building = area, None
-    aftermath.claim(Step(state), contingent)
+    battles.claim(Step(state), contingent)
     _clear_defenses(state, area)
 
 
@@ -96,7 +96,7 @@ def end_battle(state: State, area: int, winner: int) -> None:
     if battle.party(winner).seat != winner:
         raise Illegal(f"The battle in {area} is between {listed(state.name(one.seat) for one in battle.parties)}.")
     step = Step(state)
-    aftermath.conclude(step, battle, battle.party(winner))
+    battles.conclude(step, battle, battle.party(winner))
     ending.carry_on(step)
 
 

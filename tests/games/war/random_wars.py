@@ -12,8 +12,9 @@ import msgspec
 from bot.engine.dice import Dice, practice_key
 from bot.engine.errors import Illegal
 from bot.engine.options import SHIPPED
-from bot.games.war import ending, invariants, orders, phases, resolve, rulings, setup
+from bot.games.war import orders, rulings
 from bot.games.war.plans import plan_for
+from bot.games.war.rules import ending, invariants, phases, resolve, setup
 from bot.games.war.state import Stage, State, View
 
 

@@ -4,9 +4,10 @@ import sys
 from statistics import fmean, pstdev
 
 from bot.engine.dice import Dice
-from bot.games.war import chances, quick
+from bot.games.war.odds import chances
 from bot.games.war.orders import Move
-from bot.games.war.step import Step
+from bot.games.war.rules.battles import fight_quickly
+from bot.games.war.rules.step import Step
 from tests.games.war.wars import BLUE, RED, War
 
 
@@ -20,7 +21,7 @@ def comparisons(battles):
     ends = []
     for number in range(battles):
         step = Step(state.copy(), Dice(str(number).encode()))
-        quick.fight(step, step.state.battles[0], {})
+        fight_quickly(step, step.state.battles[0], {})
         ends.append((step.state.owners[3], {seat: step.state.nations[seat].dead for seat in (BLUE, RED)}))
     figures = {"Blue wins": (chances.victory(blue, red), [owner == BLUE for owner, _ in ends])}
     for seat, side in (BLUE, blue), (RED, red):

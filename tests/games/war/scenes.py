@@ -4,11 +4,10 @@ from random import Random
 
 from bot.boards.terrain import Terrain
 from bot.drawing.palette import SIDE_COLOURS
-from bot.games.war.battles import Battle, Party, Trace, Unit
 from bot.games.war.content.battlemap import battle_map
 from bot.games.war.content.maps import WARMAP
 from bot.games.war.content.units import UNITS
-from bot.games.war.state import Contingent, Defenses, Nation, Settings, Stage, State, Trail
+from bot.games.war.state import Battle, Contingent, Defenses, Nation, Party, Settings, Stage, State, Trace, Trail, Unit
 
 ARMY = {"Infantry": 8000, "Tank": 60, "Fighter": 20}
 BUNKERS = {"MG Bunker": 2, "Artillery Bunker": 2, "Fixed SAM Battery": 1}

@@ -7,11 +7,10 @@ from msgspec.structs import replace
 from bot.boards.hexes import Hex
 from bot.boards.terrain import Terrain
 from bot.engine.options import SHIPPED
-from bot.games.war import setup
-from bot.games.war.battles import Battle, Party, Unit
 from bot.games.war.content.battlemap import battle_map
-from bot.games.war.kinds import minus
-from bot.games.war.state import Contingent, Stage
+from bot.games.war.content.kinds import minus
+from bot.games.war.rules import setup
+from bot.games.war.state import Battle, Contingent, Party, Stage, Unit
 
 FORCE = {"Infantry": 3000, "Tank": 40, "Artillery": 10, "Fighter": 4}
 UNITS = {

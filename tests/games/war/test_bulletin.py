@@ -1,5 +1,4 @@
-from bot.games.war.bulletin import shortened
-from bot.games.war.statblock import statblocks
+from bot.games.war.report.statblocks import shortened, statblocks
 from tests.games.war.scenes import crowded, enlist, join_battle, opening
 
 

@@ -13,9 +13,9 @@ from bot.content.problems import Misfit, Problems
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
 from bot.games.war.content.armies import ARMY, read_army
+from bot.games.war.content.kinds import Ratio
 from bot.games.war.content.maps import WARMAP
 from bot.games.war.content.units import UNITS, card_lines
-from bot.games.war.kinds import Ratio
 
 
 def text(content, encoding="utf-8"):

@@ -7,10 +7,10 @@ import pytest
 
 from bot.boards.terrain import Terrain
 from bot.engine.dice import Dice
-from bot.games.war import aiming, fire, forces
-from bot.games.war.fire import Aim, Body
-from bot.games.war.kinds import Ability, Class, Domain, minus
-from bot.games.war.step import Step
+from bot.games.war.content.kinds import Ability, Class, Domain, minus
+from bot.games.war.rules import aiming, fire, forces
+from bot.games.war.rules.fire import Aim, Body
+from bot.games.war.rules.step import Step
 from tests.games.war.wars import TABLE, War, at
 
 HILL, FOREST, PLAIN = Terrain.HILL, Terrain.FOREST, Terrain.PLAIN

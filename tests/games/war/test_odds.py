@@ -3,10 +3,9 @@ from itertools import product
 import pytest
 
 from bot.engine.errors import Refusal
-from bot.games.war import chances
-from bot.games.war.fire import Body, Factor, Volley
-from bot.games.war.odds import odds
+from bot.games.war.odds import chances, odds
 from bot.games.war.orders import HoldFire, Move
+from bot.games.war.rules.fire import Body, Factor, Volley
 from tests.games.war.sampled_odds import comparisons
 from tests.games.war.wars import BLUE, RED, TABLE, War
 

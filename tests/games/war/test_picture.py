@@ -19,15 +19,14 @@ from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
 from bot.engine.options import SHIPPED
 from bot.games.war import orders
-from bot.games.war.battles import Trace
 from bot.games.war.content.maps import WARMAP
 from bot.games.war.picture import draw, ground, places, signs
 from bot.games.war.picture.battles import Scene
 from bot.games.war.picture.overview import Overview
 from bot.games.war.picture.symbols import SYMBOLS, likeness, symbol
-from bot.games.war.resolve import resolve
-from bot.games.war.setup import first_state
-from bot.games.war.state import Defenses, Trail, View
+from bot.games.war.rules.resolve import resolve
+from bot.games.war.rules.setup import first_state
+from bot.games.war.state import Defenses, Trace, Trail, View
 from tests.games.war.scenes import BUNKERS, crowded, enlist, join_battle, opening
 
 STANDARD = WARMAP.standard("standard").map

@@ -9,7 +9,7 @@ import pytest
 from bot.engine.dice import Dice, practice_key
 from bot.engine.players import random_player, sit, smart_player
 from bot.games.registry import GAMES
-from bot.games.war import player
+from bot.games.war import computer
 from bot.games.war.orders import Armistice, Fight, Move, Order, Raise, Retreat, Submit, Supply
 from tests.games.war import random_wars
 from tests.games.war.wars import BLUE, RED, War
@@ -18,7 +18,7 @@ STRONG, WEAK = {"Infantry": 9000, "Tank": 90}, {"Infantry": 900}
 
 
 def decided(war, seat=BLUE):
-    return player.orders(war.view(seat), Random(1))
+    return computer.orders(war.view(seat), Random(1))
 
 
 @pytest.mark.slow
@@ -120,6 +120,6 @@ def test_it_submits_only_when_a_long_war_is_clearly_lost(change, submits):
 
 def test_it_leaves_the_next_round_to_a_player_who_comes_back():
     war = War().battle({"0105": {"Tank": 20}}, {"1205": {"Tank": 20}})
-    receipt = GAMES["war"].read(war.view(), [], "\n".join(player.decide(war.view(), Random(1))))
+    receipt = GAMES["war"].read(war.view(), [], "\n".join(computer.decide(war.view(), Random(1))))
     assert [*map(str, receipt.accepted)] == ["Fight automatically for now in 7"]
     assert war.play(receipt.draft).awaited == (BLUE, RED)

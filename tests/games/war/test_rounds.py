@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.games.war import advice, fielding, forces, phases, rulings
-from bot.games.war.kinds import CONTINGENT_LIMITS, plus
+from bot.games.war import rulings
+from bot.games.war.content.kinds import CONTINGENT_LIMITS, plus
 from bot.games.war.orders import (
     Advance,
     Attack,
@@ -27,6 +27,9 @@ from bot.games.war.orders import (
     Transfer,
 )
 from bot.games.war.plans.fielding import edge, strongpoints
+from bot.games.war.report import advice
+from bot.games.war.rules import forces, phases
+from bot.games.war.rules.battle_map import fielding
 from bot.games.war.state import Stage
 from tests.games.war.wars import BLUE, RED, TABLE, War, at, troops
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import assets
 from bot.games.registry import GAMES
-from bot.games.war import statblock
 from bot.games.war.orders import Move
+from bot.games.war.report import statblocks
 from tests.games.war.wars import BLUE, RED, TABLE, War
 
 GAME = GAMES["war"]
@@ -18,7 +18,7 @@ def test_it_credits_the_author_and_names_every_kind_and_option():
 
 
 def test_every_rule_that_the_code_cites_is_in_it():
-    code = "".join(path.read_text(encoding="utf-8") for path in Path(statblock.__file__).parent.rglob("*.py"))
+    code = "".join(path.read_text(encoding="utf-8") for path in Path(statblocks.__file__).parent.rglob("*.py"))
     cited = set(re.findall(r'"([1-9]\.[0-9]+)"', code))
     assert len(cited) > 20 and cited <= set(re.findall(r"^- ([0-9.]+) ", RULEBOOK, re.MULTILINE))
 

@@ -6,8 +6,7 @@ from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
 from bot.engine.options import SHIPPED
 from bot.engine.prose import listed
-from bot.games.war import advice, ending, invariants, resolve, setup
-from bot.games.war.kinds import Domain
+from bot.games.war.content.kinds import Domain
 from bot.games.war.orders import (
     Armistice,
     Build,
@@ -22,6 +21,8 @@ from bot.games.war.orders import (
     Supply,
     Target,
 )
+from bot.games.war.report import advice
+from bot.games.war.rules import ending, invariants, resolve, setup
 from bot.games.war.state import Stage, View
 from tests.games.war.wars import BLUE, BUNKERS, GREEN, RED, RESERVE, War, troops
 

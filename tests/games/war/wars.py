@@ -12,14 +12,13 @@ from bot.boards.hexes import Field, Hex
 from bot.boards.terrain import BY_LETTER
 from bot.engine.dice import Dice
 from bot.engine.errors import Illegal
-from bot.games.war import invariants, phases, resolve
-from bot.games.war.battles import Battle, Party, Unit
 from bot.games.war.content.battlemap import BattleMap
+from bot.games.war.content.kinds import plus
 from bot.games.war.content.units import UNITS
 from bot.games.war.content.warmap import Area, WarMap
-from bot.games.war.kinds import plus
 from bot.games.war.plans import plan_for
-from bot.games.war.state import Contingent, Defenses, Nation, Settings, Stage, State, View
+from bot.games.war.rules import invariants, phases, resolve
+from bot.games.war.state import Battle, Contingent, Defenses, Nation, Party, Settings, Stage, State, Unit, View
 
 TABLE = UNITS.standard("standard")
 BLUE, RED, GREEN = 1, 2, 3

@@ -16,8 +16,8 @@ from bot.engine.materials import Material, Upload
 from bot.engine.prose import counted, listed, quoted
 from bot.games.war.content import factbook
 from bot.games.war.content.factbook import Entry, Line, has_kind, read_count
+from bot.games.war.content.kinds import ArmyList, Domain, UnitTable
 from bot.games.war.content.units import UNITS, kind_names, spellings_of
-from bot.games.war.kinds import ArmyList, Domain, UnitTable
 
 STYLES = ("balanced", "armoured", "air", "naval", "guerrilla")
 

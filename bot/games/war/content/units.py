@@ -17,7 +17,7 @@ from bot.engine.errors import Refusal
 from bot.engine.materials import Material, Upload
 from bot.engine.prose import counted, listed, quoted
 from bot.games.war.content.battlemap import OPEN
-from bot.games.war.kinds import UNIT_LIMITS, Ability, Class, Domain, Kind, Ratio, UnitTable
+from bot.games.war.content.kinds import UNIT_LIMITS, Ability, Class, Domain, Kind, Ratio, UnitTable
 
 _USUAL_NAMES = {
     "Infantry": ("Infantryman", "Soldier"),

@@ -8,14 +8,13 @@ from bot.drawing.saving import encode_any
 from bot.engine.errors import Refusal
 from bot.engine.pictures import Picture
 from bot.engine.prose import quoted, shortened
-from bot.games.war.battles import Battle, Unit
+from bot.games.war.content.kinds import Kind
 from bot.games.war.content.units import card_lines
-from bot.games.war.kinds import Kind
 from bot.games.war.orders import Order
 from bot.games.war.picture import battles, describe
 from bot.games.war.picture.card import card
 from bot.games.war.picture.overview import Overview
-from bot.games.war.state import View
+from bot.games.war.state import Battle, Unit, View
 
 Subject = int | Battle | tuple[Battle, Unit] | Kind | None
 """An area, a battle, a unit in its battle, a kind, or the whole War Map."""

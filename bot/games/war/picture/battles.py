@@ -14,15 +14,16 @@ from bot.drawing.palette import GREY, ORANGE, QUIET, SIDE_COLOURS, SPACE, WHITE,
 from bot.drawing.regions.scenery import terrain_entry
 from bot.drawing.shapes import Shape
 from bot.drawing.sprites import Sprite, centre, icon, piled, plate, row, spread, words
-from bot.games.war import forces, orders, paths
-from bot.games.war.battles import Battle, Party, Unit
-from bot.games.war.fielding import deploy
-from bot.games.war.kinds import Force
+from bot.games.war import orders
+from bot.games.war.content.kinds import Force
 from bot.games.war.picture import counters, describe, ground, signs
 from bot.games.war.picture.symbols import likeness, symbol
 from bot.games.war.plans import FieldingPlan, fielding
-from bot.games.war.state import State, View
-from bot.games.war.step import Step
+from bot.games.war.rules import forces
+from bot.games.war.rules.battle_map import paths
+from bot.games.war.rules.battle_map.fielding import deploy
+from bot.games.war.rules.step import Step
+from bot.games.war.state import Battle, Party, State, Unit, View
 
 MOST_TILES = 6
 

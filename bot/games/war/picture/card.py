@@ -7,8 +7,8 @@ from bot.drawing import page, type
 from bot.drawing.palette import GREY, ORANGE, QUIET, SPACE, WHITE, mix, rgb
 from bot.drawing.regions.scenery import GROUND
 from bot.drawing.sprites import Sprite, coloured, column, piled, plate, spread, words
+from bot.games.war.content.kinds import Domain, Kind
 from bot.games.war.content.units import card_facts
-from bot.games.war.kinds import Domain, Kind
 from bot.games.war.picture import signs
 from bot.games.war.picture.symbols import likeness, symbol
 

@@ -8,12 +8,11 @@ from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, WHITE, ink_on, mix,
 from bot.drawing.regions.scenery import SKYLINE
 from bot.drawing.shapes import Shape
 from bot.drawing.sprites import Sprite, column, icon, piled, plate, row, words
-from bot.games.war import logistics
-from bot.games.war.battles import Battle, Unit
-from bot.games.war.kinds import Class
+from bot.games.war.content.kinds import Class
 from bot.games.war.picture import signs
 from bot.games.war.picture.symbols import likeness, symbol
-from bot.games.war.state import Contingent, State, army_name
+from bot.games.war.rules import logistics
+from bot.games.war.state import Battle, Contingent, State, Unit, army_name
 
 
 class Scale(NamedTuple):

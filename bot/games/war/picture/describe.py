@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from bot.engine.prose import counted, listed, shortened
-from bot.games.war.battles import LAST_ROUND, Battle, Party, Unit
 from bot.games.war.orders import Order
 from bot.games.war.picture import counters
-from bot.games.war.state import BUILDING_TURNS, Stage, State, army_name
+from bot.games.war.state import BUILDING_TURNS, LAST_ROUND, Battle, Party, Stage, State, Unit, army_name
 
 _LONGEST_ALT = 1024
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, ink_on
 from bot.drawing.shapes import EMBLEMS, Shape, bar, disc, hole, polygon, ring, star, turned
 from bot.drawing.sprites import Sprite, icon, piled
-from bot.games.war.kinds import Force, Kind, UnitTable
+from bot.games.war.content.kinds import Force, Kind, UnitTable
 from bot.games.war.picture.symbols import SYMBOLS
 
 _SWORD = polygon(50, -14, 58, 2, 58, 70, 42, 70, 42, 2) + bar((30, 74), (70, 74), 10) + bar((50, 74), (50, 104), 11)

@@ -7,7 +7,7 @@ from PIL import Image, ImageOps
 from bot.drawing import shapes
 from bot.drawing.shapes import Shape, bar, disc, hole, polygon
 from bot.drawing.sprites import Sprite, coloured
-from bot.games.war.kinds import Ability, Class, Kind
+from bot.games.war.content.kinds import Ability, Class, Kind
 
 
 def _box(left: float, top: float, right: float, bottom: float) -> Shape:

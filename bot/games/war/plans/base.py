@@ -8,11 +8,10 @@ from typing import Self, TypeVar
 from bot.boards.hexes import Hex
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed
-from bot.games.war import phases
-from bot.games.war.battles import Battle
-from bot.games.war.kinds import MOST_CROSSING, Force, Kind, Troops
+from bot.games.war.content.kinds import MOST_CROSSING, Force, Kind, Troops
 from bot.games.war.orders import Armistice, Auto, Command, Order, Submit
-from bot.games.war.state import Stage, View
+from bot.games.war.rules import phases
+from bot.games.war.state import Battle, Stage, View
 
 T = TypeVar("T")
 FEW = 8

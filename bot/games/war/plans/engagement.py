@@ -2,10 +2,10 @@
 
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed
-from bot.games.war import phases
-from bot.games.war.kinds import Class
+from bot.games.war.content.kinds import Class
 from bot.games.war.orders import Fight, Order, Target
 from bot.games.war.plans.base import Plan, few
+from bot.games.war.rules import phases
 
 
 class EngagementPlan(Plan):

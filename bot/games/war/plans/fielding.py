@@ -4,12 +4,11 @@ from bot.boards.hexes import Hex
 from bot.boards.terrain import Terrain
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed
-from bot.games.war import forces
-from bot.games.war.battles import MOST_UNITS, Battle
-from bot.games.war.kinds import UNIT_LIMITS, Force, minus
+from bot.games.war.content.kinds import UNIT_LIMITS, Force, minus
 from bot.games.war.orders import Deploy, DeployRest, Order
 from bot.games.war.plans.base import Plan
-from bot.games.war.state import State
+from bot.games.war.rules import forces
+from bot.games.war.state import MOST_UNITS, Battle, State
 
 MOST_FORWARD = MOST_UNITS // 2
 

@@ -3,9 +3,7 @@
 from bot.boards.hexes import Hex
 from bot.engine.errors import Illegal
 from bot.engine.prose import counted, listed
-from bot.games.war import forces, paths, reorganising
-from bot.games.war.battles import Battle, Unit
-from bot.games.war.kinds import Ability, Class, Force, Kind, plus
+from bot.games.war.content.kinds import Ability, Class, Force, Kind, plus
 from bot.games.war.orders import (
     Advance,
     Attack,
@@ -29,6 +27,9 @@ from bot.games.war.orders import (
     UnitOrder,
 )
 from bot.games.war.plans.base import Plan, few
+from bot.games.war.rules import forces
+from bot.games.war.rules.battle_map import paths, regrouping
+from bot.games.war.state import Battle, Unit
 
 Firing = MoveUnit | Standing
 """The actions that leave a unit free to fire."""
@@ -140,7 +141,7 @@ class RoundPlan(Plan):
                 raise Illegal(f"Only land units on land entrench, and unit {unit.number} has none there.", "3.3")
             case Split():
                 self._check_on_field(battle, order.to)
-                reorganising.check_split(table, battle, unit, self._force(order.troops), order.to)
+                regrouping.check_split(table, battle, unit, self._force(order.troops), order.to)
                 self._check_unclaimed(battle, order.to)
             case Merge() | Transfer():
                 self._check_joining(order, battle, unit)
@@ -188,8 +189,8 @@ class RoundPlan(Plan):
             others = plus(others, unit.captives)
         else:
             force = self._force(order.troops)
-            reorganising.check_parting(self.table, battle, unit, force)
-        reorganising.check_joining(self.table, battle, unit, other, force, others)
+            regrouping.check_parting(self.table, battle, unit, force)
+        regrouping.check_joining(self.table, battle, unit, other, force, others)
 
     def _check_prisoners(self, order: Capture | Free, unit: Unit, other: Unit) -> None:
         if not other.surrendered:
@@ -197,12 +198,12 @@ class RoundPlan(Plan):
         if (other.seat == self.seat) != isinstance(order, Free):
             meant = (Free if other.seat == self.seat else Capture)(unit.number, other.number)
             raise Illegal(f"Unit {other.number} is {self.board.name(other.seat)}'s. Say “{meant}”.", "5.3")
-        reorganising.check_adjacent(unit, other.place, other.name)
+        regrouping.check_adjacent(unit, other.place, other.name)
         for earlier in self.actions.values():
             if isinstance(earlier, Capture | Free) and earlier.prisoners == other.number:
                 raise Illegal(f"Your draft has “{earlier}” already.", "5.3")
         if isinstance(order, Capture):
-            reorganising.check_room(self.table, unit, other.force)
+            regrouping.check_room(self.table, unit, other.force)
 
     def _check_attack(self, order: Attack, battle: Battle, unit: Unit, target: Unit) -> None:
         table = self.table

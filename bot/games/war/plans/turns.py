@@ -4,10 +4,10 @@ from itertools import count
 
 from bot.engine.errors import Illegal
 from bot.engine.prose import counted, listed
-from bot.games.war import forces, logistics
-from bot.games.war.kinds import CONTINGENT_LIMITS, Force, common, minus, plus
+from bot.games.war.content.kinds import CONTINGENT_LIMITS, Force, common, minus, plus
 from bot.games.war.orders import ArmyAction, Build, Hold, Leave, LineUp, Move, Order, Raise, Retreat, Supply
 from bot.games.war.plans.base import Plan, few
+from bot.games.war.rules import forces, logistics
 from bot.games.war.state import MOST_CONTINGENTS, Contingent, Stage, army_name
 
 HIGHEST_NUMBER = 99

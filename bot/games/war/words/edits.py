@@ -13,8 +13,8 @@ from bot.engine.reading.vocabulary import Noun
 from bot.engine.reading.words import ALL
 from bot.engine.receipts import Receipt
 from bot.games.war import rulings
+from bot.games.war.content.kinds import Force, UnitTable
 from bot.games.war.content.warmap import WarMap
-from bot.games.war.kinds import Force, UnitTable
 from bot.games.war.state import State, army_name
 from bot.games.war.words.nouns import AREA, ARMY, KIND, NATION, PATTERNS, nouns
 from bot.games.war.words.parts import area_of

@@ -9,8 +9,8 @@ from bot.engine.reading.grammar import NUMBER, Clause, Filled, Grammar, Shape, S
 from bot.engine.reading.vocabulary import Noun
 from bot.engine.reading.words import ALL, IT, Role
 from bot.games.war import orders as o
+from bot.games.war.content.kinds import UnitTable
 from bot.games.war.content.warmap import WarMap
-from bot.games.war.kinds import UnitTable
 from bot.games.war.plans import Plan
 from bot.games.war.state import Stage
 from bot.games.war.words import fighting, hints, movements, parts, troops

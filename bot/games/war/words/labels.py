@@ -10,7 +10,7 @@ from itertools import pairwise
 from bot.engine.reading.grammar import Grammar
 from bot.engine.reading.scanner import scan
 from bot.engine.reading.words import ALL, Role
-from bot.games.war.battles import Unit
+from bot.games.war.state import Unit
 from bot.games.war.words.nouns import ARMY, UNIT
 from bot.language.normalise import normalise
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from bot.engine.errors import Ambiguous, Illegal, Unreadable
 from bot.engine.reading.grammar import Clause
-from bot.games.war import logistics
 from bot.games.war import orders as o
 from bot.games.war.plans import Plan
+from bot.games.war.rules import logistics
 from bot.games.war.words import parts
 from bot.games.war.words.nouns import ENEMY
 

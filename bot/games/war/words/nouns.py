@@ -7,8 +7,8 @@ from bot.boards.hexes import Hex
 from bot.drawing.palette import SIDE_COLOURS
 from bot.engine.reading.vocabulary import Noun, Pattern, literal
 from bot.engine.reading.words import Sense
+from bot.games.war.content.kinds import UnitTable
 from bot.games.war.content.warmap import WarMap
-from bot.games.war.kinds import UnitTable
 
 ARMY, UNIT = "army", "unit"
 """The value of either is a tuple of numbers, or EVERY, or SOME."""

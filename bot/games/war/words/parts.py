@@ -8,7 +8,7 @@ from bot.engine.prose import listed
 from bot.engine.reading.grammar import NUMBER, Clause, Filled
 from bot.engine.reading.words import ALL, IT
 from bot.games.war import orders as o
-from bot.games.war.kinds import Force, Troops, plus
+from bot.games.war.content.kinds import Force, Troops, plus
 from bot.games.war.plans import Plan, TurnPlan
 from bot.games.war.state import Stage, army_name
 from bot.games.war.words.nouns import AREA, ARMY, EVERY, HEX, KIND, SOME, UNIT

@@ -9,7 +9,7 @@ from bot.engine.reading.scanner import scan
 from bot.engine.reading.vocabulary import Vocabulary
 from bot.engine.reading.words import Role, Sense
 from bot.engine.receipts import Receipt, Refused
-from bot.games.war.kinds import UnitTable
+from bot.games.war.content.kinds import UnitTable
 from bot.games.war.orders import Auto, Command, DeployRest, Fight, LineUp, Order
 from bot.games.war.plans import RoundPlan, plan_for
 from bot.games.war.state import Stage, View, army_name

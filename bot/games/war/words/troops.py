@@ -6,7 +6,7 @@ from typing import Any
 from bot.engine.errors import Ambiguous, Illegal, Unreadable
 from bot.engine.reading.grammar import NUMBER, Clause, Filled
 from bot.games.war import orders as o
-from bot.games.war.kinds import Force
+from bot.games.war.content.kinds import Force
 from bot.games.war.plans import FieldingPlan, Plan, TurnPlan
 from bot.games.war.state import Stage
 from bot.games.war.words import fighting, parts

@@ -7,13 +7,14 @@ from bot.boards.terrain import Terrain
 from bot.engine.errors import Illegal, Refusal, Unreadable
 from bot.engine.numbers import whole_number
 from bot.engine.prose import listed, quoted
-from bot.games.war import chances, fire, forecast, quick
-from bot.games.war.battles import Battle
-from bot.games.war.fire import Volley
-from bot.games.war.kinds import CONTINGENT_LIMITS, Kind
+from bot.games.war.content.kinds import CONTINGENT_LIMITS, Kind
+from bot.games.war.odds import chances, forecast
 from bot.games.war.orders import Move, Order
 from bot.games.war.plans import TurnPlan
-from bot.games.war.state import Stage, State, View
+from bot.games.war.rules import fire
+from bot.games.war.rules.battles import quick_volleys
+from bot.games.war.rules.fire import Volley
+from bot.games.war.state import Battle, Stage, State, View
 from bot.games.war.words import reader
 
 MOST_VOLLEYS = 30
@@ -60,7 +61,7 @@ def _fights(view: View, draft: Sequence[Order], asked: Sequence[Order]) -> list[
         return [(board, battle, forecast.round_of(view, draft, battle)[0]) for battle in battles]
     attacks = forecast.attacks(TurnPlan(view, draft)) if board.stage is Stage.TURN and view.seat else []
     meetings = [forecast.meeting(board, one, area) for one, area in attacks if Move(one.number, area) in asked]
-    return [(state, battle, quick.volleys(state, battle, {})) for state, battle in meetings]
+    return [(state, battle, quick_volleys(state, battle, {})) for state, battle in meetings]
 
 
 def _with_orders(view: View, draft: Sequence[Order], text: str) -> tuple[Sequence[Order], Sequence[Order]]:

@@ -2,8 +2,7 @@
 
 from bot.engine.contract import Phase, Shortcut
 from bot.engine.options import Pace
-from bot.games.war.battles import Battle, Party
-from bot.games.war.state import Stage, State
+from bot.games.war.state import Battle, Party, Stage, State
 
 BATTLE_TIME = Pace("battle_time", "How long each step of a battle lasts; a quarter of a turn if left out", share=0.25)
 

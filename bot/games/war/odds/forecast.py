@@ -5,19 +5,19 @@ from functools import reduce
 
 from msgspec import structs
 
-from bot.games.war import logistics, quick, rounds
-from bot.games.war.battles import Battle, Party
-from bot.games.war.fire import Volley
-from bot.games.war.kinds import Force, plus
+from bot.games.war.content.kinds import Force, plus
 from bot.games.war.orders import Move, Order, Target
 from bot.games.war.plans import RoundPlan, TurnPlan
-from bot.games.war.state import Contingent, State, View
-from bot.games.war.step import Step
+from bot.games.war.rules import battles, logistics
+from bot.games.war.rules.battle_map import rounds
+from bot.games.war.rules.fire import Volley
+from bot.games.war.rules.step import Step
+from bot.games.war.state import Battle, Contingent, Party, State, View
 
 
 def quick_battle(view: View, draft: Sequence[Order], battle: Battle) -> list[Volley]:
     targets = [order for order in draft if isinstance(order, Target) and order.area == battle.area]
-    return quick.volleys(view.board, battle, {view.seat or 0: targets})
+    return battles.quick_volleys(view.board, battle, {view.seat or 0: targets})
 
 
 def attacks(plan: TurnPlan) -> list[tuple[Contingent, int]]:

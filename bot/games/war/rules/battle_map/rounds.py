@@ -4,11 +4,7 @@ from collections.abc import Mapping
 
 from bot.engine.errors import Illegal
 from bot.engine.prose import counted, listed
-from bot.games.war import aftermath, aiming, forces, ledger, paths, quick, reorganising
-from bot.games.war.battles import LAST_ROUND, Battle, Party, Stance, Trace, Unit
-from bot.games.war.fire import Volley
-from bot.games.war.kinds import Force, common, minus, plus
-from bot.games.war.manoeuvres import Intent
+from bot.games.war.content.kinds import Force, common, minus, plus
 from bot.games.war.orders import (
     Capture,
     Entrench,
@@ -21,9 +17,14 @@ from bot.games.war.orders import (
     Transfer,
     UnitAction,
 )
-from bot.games.war.paths import Path
 from bot.games.war.plans import RoundPlan
-from bot.games.war.step import Step, battle_topic
+from bot.games.war.rules import aiming, battles, forces, ledger
+from bot.games.war.rules.battle_map import paths, regrouping
+from bot.games.war.rules.battle_map.paths import Path
+from bot.games.war.rules.battle_map.tactics import Intent
+from bot.games.war.rules.fire import Volley
+from bot.games.war.rules.step import Step, battle_topic
+from bot.games.war.state import LAST_ROUND, Battle, Party, Stance, Trace, Unit
 
 DISORGANISED_ROUNDS = 2
 
@@ -200,7 +201,7 @@ class Round:
 
     def _split(self, unit: Unit, action: Split) -> None:
         force = self._surviving(unit, action)
-        reorganising.check_split(self.table, self.battle, unit, force, action.to)
+        regrouping.check_split(self.table, self.battle, unit, force, action.to)
         new = self._add(unit.seat, unit, force)
         new.place, new.disorganised_until, new.resting = action.to, unit.disorganised_until, unit.resting
         unit.force = minus(unit.force, force)
@@ -212,8 +213,8 @@ class Round:
             (unit.force, unit.captives) if isinstance(action, Merge) else (self._surviving(unit, action), {})
         )
         if isinstance(action, Transfer):
-            reorganising.check_parting(self.table, self.battle, unit, force)
-        reorganising.check_joining(self.table, self.battle, unit, other, force, captives)
+            regrouping.check_parting(self.table, self.battle, unit, force)
+        regrouping.check_joining(self.table, self.battle, unit, other, force, captives)
         unit.force, other.force = minus(unit.force, force), plus(other.force, force)
         other.captives = plus(other.captives, captives)
         # Changing units sheds neither a retreat's penalty nor the wait for an ability.
@@ -229,7 +230,7 @@ class Round:
     def _reach_prisoners(self, unit: Unit, action: Capture | Free) -> None:
         other = self._partner(action.prisoners, surrendered=True)
         if isinstance(action, Capture):
-            reorganising.check_room(self.table, unit, other.force)
+            regrouping.check_room(self.table, unit, other.force)
             unit.captives = plus(unit.captives, other.force)
             self._tell(unit, f"takes in the prisoners of {other.name}: {self.table.text(other.force)}")
             # Those whom the prisoners were themselves guarding are among friends again.
@@ -262,6 +263,6 @@ def judge(step: Step, battle: Battle) -> bool:
         why = "neither side has a unit left fighting"
     result = f"{state.name(winner.seat)} wins the battle." if winner else "Nobody wins the battle."
     text = f"After {counted(battle.round, 'round')}, {why}. {result}"
-    step.tell(battle_topic(battle.area), text, "5.4", quick.toll(state, battle))
-    aftermath.conclude(step, battle, winner)
+    step.tell(battle_topic(battle.area), text, "5.4", battles.toll(state, battle))
+    battles.conclude(step, battle, winner)
     return True

@@ -6,10 +6,10 @@ from functools import lru_cache
 from bot.boards import paths as ways
 from bot.boards.hexes import Hex
 from bot.boards.terrain import Terrain
-from bot.games.war import forces
-from bot.games.war.battles import Battle, Unit
 from bot.games.war.content.battlemap import BattleMap
-from bot.games.war.kinds import Ability, UnitTable
+from bot.games.war.content.kinds import Ability, UnitTable
+from bot.games.war.rules import forces
+from bot.games.war.state import Battle, Unit
 
 RETREAT_BONUS = 2
 Path = tuple[Hex, ...]

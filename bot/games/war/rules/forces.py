@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from bot.boards.terrain import Terrain
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed
-from bot.games.war.kinds import Ability, Class, Domain, Force, Kind, UnitTable
+from bot.games.war.content.kinds import Ability, Class, Domain, Force, Kind, UnitTable
 
 REFUELLED_MOVE = 2
 REFUELLED_RANGE = 1

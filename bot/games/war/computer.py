@@ -5,13 +5,13 @@ from functools import lru_cache
 from random import Random
 
 from bot.boards.paths import distances
-from bot.games.war import forces, forecast, logistics
-from bot.games.war.battles import Battle
+from bot.games.war.content.kinds import Class, Force
 from bot.games.war.content.warmap import WarMap
-from bot.games.war.kinds import Class, Force
+from bot.games.war.odds import forecast
 from bot.games.war.orders import Armistice, Auto, Fight, Leave, LineUp, Move, Order, Raise, Retreat, Submit, Supply
 from bot.games.war.plans import EngagementPlan, TurnPlan, plan_for
-from bot.games.war.state import Contingent, View
+from bot.games.war.rules import forces, logistics
+from bot.games.war.state import Battle, Contingent, View
 
 WORN = 0.55
 """Below this share of its full strength, a contingent goes home if the reserve can refill it."""

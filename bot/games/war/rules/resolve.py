@@ -6,11 +6,13 @@ from typing import TypeVar
 from bot.engine.dice import Dice
 from bot.engine.errors import Illegal
 from bot.engine.events import Event
-from bot.games.war import ending, fielding, lineup, phases, quick, rounds, turn
+from bot.games.war import lineup
 from bot.games.war.orders import Armistice, Auto, Command, DeployRest, Diplomacy, Fight, LineUp, Order, Submit
 from bot.games.war.plans import EngagementPlan, FieldingPlan, Plan, RoundPlan, TurnPlan, plan_for
+from bot.games.war.rules import battles, ending, phases, turn
+from bot.games.war.rules.battle_map import fielding, rounds
+from bot.games.war.rules.step import Step, battle_topic
 from bot.games.war.state import Stage, State, View
-from bot.games.war.step import Step, battle_topic
 
 PlanT = TypeVar("PlanT", bound=Plan)
 Orders = Mapping[int, Sequence[Order]]
@@ -121,7 +123,7 @@ def _engage(step: Step, orders: Orders) -> None:
         if any(Fight(battle.area, on_map=True) in plan.orders for plan in plans.values()):
             fielding.open_field(step, battle)
         else:
-            quick.fight(step, battle, {seat: plan.targets(battle.area) for seat, plan in plans.items()})
+            battles.fight_quickly(step, battle, {seat: plan.targets(battle.area) for seat, plan in plans.items()})
     step.state.stage = Stage.FIELDING
 
 

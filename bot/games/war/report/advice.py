@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from bot.engine.prose import listed
-from bot.games.war import forces, forecast, lineup, logistics, quick
-from bot.games.war.fire import Volley
-from bot.games.war.kinds import Force
+from bot.games.war import lineup
+from bot.games.war.content.kinds import Force
+from bot.games.war.odds import forecast
 from bot.games.war.orders import (
     Attack,
     Auto,
@@ -28,6 +28,8 @@ from bot.games.war.orders import (
 )
 from bot.games.war.plans import EngagementPlan, FieldingPlan, RoundPlan, TurnPlan, plan_for
 from bot.games.war.plans.fielding import edge
+from bot.games.war.rules import battles, forces, logistics
+from bot.games.war.rules.fire import Volley
 from bot.games.war.state import View, army_name
 
 MOST_REMARKS = 12
@@ -151,7 +153,7 @@ def remarks(view: View, draft: Sequence[Order]) -> list[str]:
         ]
         lines += [f"{plan.armies[army].name} draws {plan.table.text(drawn)}." for army, drawn in plan.drawn.items()]
         for contingent, area in forecast.attacks(plan):
-            volleys = quick.volleys(*forecast.meeting(plan.board, contingent, area), {})
+            volleys = battles.quick_volleys(*forecast.meeting(plan.board, contingent, area), {})
             lines.append(f"In a quick battle in {area}, {balance(volleys)}")
     elif isinstance(plan, EngagementPlan):
         for battle in (one for one in plan.battles if Fight(one.area, on_map=True) not in plan.orders):

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from bot.games.war import forces
-from bot.games.war.battles import LAST_ROUND, MOST_UNITS, Battle
-from bot.games.war.ending import BATTLE_STAGES
-from bot.games.war.kinds import CONTINGENT_LIMITS, UNIT_LIMITS, Class, Force, minus, plus
-from bot.games.war.state import MOST_CONTINGENTS, State
+from bot.games.war.content.kinds import CONTINGENT_LIMITS, UNIT_LIMITS, Class, Force, minus, plus
+from bot.games.war.rules import forces
+from bot.games.war.rules.ending import BATTLE_STAGES
+from bot.games.war.state import LAST_ROUND, MOST_CONTINGENTS, MOST_UNITS, Battle, State
 
 
 def faults(state: State) -> list[str]:

@@ -7,8 +7,8 @@ from msgspec import structs
 from bot.engine.dice import Dice
 from bot.engine.events import Event
 from bot.engine.prose import listed
-from bot.games.war.fire import Body, Volley
-from bot.games.war.kinds import Force, common, plus
+from bot.games.war.content.kinds import Force, common, plus
+from bot.games.war.rules.fire import Body, Volley
 from bot.games.war.state import State
 
 FEW_VOLLEYS = 12

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from bot.boards.hexes import Hex
 from bot.engine.prose import listed
-from bot.games.war.kinds import Troops
+from bot.games.war.content.kinds import Troops
 from bot.games.war.state import army_name
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.boards.hexes import Hex
 from bot.boards.terrain import Terrain
 from bot.engine.dice import Dice
-from bot.games.war.kinds import LITTLE_SQUAD, MOST_CROSSING, Ability, Class, Domain, Force, Kind
+from bot.games.war.content.kinds import LITTLE_SQUAD, MOST_CROSSING, Ability, Class, Domain, Force, Kind
 
 
 class Factor(NamedTuple):

@@ -4,10 +4,9 @@ from bot.boards.paths import search
 from bot.boards.terrain import Terrain
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed
-from bot.games.war import forces
-from bot.games.war.battles import Party
-from bot.games.war.kinds import CONTINGENT_LIMITS, Class, Domain, Force, common, minus
-from bot.games.war.state import Contingent, State
+from bot.games.war.content.kinds import CONTINGENT_LIMITS, Class, Domain, Force, common, minus
+from bot.games.war.rules import forces
+from bot.games.war.state import Contingent, Party, State
 
 
 def check_area(state: State, area: int) -> None:

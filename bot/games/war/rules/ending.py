@@ -5,10 +5,10 @@ from itertools import groupby
 from bot.engine.contract import Outcome
 from bot.engine.events import Event
 from bot.engine.prose import counted, listed
-from bot.games.war import aftermath, ledger, turn
-from bot.games.war.kinds import common
+from bot.games.war.content.kinds import common
+from bot.games.war.rules import battles, ledger, turn
+from bot.games.war.rules.step import Step
 from bot.games.war.state import Contingent, Defenses, Stage, State
-from bot.games.war.step import Step
 
 BATTLE_STAGES = (Stage.ENGAGEMENT, Stage.FIELDING, Stage.ROUND)
 
@@ -38,13 +38,13 @@ def put_out(step: Step, seat: int, why: str) -> None:
     state, nation = step.state, step.state.nations[seat]
     step.tell(seat, f"{why} It leaves the map, and its areas are unowned.", "2.10")
     for battle in state.battles_of(seat):
-        aftermath.quit_battle(step, battle, battle.party(seat))
+        battles.quit_battle(step, battle, battle.party(seat))
     for contingent in state.armies(seat):
         ledger.disband(state, contingent)
     ledger.release(state, nation.camps)
     for area in sorted(state.defenses):
         if state.defenses[area].seat == seat:
-            aftermath.pull_down(step, area)
+            battles.pull_down(step, area)
     nation.camps, nation.out, nation.offers_armistice = {}, state.turn, False
     state.trails = tuple(trail for trail in state.trails if trail.seat != seat)
     for area in state.areas_of(seat):
@@ -53,7 +53,7 @@ def put_out(step: Step, seat: int, why: str) -> None:
             state.owners[area] = state.defenses[area].seat
         elif not state.battle_in(area):
             for ally in state.standing_in(area):
-                aftermath.claim(step, ally)
+                battles.claim(step, ally)
 
 
 def withdraw(before: State, seat: int) -> tuple[State, list[Event]]:

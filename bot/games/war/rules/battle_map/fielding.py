@@ -4,14 +4,14 @@ from math import ceil
 
 from bot.boards.hexes import Hex
 from bot.engine.prose import counted, listed
-from bot.games.war import forces
-from bot.games.war.battles import ENTRENCHING_ROUNDS, MOST_UNITS, Battle, Party, Stance, Unit
 from bot.games.war.content.battlemap import battle_map
-from bot.games.war.kinds import UNIT_LIMITS, Class, Force, UnitTable, minus
+from bot.games.war.content.kinds import UNIT_LIMITS, Class, Force, UnitTable, minus
 from bot.games.war.orders import DeployRest
 from bot.games.war.plans import FieldingPlan
 from bot.games.war.plans.fielding import edge, forward, middle, strongpoints
-from bot.games.war.step import Step, battle_topic
+from bot.games.war.rules import forces
+from bot.games.war.rules.step import Step, battle_topic
+from bot.games.war.state import ENTRENCHING_ROUNDS, MOST_UNITS, Battle, Party, Stance, Unit
 
 GROUNDS = 1_000_000
 NEARBY = 8

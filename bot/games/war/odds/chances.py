@@ -5,8 +5,8 @@ from itertools import accumulate
 from math import prod
 from typing import NamedTuple
 
-from bot.games.war.fire import Volley
-from bot.games.war.kinds import Force
+from bot.games.war.content.kinds import Force
+from bot.games.war.rules.fire import Volley
 
 
 class Prospect(NamedTuple):

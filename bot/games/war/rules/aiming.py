@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.games.war import fire, forces
-from bot.games.war.fire import Aim, Body, Volley
-from bot.games.war.kinds import MOST_CROSSING, Ability, Class, Kind, UnitTable
+from bot.games.war.content.kinds import MOST_CROSSING, Ability, Class, Kind, UnitTable
+from bot.games.war.rules import fire, forces
+from bot.games.war.rules.fire import Aim, Body, Volley
 
 SABOTEURS = 50
 MOST_SABOTAGED = 4

@@ -2,9 +2,9 @@
 
 from bot.boards.hexes import Hex
 from bot.engine.errors import Illegal
-from bot.games.war import forces
-from bot.games.war.battles import Battle, Unit
-from bot.games.war.kinds import UNIT_LIMITS, Force, UnitTable, minus, plus
+from bot.games.war.content.kinds import UNIT_LIMITS, Force, UnitTable, minus, plus
+from bot.games.war.rules import forces
+from bot.games.war.state import Battle, Unit
 
 
 def check_adjacent(unit: Unit, place: Hex, what: str) -> None:

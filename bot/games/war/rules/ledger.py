@@ -1,9 +1,8 @@
 """1.1: every way in which troops pass between the field, the reserve, the prisoners and the dead."""
 
-from bot.games.war import forces
-from bot.games.war.battles import Battle, Party
-from bot.games.war.kinds import Force, common, minus, plus
-from bot.games.war.state import Contingent, Defenses, State
+from bot.games.war.content.kinds import Force, common, minus, plus
+from bot.games.war.rules import forces
+from bot.games.war.state import Battle, Contingent, Defenses, Party, State
 
 
 def enlist(state: State, contingent: Contingent) -> None:

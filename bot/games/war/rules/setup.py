@@ -6,12 +6,12 @@ from bot.drawing.palette import SIDE_COLOURS
 from bot.engine.errors import Refusal
 from bot.engine.options import Content, Number, OneOf, Option, Options, Supplies, seats_option
 from bot.engine.prose import listed, quoted
-from bot.games.war import forces
 from bot.games.war.content.armies import ARMY as ARMY_LISTS
+from bot.games.war.content.kinds import Force, UnitTable
 from bot.games.war.content.maps import WARMAP
 from bot.games.war.content.units import UNITS as UNIT_TABLES
-from bot.games.war.kinds import Force, UnitTable
-from bot.games.war.phases import BATTLE_TIME
+from bot.games.war.rules import forces
+from bot.games.war.rules.phases import BATTLE_TIME
 from bot.games.war.state import Nation, Settings, State
 
 SEATS = seats_option(2, 6)
