@@ -3,7 +3,7 @@
 from bot.games.minewars.content.generator import generate
 from bot.games.minewars.picture import draw
 from bot.games.minewars.state import name_of
-from bot.games.minewars.view import view_of
+from bot.games.minewars.state.view import view_of
 from tests.bench.figures import Figure, Stopwatch
 from tests.games.minewars.content.staged import finished, in_play
 

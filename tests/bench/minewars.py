@@ -4,8 +4,8 @@ import asyncio
 from itertools import count
 
 from bot.games.minewars.content.island import MINE
-from bot.games.minewars.frontier import frontier
 from bot.games.minewars.state import name_of
+from bot.games.minewars.state.frontier import frontier
 from bot.games.registry import GAMES
 from bot.services.caller import Caller
 from bot.services.warroom import Warroom

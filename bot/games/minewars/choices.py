@@ -6,12 +6,24 @@ from itertools import islice
 from bot.engine.contract import Choice
 from bot.engine.errors import Illegal
 from bot.engine.prose import shortened
-from bot.games.minewars import frontier, fronts, money
 from bot.games.minewars.content.island import DECOY, ITEM_NAMES, KIND_NAMES, LAND, MINE, geography
-from bot.games.minewars.orders import Ban, BuildTower, Capture, Deploy, Flag, Harvest, Order, Reveal, Strike, Unflag
-from bot.games.minewars.plan import Plan, why_idle
-from bot.games.minewars.state import COLOURS, name_of
-from bot.games.minewars.view import View
+from bot.games.minewars.orders import (
+    Ban,
+    BuildTower,
+    Capture,
+    Deploy,
+    Flag,
+    Harvest,
+    Order,
+    Reveal,
+    Strike,
+    Unflag,
+    menus,
+)
+from bot.games.minewars.orders.plan import Plan, why_idle
+from bot.games.minewars.rules import money
+from bot.games.minewars.state import COLOURS, frontier, name_of
+from bot.games.minewars.state.view import View
 
 _MOST_PAID = 50
 """Tiles offered for a paid order: two pages, of the nearest. Captures and flags are all offered."""
@@ -79,11 +91,11 @@ def _in_a_round(plan: Plan) -> Iterator[Choice]:
 def _by_front(view: View, edge: Sequence[int], offered: Sequence[Choice]) -> Iterator[Choice]:
     """The same captures and flags again, under the close-up that shows them."""
     assert view.me
-    if view.me.last is not None and fronts.in_one_picture(view, view.me.last, edge):
+    if view.me.last is not None and menus.in_one_picture(view, view.me.last, edge):
         return
     by_sentence = {choice.sentence: choice for choice in offered}
-    for front in fronts.fronts(view, edge):
-        above = (fronts.MENU, fronts.title(view, front))
+    for front in menus.fronts(view, edge):
+        above = (menus.MENU, menus.title(view, front))
         for order in (Capture, Flag):
             for cell in front.cells:
                 if choice := by_sentence.get(str(order(name_of(view.island, cell)))):

@@ -11,10 +11,10 @@ from bot.engine.reading.vocabulary import Noun
 from bot.engine.reading.words import ALL
 from bot.engine.receipts import Receipt
 from bot.games.minewars import edits, grammar
-from bot.games.minewars.board import NOBODY
 from bot.games.minewars.content.island import CITY, KIND_NAMES, LAND, NO_ITEM, WALKABLE, City
 from bot.games.minewars.edits import ClearItems, Edit, LiftStun, SetItem, SetKind, SetOwner, SetPurse
 from bot.games.minewars.grammar import THING, TILE, TOWN
+from bot.games.minewars.rules.board import NOBODY
 from bot.games.minewars.state import COLOURS, State, cell_of
 
 _SEAT, _KIND, _PURSE, _STUN = "seat", "kind", "purse", "stun"

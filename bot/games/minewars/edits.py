@@ -6,8 +6,6 @@ from msgspec.structs import replace
 
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed
-from bot.games.minewars import bans, territory
-from bot.games.minewars.board import NOBODY, Board
 from bot.games.minewars.content.island import (
     CITY,
     CLUSTERED,
@@ -21,6 +19,8 @@ from bot.games.minewars.content.island import (
     geography,
     patches,
 )
+from bot.games.minewars.rules import bans, territory
+from bot.games.minewars.rules.board import NOBODY, Board
 from bot.games.minewars.state import COLOURS, State, cell_of, name_of
 
 MOST_COINS = 1_000_000_000

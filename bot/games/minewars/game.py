@@ -10,23 +10,12 @@ from bot.engine.errors import Refusal
 from bot.engine.events import Event
 from bot.engine.options import SHIPPED, Options, Supplies
 from bot.engine.receipts import Receipt
-from bot.games.minewars import (
-    actions,
-    bans,
-    choices,
-    edit_reader,
-    ending,
-    fronts,
-    invariants,
-    reader,
-    rounds,
-    setup,
-    statblock,
-)
-from bot.games.minewars.orders import Order, tiles_of
-from bot.games.minewars.player import decide
+from bot.games.minewars import choices, edit_reader, reader, report
+from bot.games.minewars.computer import decide
+from bot.games.minewars.orders import Order, menus, tiles_of
+from bot.games.minewars.rules import actions, bans, ending, invariants, rounds, setup
 from bot.games.minewars.state import COLOURS, State, name_of
-from bot.games.minewars.view import View, view_of
+from bot.games.minewars.state.view import View, view_of
 
 
 class MineWars(LiveGame[State, View, Order]):
@@ -93,7 +82,7 @@ class MineWars(LiveGame[State, View, Order]):
         return str(order)
 
     def budget(self, view: View, draft: Sequence[Order]) -> str:
-        return statblock.budget(view, draft)
+        return report.budget(view, draft)
 
     def warnings(self, view: View, draft: Sequence[Order]) -> list[str]:
         return []
@@ -117,7 +106,7 @@ class MineWars(LiveGame[State, View, Order]):
         return ending.ranking(state)
 
     def statblocks(self, view: View, players: Mapping[int, str]) -> list[Statblock]:
-        return statblock.statblocks(view, players)
+        return report.statblocks(view, players)
 
     def picture(self, view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
         from bot.games.minewars.picture import draw  # here, so that start-up does not load Pillow
@@ -131,9 +120,9 @@ class MineWars(LiveGame[State, View, Order]):
         return " ".join(tile for order in orders for tile in tiles_of(order)) or reader.WHOLE_ISLAND
 
     def focus_on_menu(self, view: View, draft: Sequence[Order], path: tuple[str, ...]) -> str | None:
-        if view.me is None or view.me.last is None or path == (fronts.MENU,):
+        if view.me is None or view.me.last is None or path == (menus.MENU,):
             return reader.WHOLE_ISLAND
-        return fronts.middle_of(path[1]) if path[:1] == (fronts.MENU,) else name_of(view.island, view.me.last)
+        return menus.middle_of(path[1]) if path[:1] == (menus.MENU,) else name_of(view.island, view.me.last)
 
     def strength(self, view: View) -> dict[int, int]:
         return dict(view.cities)

@@ -11,7 +11,7 @@ from bot.engine.reading.vocabulary import Noun, Pattern, literal
 from bot.engine.reading.words import Hedge, Role, Sense
 from bot.games.minewars.content.island import DECOY, MINE, City, geography
 from bot.games.minewars.orders import Ban, BuildTower, Capture, Deploy, Flag, Harvest, Order, Reveal, Strike, Unflag
-from bot.games.minewars.plan import Plan
+from bot.games.minewars.orders.plan import Plan
 from bot.games.minewars.state import COLOURS, cell_of
 
 TILE, TOWN, THING = "tile", "city", "thing"

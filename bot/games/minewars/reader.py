@@ -14,10 +14,10 @@ from bot.engine.receipts import Receipt, Refused
 from bot.games.minewars.content.island import WATER, Island
 from bot.games.minewars.grammar import TILE, TOWN, grammar
 from bot.games.minewars.orders import Order
-from bot.games.minewars.plan import Plan
+from bot.games.minewars.orders.plan import Plan
 from bot.games.minewars.shorthand import LIST, REMARK, TILE_WORD, spelled_out
 from bot.games.minewars.state import cell_of, name_of
-from bot.games.minewars.view import View
+from bot.games.minewars.state.view import View
 from bot.language.normalise import normalise
 
 WHOLE_ISLAND = "the whole island"

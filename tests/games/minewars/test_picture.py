@@ -13,7 +13,7 @@ from bot.games.minewars.content.island import geography
 from bot.games.minewars.picture import colours, draw, whole
 from bot.games.minewars.picture.crop import window_on
 from bot.games.minewars.state import name_of
-from bot.games.minewars.view import view_of
+from bot.games.minewars.state.view import view_of
 from tests.games.minewars.content.staged import before_play, finished, in_play
 
 CHART = generate(3, 10, 5)

@@ -10,9 +10,9 @@ from bot.engine.dice import Dice, practice_key
 from bot.engine.errors import Refusal
 from bot.engine.events import addressed_to
 from bot.engine.options import read_options
-from bot.games.minewars import layers
 from bot.games.minewars.content.island import WALKABLE, geography, neighbours_of
-from bot.games.minewars.view import UNKNOWN
+from bot.games.minewars.state import layers
+from bot.games.minewars.state.view import UNKNOWN
 from tests.games.conformance import TRIALS, fog_leaks, random_game
 from tests.games.minewars.positions import GAME, after, ban_stage, cell, closed, edited, owner, played, position
 from tests.games.minewars.trial import disguise

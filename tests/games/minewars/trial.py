@@ -1,8 +1,8 @@
 from msgspec.structs import replace
 
-from bot.games.minewars import territory
-from bot.games.minewars.board import Board
 from bot.games.minewars.content.island import DECOY, MINE, NO_ITEM, WALKABLE
+from bot.games.minewars.rules import territory
+from bot.games.minewars.rules.board import Board
 from bot.games.minewars.state import NEUTRAL
 from tests.games.trial import Trial
 

@@ -4,7 +4,7 @@ from bot.engine.pictures import Picture
 from bot.games.minewars.picture.crop import draw_crop
 from bot.games.minewars.picture.scene import scene_of
 from bot.games.minewars.picture.whole import draw_whole
-from bot.games.minewars.view import View
+from bot.games.minewars.state.view import View
 
 
 def draw(view: View, focus: str | None = None) -> Picture:

@@ -15,12 +15,12 @@ from bot.engine.errors import Refusal
 from bot.engine.pictures import Picture
 from bot.engine.prose import quoted
 from bot.games.minewars.content.island import CITY, WATER, geography
-from bot.games.minewars.frontier import frontier
 from bot.games.minewars.picture import art, colours, legend
 from bot.games.minewars.picture.ground import Ground, put_symbols
 from bot.games.minewars.picture.scene import Mark, describe_crop, scene_of
 from bot.games.minewars.state import cell_of, name_of
-from bot.games.minewars.view import View
+from bot.games.minewars.state.frontier import frontier
+from bot.games.minewars.state.view import View
 
 WIDTH = 1000
 _MARGIN = 18

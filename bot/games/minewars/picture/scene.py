@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.engine.prose import counted, listed, shortened
 from bot.games.minewars.content.island import CITY, DECOY, MINE, NO_ITEM, WALKABLE, WATER, Chart, Island, geography
 from bot.games.minewars.state import COLOURS, name_of
-from bot.games.minewars.view import View
+from bot.games.minewars.state.view import View
 
 
 class Mark(Enum):

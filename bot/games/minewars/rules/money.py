@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.games.minewars.content.island import DECOY, FERTILE, LAND, MINE, RESOURCES, Island, geography
 from bot.games.minewars.state import State
-from bot.games.minewars.view import View
+from bot.games.minewars.state.view import View
 
 CAPTURES, DEPLOYS, STRIKES, HARVESTS = 6, 3, 1, 1
 """How many a round."""

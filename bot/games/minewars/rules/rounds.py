@@ -2,10 +2,10 @@
 
 from bot.engine.events import Event
 from bot.engine.prose import counted, listed
-from bot.games.minewars import ending, territory
-from bot.games.minewars.board import CITIES, Board
 from bot.games.minewars.content.island import NO_ITEM
-from bot.games.minewars.money import COINS_A_RESOURCE, coins, resources
+from bot.games.minewars.rules import ending, territory
+from bot.games.minewars.rules.board import CITIES, Board
+from bot.games.minewars.rules.money import COINS_A_RESOURCE, coins, resources
 from bot.games.minewars.state import COLOURS, State
 
 

@@ -7,9 +7,9 @@ from itertools import groupby
 from bot.engine.contract import Outcome
 from bot.engine.errors import Refusal
 from bot.engine.events import Event
-from bot.games.minewars import bans, territory
-from bot.games.minewars.board import NOBODY, Board
-from bot.games.minewars.money import resources
+from bot.games.minewars.rules import bans, territory
+from bot.games.minewars.rules.board import NOBODY, Board
+from bot.games.minewars.rules.money import resources
 from bot.games.minewars.state import COLOURS, State
 
 _TOPIC = "Players"

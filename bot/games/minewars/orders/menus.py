@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.engine.prose import listed, shortened
 from bot.games.minewars.content.island import geography
 from bot.games.minewars.state import COLOURS, name_of
-from bot.games.minewars.view import View
+from bot.games.minewars.state.view import View
 
 MENU = "Look elsewhere"
 _COLUMNS, _ROWS = 3, 2

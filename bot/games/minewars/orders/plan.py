@@ -7,8 +7,6 @@ from msgspec.structs import replace
 
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed
-from bot.games.minewars import money
-from bot.games.minewars.bans import VOTES
 from bot.games.minewars.content.island import (
     CITY,
     CLUSTERED,
@@ -20,7 +18,6 @@ from bot.games.minewars.content.island import (
     WATER,
     geography,
 )
-from bot.games.minewars.money import Prices, coins
 from bot.games.minewars.orders import (
     Ban,
     BuildTower,
@@ -35,8 +32,11 @@ from bot.games.minewars.orders import (
     Unflag,
     tiles_of,
 )
+from bot.games.minewars.rules import money
+from bot.games.minewars.rules.bans import VOTES
+from bot.games.minewars.rules.money import Prices, coins
 from bot.games.minewars.state import COLOURS, Player, cell_of, name_of
-from bot.games.minewars.view import View
+from bot.games.minewars.state.view import View
 
 
 def why_idle(view: View) -> Illegal | None:

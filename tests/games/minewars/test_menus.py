@@ -1,9 +1,9 @@
 """Keeping track of a long frontier from close-ups."""
 
 from bot.games.minewars.content.island import geography
-from bot.games.minewars.frontier import frontier
-from bot.games.minewars.fronts import MENU
+from bot.games.minewars.orders.menus import MENU
 from bot.games.minewars.picture.crop import window_on
+from bot.games.minewars.state.frontier import frontier
 from tests.games.minewars.positions import GAME, ISLAND, after, cell, played, position
 
 ROAD = "Give J9, I9, H8, G8, F7, N10, O10, P10, Q10, R10 and S10 to Blue. Put a mine at H7, E8, D6 and G7"

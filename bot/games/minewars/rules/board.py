@@ -7,10 +7,9 @@ from msgspec.structs import replace
 
 from bot.engine.events import Event
 from bot.engine.prose import listed
-from bot.games.minewars import layers
 from bot.games.minewars.content.island import DESTROYED, NO_ITEM, geography
-from bot.games.minewars.money import Prices
-from bot.games.minewars.state import NEUTRAL, State, name_of
+from bot.games.minewars.rules.money import Prices
+from bot.games.minewars.state import NEUTRAL, State, layers, name_of
 
 ORDERS, LAND_LOST, EXPLOSIONS, CITIES = "What you did", "Your land", "Explosions", "Cities"
 NOBODY = int(NEUTRAL)

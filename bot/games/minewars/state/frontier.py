@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from bot.games.minewars import layers
 from bot.games.minewars.content.island import WALKABLE, geography
-from bot.games.minewars.view import View
+from bot.games.minewars.state import layers
+from bot.games.minewars.state.view import View
 
 
 def own_land(view: View) -> list[int]:

@@ -4,10 +4,7 @@ from collections.abc import Sequence
 
 from bot.engine.events import Event
 from bot.engine.prose import counted, listed
-from bot.games.minewars import territory
-from bot.games.minewars.board import EXPLOSIONS, LAND_LOST, ORDERS, Board
 from bot.games.minewars.content.island import DECOY, FOUNDATION, ITEM_NAMES, MINE, NO_ITEM
-from bot.games.minewars.money import HARVEST, coins
 from bot.games.minewars.orders import (
     BuildTower,
     Capture,
@@ -20,8 +17,11 @@ from bot.games.minewars.orders import (
     Unflag,
     tiles_of,
 )
+from bot.games.minewars.rules import territory
+from bot.games.minewars.rules.board import EXPLOSIONS, LAND_LOST, ORDERS, Board
+from bot.games.minewars.rules.money import HARVEST, coins
 from bot.games.minewars.state import COLOURS, State, cell_of
-from bot.games.minewars.view import TOWER_SIGHT
+from bot.games.minewars.state.view import TOWER_SIGHT
 
 
 def apply(state: State, seat: int, order: Order) -> tuple[State, list[Event]]:

@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 from bot.cli.simulate import Series
+from bot.games.minewars.computer.deduction import Clue, chances, risks
 from bot.games.minewars.content.generator import DECOY_SHARE
 from bot.games.minewars.content.island import MINE
-from bot.games.minewars.player.deduction import Clue, chances, risks
 from tests.games.conformance import TRIALS, random_game
 from tests.games.minewars.positions import GAME, after, cell, closed, edited, owner, position, with_player
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from heapq import heappop, heappush
 from typing import NamedTuple
 
+from bot.games.minewars.computer.deduction import prior, risks
 from bot.games.minewars.content.generator import DECOY_SHARE
 from bot.games.minewars.content.island import WALKABLE, flood, geography
-from bot.games.minewars.money import Prices
-from bot.games.minewars.player.deduction import prior, risks
+from bot.games.minewars.rules.money import Prices
 from bot.games.minewars.state import NEUTRAL
-from bot.games.minewars.view import UNKNOWN, View
+from bot.games.minewars.state.view import UNKNOWN, View
 
 _CITIES_WEIGHED = 4
 

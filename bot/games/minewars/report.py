@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from bot.drawing.palette import SIDE_COLOURS
 from bot.engine.contract import Statblock
 from bot.engine.prose import counted, listed
-from bot.games.minewars import money
-from bot.games.minewars.bans import VOTES
 from bot.games.minewars.content.island import DECOY, MINE, geography
-from bot.games.minewars.money import COINS_A_RESOURCE, Prices, coins
 from bot.games.minewars.orders import Order
-from bot.games.minewars.plan import why_idle
+from bot.games.minewars.orders.plan import why_idle
+from bot.games.minewars.rules import money
+from bot.games.minewars.rules.bans import VOTES
+from bot.games.minewars.rules.money import COINS_A_RESOURCE, Prices, coins
 from bot.games.minewars.state import COLOURS, NEUTRAL, name_of
-from bot.games.minewars.view import UNKNOWN, View
+from bot.games.minewars.state.view import UNKNOWN, View
 
 Line = tuple[str, str]
 

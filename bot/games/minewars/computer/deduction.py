@@ -7,11 +7,10 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from bot.boards.paths import distances
-from bot.games.minewars import frontier
 from bot.games.minewars.content.generator import DECOY_SHARE, ITEM_SHARE
 from bot.games.minewars.content.island import CITY, FERTILE, LAND, NO_ITEM, WALKABLE, geography
-from bot.games.minewars.state import NEUTRAL
-from bot.games.minewars.view import UNKNOWN, View
+from bot.games.minewars.state import NEUTRAL, frontier
+from bot.games.minewars.state.view import UNKNOWN, View
 
 _MOST_TALLIES = 300
 """Kept at each step of the count. Real frontiers need a tenth of that."""

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from bot.boards.paths import distances, search
 from bot.engine.prose import counted, listed
-from bot.games.minewars.board import LAND_LOST, NOBODY, ORDERS, Board
 from bot.games.minewars.content.island import CLUSTERED, DECOY, ITEM_NAMES, KIND_NAMES, MINE, NO_ITEM, WALKABLE, flood
-from bot.games.minewars.money import coins
+from bot.games.minewars.rules.board import LAND_LOST, NOBODY, ORDERS, Board
+from bot.games.minewars.rules.money import coins
 from bot.games.minewars.state import COLOURS, NEUTRAL
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from bot.engine.errors import Illegal
-from bot.games.minewars import frontier, money
+from bot.games.minewars.computer.survey import Campaign, Survey
 from bot.games.minewars.content.island import CLUSTERED, DECOY, FERTILE, MINE, NO_ITEM, RESOURCES
 from bot.games.minewars.orders import Capture, Deploy, Harvest, Order, Strike
-from bot.games.minewars.plan import Plan
-from bot.games.minewars.player.survey import Campaign, Survey
-from bot.games.minewars.state import name_of
-from bot.games.minewars.view import View
+from bot.games.minewars.orders.plan import Plan
+from bot.games.minewars.rules import money
+from bot.games.minewars.state import frontier, name_of
+from bot.games.minewars.state.view import View
 
 _SAFE = 0.04
 """A risk that is not worth a strike."""

@@ -1,9 +1,9 @@
 """What is true of every state. It is checked after each message, so it keeps off the untouched part of the map."""
 
-from bot.games.minewars import layers, territory
-from bot.games.minewars.board import Board
 from bot.games.minewars.content.island import DECOY, MINE, WALKABLE, WATER
-from bot.games.minewars.state import COLOURS, NEUTRAL, State
+from bot.games.minewars.rules import territory
+from bot.games.minewars.rules.board import Board
+from bot.games.minewars.state import COLOURS, NEUTRAL, State, layers
 
 
 def faults(state: State) -> list[str]:

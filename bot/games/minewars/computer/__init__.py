@@ -2,11 +2,11 @@
 
 from random import Random
 
-from bot.games.minewars.bans import VOTES
+from bot.games.minewars.computer.tactics import Tactics
 from bot.games.minewars.orders import Ban
-from bot.games.minewars.plan import why_idle
-from bot.games.minewars.player.tactics import Tactics
-from bot.games.minewars.view import View
+from bot.games.minewars.orders.plan import why_idle
+from bot.games.minewars.rules.bans import VOTES
+from bot.games.minewars.state.view import View
 
 
 def decide(view: View, rng: Random) -> list[str]:

@@ -6,12 +6,12 @@ from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
 from bot.engine.options import Content, Number, Options, Pace, Supplies, seats_option
 from bot.engine.prose import counted
-from bot.games.minewars import bans
-from bot.games.minewars.board import Board
 from bot.games.minewars.content.generator import stocked
 from bot.games.minewars.content.handmade import ISLANDS
 from bot.games.minewars.content.island import CITIES, RADII, Chart, check_size, default_size, geography, most_cities
-from bot.games.minewars.money import Prices
+from bot.games.minewars.rules import bans
+from bot.games.minewars.rules.board import Board
+from bot.games.minewars.rules.money import Prices
 from bot.games.minewars.state import NEUTRAL, Player, Settings, State
 
 SEATS = seats_option(2, 6)

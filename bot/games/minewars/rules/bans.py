@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from bot.engine.dice import Dice
 from bot.engine.events import Event
 from bot.engine.prose import counted, listed
-from bot.games.minewars import territory
-from bot.games.minewars.board import CITIES, Board
-from bot.games.minewars.money import coins
 from bot.games.minewars.orders import Ban, Order
+from bot.games.minewars.rules import territory
+from bot.games.minewars.rules.board import CITIES, Board
+from bot.games.minewars.rules.money import coins
 from bot.games.minewars.state import COLOURS, State
 
 VOTES = 2

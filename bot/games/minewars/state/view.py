@@ -3,9 +3,8 @@
 import msgspec
 
 from bot.engine.contract import Outcome
-from bot.games.minewars import layers
 from bot.games.minewars.content.island import CITY, DECOY, MINE, WALKABLE, Island, geography
-from bot.games.minewars.state import Player, Settings, State
+from bot.games.minewars.state import Player, Settings, State, layers
 
 SIGHT = 3
 TOWER_SIGHT = 5

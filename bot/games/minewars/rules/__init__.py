@@ -1,0 +1,1 @@
+"""The rules of MineWars, by the numbers of its rulebook."""
