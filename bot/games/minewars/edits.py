@@ -1,40 +1,49 @@
-"""A GM's edits. Each keeps the state's invariants, and each one's `str` is its canonical sentence."""
+"""8.3: a GM's edits. Each keeps the state's invariants."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Annotated
 
 from msgspec.structs import replace
 
 from bot.engine.errors import Illegal
+from bot.engine.orders import Desk, Edit, forms
 from bot.engine.prose import listed
 from bot.games.minewars.content.island import (
     CITY,
     CLUSTERED,
-    ITEM_NAMES,
     KIND_NAMES,
     LAND,
     NO_ITEM,
     REGION_MARKS,
     WALKABLE,
     WATER,
+    City,
     geography,
     patches,
 )
+from bot.games.minewars.orders.words import ITEM, TILE, TOWER, WORDS, nouns, patterns
 from bot.games.minewars.rules import bans, territory
 from bot.games.minewars.rules.board import NOBODY, Board
-from bot.games.minewars.state import COLOURS, State, cell_of, name_of
+from bot.games.minewars.state import COLOURS, State, cell_on
+from bot.language.english import ADDING, GIVING, MOVING, REMOVING, SETTING
+from bot.language.forms import Form, Language, Said, Slot
+from bot.language.vocabulary import Noun
+from bot.language.words import NUMBER
 
+EXAMPLES = ("Set Blue's purse to 1000", "Set K12 to destroyed", "Put a decoy at K12", "Give Oakmere to Blue")
 MOST_COINS = 1_000_000_000
-TOWER = "watch tower"
-
-
-def _cell(state: State, name: str) -> int:
-    if (cell := cell_of(state.island, name)) is None:
-        raise Illegal(f"{name} is off the map, which runs from A1 to {name_of(state.island, len(state.kinds) - 1)}.")
-    return cell
+_TILE = Slot("tile", "|in|on", asks=TILE.asks, leads=True, lists=True)
+_WHOSE = Slot(
+    "seat", "|for|to|from|of|on", shows=COLOURS.__getitem__, asks="Say whose.", leads=True, follows="seat", lists=True
+)
+_BECOMING = f"{SETTING}|turn|~(become|convert)"
+_CLEARING = f"clear|empty|{REMOVING}|~(defuse|disarm|demolish|sweep)"
+_PURSE = "purse|coins|coin|money|cash|balance|funds|treasury|wallet|bank|$"
 
 
 def _land(state: State, name: str) -> int:
-    cell = _cell(state, name)
+    cell = cell_on(state.island, name)
     if state.kinds[cell] not in WALKABLE:
         raise Illegal(f"{name} is not land: its kind is {KIND_NAMES[state.kinds[cell]]}.")
     return cell
@@ -42,9 +51,8 @@ def _land(state: State, name: str) -> int:
 
 def _check_playing(state: State, seat: int) -> None:
     if seat not in state.playing:
-        raise Illegal(
-            f"{COLOURS[seat]} is not in the game, which has {listed(map(COLOURS.__getitem__, state.playing))}."
-        )
+        playing = listed(map(COLOURS.__getitem__, state.playing))
+        raise Illegal(f"{COLOURS.get(seat, 'That')} is not in the game, which has {playing}.")
 
 
 def _settled(board: Board) -> State:
@@ -53,16 +61,22 @@ def _settled(board: Board) -> State:
     return board.state()
 
 
-@dataclass(frozen=True)
-class SetKind:
-    tile: str
-    kind: str
+class SetKind(Edit, frozen=True):
+    tile: Annotated[str, _TILE]
+    kind: Annotated[str, Slot("kind", "|to|in", shows=KIND_NAMES.__getitem__, asks="Say what it becomes, or whose.")]
 
-    def __str__(self) -> str:
-        return f"Set {self.tile} to {KIND_NAMES[self.kind]}"
+    says = (
+        Form(
+            "Set {tile} to {kind}",
+            f"{_BECOMING}|~(add|place|plant|grow|restore)",
+            spare="('s|) (kind|terrain)",
+            terse="~tile kind",
+        ),
+        Form("Flood {tile}", "sink", fixed={"kind": WATER}),
+    )
 
-    def apply(self, state: State) -> State:
-        cell = _cell(state, self.tile)
+    def made(self, state: State) -> State:
+        cell = cell_on(state.island, self.tile)
         if state.kinds[cell] == CITY:
             raise Illegal(f"{self.tile} is a city, and cities stay where they are.", "3.1")
         reshapes = state.kinds[cell] not in WALKABLE or self.kind not in WALKABLE
@@ -95,16 +109,22 @@ class SetKind:
         return replace(state, island=replace(island, kinds="".join(kinds), regions="".join(regions)))
 
 
-@dataclass(frozen=True)
-class SetOwner:
-    place: str
-    """A tile, or a city's name. A city comes with its six neighbours."""
-    seat: int
+class SetOwner(Edit, frozen=True):
+    """A city comes with its six neighbours."""
 
-    def __str__(self) -> str:
-        return f"Give {self.place} to {COLOURS.get(self.seat, 'nobody')}"
+    place: Annotated[str, _TILE.but(kinds="tile|city", markers="", asks="Name a tile or a city.")]
+    seat: Annotated[
+        int, Slot("seat", "|to", shows=lambda seat: COLOURS.get(seat, "nobody"), asks="Say to whom.", leads=True)
+    ]
 
-    def apply(self, state: State) -> State:
+    says = Form(
+        "Give {place} to {seat}",
+        f"{GIVING}|set|make|change|~(go|belong|own|get|flip|assign|return|should (be|have)|is|are|control)",
+        spare="('s|) owner",
+        terse="~place seat",
+    )
+
+    def made(self, state: State) -> State:
         if not state.round:
             raise Illegal("Nobody owns anything until the bans are over.", "4.4")
         if self.seat:
@@ -125,60 +145,110 @@ class SetOwner:
         return after
 
 
-@dataclass(frozen=True)
-class SetItem:
-    tile: str
-    thing: str
-    """An item, NO_ITEM or TOWER. Whatever was there goes."""
+class SetItem(Edit, frozen=True):
+    """Whatever was there goes."""
 
-    def __str__(self) -> str:
-        if self.thing == NO_ITEM:
-            return f"Clear {self.tile}"
-        return f"Put a {ITEM_NAMES.get(self.thing, TOWER)} at {self.tile}"
+    tile: Annotated[str, _TILE.but(markers="|in|on|to")]
+    item: Annotated[str, ITEM.but(markers="|to")]
 
-    def apply(self, state: State) -> State:
+    says = (
+        Form(
+            "Clear {tile}",
+            _CLEARING,
+            {"tile": _TILE.but(markers="|in|on|from"), "old": ITEM.but(optional=True)},
+            {"item": NO_ITEM},
+            "(the|) (item|items)",
+        ),
+        Form("Put a {item} at {tile}", f"{ADDING}|hide|build|deploy|plant|lay|~bury", terse="~item tile"),
+        Form("Set {tile} to a {item}", _BECOMING, {"old": ITEM.but(optional=True, leads=False)}, spare="('s|) item"),
+        Form("Move the {old} from {tile} to {to}", MOVING, {"old": ITEM, "to": _TILE.but(markers="", leads=False)}),
+    )
+
+    @classmethod
+    def meant(cls, said: Said, plan: Desk[State]) -> Iterator[tuple["SetItem", ...]]:
+        cell = _land(plan.state, said.tile)
+        if said.old not in (None, TOWER if cell in plan.state.towers else plan.state.items[cell]):
+            raise Illegal(f"That is not what {said.tile} holds. To empty it anyway, say “Clear {said.tile}”.")
+        yield (cls(said.tile, NO_ITEM), cls(said.to, said.old)) if said.to else (cls(said.tile, said.item),)
+
+    def made(self, state: State) -> State:
         board, cell = Board(state), _land(state, self.tile)
-        board.items[cell] = NO_ITEM if self.thing == TOWER else self.thing
-        (board.towers.add if self.thing == TOWER else board.towers.discard)(cell)
+        board.items[cell] = NO_ITEM if self.item == TOWER else self.item
+        (board.towers.add if self.item == TOWER else board.towers.discard)(cell)
         return board.state()
 
 
-@dataclass(frozen=True)
-class ClearItems:
-    def __str__(self) -> str:
-        return "Clear all items"
+class ClearItems(Edit, frozen=True):
+    says = Form(
+        "Clear all items", f"({_CLEARING}) (all (the|) (items|mines and decoys)|every item|~the (whole|) (board|map))"
+    )
 
-    def apply(self, state: State) -> State:
+    def made(self, state: State) -> State:
         return replace(state, items=NO_ITEM * len(state.items))
 
 
-@dataclass(frozen=True)
-class SetPurse:
-    seat: int
-    amount: int
+class SetPurse(Edit, frozen=True):
+    seat: Annotated[int, _WHOSE]
+    amount: Annotated[int, Slot(NUMBER, "|in|by", asks=f"Give one amount, as in “{EXAMPLES[0]}”.")]
 
-    def __str__(self) -> str:
-        return f"Set {COLOURS[self.seat]}'s purse to {self.amount}"
+    says = (
+        Form("Set {seat}'s purse to {amount}", SETTING, needs=_PURSE, terse="~seat amount"),
+        Form("Give {seat} {amount} coins", f"{ADDING}|{GIVING}", {"amount": Slot(NUMBER, "|by")}, {"sign": 1}, _PURSE),
+        Form("Take {amount} coins from {seat}", REMOVING, {"amount": Slot(NUMBER, "|by")}, {"sign": -1}, _PURSE),
+        Form("Put {seat} on {amount}", SETTING, fixed={"sign": 0}),
+    )
 
-    def apply(self, state: State) -> State:
+    @classmethod
+    def meant(cls, said: Said, plan: Desk[State]) -> Iterator["SetPurse"]:
+        _check_playing(plan.state, said.seat)
+        if said.amount is None:
+            raise Illegal(f"Give one amount, as in “{EXAMPLES[0]}”.")
+        said.guessed = said.sign == 0  # It does not say that these are coins.
+        purse = plan.state.players[said.seat].purse
+        yield cls(said.seat, purse + said.sign * said.amount if said.sign else said.amount)
+
+    def made(self, state: State) -> State:
         _check_playing(state, self.seat)
         if not 0 <= self.amount <= MOST_COINS:
             raise Illegal(f"A purse holds from 0 to {MOST_COINS:,} coins.")
         return replace(state, players=state.players | {self.seat: replace(state.players[self.seat], purse=self.amount)})
 
 
-@dataclass(frozen=True)
-class LiftStun:
-    seat: int
+def _stunned(desk: Desk[State], _: Said) -> list[int]:
+    return [seat for seat in desk.state.playing if desk.state.stunned(seat)]
 
-    def __str__(self) -> str:
-        return f"Lift {COLOURS[self.seat]}'s stun"
 
-    def apply(self, state: State) -> State:
+class LiftStun(Edit, frozen=True):
+    seat: Annotated[int, _WHOSE.but(options=_stunned)]
+
+    says = (
+        Form("Lift {seat}'s stun", f"end|cancel|undo|{_CLEARING}|~(waive|forgive|reset)", needs="stun|stunned"),
+        Form(
+            "Unstun {seat}", "un stun|wake (up|)|~(revive|unfreeze|free|release|pardon|(no longer|not|be un) stunned)"
+        ),
+    )
+
+    def made(self, state: State) -> State:
         _check_playing(state, self.seat)
         if not state.stunned(self.seat):
             raise Illegal(f"{COLOURS[self.seat]} is not stunned.")
         return replace(state, players=state.players | {self.seat: replace(state.players[self.seat], stunned_through=0)})
 
 
-Edit = SetKind | SetOwner | SetItem | ClearItems | SetPurse | LiftStun
+@lru_cache(maxsize=8)
+def language(cities: tuple[City, ...]) -> Language:
+    kinds = (
+        Noun("kind", kind, f"{name} (land|)" if kind in WALKABLE and kind != LAND else name, f"{name}s")
+        for kind, name in KIND_NAMES.items()
+        if kind != CITY
+    )
+    named = [
+        *nouns(cities),
+        *kinds,
+        Noun("kind", WATER, "~(sea|lake|ocean)"),
+        Noun("kind", LAND, "(plain|normal|regular|ordinary) land|~(plain|normal|plains|grass)"),
+        Noun("seat", NOBODY, "nobody|neutral|no one|unowned"),
+        Noun("item", NO_ITEM, "empty"),
+    ]
+    edits = forms([SetPurse, SetOwner, SetKind, SetItem, ClearItems, LiftStun])
+    return Language(edits, named, patterns(cities), WORDS, "item", "tile")

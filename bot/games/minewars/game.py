@@ -1,21 +1,24 @@
 """MineWars behind the game contract. The work is done in the modules beside this one."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 
 from bot.drawing.palette import SIDE_COLOURS
-from bot.engine.contract import Choice, LiveGame, Phase, Picture, Side, Statblock
+from bot.engine.contract import LiveGame, Phase, Picture, Side, Statblock
 from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
 from bot.engine.events import Event
 from bot.engine.options import SHIPPED, Options, Supplies
-from bot.engine.receipts import Receipt
-from bot.games.minewars import choices, edit_reader, reader, report
-from bot.games.minewars.computer import decide
-from bot.games.minewars.orders import Order, menus, tiles_of
+from bot.games.minewars import computer, edits, report
+from bot.games.minewars.orders import Order, language, menus, tiles_of
+from bot.games.minewars.orders.plan import Plan
+from bot.games.minewars.orders.words import WHOLE_ISLAND, focused_tiles, places
 from bot.games.minewars.rules import actions, bans, ending, invariants, rounds, setup
 from bot.games.minewars.state import COLOURS, State, name_of
 from bot.games.minewars.state.view import View, view_of
+from bot.language.forms import Language
+from bot.language.reader import Reader
+from bot.language.words import Sense
 
 
 class MineWars(LiveGame[State, View, Order]):
@@ -36,11 +39,9 @@ class MineWars(LiveGame[State, View, Order]):
         "Build a watch tower at K9",
         "Ban Oakmere and Tarn",
     )
-    edit_examples = ("Set Blue's purse to 1000", "Set K12 to destroyed", "Put a decoy at K12", "Give Oakmere to Blue")
+    edit_examples = edits.EXAMPLES
     state_type = State
     order_type = Order
-    state_version = 1
-    rules_version = 1
     fog = True
     slow_setup = True
 
@@ -69,32 +70,32 @@ class MineWars(LiveGame[State, View, Order]):
     def hindsight(self, state: State) -> View:
         return view_of(state, None, revealed=True)
 
-    def read(self, view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
-        return reader.read(view, draft, text)
+    def plan(self, view: View) -> Plan:
+        return Plan(view)
 
-    def read_live(self, view: View, text: str, act: Callable[[Order], View]) -> Receipt[Order]:
-        return reader.read(view, [], text, act)
+    def plan_after(self, plan: Plan, order: Order, view: View) -> Plan:
+        return plan.seeing(order, view)
+
+    def language(self, view: View) -> Language:
+        return language(view.island.cities)
+
+    def reader(self, view: View) -> Reader:
+        example = self.examples[0] if view.round else f"Ban {view.island.cities[0].name}"
+        return Reader(
+            self.language(view), Plan(view), example, Sense("seat", view.seat), view.round, live=bool(view.round)
+        )
 
     def apply(self, state: State, seat: int, order: Order) -> tuple[State, list[Event]]:
         return actions.apply(state, seat, order)
 
-    def sentence(self, order: Order) -> str:
-        return str(order)
-
     def budget(self, view: View, draft: Sequence[Order]) -> str:
         return report.budget(view, draft)
-
-    def warnings(self, view: View, draft: Sequence[Order]) -> list[str]:
-        return []
-
-    def choices(self, view: View, draft: Sequence[Order]) -> list[Choice]:
-        return choices.choices(view, draft)
 
     def resolve(self, state: State, orders: Mapping[int, Sequence[Order]], dice: Dice) -> tuple[State, list[Event]]:
         return rounds.close(state) if state.round else bans.resolve(state, orders, dice)
 
-    def edit(self, state: State, text: str) -> tuple[State, Receipt[str]]:
-        return edit_reader.edit(state, text)
+    def edit_language(self, state: State) -> Language:
+        return edits.language(state.island.cities)
 
     def withdraw(self, state: State, seat: int) -> tuple[State, list[Event]]:
         return ending.withdraw(state, seat)
@@ -111,17 +112,17 @@ class MineWars(LiveGame[State, View, Order]):
     def picture(self, view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
         from bot.games.minewars.picture import draw  # here, so that start-up does not load Pillow
 
-        return draw(view, " ".join(reader.focused_tiles(view.island, focus or reader.WHOLE_ISLAND)) or None)
+        return draw(view, " ".join(focused_tiles(self.language(view), view.island, focus or WHOLE_ISLAND)) or None)
 
     def places(self, view: View) -> list[str]:
-        return list(reader.places(view.island))
+        return list(places(view.island))
 
     def focus_on_orders(self, view: View, orders: Sequence[Order]) -> str | None:
-        return " ".join(tile for order in orders for tile in tiles_of(order)) or reader.WHOLE_ISLAND
+        return " ".join(tile for order in orders for tile in tiles_of(order)) or WHOLE_ISLAND
 
     def focus_on_menu(self, view: View, draft: Sequence[Order], path: tuple[str, ...]) -> str | None:
         if view.me is None or view.me.last is None or path == (menus.MENU,):
-            return reader.WHOLE_ISLAND
+            return WHOLE_ISLAND
         return menus.middle_of(path[1]) if path[:1] == (menus.MENU,) else name_of(view.island, view.me.last)
 
     def strength(self, view: View) -> dict[int, int]:
@@ -131,7 +132,7 @@ class MineWars(LiveGame[State, View, Order]):
         raise Refusal("No die is rolled in a round of MineWars. Working out where the mines lie is the game itself.")
 
     def decide(self, view: View, rng: Random) -> list[str]:
-        return decide(view, rng)
+        return computer.decide(view, rng)
 
     def faults(self, state: State) -> list[str]:
         return invariants.faults(state)

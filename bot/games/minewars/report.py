@@ -9,7 +9,6 @@ from bot.games.minewars.content.island import DECOY, MINE, geography
 from bot.games.minewars.orders import Order
 from bot.games.minewars.orders.plan import why_idle
 from bot.games.minewars.rules import money
-from bot.games.minewars.rules.bans import VOTES
 from bot.games.minewars.rules.money import COINS_A_RESOURCE, Prices, coins
 from bot.games.minewars.state import COLOURS, NEUTRAL, name_of
 from bot.games.minewars.state.view import UNKNOWN, View
@@ -84,7 +83,7 @@ def budget(view: View, draft: Sequence[Order]) -> str:
     if (me := view.me) is None or why_idle(view):
         return f"no orders until round {me.stunned_through + 1}, so say Done" if me and view.stunned else "no orders"
     if not view.round:
-        return counted(VOTES - len(draft), "vote")
+        return counted(money.VOTES - len(draft), "vote")
     left = [
         counted(money.CAPTURES - me.captures, "capture"),
         counted(money.DEPLOYS - me.deploys, "item"),

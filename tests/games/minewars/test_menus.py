@@ -1,7 +1,7 @@
 """Keeping track of a long frontier from close-ups."""
 
 from bot.games.minewars.content.island import geography
-from bot.games.minewars.orders.menus import MENU
+from bot.games.minewars.orders.menus import ELSEWHERE
 from bot.games.minewars.picture.crop import window_on
 from bot.games.minewars.state.frontier import frontier
 from tests.games.minewars.positions import GAME, ISLAND, after, cell, played, position
@@ -10,7 +10,7 @@ ROAD = "Give J9, I9, H8, G8, F7, N10, O10, P10, Q10, R10 and S10 to Blue. Put a 
 
 
 def elsewhere(state, seat=1):
-    return [choice for choice in GAME.choices(GAME.view(state, seat, {}), []) if choice.path[0] == MENU]
+    return [choice for choice in GAME.choices(GAME.view(state, seat, {}), []) if choice.path[0] == ELSEWHERE]
 
 
 def told(state, seat, text, listener):

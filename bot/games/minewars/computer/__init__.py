@@ -5,7 +5,7 @@ from random import Random
 from bot.games.minewars.computer.tactics import Tactics
 from bot.games.minewars.orders import Ban
 from bot.games.minewars.orders.plan import why_idle
-from bot.games.minewars.rules.bans import VOTES
+from bot.games.minewars.rules.money import VOTES
 from bot.games.minewars.state.view import View
 
 

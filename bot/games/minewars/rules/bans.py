@@ -11,7 +11,6 @@ from bot.games.minewars.rules.board import CITIES, Board
 from bot.games.minewars.rules.money import coins
 from bot.games.minewars.state import COLOURS, State
 
-VOTES = 2
 _TOPIC = "The ban"
 
 

@@ -8,6 +8,7 @@ from bot.games.minewars.state.view import View
 
 CAPTURES, DEPLOYS, STRIKES, HARVESTS = 6, 3, 1, 1
 """How many a round."""
+VOTES = 2
 COINS_A_RESOURCE = 5
 HARVEST = {LAND: 100, FERTILE: 250}
 _ITEM_UNITS = {DECOY: 2, MINE: 3}

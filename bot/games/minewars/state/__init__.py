@@ -4,6 +4,7 @@ import msgspec
 
 from bot.boards.names import cell_name, read_cell
 from bot.engine.contract import Outcome
+from bot.engine.errors import Illegal
 from bot.games.minewars.content.island import Island
 
 COLOURS = {1: "Blue", 2: "Red", 3: "Gold", 4: "Purple", 5: "Light Blue", 6: "Green"}
@@ -86,3 +87,9 @@ def cell_of(island: Island, name: str) -> int | None:
     column, row = read_cell(name) or (-1, -1)
     columns, rows = island.field
     return row * columns + column if 0 <= column < columns and 0 <= row < rows else None
+
+
+def cell_on(island: Island, name: str) -> int:
+    if (cell := cell_of(island, name)) is None:
+        raise Illegal(f"{name} is off the map, which runs from A1 to {name_of(island, len(island.kinds) - 1)}.")
+    return cell
