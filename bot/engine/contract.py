@@ -307,8 +307,16 @@ class LiveGame(Game[StateT, ViewT, OrderT]):
     """In a live phase, `read` only says what a text would do, and `resolve` closes the round, with no orders."""
 
     def read_live(self, view: ViewT, text: str, act: Callable[[OrderT], ViewT]) -> Receipt[OrderT]:
-        """Calls `act` with each legal order in turn, and judges the next by the fresh view that it returns."""
-        return replace(self.reader(view), live=True, act=lambda _, order: self.plan(act(order))).read([], text)
+        """Calls `act` with each legal order in turn, and judges the next by the fresh view that it returns.
+
+        Of a message that is in any doubt, nothing is done or accepted.
+        """
+        reader = replace(self.reader(view), live=True, act=lambda plan, order: self.plan_after(plan, order, act(order)))
+        return reader.read([], text)
+
+    def plan_after(self, plan: Any, order: OrderT, view: ViewT) -> Plan:
+        """For the rest of a message. `plan` must not raise here: a seat that may not go on is refused by its orders."""
+        return self.plan(view)
 
     @abstractmethod
     def apply(self, state: StateT, seat: int, order: OrderT) -> tuple[StateT, list[Event]]:

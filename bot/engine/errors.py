@@ -22,3 +22,7 @@ class Illegal(Refusal):
 
     def __init__(self, reason: str, rule: str = "") -> None:
         super().__init__(f"{reason} (Rule {rule})" if rule else reason)
+
+
+class Needless(Illegal):
+    """An earlier order of the message has done what this one asks. It is passed over with a note."""

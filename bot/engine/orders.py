@@ -30,6 +30,8 @@ class Ask(NamedTuple):
     """What can be picked, or each label with its words."""
     suggests: Callable[[Any, Said], Iterable[str]] | None = None
     """Given the plan and the other options, if the slot's own options will not do."""
+    cells: bool = False
+    """It takes a list of cells, of which the last is completed."""
 
 
 class Subcommand(NamedTuple):

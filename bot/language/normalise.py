@@ -37,6 +37,7 @@ _CHARACTERS = str.maketrans(
     | dict.fromkeys("⇐⇦⟵⟸⬅⭠◀⏪", "←")
     | dict.fromkeys("●○◦▪▫■□‣⁃·∙►▸▶➤➢✓✔✅☑🔹🔸", "•")
     | dict.fromkeys("❌❎✗✘🚫⛔👎", " not ")
+    | dict.fromkeys("🚩⚑⚐⛳", " flag ")
     | dict.fromkeys("×✕✖", "x")
     | dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n")
     | {"。": ".", "、": ",", "¿": "", "¡": "", "❓": "?", "❔": "?"}

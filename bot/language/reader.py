@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.engine.errors import Illegal, Refusal
+from bot.engine.errors import Illegal, Needless, Refusal
 from bot.engine.prose import listed, quoted, shortened
 from bot.engine.receipts import Receipt, Refused
 from bot.language.forms import Account, Language
@@ -36,8 +36,9 @@ class Reader:
     commands: bool = True
     """Whether `cancel` and `done` mean anything."""
     live: bool = False
-    act: Callable[[Account, Any], Account] | None = None
-    """Carries out an order of a live phase, and gives the plan by which the next is judged."""
+    """Whether there is no draft."""
+    act: Callable[[Any, Any], Account] | None = None
+    """Given a plan and an order of an exact message, carries it out and gives the plan by which the next is judged."""
 
     def read(self, draft: Sequence[Any], text: str) -> Receipt[Any]:
         """A new answer to a question takes the place of the old one."""
@@ -67,6 +68,12 @@ class Reader:
         receipt.doubts += [shortened(text, 40)] * (rows != text and not receipt.doubts)
         if receipt.doubts and receipt.sentences and receipt.sentences == text.splitlines():
             receipt.doubts = []  # An uploaded name may have a bracket or a star, and its canonical sentence is exact.
+        if self.act and receipt.doubts:
+            return Receipt([], refused=receipt.refused, ignored=receipt.ignored, doubts=receipt.doubts)
+        if self.act:
+            receipt = self._receipt(message, reading, self._in_turn(search, reading.clauses, acting=True), draft)
+            self._obey(reading, receipt, message)
+            receipt.ignored = withdrawn
         if receipt.doubts:
             receipt.notes = [note for note in receipt.notes if not note.startswith("I read")]
         receipt.hold_ready_if_refused()
@@ -78,17 +85,18 @@ class Reader:
     def _admitted(self, search: Search, reading: Reading) -> list[Clause]:
         """Judges the clauses again where the search could not know what they follow."""
         clauses = list(reading.clauses)
-        if not (reading.revised or self.act or len(clauses) > MOST_ORDERS // 4 or any(it.refusal for it in clauses)):
+        barred = any(it.refusal or (self.live and it.standing) for it in clauses)
+        if not (reading.revised or barred or len(clauses) > MOST_ORDERS // 4):
             return clauses
         judged = self._in_turn(search, clauses)
         early = sorted(clauses, key=lambda it: not it.place and not (it.form and it.form.early))
-        if early != clauses and not self.act and _refusals(judged):
+        if early != clauses and not self.live and _refusals(judged):
             return min(
                 judged, self._in_turn(search, early), key=lambda it: [-start for start, _ in sorted(_refusals(it))]
             )
         return judged
 
-    def _in_turn(self, search: Search, clauses: Sequence[Clause]) -> list[Clause]:
+    def _in_turn(self, search: Search, clauses: Sequence[Clause], *, acting: bool = False) -> list[Clause]:
         plan, judged, room = self.plan, list[Clause](), MOST_ORDERS
         queue = sorted(clauses, key=lambda clause: not clause.place)
         for clause in queue:
@@ -98,15 +106,23 @@ class Reader:
                     queue.append(replace(clause, place=0, form=None))
                     continue
                 clause = replace(clause, refusal=refusal) if refusal else clause
-            elif clause.orders or isinstance(clause.refusal, Illegal):
-                clause = self._again(search, clause, plan)
+            elif self.live and clause.standing:
+                clause = replace(clause, orders=(), refusal=Refusal(_NO_DRAFT))
+            elif isinstance(clause.refusal, Illegal) or (clause.orders and not acting):
+                again = self._again(search, clause, plan)
+                # What has happened since may make a refused order legal, but never another order.
+                clause = clause if acting and again.orders and again.said != clause.said else again
             relies = self.language.relies
             if relies and clause.form and any(it.refusal and it.form and relies(clause.said, it.said) for it in judged):
                 clause = replace(clause, orders=(), refusal=Refusal(_FOLLOWS_A_REFUSAL))
             elif len(clause.orders) > room:
                 clause = replace(clause, orders=(), refusal=Refusal(f"A draft holds at most {MOST_ORDERS} orders."))
-            for order in () if clause.refusal else clause.orders:
-                plan, room = self.act(plan, order) if self.act else after(plan, [order]), room - 1
+            for at, order in enumerate(() if clause.refusal else clause.orders):
+                if acting and (refusal := refusal_of([order], plan)):
+                    judged += [replace(clause, orders=clause.orders[:at])] * bool(at)
+                    clause = replace(clause, orders=(), refusal=refusal)
+                    break
+                plan, room = self.act(plan, order) if self.act and acting else after(plan, [order]), room - 1
             judged.append(clause)
         return judged
 
@@ -134,6 +150,8 @@ class Reader:
                 receipt.refused.append(
                     Refused(str(clause.orders[0]), f"This no longer stands. {clause.refusal.reason}")
                 )
+            elif isinstance(clause.refusal, Needless):
+                receipt.notes.append(clause.refusal.reason)
             elif clause.refusal:
                 reason = _NO_DRAFT if self.live and clause.form is None else clause.refusal.reason
                 receipt.refused.append(Refused(message.quote(clause.span), reason))

@@ -1,5 +1,6 @@
 """Autocomplete for the options of a game's own subcommands."""
 
+import re
 from collections.abc import Callable, Coroutine, Iterable
 from typing import Any
 
@@ -35,11 +36,19 @@ def completer(source: Source, key: str = "") -> Completer:
     return complete
 
 
-def offer(key: str, names: Names) -> Completer:
+def offer(key: str, names: Names, match: Callable[[str, Iterable[str]], Iterable[str]] = matching) -> Completer:
     """The names that match what is typed. Anyone who has no seat is offered nothing."""
 
     def source(game: Snapshot, caller: Caller, typed: str, given: app_commands.Namespace) -> Iterable[str]:
         seat = game.player(caller)
-        return matching(typed, names(game.view(seat), game.drafts[seat].orders, given))
+        return match(typed, names(game.view(seat), game.drafts[seat].orders, given))
 
     return completer(source, key)
+
+
+def last_cell(typed: str, cells: Iterable[str]) -> list[str]:
+    """Completes the last cell of a list."""
+    *named, last = re.split("[ ,]", typed := typed.upper())
+    found = [cell for cell in cells if cell.startswith(last) and cell not in (*named, last)]
+    whole = [last] if re.fullmatch("[A-Z]+[0-9]+", last) else []  # Enter picks the first, and K1 must not become K12.
+    return [typed.removesuffix(last) + cell for cell in (*whole, *found)]

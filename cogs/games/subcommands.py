@@ -12,7 +12,8 @@ from bot.engine.orders import REQUIRED, Ask, Subcommand, forms_of
 from bot.games import registry
 from bot.language.forms import Form, Said
 from cogs.games.base import GameCog
-from cogs.games.completion import Completer, offer
+from cogs.games.completion import Completer, last_cell, offer
+from cogs.ui.menus import matching
 
 _LONGEST = 1000
 
@@ -80,4 +81,4 @@ def _completer(game: AnyGame, declared: Subcommand, ask: Ask, form: Form) -> Com
                     said[name] = value
         return filter(None, map(slot.show, slot.options(plan, said)))
 
-    return offer(game.key, names)
+    return offer(game.key, names, last_cell if ask.cells else matching)

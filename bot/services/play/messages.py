@@ -8,7 +8,7 @@ from bot.engine import live
 from bot.engine.errors import Refusal
 from bot.engine.events import Event, addressed_to
 from bot.engine.reading.vocabulary import is_english
-from bot.engine.receipts import NOT_MARKED_READY, Receipt, Refused
+from bot.engine.receipts import NOT_MARKED_READY, Receipt
 from bot.services.delivery.posts import Button, Post, public, reported
 from bot.services.play import drafts, proposals, vacancies
 from bot.services.play.drafts import store_draft, without
@@ -23,7 +23,6 @@ _TAKEN_BACK = (
     "You have your seat back. Check your draft: it may hold the computer's orders, and “cancel all” clears it."
 )
 NO_DRAFT = "Orders take effect at once here, so there is no draft to change."
-_ONCE_ONLY = "Orders take effect at once here, so none can be repeated or kept for later rounds."
 
 
 class Message:
@@ -47,8 +46,6 @@ class Message:
         draft = [] if self._replaces else game.drafts[seat].orders
         text, receipt = read_with_names(game, heard.text, lambda it: game.rules.read(game.view(seat), draft, it))
         events: Sequence[Event] = ()
-        if game.phase.live:
-            refuse_standing(receipt)
         if receipt.doubts and not heard.confirmed:
             how = {"as_gm": self._as_gm, "replaces": self._replaces}
             receipt = proposals.propose(change, seat, receipt, reason=self._reason, **how)
@@ -63,7 +60,7 @@ class Message:
     async def _play(self, text: str) -> tuple[Receipt[Any], Sequence[Event]]:
         change, game, seat = self._change, self._game, self._seat
         self._announce("gave orders for")  # First, and whatever comes of it, which may be a secret or the game's end.
-        played = play_live(change, game, seat, text)
+        played = live.play(game.rules, game.state, seat, text)
         record(change, game, seat, played.receipt, self._heard.text)
         return played.receipt, await carry_out_live(change, game, seat, played, self._heard.text)
 
@@ -130,27 +127,6 @@ def _stands_as_a_name(word: re.Match[str]) -> bool:
     """The Will of “Will's cash” and “to Will”, and not the one of “attack at will”."""
     before, after = word.string[: word.start()], word.string[word.end() :]
     return bool(re.search(r"(?i)\b(?:to|with|for|from|of|join) +$", before) or re.match(r"['’]s\b| +[0-9]", after))
-
-
-def refuse_standing(reading: Receipt[Any]) -> None:
-    """Asked before anything is played, so that the answer cannot tell what the orders would have found."""
-    if reading.standing:
-        raise Refusal(f"{_ONCE_ONLY} Nothing was done: send them without “every turn”.")
-
-
-def play_live(change: Change, game: Snapshot, seat: int, text: str) -> live.Played:
-    """What the message does. Nothing is stored until `carry_out`."""
-    played = live.play(game.rules, game.state, seat, text)
-    receipt = played.receipt
-    if receipt.repeat:
-        receipt.refused.append(Refused("repeat last turn", _ONCE_ONLY))
-    if receipt.standing:
-        receipt.refused.append(Refused("every turn", _ONCE_ONLY))
-        receipt.standing = []
-    if receipt.stop_standing is not None:
-        drafts.keep_standing(change, seat, receipt)
-    receipt.hold_ready_if_refused()
-    return played
 
 
 async def carry_out_live(change: Change, game: Snapshot, seat: int, played: live.Played, text: str) -> Sequence[Event]:
