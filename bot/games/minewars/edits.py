@@ -34,12 +34,12 @@ from bot.language.words import NUMBER
 EXAMPLES = ("Set Blue's purse to 1000", "Set K12 to destroyed", "Put a decoy at K12", "Give Oakmere to Blue")
 MOST_COINS = 1_000_000_000
 _TILE = Slot("tile", "|in|on", asks=TILE.asks, leads=True, lists=True)
-_WHOSE = Slot(
-    "seat", "|for|to|from|of|on", shows=COLOURS.__getitem__, asks="Say whose.", leads=True, follows="seat", lists=True
-)
+_WHOSE = Slot("seat", "|for|of", shows=COLOURS.__getitem__, asks="Say whose.", leads=True, follows="seat", lists=True)
+_AMOUNT = Slot(NUMBER, "|in", asks=f"Give one amount, as in “{EXAMPLES[0]}”.")
+_CHANGE = _AMOUNT.but(markers="|by")
 _BECOMING = f"{SETTING}|turn|~(become|convert)"
 _CLEARING = f"clear|empty|{REMOVING}|~(defuse|disarm|demolish|sweep)"
-_PURSE = "purse|coins|coin|money|cash|balance|funds|treasury|wallet|bank|$"
+_PURSE = "purse|purses|coins|coin|money|cash|balance|funds|treasury|wallet|bank|$"
 
 
 def _land(state: State, name: str) -> int:
@@ -117,12 +117,25 @@ class SetOwner(Edit, frozen=True):
         int, Slot("seat", "|to", shows=lambda seat: COLOURS.get(seat, "nobody"), asks="Say to whom.", leads=True)
     ]
 
-    says = Form(
-        "Give {place} to {seat}",
-        f"{GIVING}|set|make|change|~(go|belong|own|get|flip|assign|return|should (be|have)|is|are|control)",
-        spare="('s|) owner",
-        terse="~place seat",
+    says = (
+        Form(
+            "Give {place} to {seat}",
+            f"{GIVING}|set|make|change|~(go|belong|own|get|flip|assign|return|should (be|have)|is|are|control)",
+            spare="('s|) owner",
+            terse="~place seat",
+        ),
+        Form(
+            "Take {place} from {old}",
+            "~(confiscate|strip|remove|revoke)",
+            {"old": _WHOSE.but(markers="")},
+            {"seat": NOBODY},
+        ),
     )
+
+    @classmethod
+    def meant(cls, said: Said, plan: Desk[State]) -> Iterator["SetOwner"]:
+        said.guessed = said.old is not None  # The land may be meant for someone else.
+        yield cls(said.place, said.seat)
 
     def made(self, state: State) -> State:
         if not state.round:
@@ -180,7 +193,9 @@ class SetItem(Edit, frozen=True):
 
 class ClearItems(Edit, frozen=True):
     says = Form(
-        "Clear all items", f"({_CLEARING}) (all (the|) (items|mines and decoys)|every item|~the (whole|) (board|map))"
+        "Clear all items",
+        f"({_CLEARING}) (all (the|) (items|mines and decoys)|every item|"
+        "~(the (whole|) (board|map)|every mine and decoy))",
     )
 
     def made(self, state: State) -> State:
@@ -188,21 +203,27 @@ class ClearItems(Edit, frozen=True):
 
 
 class SetPurse(Edit, frozen=True):
-    seat: Annotated[int, _WHOSE]
-    amount: Annotated[int, Slot(NUMBER, "|in|by", asks=f"Give one amount, as in “{EXAMPLES[0]}”.")]
+    seat: Annotated[int, _WHOSE.but(options=lambda desk, _: desk.state.playing)]
+    amount: Annotated[int, _AMOUNT]
 
     says = (
         Form("Set {seat}'s purse to {amount}", SETTING, needs=_PURSE, terse="~seat amount"),
-        Form("Give {seat} {amount} coins", f"{ADDING}|{GIVING}", {"amount": Slot(NUMBER, "|by")}, {"sign": 1}, _PURSE),
-        Form("Take {amount} coins from {seat}", REMOVING, {"amount": Slot(NUMBER, "|by")}, {"sign": -1}, _PURSE),
         Form("Put {seat} on {amount}", SETTING, fixed={"sign": 0}),
+        Form(
+            "Give {seat} {amount} coins",
+            f"{ADDING}|{GIVING}",
+            {"seat": _WHOSE.but(markers="|for|to"), "amount": _CHANGE},
+            {"sign": 1},
+            _PURSE,
+        ),
+        Form("Take {amount} coins from {seat}", REMOVING, {"amount": _CHANGE}, {"sign": -1}, _PURSE),
     )
 
     @classmethod
     def meant(cls, said: Said, plan: Desk[State]) -> Iterator["SetPurse"]:
         _check_playing(plan.state, said.seat)
         if said.amount is None:
-            raise Illegal(f"Give one amount, as in “{EXAMPLES[0]}”.")
+            raise Illegal(_AMOUNT.asks)
         said.guessed = said.sign == 0  # It does not say that these are coins.
         purse = plan.state.players[said.seat].purse
         yield cls(said.seat, purse + said.sign * said.amount if said.sign else said.amount)
@@ -219,13 +240,11 @@ def _stunned(desk: Desk[State], _: Said) -> list[int]:
 
 
 class LiftStun(Edit, frozen=True):
-    seat: Annotated[int, _WHOSE.but(options=_stunned)]
+    seat: Annotated[int, _WHOSE.but(markers="|for|of|on|from", options=_stunned)]
 
     says = (
         Form("Lift {seat}'s stun", f"end|cancel|undo|{_CLEARING}|~(waive|forgive|reset)", needs="stun|stunned"),
-        Form(
-            "Unstun {seat}", "un stun|wake (up|)|~(revive|unfreeze|free|release|pardon|(no longer|not|be un) stunned)"
-        ),
+        Form("Unstun {seat}", "un stun|wake (up|)|~(revive|unfreeze|free|release|pardon|no longer stunned)"),
     )
 
     def made(self, state: State) -> State:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from bot.engine import live
 from bot.engine.players import MOST_MESSAGES
 from bot.engine.receipts import Receipt
 from bot.services.caller import Caller
@@ -189,9 +190,8 @@ def _redraft(change: Change, game: Snapshot, seat: int, text: str) -> None:
 
 async def _play(change: Change, game: Snapshot, seat: int, text: str) -> None:
     """It is done once a message of its own does nothing."""
-    played = (
-        messages.play_live(change, game, seat, text) if text and messages_sent(change, seat) <= MOST_MESSAGES else None
-    )
+    may_play = text and messages_sent(change, seat) <= MOST_MESSAGES
+    played = live.play(game.rules, game.state, seat, text) if may_play else None
     if played and played.receipt.accepted:
         await messages.carry_out_live(change, game, seat, played, text)
     else:

@@ -64,7 +64,7 @@ class Ban(_Order, frozen=True, tag="ban"):
 
     says = Form(
         "Ban {city}",
-        "(ban|veto|vote (to ban|out|off|)) (cities|)|~(block|exclude|nominate|pick|choose|add|strike|kick|boot)",
+        "(ban|veto|vote (to ban|out|off|)) (cities|)|~(block|exclude|nominate|kick|boot|outlaw|forbid|rule out)",
     )
     subcommands = (
         Subcommand(
@@ -112,7 +112,7 @@ class Capture(_OnTile, frozen=True, tag="capture"):
     says = Form(
         "Capture {tile}",
         "cap|take (over|)|claim|grab|seize|occupy|conquer|annex|attack|invade|retake|recapture|reclaim|expand|advance|"
-        f"open|push|move|step|try|dig|click|tap|~(capt|tk|nab|snag|snatch|steal|storm|secure|uncover|clear|risk|gamble|"
+        f"open|push|move|step|try|dig|click|tap|~(c|capt|tk|tiptoe|venture|wade|spread|extend|nab|snag|snatch|steal|storm|secure|uncover|clear|risk|gamble|"
         f"guess|chance|yolo|enter|overrun|colonise|colonize|settle|liberate|gimme|(go|going) (for|with)|want|{MOVING})",
         {"tile": TILE.but(markers="|in|on|to"), "origin": Slot("tile|seat", "from", optional=True, foreign=True)},
         {"risks": True},
@@ -131,6 +131,8 @@ class Capture(_OnTile, frozen=True, tag="capture"):
             start = plan.cell(said.origin)
             if not plan.view.owns(start) or plan.cell(said.tile) not in plan.land.around[start]:
                 raise Illegal(f"{said.origin} is not a tile of yours next to {said.tile}. Name only the tiles to take.")
+        elif said.origin:
+            said.guessed = plan.view.owners[plan.cell(said.tile)] != str(said.origin)
         yield cls(said.tile)
 
     def check(self, plan: Plan) -> None:
@@ -162,7 +164,7 @@ class Flag(_OnTile, frozen=True, tag="flag"):
 
     says = Form(
         "Flag {tile}",
-        f"flags|mark|right click|({_PUT}) (a|) (flag|flags)|~(f|flg|tag|note)",
+        f"flags|mark|right click|({_PUT}) (a|) (flag|flags)|~(f|fl|flg|tag|note|pennant|mark off|cordon off)",
         _SEEN,
         spare="as (dangerous|mined|unsafe)",
     )
@@ -202,7 +204,7 @@ class Unflag(_OnTile, frozen=True, tag="unflag"):
         Form(
             "Unflag {tile}",
             f"un flag|unmark|deflag|({_OFF}) (the|my|that|those|) (flag|flags)|"
-            "take (the|my|that|those|) (flag|flags) (off|down|away)|~(uf|unf|(flag|flags) (off|comes off))",
+            "take (the|my|that|those|) (flag|flags) (off|down|away)|~(u|uf|unf|(flag|flags) (off|comes off))",
             {"tile": TILE.but(markers="|in|on|from", options=_flagged)},
         ),
         Form("Remove all flags", f"({_OFF}) (all (of|) (my|the|) flags|every flag)"),
@@ -229,6 +231,10 @@ class Unflag(_OnTile, frozen=True, tag="unflag"):
         return plan.menu("Unflag", cls.on(plan, nearest_first(plan.view, plan.me.flags)))
 
 
+def _decoys(plan: Plan, _: Said) -> list[str]:
+    return [name_of(plan.view.island, cell) for cell, item in enumerate(plan.view.items) if item == DECOY]
+
+
 class Deploy(_OnTile, frozen=True, tag="deploy"):
     """6.3. The same words put up a watch tower."""
 
@@ -245,7 +251,11 @@ class Deploy(_OnTile, frozen=True, tag="deploy"):
         Form(
             "Upgrade {tile} to a {item}",
             "arm|~(upg|convert|promote|turn)",
-            {"item": ITEM.but(markers="to", optional=True, leads=False), "old": ITEM.but(optional=True)},
+            {
+                "tile": TILE.but(options=_decoys),
+                "item": ITEM.but(markers="to", optional=True, leads=False),
+                "old": ITEM.but(optional=True),
+            },
             {"upgrade": True},
         ),
     )
@@ -354,7 +364,7 @@ class Reveal(_OnTile, frozen=True, tag="reveal"):
     clears: ClassVar = True
     says = Form(
         "Reveal {tile}",
-        "scan|probe|inspect|peek|~(rev|scout|check|examine|survey|spy|investigate|look|(take|have) a (look|peek)|test|"
+        "scan|probe|inspect|peek|~(r|rev|sweep|see what|scout|check|examine|survey|spy|investigate|look (at|under|into)|(take|have|get) a (look|peek)|test|"
         "recon|show|scry|peer|search|find out)",
         fixed={"clears": True},
     )
@@ -384,7 +394,7 @@ class Harvest(_OnTile, frozen=True, tag="harvest"):
 
     says = Form(
         "Harvest {tile}",
-        "reap|~(harv|hv|farm|gather|cash (in|out)|collect|sell|pillage|plunder|milk|strip|bring in the (crops|harvest))",
+        "reap|~(h|harv|hv|farm|gather|cash (in|out)|collect|sell|pillage|plunder|milk|strip|scythe|thresh|chop|mow)",
         {"tile": TILE.but(markers="|in|on|from")},
         spare="for (cash|money|coins)",
     )

@@ -22,6 +22,9 @@ WORDS = (
     (Role.MARKER, "as", "as"),
     # No order takes it: a tile that is only pointed towards is not the one that is meant.
     (Role.MARKER, "beside", "toward|towards|up to|around|(left|right|north|south|east|west) of|above|below|behind"),
+    (Role.FILLER, "", "x"),  # It crosses a tile out.
+    (Role.COMMAND, "pass", "abstain|~no (bans|ban|votes|vote)"),
+    (Role.COMMAND, "cancel", "~(unban|un ban|unvote|withdraw)"),
     (Role.HEDGE, LATER, "(every|each) (turn|round)|standing (order|orders)"),
 )
 
@@ -31,13 +34,13 @@ def nouns(cities: tuple[City, ...]) -> Iterator[Noun]:
     yield Noun(
         "item",
         MINE,
-        "(land|real|live|) mine|landmine|~(bomb|explosive|charge)",
+        "(land|real|live|) mine|landmine|~(m|bomb|explosive)",
         "(land|real|) mines|landmines|~(bombs|explosives)",
     )
     yield Noun(
         "item",
         DECOY,
-        "(decoy|dummy|fake) (mine|)|~(dud|bluff|dec|fake one)",
+        "(decoy|dummy|fake) (mine|)|~(d|dud|bluff|dec|(false|phony|mock) mine|fake one)",
         "decoys|dummies|fakes|(decoy|dummy|fake) mines|~duds",
     )
     yield Noun(
