@@ -121,9 +121,9 @@ class MineWars(LiveGame[State, View, Order]):
         return " ".join(tile for order in orders for tile in tiles_of(order)) or WHOLE_ISLAND
 
     def focus_on_menu(self, view: View, draft: Sequence[Order], path: tuple[str, ...]) -> str | None:
-        if view.me is None or view.me.last is None or path == (menus.MENU,):
+        if view.me is None or view.me.last is None or path == (menus.ELSEWHERE,):
             return WHOLE_ISLAND
-        return menus.middle_of(path[1]) if path[:1] == (menus.MENU,) else name_of(view.island, view.me.last)
+        return menus.middle_of(path[1]) if path[:1] == (menus.ELSEWHERE,) else name_of(view.island, view.me.last)
 
     def strength(self, view: View) -> dict[int, int]:
         return dict(view.cities)
