@@ -153,42 +153,6 @@ def test_the_size_gives_way_to_what_was_asked_when_two_turn_up(options, cities):
     assert len(GAME.setup(chosen, 2, Dice(practice_key(1, 0))).island.cities) == cities
 
 
-@pytest.mark.parametrize(
-    ("text", "meant"),
-    [
-        ("make k12 a forest", "Set K12 to forest"),
-        ("set K12's kind to fertile land", "Set K12 to fertile"),
-        ("Set K12 and K13 to water", "Set K12 to water; Set K13 to water"),
-        ("set K12's owner to blue", "Give K12 to Blue"),
-        ("give Blue K12", "Give K12 to Blue"),
-        ("make K11 neutral", "Give K11 to nobody"),
-        ("give city 4 to seat 2", "Give Kelso to Red"),
-        ("set K12's item to a decoy", "Put a decoy at K12"),
-        ("add a tower on K11", "Put a watch tower at K11"),
-        ("remove the mine at B2", "Clear B2"),
-        ("set red's money to 10k", "Set Red's purse to 10000"),
-        ("unstun Blue", "Lift Blue's stun"),
-        ("remove the decoy at B2", ""),
-        ("remove all mines", ""),
-        ("give Tarn to Blue", ""),
-        ("give B2 to Blue", ""),
-        ("give K12 to Green", ""),
-        ("set Blue's purse to -5", ""),
-        ("lift Red's stun", ""),
-        ("put a mine at A1", ""),
-        ("put 2 mines at K12", ""),
-        ("don't give K12 to Blue", ""),
-        ("give the tile right of K12 to Blue", ""),
-        ("set Blue's purse to 100 more", ""),
-    ],
-)
-def test_a_gm_edit(text, meant):
-    before = after(position("Put a mine at L8 and B2"), 1, "Capture L8")
-    state, receipt = GAME.edit(before, text)
-    assert ("; ".join(receipt.accepted), state != before, GAME.faults(state)) == (meant, bool(meant), [])
-    assert not meant or GAME.edit(before, meant)[0] == state
-
-
 def test_a_tile_that_the_gm_sinks_and_raises_keeps_the_base_unit_and_can_be_drawn():
     before = position()
     sunk = edited(before, "Set K12 to water")

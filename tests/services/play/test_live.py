@@ -50,7 +50,7 @@ async def test_there_is_no_draft_and_done_does_not_bind(table, warroom):
     await play(table, START)
     for text in ("every turn: take 13", "repeat last turn; done"):
         reply = await table.answer(f"1: {text}")
-        assert "none can be repeated" in reply.refused[0].reason and not reply.posts
+        assert "nothing to cancel or repeat" in reply.refused[0].reason and not reply.posts
     with pytest.raises(Refusal, match="no draft"):
         await warroom.orders.send(1, Caller(seat=1), "take 1", replace=True)
     assert (table.game.state.owners, table.game.awaited) == ({}, [1, 2])

@@ -23,6 +23,8 @@ class Tactics:
         self.view, self.rng, self.survey, self.plan = view, rng, Survey(view), Plan(view)
         self.left = money.CAPTURES - self.survey.me.captures
         self.message: list[Order] = []
+        self.uncleared: set[int] = set()
+        """The tiles that it wanted to strike and could not, which it does not risk in this message."""
 
     def orders(self) -> list[Order]:
         self._harvest()
@@ -43,10 +45,12 @@ class Tactics:
         return True
 
     def _capture(self, cell: int) -> bool:
-        return self._give(Capture(self._name(cell)))
+        return cell not in self.uncleared and self._give(Capture(self._name(cell)))
 
     def _strike(self, cells: Sequence[int]) -> bool:
-        return self._give(Strike(tuple(map(self._name, cells))))
+        struck = self._give(Strike(tuple(map(self._name, cells))))
+        (self.uncleared.difference_update if struck else self.uncleared.update)(cells)
+        return struck
 
     def _fight(self) -> bool:
         campaigns = self.survey.campaigns()

@@ -13,13 +13,13 @@ from bot.engine.prose import listed, shortened
 from bot.games.minewars.content.island import DECOY, ITEM_NAMES, KIND_NAMES, MINE, NO_ITEM, City
 from bot.games.minewars.orders import menus
 from bot.games.minewars.orders.plan import Plan
-from bot.games.minewars.orders.words import ITEM, TILE, TOWER, WORDS, nouns, numbered, patterns
+from bot.games.minewars.orders.words import ITEM, MISSPELT, TILE, TOWER, WORDS, nouns, numbered, patterns
 from bot.games.minewars.rules import money
 from bot.games.minewars.state import COLOURS, name_of
 from bot.games.minewars.state.frontier import frontier, in_sight, nearest_first
 from bot.language.english import BUILDING, MOVING
 from bot.language.forms import Form, Language, Said, Slot
-from bot.language.words import NUMBER, Thing
+from bot.language.words import BOTH, NUMBER, Thing
 
 _PUT = "place|put|plant|set|drop|add|~(stick|pop|slap|throw|toss|plop|chuck)"
 _OFF = "remove|clear|delete|lift|drop|take (off|away|down)|~(pull (up|)|get rid of|lose|ditch|scrap|undo|cancel)"
@@ -330,6 +330,7 @@ class Strike(_Order, frozen=True, tag="strike"):
 
     @classmethod
     def meant(cls, said: Said, plan: Plan) -> Iterator["Strike"]:
+        said.guessed = any(thing.count not in (None, BOTH) for thing in said.tiles)
         yield cls(tuple(dict.fromkeys(thing.value for thing in said.tiles)))
 
     def check(self, plan: Plan) -> None:
@@ -364,8 +365,8 @@ class Reveal(_OnTile, frozen=True, tag="reveal"):
     clears: ClassVar = True
     says = Form(
         "Reveal {tile}",
-        "scan|probe|inspect|peek|~(r|rev|sweep|see what|scout|check|examine|survey|spy|investigate|look (at|under|into)|(take|have|get) a (look|peek)|test|"
-        "recon|show|scry|peer|search|find out)",
+        "scan|probe|inspect|peek|~(r|rev|sweep|see what|scout|check|examine|survey|spy|investigate|test|"
+        "look (at|under|into)|(take|have|get) a (look|peek)|recon|show|scry|peer|search|find out)",
         fixed={"clears": True},
     )
     subcommands = (
@@ -463,7 +464,7 @@ def tiles_of(order: orders.Order) -> tuple[str, ...]:
 @lru_cache(maxsize=32)
 def language(cities: tuple[City, ...]) -> Language:
     forms = orders.forms(get_args(Order))
-    return Language(forms, list(nouns(cities)), patterns(cities), WORDS, "item", "tile", _relies)
+    return Language(forms, list(nouns(cities)), [*patterns(cities), MISSPELT], WORDS, "item", "tile", _relies)
 
 
 def _relies(later: Said, earlier: Said) -> bool:

@@ -23,9 +23,14 @@ WORDS = (
     # No order takes it: a tile that is only pointed towards is not the one that is meant.
     (Role.MARKER, "beside", "toward|towards|up to|around|(left|right|north|south|east|west) of|above|below|behind"),
     (Role.FILLER, "", "x"),  # It crosses a tile out.
+    (Role.COMMAND, "ready", "~((on to|start) the next round|next round (please|pls)|ending (my|the|) round)"),
     (Role.COMMAND, "pass", "abstain|~no (bans|ban|votes|vote)"),
     (Role.COMMAND, "cancel", "~(unban|un ban|unvote|withdraw)"),
     (Role.HEDGE, LATER, "(every|each) (turn|round)|standing (order|orders)"),
+)
+MISSPELT = Pattern(
+    r"[b-hj-z][ .-][0-9]{1,2}|[0-9]{1,2}[b-hj-z]",
+    lambda text: [Sense("misspelt", re.sub("[^a-z]", "", text).upper() + re.sub("[^0-9]", "", text))],
 )
 
 
@@ -68,12 +73,14 @@ def numbered(cities: tuple[City, ...], number: int) -> str:
 
 
 def _tile(thing: Thing, _: object) -> list[str]:
+    if thing.kind == "misspelt":
+        raise Unreadable(f"I never guess at a tile. If you mean {thing.value}, write it so, in one piece.")
     if thing.kind == "city":
         raise Illegal(f"{thing.value} is a city, which falls to whoever holds its six neighbours. Name a tile.", "5.7")
     return [thing.value]
 
 
-TILE = Slot("tile|city", "|in|on", _tile, asks="Name the tile, in one piece, as in K12.", lists=True)
+TILE = Slot("tile|city|misspelt", "|in|on", _tile, asks="Name the tile, as in K12.", lists=True)
 ITEM = Slot(
     "item",
     shows=lambda item: ITEM_NAMES.get(item, item),
