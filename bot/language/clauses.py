@@ -111,7 +111,8 @@ def _without_a_verb(scene: Scene, fit: Fit, first: Word, subject: Slots) -> Fit 
         )
         doubtful |= len(scene.message.words) == 1 and scene.message.quote(first.span).lower() == "right"
         return fit.plus(_TERSE + 2 * doubtful, first if doubtful else None)
-    if len(fit.words) + fit.spared + bool(subject and named[0].marker) < 2:
+    parts = len(fit.words if len(fit.words) == len(scene.message.words) else fit.slots)  # A list amid talk is talk.
+    if parts + fit.spared + bool(subject and named[0].marker) < 2:
         return None
     return fit.plus(_VERBLESS - 3 * fit.spared, first)
 
@@ -165,8 +166,11 @@ def _continued(scene: Scene, reading: Reading, at: int, fit: Fit) -> Fit:
     shares_a_count = any(
         it.count not in (None, 1) and it.role is not Role.NUMBER and it.article != "each" for it in kept
     )
-    an_item = first.join in (",", "and") and all(
-        form.slots[name].lists and first.role is not Role.NUMBER for name in fit.slots
+    onward = first.join == "then" and any(words[0].marker for words in last.slots.values())  # It may be a route.
+    an_item = (
+        first.join in (",", "and", "then")
+        and not onward
+        and all(form.slots[name].lists and first.role is not Role.NUMBER for name in fit.slots)
     )
     near = at > 0 and last.span[1] >= scene.words[at - 1].end
     parallel = len(fit.slots) > 1 or (an_item and fit.slots.keys() <= last.slots.keys())

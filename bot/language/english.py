@@ -257,5 +257,9 @@ COMMON: list[tuple[Role, Any, str]] = [
         "",
         "want|need|needs|(need|needs|wants|have|going|time|is|are) to|can|could|would|must|ill|let|do|after all",
     ),
-    (Role.FILLER, "", "more|other|new|up|down|out|over|back|away|behind|one more time|for now|at once|at all|at last"),
+    (
+        Role.FILLER,
+        "",
+        "the only|more|other|new|up|down|out|over|back|away|behind|one more time|for now|at once|at all|at last",
+    ),
 ]

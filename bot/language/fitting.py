@@ -94,6 +94,8 @@ def _with_verb(fit: Fit, word: Word) -> Fit:
         return fit.plus(0.5 + 2 * bool(word.join) + 5 * word.strange.istitle(), word)
     if not word.verbs[fit.form] or word.article or word.marker not in ("", "to") or word.count is not None:
         fit = fit.plus(1.5, word)
+    elif word.marker and not fit.slots:  # "Click K9 to flag it" gives a purpose, and no second order.
+        fit = fit.plus(0.5, word)
     for name, (early, *_) in fit.slots.items():
         if not early.marker and not fit.form.slots[name].leads:  # "Red, give 10 cash" may be said to Red.
             fit = fit.plus(1.5, early)
@@ -183,7 +185,7 @@ def _again(fit: Fit, slot: Slot, word: Word) -> Iterator[Fit]:
         and word.join in ("", ",", "and")
         and word.marker in ("", last.marker, fit.slots[slot.name][0].marker)
         and len(others) < LONGEST_LIST
-        and word.cue == last.cue
+        and (word.cue == last.cue or word.join == "and")
     ):
         usual = slot.many or (slot.lists and bool(word.join or not word.marker))
         yield having(last, word).plus(

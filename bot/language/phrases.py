@@ -136,10 +136,11 @@ class _Sentence:
         talk = (0.35 if self._statement else 1) * (
             1 if self._unknown < 2 or ordering else 0.6 if any(it.senses for it in phrases) else 0.3
         )
+        trailing = not any(word.cue for word in phrases)  # "to Stain instead", but not "to Stain no wait Khanid"
         for word in phrases:
             word.weight *= talk
             word.denied |= self._scope is not None and self._scope.value == "all"
-            word.cue = word.cue or self.cue
+            word.cue = self.cue if trailing else word.cue
             if word.role is Role.COMMAND and word.value in ("ready", "pass") and self._unknown > 2 and word.gap:
                 word.denied = True
         if phrases and (not self._cued or self._uncued < len(self.phrases) or not self.cue):
@@ -174,7 +175,8 @@ class _Sentence:
     def _read(self, word: Word, at: int) -> None:
         role = word.role
         if role is Role.ORDINAL and any(self._beside(at, 1, (Role.OPENER, Role.JOIN)).verbs.values()):
-            role = Role.OPENER if word.value > 1 or (word.value == 1 and not self.phrases) else Role.FILLER
+            opening = not (self.phrases or self._message.sentences)  # Later, "first" puts an order before the others.
+            role = Role.OPENER if word.value > 1 or (word.value == 1 and opening) else Role.FILLER
         if role is Role.COMMAND and not (any(word.verbs.values()) or word.senses) and self._is_talk(at):
             role = word.role = Role.UNKNOWN
         if role in _TOKENS:
@@ -429,6 +431,10 @@ class _Sentence:
                 self._scope = None
                 return False
             whole.but += (word,)
+            for other in (
+                self.phrases if scope.role is Role.EXCEPT and word.senses else ()
+            ):  # "all of K1, K2 and K3 but K2"
+                other.denied |= other.senses == word.senses and other.count is None and other is not whole
         elif scope.role is Role.EXCEPT:
             word.denied = True
             return False

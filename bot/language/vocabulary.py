@@ -158,6 +158,8 @@ class Vocabulary:
                 if inflected != first and known.role:
                     continue
                 known = known if guess else self._own(key)
+                if known.role and known.guessed and not (guess or past):  # A game's verb beats a guess at a command.
+                    known = known._replace(role=None, value=None, guessed=False)
                 plain = known.verbs.get(form) or not (guess or past)
                 self._entries[key] = known._replace(verbs={**known.verbs, form: plain})
 

@@ -1,16 +1,19 @@
 """Two very small games that between them use every part of the contract. Workers import this module."""
 
 import os
-import re
+from functools import cache
+from typing import Annotated
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.contract import Choice, Game, LiveGame, Outcome, Phase, Picture, Shortcut, Side, Statblock
-from bot.engine.errors import Refusal
+from bot.engine.contract import Game, LiveGame, Outcome, Phase, Picture, Shortcut, Side, Statblock
+from bot.engine.errors import Illegal, Refusal
 from bot.engine.events import Event
 from bot.engine.options import Number, Pace, seats_option
-from bot.engine.receipts import Receipt, Refused
+from bot.engine.orders import Edit, Order, Plan, forms
+from bot.language.forms import Form, Language, Slot
+from bot.language.words import NUMBER
 
 NAMES = {1: "Blue", 2: "Red", 3: "Green"}
 
@@ -34,12 +37,59 @@ class State(Struct):
     winner: int = 0
 
 
+class Account(Plan):
+    def __init__(self, view):
+        self.view = view
+
+
+class Take(Order, frozen=True):
+    stones: Annotated[int, Slot(NUMBER)]
+
+    says = Form("Take {stones}")
+
+    @classmethod
+    def offers(cls, plan):
+        for count in range(1, plan.view.heap - total(plan.orders) + 1):
+            yield ("Take", "Few" if count < 3 else "Many", str(count)), cls(count)
+
+
+def total(orders):
+    return sum(order.stones for order in orders)
+
+
+class TakePlot(Order, frozen=True):
+    plot: Annotated[int, Slot(NUMBER)]
+
+    says = Form("Take {plot}")
+
+    def check(self, plan):
+        if self.plot in plan.view.owners:
+            raise Illegal(f"Plot {self.plot} is taken.")
+
+    @classmethod
+    def offers(cls, plan):
+        return [((("Even", "Odd")[plot % 2], str(plot)), cls(plot)) for plot in range(20)]
+
+
+class Mine(Edit, frozen=True):
+    plot: Annotated[int, Slot(NUMBER)]
+
+    says = Form("Mine {plot}")
+
+    def made(self, state):
+        return replace(state, mine=self.plot)
+
+
+@cache
+def language_of(kind):
+    return Language(forms([kind]))
+
+
 class Small(Game):
     seats = seats_option(2, 3)
     rulebook, demo = "rulebooks/space-empires.md", ""
-    examples = edit_examples = ("Take 1",)
-    state_type, order_type = State, int
-    state_version = rules_version = 1
+    examples, edit_examples = ("Take 1",), ("Mine 7",)
+    state_type = State
 
     def sides(self, state):
         return {seat: Side(NAMES[seat], 0x5199FC) for seat in range(1, max(2, *state.playing) + 1)}
@@ -49,36 +99,17 @@ class Small(Game):
         others = tuple(seat for seat in self.sides(state) if seat != winner)
         return Outcome((winner,), ((winner,), others), f"{NAMES[winner]} has won.") if winner else None
 
-    def read(self, view, draft, text):
-        return self.read_each(Receipt(list(draft)), text, lambda number: None)
+    def plan(self, view):
+        return Account(view)
 
-    def read_each(self, receipt, text, judge):
-        for clause in re.split(r"\s*[;\n]\s*", text.lower().strip()):
-            if clause == "done":
-                receipt.ready = True
-            elif clause == "repeat last turn":
-                receipt.repeat = True
-            elif not (order := re.fullmatch(r"(every turn: )?take (\d+)", clause)):
-                receipt.ignored.append(clause)
-            elif reason := judge(int(order[2])):
-                receipt.refused.append(Refused(clause, reason))
-            else:
-                receipt.accepted.append(int(order[2]))
-                receipt.standing += [clause] if order[1] else []
-        receipt.draft += receipt.accepted
-        return receipt
+    def language(self, view):
+        return language_of(self.order_type)
 
-    def sentence(self, order):
-        return f"Take {order}"
+    def edit_language(self, state):
+        return language_of(Mine)
 
     def budget(self, view, draft):
         return "plenty"
-
-    def warnings(self, view, draft):
-        return []
-
-    def edit(self, state, text):
-        return replace(state, mine=int(text)), Receipt([], [text])
 
     def withdraw(self, state, seat):
         return replace(state, playing=tuple(other for other in state.playing if other != seat)), []
@@ -96,23 +127,17 @@ class Small(Game):
     def picture(self, view, draft=(), focus=None):
         return Picture(repr(view).encode(), f"Picture of {focus or 'everything'}")
 
-    def places(self, view):
-        return []
-
     def strength(self, view):
         return dict.fromkeys(self.sides(view), 1)
 
     def decide(self, view, rng):
         return [choice.sentence for choice in self.choices(view, [])[:1]]
 
-    def faults(self, state):
-        return []
-
 
 class Heap(Small):
     """The seats take turns to take from a heap, and whoever empties it wins."""
 
-    title, brisk = "Heap", True
+    title, brisk, order_type = "Heap", True, Take
     own_options = (Number("heap", "Its size", 1, 1000, 10),)
 
     def check_options(self, options, supplies=None):
@@ -131,21 +156,17 @@ class Heap(Small):
         return state
 
     def remarks(self, view, draft):
-        return [f"That leaves {view.heap - sum(draft)}."]
-
-    def choices(self, view, draft):
-        counts = range(1, view.heap - sum(draft) + 1)
-        return [Choice(("Take", "Few" if count < 3 else "Many", str(count)), f"Take {count}") for count in counts]
+        return [f"That leaves {view.heap - total(draft)}."]
 
     def focus_on_orders(self, view, orders):
-        return f"the {orders[-1]} taken"
+        return f"the {orders[-1].stones} taken"
 
     def focus_on_menu(self, view, draft, path):
         return path[1] if len(path) > 1 else None
 
     def resolve(self, state, orders, dice):
         [mover] = self.phase(state).awaited
-        taken = sum(orders.get(mover, ()))
+        taken = total(orders.get(mover, ()))
         events = [Event("Stones", f"Stone {stone} is gone.", "", detail=True) for stone in range(1, taken + 1)]
         after = replace(state, turn=state.turn + 1, heap=state.heap - taken, winner=mover * (taken >= state.heap))
         return after, [*events, Event("Heap", f"{NAMES[mover]} took {taken}.", "")]
@@ -162,7 +183,7 @@ class Dig(Small, LiveGame):
     Taking a rival's plot is told to that rival alone. Plots from 90 up can be taken only once.
     """
 
-    title, fog = "Dig", True
+    title, fog, order_type = "Dig", True, TakePlot
     own_options = (VOTE_TIME, ROUND_TIME, REST_TIME)
 
     def setup(self, options, seats, dice, supplies=None):
@@ -179,29 +200,17 @@ class Dig(Small, LiveGame):
         known = {plot: owner for plot, owner in state.owners.items() if owner == seat or (seat and plot >= 90)}
         return State(state.playing, state.turn, owners=known)
 
-    def choices(self, view, draft):
-        return [Choice((("Even", "Odd")[plot % 2], str(plot)), f"Take {plot}") for plot in range(20)]
-
     def focus_on_orders(self, view, orders):
-        return f"plot {orders[-1]}"
-
-    def read_live(self, view, text, act):
-        def judge(plot):
-            nonlocal view
-            if plot in view.owners:
-                return f"Plot {plot} is taken."
-            view = act(plot)
-            return None
-
-        return self.read_each(Receipt([]), text, judge)
+        return f"plot {orders[-1].plot}"
 
     def apply(self, state, seat, order):
-        events = [Event("Plots", f"You dug up plot {order}.", "", audience=(seat,))]
-        if loser := state.owners.get(order):
-            events.append(Event("Plots", f"You lost plot {order}.", "", audience=(loser,)))
-        if order == state.mine:
-            events.append(Event("Mines", f"Plot {order} exploded.", ""))
-        return replace(state, owners={**state.owners, order: seat}, winner=seat * (order == state.gold)), events
+        plot = order.plot
+        events = [Event("Plots", f"You dug up plot {plot}.", "", audience=(seat,))]
+        if loser := state.owners.get(plot):
+            events.append(Event("Plots", f"You lost plot {plot}.", "", audience=(loser,)))
+        if plot == state.mine:
+            events.append(Event("Mines", f"Plot {plot} exploded.", ""))
+        return replace(state, owners={**state.owners, plot: seat}, winner=seat * (plot == state.gold)), events
 
     def resolve(self, state, orders, dice):
         return replace(state, turn=state.turn + 1), [Event("Time", "Night fell.", "")]

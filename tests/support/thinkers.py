@@ -1,8 +1,23 @@
 """The small games, with computer players that are quick, or faulty. Workers import this module."""
 
 import time
+from typing import Annotated
 
-from tests.support.small_games import Dig, Heap
+from msgspec.structs import replace
+
+from bot.engine.orders import Edit
+from bot.language.forms import Form, Slot
+from bot.language.words import NUMBER
+from tests.support.small_games import Dig, Heap, language_of
+
+
+class Pile(Edit, frozen=True):
+    stones: Annotated[int, Slot(NUMBER)]
+
+    says = Form("Pile {stones}")
+
+    def made(self, state):
+        return replace(state, heap=self.stones)
 
 
 class Taker(Heap):
@@ -21,10 +36,8 @@ class Taker(Heap):
     def concession(self, view):
         return ["Take 3"] if view.heap == 16 else []
 
-    def edit(self, state, text):
-        edited, receipt = super().edit(state, text)
-        edited.heap = edited.mine
-        return edited, receipt
+    def edit_language(self, state):
+        return language_of(Pile)
 
     def strength(self, view):
         return {1: 50, 2: view.heap}

@@ -146,7 +146,7 @@ async def test_an_answer_for_a_board_that_has_changed_is_dropped(
     await warroom.orders.send(game, ONE, "take 5; done")
     await gate[0].wait()
     if meddling == "edit":
-        await warroom.overrides.edit(game, GM, "297")
+        await warroom.overrides.edit(game, GM, "pile 297")
     elif meddling == "undo":
         await warroom.overrides.undo(game, GM)
     else:

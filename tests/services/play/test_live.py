@@ -4,6 +4,7 @@ import asyncio
 import json
 from datetime import timedelta
 
+import msgspec
 import pytest
 
 from bot.cli.table import Table
@@ -11,7 +12,7 @@ from bot.engine.errors import Refusal
 from bot.services.caller import GM, Caller
 from tests.support.exports import of_kind, play, rehashed, verified
 from tests.support.seated import ANN, BEN, HOST, told
-from tests.support.small_games import Dig, install
+from tests.support.small_games import Dig, TakePlot, install
 
 START = "/new empires seats=2 seed=7\n/resolve\n"
 
@@ -68,7 +69,7 @@ async def test_a_gm_acts_for_a_seat_whose_player_is_told_later(table):
 
 
 async def test_undo_goes_to_the_start_of_a_round_and_the_whole_game_verifies(table, warroom):
-    await play(table, f"{START}1: take 1\n/resolve\ngm: 7\n1: take 7\n2: take 1")
+    await play(table, f"{START}1: take 1\n/resolve\ngm: mine 7\n1: take 7\n2: take 1")
     assert "You lost" not in await play(table, "/undo\n/show 1")
     assert (table.game.phase.title, table.game.state.owners, table.game.state.mine) == ("Round 2", {1: 1}, 7)
     await play(table, "/undo")
@@ -91,15 +92,15 @@ async def test_undo_goes_to_the_start_of_a_round_and_the_whole_game_verifies(tab
 @pytest.mark.parametrize(
     ("kind", "forged", "found"),
     [
-        ("move", {"orders": [12], "sentences": ["Take 12"]}, "the events"),
-        ("move", {"orders": [13, 13], "sentences": ["Take 13", "Take 13"]}, "the orders"),
+        ("move", {"orders": [TakePlot(12)], "sentences": ["Take 12"]}, "the events"),
+        ("move", {"orders": [TakePlot(13)] * 2, "sentences": ["Take 13", "Take 13"]}, "the orders"),
         ("news", {"events": []}, "the move before it"),
     ],
 )
 async def test_a_forged_move_is_caught(table, warroom, kind, forged, found):
     await play(table, f"{START}1: take 13\n/end draw")
     document = json.loads(await warroom.exports.public_export(1))
-    of_kind(document, kind)[0].update(forged)
+    of_kind(document, kind)[0].update(msgspec.to_builtins(forged))
     assert found in verified(rehashed(document, fog=True)).mismatch
 
 
