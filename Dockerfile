@@ -1,7 +1,7 @@
 # docker build -t warroom .
 # docker run -d --name warroom --restart unless-stopped --env-file .env -v warroom:/data warroom
 # docker logs --follow warroom    shows the link that invites the bot
-# Or use compose.yaml. docs/hosting.md is the guide.
+# Or use compose.yaml. docs/hosting/setup.md is the guide.
 
 FROM python:3.13-slim AS build
 RUN python -m venv /opt/warroom

@@ -1,4 +1,4 @@
-"""What a host can set for the health check and the daily backups. docs/hosting.md is the manual."""
+"""What a host can set for the health check and the daily backups. docs/hosting/setup.md is the manual."""
 
 from collections.abc import Mapping
 from pathlib import Path

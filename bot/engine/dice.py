@@ -1,4 +1,4 @@
-"""Dice that follow from a key, so that any roll can be checked later. The method is in docs/trust.md."""
+"""Dice that follow from a key, so that any roll can be checked. docs/contributing/export-format.md has the method."""
 
 import hashlib
 import hmac

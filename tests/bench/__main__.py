@@ -1,4 +1,4 @@
-"""`make bench`: operations beside their floors. The method is in docs/performance.md. Exits with 1 on a miss."""
+"""`make bench`: operations beside their floors. See docs/hosting/performance.md. Exits with 1 on a miss."""
 
 import argparse
 import sys

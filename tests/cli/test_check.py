@@ -12,7 +12,7 @@ from bot.engine.materials import Upload
 from bot.services.library.inspection import MATERIALS, Request, understand
 from tests.support.paintings import ATLAS, saved
 
-PAGE = (Path(__file__).parents[2] / "docs/content.md").read_text(encoding="utf-8")
+PAGE = "".join(page.read_text(encoding="utf-8") for page in sorted(Path(__file__).parents[2].glob("docs/running/*.md")))
 ROSTER = b"name,cost,health,attack,range,move\n"
 
 
@@ -29,7 +29,7 @@ def quarters():
 
 @pytest.mark.parametrize("kind", MATERIALS)
 def test_the_page_has_a_working_example_whose_kind_is_worked_out(kind):
-    assert examples(kind), f"docs/content.md needs a block that starts with ```{kind}"
+    assert examples(kind), f"docs/running needs a block that starts with ```{kind}"
     for upload in (*examples(kind), MATERIALS[kind].template(next(iter(MATERIALS[kind].shipped)))):
         reading = understand(Request(None, upload, preview=False))
         assert (reading.kind, reading.unfinished, reading.notes) == (kind, [], [])

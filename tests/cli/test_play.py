@@ -195,7 +195,7 @@ def test_at_a_terminal_each_line_is_answered_and_an_indented_one_has_the_same_se
 
 
 def test_the_scripts_in_the_manual_play_without_a_refusal(play):
-    manual = (Path(__file__).parents[2] / "docs/command-line.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/running/table.md").read_text(encoding="utf-8")
     scripts = re.findall(r"```text\n(.+?)```", manual, re.DOTALL)
     assert len(scripts) == 2
     assert [answer["text"] for answer in play("".join(scripts)) if not answer["ok"]] == []

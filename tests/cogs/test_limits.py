@@ -1,4 +1,4 @@
-"""The limits that docs/hosting.md lists, at each way in. Those on uploads are also tested beside their readers."""
+"""The limits in docs/hosting/setup.md, at each way in. Those on uploads are also tested beside their readers."""
 
 import pytest
 

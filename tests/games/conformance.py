@@ -4,16 +4,29 @@ import hashlib
 import sys
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from random import Random
 
 import msgspec
 
+from bot.engine.contract import Game
 from bot.engine.dice import Dice, practice_key
 from bot.engine.options import read_options
 from bot.engine.players import random_player, sit
 from bot.games.registry import GAMES
+from tests.games.forts.game import Forts
 
-TRIALS = {key: import_module(f"tests.games.{key}.trial").TRIAL for key in GAMES}
+FORTS = Forts()
+"""The game of CONTRIBUTING.md. It is not shipped, so its files are here and not in assets/."""
+FORTS.rulebook, FORTS.demo = (str(Path(__file__).parent / "forts" / name) for name in ("rulebook.md", "demo.txt"))
+
+TRIED = {**GAMES, FORTS.key: FORTS}
+TRIALS = {key: import_module(f"tests.games.{key}.trial").TRIAL for key in TRIED}
+
+
+def has(game, method):
+    """Whether it writes this optional part of the contract."""
+    return getattr(type(game), method) is not getattr(Game, method)
 
 
 @dataclass
@@ -109,4 +122,4 @@ def digest(game):
 
 
 if __name__ == "__main__":
-    print(digest(GAMES[sys.argv[1]]))
+    print(digest(TRIED[sys.argv[1]]))

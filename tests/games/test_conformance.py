@@ -12,7 +12,7 @@ from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
 from bot.games import registry
 from bot.games.registry import GAMES
-from tests.games.conformance import TRIALS, first_state, fog_leaks, leaks, random_game
+from tests.games.conformance import TRIALS, TRIED, first_state, fog_leaks, has, leaks, random_game
 
 
 def each(game, *more):
@@ -20,9 +20,9 @@ def each(game, *more):
     return pytest.param(game, *more, id=" ".join([game.key, *more]), marks=pytest.mark.xdist_group(game.key))
 
 
-every_game = pytest.mark.parametrize("game", [each(game) for game in GAMES.values()])
+every_game = pytest.mark.parametrize("game", [each(game) for game in TRIED.values()])
 every_variant = pytest.mark.parametrize(
-    ("game", "options"), [each(game, options) for key, game in GAMES.items() for options in TRIALS[key].variants]
+    ("game", "options"), [each(game, options) for key, game in TRIED.items() for options in TRIALS[key].variants]
 )
 
 
@@ -54,8 +54,10 @@ def test_invariants_hold_after_each_step_and_each_withdrawal(game, options):
         state, events = game.withdraw(step.opened, leaver)
         assert events and leaver not in game.phase(state).playing
         assert game.faults(state) == []
-        if not game.phase(state).outcome:  # the drafts are stale now
-            assert game.faults(game.resolve(state, step.drafts, Dice(step.dice_key))[0]) == []
+        if game.phase(state).outcome:
+            continue
+        assert game.faults(game.resolve(state, step.drafts, Dice(step.dice_key))[0]) == []  # with stale drafts
+        if has(game, "reinstate"):
             back, events = game.reinstate(state, step.opened, leaver)
             assert events and leaver in game.phase(back).playing and game.faults(back) == []
 
@@ -124,8 +126,9 @@ def test_random_play_reaches_the_dice(game):
         assert any(first_state(game, trial.variants[0], seed) != steps[0].opened for seed in range(2, 9))
 
 
-@every_game
+@pytest.mark.parametrize("game", [each(it) for it in TRIED.values() if has(it, "edit_language") or has(it, "edit")])
 def test_the_example_edits_are_made_and_keep_the_invariants(game):
+    assert game.edit_examples
     before = played_with_secrets(game)[TRIALS[game.key].edited_phase].opened
     for example in game.edit_examples:
         state, receipt = game.edit(before, example)
@@ -145,7 +148,7 @@ def test_a_hidden_fact_changes_nothing_that_another_seat_is_shown(game):
     assert leaks(game, *secrets[-1], picture=True) == set()
 
 
-@pytest.mark.parametrize("game", [each(game) for game in GAMES.values() if game.fog])
+@pytest.mark.parametrize("game", [each(game) for game in TRIED.values() if game.fog])
 def test_what_the_fog_hides_changes_nothing_that_a_seat_is_shown(game):
     states = [step.state for step in played_with_secrets(game) if not game.phase(step.state).outcome]
     for state in states[::3]:
@@ -179,7 +182,7 @@ def test_the_same_inputs_give_the_same_bytes_whatever_the_hash_seed(game):
     assert re.fullmatch(rb"[0-9a-f]{64}\s+", output)
 
 
-@every_game
+@pytest.mark.parametrize("game", [each(game) for game in GAMES.values()])
 def test_a_game_is_found_by_its_key_or_title(game):
     assert registry.find(game.key) is registry.find(f" {game.title.upper()} ") is game
     with pytest.raises(Refusal, match=game.key):

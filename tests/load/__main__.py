@@ -1,4 +1,4 @@
-"""`make load`: the real process under load. The method is in docs/performance.md. Exits with 1 on a missed target."""
+"""`make load`: the real process under load. See docs/hosting/performance.md. Exits with 1 on a missed target."""
 
 import argparse
 import asyncio

@@ -42,7 +42,7 @@ def wheel(source, tmp_path_factory):
 def git_url(source):
     git = ("git", "-c", "user.name=Warroom", "-c", "user.email=warroom@example.invalid", "-c", "commit.gpgsign=false")
     run(*git, "init", cwd=source)
-    run(*git, "add", "pyproject.toml", "README.md", *PACKAGES, cwd=source)
+    run(*git, "add", "pyproject.toml", "README.md", "LICENSE", *PACKAGES, cwd=source)
     run(*git, "commit", "--message", "Warroom", cwd=source)
     return f"git+{source.as_uri()}"
 

@@ -1,6 +1,5 @@
 """Files that users might make, one of each kind."""
 
-import re
 from functools import cache
 from pathlib import Path
 
@@ -8,14 +7,12 @@ import assets
 from bot.engine.materials import Upload
 from tests.support.paintings import Style, paint
 
-_PAGE = (Path(__file__).parents[2] / "docs/content.md").read_text(encoding="utf-8")
-
 MUSKETS = Upload("muskets.txt", b"Musketeers: 9,000\n40 cannon")
 
 
 def example(kind, name=None):
-    """The first of its kind in the manual."""
-    return Upload(name or f"my {kind}.txt", re.search(rf"```{kind}\n(.*?)```", _PAGE, re.DOTALL)[1].encode())
+    text = (Path(__file__).parent / f"uploads/{kind}.txt").read_text(encoding="utf-8")
+    return Upload(name or f"my {kind}.txt", text.encode())
 
 
 @cache

@@ -104,7 +104,7 @@ _REGION_KEYS = keys("borders|neighbours|neighbors", "at|position|pos", "x", "y",
 
 
 class Document:
-    """A map in TOML, as docs/content.md describes it. `fields` holds the game's own keys too.
+    """A map in TOML, as docs/running/content.md describes it. `fields` holds the game's own keys too.
 
     A region that a value names and that is not found is added to `problems`, and left out.
     """

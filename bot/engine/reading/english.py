@@ -32,7 +32,7 @@ COURTESIES = (
     "please|pls|plz|kindly|thanks|thank you|thx|ty|cheers|hi|hello|hey|ok|okay|gm|bot|warroom|referee|hereby|"
     "now|right now|immediately|{for|} this {turn|round}|also|as well|{my|our|} {order|orders}|here are my orders"
 )
-"""Whole phrases that cannot change a meaning, wherever they stand. docs/orders.md lists them, and the openers."""
+"""Whole phrases that cannot change a meaning, wherever they stand. docs/playing/orders.md lists them."""
 SELF = "i|we|i 'm|we 're|i am|we are|im"
 OPENERS = (
     f"{SELF}|i 'll|we 'll|will|shall|be|let 's|lets|let us|want to|{{would|'d}} like to|id like to|gonna|i 'm gonna|"

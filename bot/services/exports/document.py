@@ -1,4 +1,7 @@
-"""The export file: its layout, writing it, and reading it however an editor saved it. docs/trust.md is the manual."""
+"""The export file: writing it, and reading it however an editor saved it.
+
+docs/contributing/export-format.md describes it.
+"""
 
 import gzip
 import io

@@ -1,7 +1,8 @@
-"""The journal's entries, what the public may know of each, and the running hash of that. docs/trust.md has the bytes.
+"""The journal's entries, what the public may know of each, and the running hash of that.
 
 Turn posts carry the hash for ever, so the public form of a kind that has shipped can never change. An entry is stored
 with its fields in the order given here. A field that a public export may lack has a default.
+docs/contributing/export-format.md has the bytes.
 """
 
 import hashlib

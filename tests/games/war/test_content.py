@@ -382,7 +382,7 @@ def test_a_damaged_file_gives_a_result_or_a_refusal(material, sound):
 
 
 def test_the_examples_in_the_docs_can_be_read():
-    page = (Path(__file__).parents[3] / "docs/games/war-content.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/running/war-content.md").read_text()
     examples = dict(re.findall(r"(?s)```(\w+)\n(.*?)```", page))
     assert dict(ARMY.read(text(examples["army"])).troops)["Cargo"] == 12
     assert WARMAP.read(text(examples["warmap"])).map.start(2) == ((1, 2), (4, 3))

@@ -1,4 +1,4 @@
-"""docs/trust.md, and an export of each format, against what the bot does."""
+"""docs/contributing/export-format.md, and an export of each format, against what the bot does."""
 
 import hashlib
 import hmac
@@ -12,7 +12,7 @@ from bot.services.operations.backups.reopening import reopen_games
 from bot.services.store.journal import PUBLIC_KINDS, canonical, chained, public_form
 from tests.support.exports import EVENTFUL, of_kind, play, verified
 
-MANUAL = (Path(__file__).parents[3] / "docs/trust.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/contributing/export-format.md").read_text(encoding="utf-8")
 FORMAT_1 = Path(__file__).with_name("format-1.json").read_bytes()
 
 

@@ -179,8 +179,8 @@ def test_any_damage_gives_a_playable_island_or_a_refusal():
 
 
 def test_the_example_in_the_docs_is_playable():
-    page = (Path(__file__).parents[4] / "docs/games/islands.md").read_text(encoding="utf-8")
-    chart = read(re.search("```text\n(.*?)```", page, re.DOTALL)[1])
+    page = (Path(__file__).parents[4] / "docs/running/islands.md").read_text(encoding="utf-8")
+    chart = read(re.search("```island\n(.*?)```", page, re.DOTALL)[1])
     assert (len(chart.island.cities), chart.items) == (3, "")
     assert Inspection(as_json(chart)).ratio <= 1.1
 
