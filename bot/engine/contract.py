@@ -240,7 +240,7 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
 
     def odds(self, view: ViewT, draft: Sequence[OrderT], text: str) -> list[str]:
         """The exact chances of the fight that the text describes, in lines, or a Refusal."""
-        raise Refusal(f"Nothing in {self.title} is left to chance, so there are no odds to give.")
+        raise Refusal(f"{self.title} has no odds to give.")
 
     def decide(self, view: ViewT, rng: Random) -> list[str]:
         """The smart computer player's orders, within a fixed budget of work. By default, one choice at random.
