@@ -6,7 +6,7 @@ from statistics import fmean, pstdev
 from bot.engine.dice import Dice
 from bot.games.war.odds import chances
 from bot.games.war.orders import Move
-from bot.games.war.rules.battles import fight_quickly
+from bot.games.war.rules.battles import fight_quickly, quick_volleys
 from bot.games.war.rules.step import Step
 from tests.games.war.wars import BLUE, RED, War
 
@@ -16,7 +16,7 @@ def comparisons(battles):
     war = War("ask").army(BLUE, 2, {"Infantry": 300, "Tank": 4, "APC": 7})
     state = war.army(RED, 3, {"Infantry": 30, "Tank": 6}).play([Move(1, 3)]).state
     (battle,) = state.battles
-    volleys = quick.volleys(state, battle, {})
+    volleys = quick_volleys(state, battle, {})
     blue, red = (chances.prospect(volleys, party.seat, state.forces_of(battle, party)) for party in battle.parties)
     ends = []
     for number in range(battles):
