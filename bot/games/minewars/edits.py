@@ -12,6 +12,7 @@ from bot.engine.prose import listed
 from bot.games.minewars.content.island import (
     CITY,
     CLUSTERED,
+    DESTROYED,
     KIND_NAMES,
     LAND,
     NO_ITEM,
@@ -38,7 +39,7 @@ _WHOSE = Slot("seat", "|for|of", shows=COLOURS.__getitem__, asks="Say whose.", l
 _AMOUNT = Slot(NUMBER, "|in", asks=f"Give one amount, as in “{EXAMPLES[0]}”.")
 _CHANGE = _AMOUNT.but(markers="|by")
 _BECOMING = f"{SETTING}|turn|~(become|convert)"
-_CLEARING = f"clear|empty|{REMOVING}|~(defuse|disarm|demolish|sweep)"
+_CLEARING = f"clear|empty|remove|delete|~({REMOVING}|defuse|disarm|demolish|sweep)"
 _PURSE = "purse|purses|coins|coin|money|cash|balance|funds|treasury|wallet|bank|$"
 
 
@@ -73,6 +74,7 @@ class SetKind(Edit, frozen=True):
             terse="~tile kind",
         ),
         Form("Flood {tile}", "sink", fixed={"kind": WATER}),
+        Form("Ruin {tile}", "~(destroy|blow up|crater)", fixed={"kind": DESTROYED}),
     )
 
     def made(self, state: State) -> State:
@@ -182,6 +184,7 @@ class SetItem(Edit, frozen=True):
         cell = _land(plan.state, said.tile)
         if said.old not in (None, TOWER if cell in plan.state.towers else plan.state.items[cell]):
             raise Illegal(f"That is not what {said.tile} holds. To empty it anyway, say “Clear {said.tile}”.")
+        said.guessed = any(thing.article == "the" for name, thing in said.things.items() if name == "item")
         yield (cls(said.tile, NO_ITEM), cls(said.to, said.old)) if said.to else (cls(said.tile, said.item),)
 
     def made(self, state: State) -> State:
@@ -208,7 +211,7 @@ class SetPurse(Edit, frozen=True):
 
     says = (
         Form("Set {seat}'s purse to {amount}", SETTING, needs=_PURSE, terse="~seat amount"),
-        Form("Put {seat} on {amount}", SETTING, fixed={"sign": 0}),
+        Form("Put {seat} on {amount}", f"~({SETTING})", spare=_PURSE),
         Form(
             "Give {seat} {amount} coins",
             f"{ADDING}|{GIVING}",
@@ -224,7 +227,6 @@ class SetPurse(Edit, frozen=True):
         _check_playing(plan.state, said.seat)
         if said.amount is None:
             raise Illegal(_AMOUNT.asks)
-        said.guessed = said.sign == 0  # It does not say that these are coins.
         purse = plan.state.players[said.seat].purse
         yield cls(said.seat, purse + said.sign * said.amount if said.sign else said.amount)
 
@@ -244,7 +246,7 @@ class LiftStun(Edit, frozen=True):
 
     says = (
         Form("Lift {seat}'s stun", f"end|cancel|undo|{_CLEARING}|~(waive|forgive|reset)", needs="stun|stunned"),
-        Form("Unstun {seat}", "un stun|wake (up|)|~(revive|unfreeze|free|release|pardon|no longer stunned)"),
+        Form("Unstun {seat}", "un stun|wake (up|)|~(revive|unfreeze|free|release|(no longer|is not|isn't) stunned)"),
     )
 
     def made(self, state: State) -> State:

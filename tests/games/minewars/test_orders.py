@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.engine.errors import Refusal
-from bot.games.minewars.content.cities import RESERVED
+from tests.games.minewars.content.test_handmade import TERRAIN, read
 from tests.games.minewars.positions import GAME, ISLAND, ban_stage, edited, owner, played, position
 
 RICH = position("Set Blue's purse to 99999")
@@ -73,15 +73,21 @@ def test_a_refusal_leaves_the_orders_for_other_tiles_alone(text):
 
 @pytest.mark.parametrize(
     "name",
-    ["Port Ellen", "Advance", "Second", "Open", "Last", "Will", "Please", "Six", "Next", "Stun", "Tile", "Empty", "Set",
-     "Give", "Clear", "Purse", "Nobody", "Later", "Keep", "From", "Half Moon", "The Mine", "Red Water", "Every Turn"],
+    ["Port Ellen", "Advance", "Second", "Open", "Last", "Will", "Please", "Six", "Stun", "Tile", "Empty", "Set", "Give",
+     "Clear", "Purse", "Nobody", "Keep", "From", "Half Moon", "The Mine", "Red Water", "Lookout", "Bluff", "Saint-Éloi"],
 )  # fmt: skip
-def test_a_city_with_an_ordinary_name_is_banned_and_given_exactly_or_cannot_be_uploaded(name):
+def test_a_city_may_have_an_ordinary_word_for_its_name(name):
+    assert read(f"cities: Ayr, {name}\n{TERRAIN}").island.cities[1].name == name
     island = replace(ISLAND, cities=(*ISLAND.cities[:-1], replace(ISLAND.cities[-1], name=name)))
     vote = GAME.read(GAME.view(replace(ban_stage(), island=island), 1, {}), [], f"Ban {name}\nDone")
     _, edit = GAME.edit(replace(RICH, island=island), f"Give {name} to Blue")
-    exact = (done(vote), edit.accepted, vote.doubts + edit.doubts) == ([f"Ban {name}"], [f"Give {name} to Blue"], [])
-    assert exact or name.lower() in RESERVED
+    assert (done(vote), edit.accepted, vote.doubts + edit.doubts) == ([f"Ban {name}"], [f"Give {name} to Blue"], [])
+
+
+@pytest.mark.parametrize("name", ["Next", "Later", "Stop", "Every Turn", "Over"])
+def test_but_not_one_that_orders_cannot_do_without(name):
+    with pytest.raises(Refusal, match="is a word that orders use"):
+        read(f"cities: Ayr, {name}\n{TERRAIN}")
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,8 @@ from bot.boards.hexes import Field, Hex
 from bot.boards.paths import search
 from bot.games.minewars.content.chance import Chance
 from bot.games.minewars.content.island import LAND, WATER, Around, neighbours_of, places_of
+from bot.language.english import LATER
+from bot.language.words import Role
 
 FIRST = ("Oakmere", "Tarn")
 """Every island has these two, so that the rulebook's examples work on it."""
@@ -44,6 +46,8 @@ _ORDER_WORDS = """
 """
 RESERVED = frozenset((*JOINS, *_ORDER_WORDS.split()))
 """Words of orders and of GM edits, which no city may be called."""
+NO_STANDING = (Role.HEDGE, LATER, "(every|each) (turn|round)|standing (order|orders)")
+"""No order here can be kept for later rounds."""
 
 
 def city_names(chance: Chance, count: int) -> list[str]:

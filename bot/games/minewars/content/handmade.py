@@ -14,7 +14,7 @@ from bot.engine.materials import Material, Upload
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted, listed, quoted
 from bot.games.minewars.content.chance import Chance
-from bot.games.minewars.content.cities import JOINS, RESERVED, city_names
+from bot.games.minewars.content.cities import JOINS, NO_STANDING, RESERVED, city_names
 from bot.games.minewars.content.island import (
     CITIES,
     CITY,
@@ -40,6 +40,8 @@ from bot.games.minewars.content.island import (
     places_of,
 )
 from bot.games.minewars.content.regions import FAIR, grow_regions, trade
+from bot.language.normalise import normalise
+from bot.language.vocabulary import Noun, Vocabulary
 
 _DRAWN = (LAND, WATER, FERTILE, FOREST, MOUNTAIN, CITY)
 """Land comes first, so that a cell that cannot be read causes no other fault."""
@@ -108,7 +110,7 @@ def _names(given: str, count: int, problems: Problems) -> list[str]:
     for name in names[: len(REGION_MARKS)]:
         if len(name) not in _NAME_LENGTHS or not _CITY_NAME.fullmatch(name):
             problems.add(f"{quoted(name)} must be 3 to {_NAME_LENGTHS[-1]} letters, with no digits or signs.", "Cities")
-        elif folded(name) in RESERVED:
+        elif folded(name) in RESERVED or not _reads_back(name):
             problems.add(f"{quoted(name)} is a word that orders use. Choose another name.", "Cities")
         elif joins := [word for word in re.split("[ -]", name.lower()) if word in JOINS]:
             problems.add(f"{quoted(name)} has {quoted(joins[0])}, a word that orders use. Choose another.", "Cities")
@@ -116,6 +118,13 @@ def _names(given: str, count: int, problems: Problems) -> list[str]:
             problems.add(f"Two cities are called {quoted(name)}.", "Cities")
         seen.add(folded(name))
     return names
+
+
+def _reads_back(name: str) -> bool:
+    """As one name, in "Give Tarn to Blue". It cannot take the place of a word such as "later" or "each turn"."""
+    plain = normalise(f"{name} to").text
+    words = Vocabulary([Noun("city", name, name=name)], words=[NO_STANDING]).scan(plain)
+    return any(word.senses and plain[: word.start] in ("", "The ") and plain[word.end :] == " to" for word in words)
 
 
 def write_island(chart: Chart) -> str:

@@ -16,7 +16,7 @@ from bot.games.minewars.orders.plan import Plan
 from bot.games.minewars.orders.words import ITEM, MISSPELT, TILE, TOWER, WORDS, nouns, numbered, patterns
 from bot.games.minewars.rules import money
 from bot.games.minewars.state import COLOURS, name_of
-from bot.games.minewars.state.frontier import frontier, in_sight, nearest_first
+from bot.games.minewars.state.frontier import frontier, nearest_first
 from bot.language.english import BUILDING, MOVING
 from bot.language.forms import Form, Language, Said, Slot
 from bot.language.words import BOTH, NUMBER, Thing
@@ -278,8 +278,8 @@ class Deploy(_OnTile, frozen=True, tag="deploy"):
             if plan.view.items[plan.cell(said.tile)] != DECOY:
                 raise Illegal(f"You have no decoy at {said.tile}.", "6.3")
         elif (item := said.things.get("item")) and (tile := said.things.get("tile")):
-            # "K11 1 mine" and "my mine at K11" say what is there.
-            said.guessed = item.article == "my" or (item.count is not None and not tile.marker)
+            # "K11 1 mine" and "drop the mine at K11" speak of what is there.
+            said.guessed = item.article in ("my", "the") or (item.count is not None and not tile.marker)
         yield BuildTower(said.tile) if said.item == TOWER else cls(said.tile, said.item or MINE)
 
     def check(self, plan: Plan) -> None:
@@ -349,8 +349,8 @@ class Strike(_Order, frozen=True, tag="strike"):
         view, price = plan.view, plan.prices.strike
         if plan.me.strikes >= money.STRIKES or price(1) > plan.me.purse:
             return
-        entries = ((cell, cls((name_of(view.island, cell),))) for cell in nearest_first(view, in_sight(view)))
-        yield from plan.menu(f"Strike a tile ({price(1):,})", entries, paid=True)
+        entries = ((cell, cls((name_of(view.island, cell),))) for cell in menus.targets(view))
+        yield from plan.menu(f"Strike a tile ({price(1):,})", entries)
         for city in view.island.cities:
             around = plan.land.around[plan.land.cities[city.number]]
             tiles = tuple(name_of(view.island, cell) for cell in around if view.sight[cell] and not view.owns(cell))
@@ -365,7 +365,7 @@ class Reveal(_OnTile, frozen=True, tag="reveal"):
     clears: ClassVar = True
     says = Form(
         "Reveal {tile}",
-        "scan|probe|inspect|peek|~(r|rev|sweep|see what|scout|check|examine|survey|spy|investigate|test|"
+        "scan|probe|inspect|peek|~(r|rev|rvl|sweep|see what|scout|check|examine|survey|spy|investigate|test|"
         "look (at|under|into)|(take|have|get) a (look|peek)|recon|show|scry|peer|search|find out)",
         fixed={"clears": True},
     )
@@ -386,8 +386,7 @@ class Reveal(_OnTile, frozen=True, tag="reveal"):
     @classmethod
     def offers(cls, plan: Plan) -> Iterator[Offer]:
         if (price := plan.prices.reveal) <= plan.me.purse:
-            seen = nearest_first(plan.view, in_sight(plan.view))
-            yield from plan.menu(f"Reveal ({price:,})", cls.on(plan, seen), paid=True)
+            yield from plan.menu(f"Reveal ({price:,})", cls.on(plan, menus.targets(plan.view)))
 
 
 class Harvest(_OnTile, frozen=True, tag="harvest"):

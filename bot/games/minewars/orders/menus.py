@@ -6,10 +6,12 @@ from typing import NamedTuple
 from bot.engine.prose import listed, shortened
 from bot.games.minewars.content.island import ITEM_NAMES, KIND_NAMES, LAND, geography
 from bot.games.minewars.state import COLOURS, name_of
-from bot.games.minewars.state.frontier import frontier, nearest_first, own_land
+from bot.games.minewars.state.frontier import frontier, in_sight, nearest_first, own_land
 from bot.games.minewars.state.view import View
 
 ELSEWHERE = "Look elsewhere"
+MOST_PAID = 50
+"""Tiles offered for a paid order: two pages, of the nearest. Captures and flags are all offered."""
 _LABEL = 100
 _COLUMNS, _ROWS = 3, 2
 """How far from the middle of a close-up a tile can be, and still have its neighbours in it."""
@@ -69,6 +71,10 @@ def exposed_first(view: View) -> list[int]:
     land = geography(view.island)
     exposed = {near for cell in (*frontier(view), *land.cities.values()) for near in land.around[cell]}
     return sorted(nearest_first(view, own_land(view)), key=lambda cell: cell not in exposed)
+
+
+def targets(view: View) -> list[int]:
+    return nearest_first(view, in_sight(view))[:MOST_PAID]
 
 
 def home_land(view: View) -> list[int]:

@@ -9,13 +9,10 @@ from msgspec.structs import replace
 from bot.engine import orders
 from bot.engine.errors import Illegal
 from bot.games.minewars.content.island import CITY, CLUSTERED, ITEM_NAMES, KIND_NAMES, WATER, geography
-from bot.games.minewars.orders.menus import describe
+from bot.games.minewars.orders.menus import MOST_PAID, describe
 from bot.games.minewars.rules.money import Prices, coins
 from bot.games.minewars.state import Player, cell_on
 from bot.games.minewars.state.view import View
-
-_MOST_PAID = 50
-"""Tiles offered for a paid order: two pages, of the nearest. Captures and flags are all offered."""
 
 
 def why_idle(view: View) -> Illegal | None:
@@ -106,6 +103,6 @@ class Plan(orders.Plan):
         return Illegal(f"{name} has a {thing} on it already.", rule)
 
     def menu(self, title: str, entries: Iterable[tuple[int, Any]], *, paid: bool = False) -> Iterator[orders.Offer]:
-        """Of orders, each with its cell."""
-        shown = islice((it for it in entries if self.allows(it[1])), _MOST_PAID) if paid else entries
+        """Of orders, each with its cell. If they are `paid`, only the first few legal ones."""
+        shown = islice((it for it in entries if self.allows(it[1])), MOST_PAID) if paid else entries
         return (((title, describe(self.view, cell)), order) for cell, order in shown)

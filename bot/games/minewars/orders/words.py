@@ -7,9 +7,9 @@ from functools import lru_cache
 from bot.boards.names import cell_name, read_cell
 from bot.engine.errors import Ambiguous, Illegal, Unreadable
 from bot.engine.prose import listed, quoted
+from bot.games.minewars.content.cities import NO_STANDING
 from bot.games.minewars.content.island import DECOY, ITEM_NAMES, MINE, WATER, City, Island
 from bot.games.minewars.state import COLOURS, cell_on, name_of
-from bot.language.english import LATER
 from bot.language.forms import Language, Slot
 from bot.language.vocabulary import Noun, Pattern
 from bot.language.words import NUMBER, Role, Sense, Thing
@@ -24,9 +24,9 @@ WORDS = (
     (Role.MARKER, "beside", "toward|towards|up to|around|(left|right|north|south|east|west) of|above|below|behind"),
     (Role.FILLER, "", "x"),  # It crosses a tile out.
     (Role.COMMAND, "ready", "~((on to|start) the next round|next round (please|pls)|ending (my|the|) round)"),
-    (Role.COMMAND, "pass", "abstain|~no (bans|ban|votes|vote)"),
+    (Role.COMMAND, "pass", "abstain|~(no (bans|ban|votes|vote)|sit this (one|round) out)"),
     (Role.COMMAND, "cancel", "~(unban|un ban|unvote|withdraw)"),
-    (Role.HEDGE, LATER, "(every|each) (turn|round)|standing (order|orders)"),
+    NO_STANDING,
 )
 MISSPELT = Pattern(
     r"[b-hj-z][ .-][0-9]{1,2}|[0-9]{1,2}[b-hj-z]",
