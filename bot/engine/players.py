@@ -82,4 +82,4 @@ def _take_turns(game: AnyGame, sitting: Sitting, seats: list[int], players: Mapp
                 continue
             sitting.state, receipt, events = live.play(game, sitting.state, seat, "\n".join(text))
             sitting.events += events
-            sitting.misread += [*receipt.refused, *(Refused(words, "Ignored") for words in receipt.ignored)]
+            sitting.misread += [*receipt.refused, *(Refused(it, "Ignored") for it in receipt.ignored or receipt.doubts)]

@@ -73,7 +73,7 @@ def _priced(scene: Scene, reading: Reading, at: int, fit: Fit) -> Iterator[Fit]:
     form, first, last = fit.form, scene.words[at], reading.group
     same_sentence = bool(last) and at > 0 and last[0].span[0] >= scene.words[0].start
     host = last[0].form if same_sentence and fit.verb else None
-    if (form.needs and not fit.spared) or (form.rides and not (host and host.meant == form.meant)):
+    if (form.needs and not fit.spared) or (form.rides and not (host and host.is_like(form))):
         return
     own = _borrowed(scene, at, fit) | fit.slots
     subject = {name: words for name, words in lent(form, last, subject=True).items() if name not in own}
@@ -111,7 +111,8 @@ def _without_a_verb(scene: Scene, fit: Fit, first: Word, subject: Slots) -> Fit 
         )
         doubtful |= len(scene.message.words) == 1 and scene.message.quote(first.span).lower() == "right"
         return fit.plus(_TERSE + 2 * doubtful, first if doubtful else None)
-    parts = len(fit.words if len(fit.words) == len(scene.message.words) else fit.slots)  # A list amid talk is talk.
+    needed = [name for name in fit.slots if name in fit.form.stated or not fit.form.slots[name].optional]
+    parts = len(fit.words if len(fit.words) == len(scene.message.words) else needed)  # A list amid talk is talk.
     if parts + fit.spared + bool(subject and named[0].marker) < 2:
         return None
     return fit.plus(_VERBLESS - 3 * fit.spared, first)

@@ -250,7 +250,8 @@ COMMON: list[tuple[Role, Any, str]] = [
     (Role.KEEP, "", "keep|keeping|leave|save|saving|(hold|holding) back"),
     (Role.EXCEPT, "", "except (for|)|excluding|(apart|aside) from|other than|minus|bar|save for|besides"),
     (Role.FILLER, "", "why not|(do not|don't|dont) forget to|no (mercy|quarter|idea|worries|problem|doubt)|not sure"),
-    (Role.FILLER, "", "(can|could|would|will) you|can't wait|(nice|good|great|bad) (move|shot|turn|try|hit)|well done"),
+    (Role.FILLER, "", f"(can|could|may) {_I} (get|have)|(can|could|would|will) you|can't wait"),
+    (Role.FILLER, "", "(nice|good|great|bad) (move|shot|turn|try|hit)|well done"),
     (Role.FILLER, "", "all right|alright|if you (please|would|could)|have|me|or|oh|well|yes|yeah|lol|gg|gl|hf|hmm|hm"),
     (
         Role.FILLER,

@@ -203,6 +203,8 @@ class Filling:
                 word = word if pronoun.count is None else replace(word, count=pronoun.count)
                 found += [it._replace(distance=distance) for it in self._spelled(slot, word)]
         found += [_Value(value, None, len(earlier)) for value in self._options(slot)]
+        denied = [it for it in self._message.words if it.denied and it.end <= pronoun.start and not found]
+        found += [_Value(value, None, 1) for word in denied[-1:] for value in self.values(slot, word)]
         if not found:
             raise Unreadable(f"I cannot tell what {quoted(self._message.quote(pronoun.span))} stands for. Name it.")
         return found

@@ -100,6 +100,20 @@ class Slot:
         return self.shows(*parts) if self.shows else " ".join(str(part) for part in parts if part is not None)
 
 
+@dataclass(frozen=True)
+class Stated:
+    """An order that has no class of its own, since its form came from data."""
+
+    form: "Form"
+    values: frozenset[tuple[str, Any]]
+
+    def get(self, name: str) -> Any:
+        return dict(self.values).get(name)
+
+    def __str__(self) -> str:
+        return self.form.write(self.get)
+
+
 @dataclass(eq=False)
 class Form:
     """One way to say an order: "Move {count kind} from {origin} to {destination}[ and {stance}]".
@@ -125,8 +139,8 @@ class Form:
     """It counts wherever in a message it is written, since other orders may rely on it."""
     rides: bool = False
     """It adds to the clause before it, which has the same `meant`: "… and stay out of battle"."""
-    meant: Callable[[Said, Any], Iterable[Any]] = lambda said, plan: [dict(said)]
-    """Every order, or tuple of orders, that a clause could mean. The reader keeps the one that is legal."""
+    meant: Callable[[Said, Any], Iterable[Any]] | None = None
+    """Every order, or tuple of orders, that a clause could mean, if not just what it states. The legal one is kept."""
     in_season: Callable[[Any], None] = lambda plan: None
     """Raises Illegal if no such order can be given in this phase."""
 
@@ -151,6 +165,13 @@ class Form:
         written = _OPTIONAL.sub("", self.sentence)
         self.stated = [name for name in self.slots if f"{name}}}" in written or name in self.fixed]
         self.shapes = [(set(names.strip("~").split()), "~" in names) for names in self.terse.split("|") if names]
+
+    def meanings(self, said: Said, plan: Any) -> Iterable[Any]:
+        return self.meant(said, plan) if self.meant else [Stated(self, frozenset(said.items()))]
+
+    def is_like(self, other: "Form") -> bool:
+        """Whether both say the same kind of order."""
+        return self is other or (self.meant is not None and self.meant == other.meant)
 
     @property
     def spare_words(self) -> str:

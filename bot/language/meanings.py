@@ -175,7 +175,7 @@ class Judge:
             if self.tired:
                 raise Unreadable(_TOO_MUCH)
             filling.count(said)
-            for meaning in filling.form.meant(said, filling.plan):
+            for meaning in filling.form.meanings(said, filling.plan):
                 self._work += 1
                 orders = meaning if isinstance(meaning, tuple) else (meaning,)
                 if refusal := refusal_of(orders, filling.plan):
@@ -199,7 +199,7 @@ class Judge:
             orders: (
                 distance,
                 sum(values.index(said.get(name)) if said.get(name) in values else 100 for name, values in near.items()),
-                sum(order.unlikeliness(filling.plan) for order in orders),
+                sum(order.unlikeliness(filling.plan) for order in orders if hasattr(order, "unlikeliness")),
             )
             for orders, (said, distance) in legal.items()
         }

@@ -324,6 +324,10 @@ class _Sentence:
         assert word.role
         if word.guessed:
             self._doubt(word)
+        if self._ends_a_cancel(word, at):
+            self._add(Word(word.start, word.end, Role.PRONOUN, "it", guessed=True))
+            self._join = ","
+            return
         count = self._held.get(Role.NUMBER)
         if word.role is Role.MARKER and word.value == "of" and count and self._beside(at).role is not Role.NUMBER:
             return  # "2 of my fleets"
@@ -348,6 +352,11 @@ class _Sentence:
             word.place = word.value
         if not (word.value == "the" and Role.ARTICLE in self._held):
             self._held[word.role] = word
+
+    def _ends_a_cancel(self, word: Word, at: int) -> bool:
+        """In "scratch that take K9", a new order follows."""
+        cancels = self._text(word) == "that" and self._beside(at, -1).value == "cancel"
+        return cancels and self._beside(at).is_a_verb and bool(self._beside(at + 1).senses)
 
     def _let_go(self) -> None:
         """A count that has no noun stands alone, and any other word that was held is left over."""
@@ -422,6 +431,8 @@ class _Sentence:
         if scope.role is not Role.REASON and word.is_a_verb:
             self._scope = None
             return False
+        for other in self.phrases if scope.role is Role.EXCEPT and word.senses else ():
+            other.denied |= other.senses == word.senses and other.count is None  # "K1, K2 and K3, except K2"
         if whole and scope.role is not Role.REASON:
             if isinstance(word.count, int) and isinstance(whole.count, Share):
                 whole.count, self._scope = whole.count._replace(less=word.count), None
@@ -431,10 +442,6 @@ class _Sentence:
                 self._scope = None
                 return False
             whole.but += (word,)
-            for other in (
-                self.phrases if scope.role is Role.EXCEPT and word.senses else ()
-            ):  # "all of K1, K2 and K3 but K2"
-                other.denied |= other.senses == word.senses and other.count is None and other is not whole
         elif scope.role is Role.EXCEPT:
             word.denied = True
             return False

@@ -29,7 +29,7 @@ class Pointer:
         if (word, clause) not in self._mentions:
             form = self.form_of(clause)
             self._mentions[word, clause] = form is not None and (
-                any(verb.meant == form.meant and verb.fixed.items() <= clause.said.items() for verb in word.verbs)
+                any(verb.is_like(form) and verb.fixed.items() <= clause.said.items() for verb in word.verbs)
                 or form in word.spare
                 or any(
                     self._agrees(form, slot, word, clause) for slot in form.slots.values() if slot.name in clause.said

@@ -66,7 +66,7 @@ class Reader:
         receipt.ignored = withdrawn + [message.quote(span) for span in _merged(message.text, left_over)]
         receipt.doubts = unread + [message.quote(span) for span in _merged(message.text, spans)]
         receipt.doubts += [shortened(text, 40)] * (rows != text and not receipt.doubts)
-        if receipt.doubts and receipt.sentences and receipt.sentences == text.splitlines():
+        if receipt.doubts and receipt.sentences and text.removesuffix("\nDone") == "\n".join(receipt.sentences):
             receipt.doubts = []  # An uploaded name may have a bracket or a star, and its canonical sentence is exact.
         if self.act and receipt.doubts:
             return Receipt([], refused=receipt.refused, ignored=receipt.ignored, doubts=receipt.doubts)

@@ -58,6 +58,8 @@ def _revising(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Claus
         cost = 3.5 if evidence >= 1 and base.place else NEVER
     cost += 1.5 - 0.75 * min(evidence, 2) + 0.05 * distance + other * (1 if evidence >= 1 or fresh else 3)
     cost += 0.7 * fit.cost + sum(0.4 for name in fit.slots if name not in base.slots)
+    latest = max(base.slots, key=lambda name: base.slots[name][-1].start, default="")
+    cost += 0.1 * (fresh and latest not in fit.slots)  # A slip is likeliest in what was said last.
     if cost < NEVER and (fit.slots or (other and fit.verb)):
         for leaner, slots in enumerate(_revised(fit, base, named)):
             new = fit._replace(slots=slots, cost=cost + leaner, verb=scene.words[at])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
 from bot.engine.errors import Illegal
@@ -15,7 +15,7 @@ from bot.language.normalise import normalise
 from bot.language.phrases import Message, phrased
 from bot.language.pointing import Pointer
 from bot.language.reading import Reading, Scene, Step
-from bot.language.words import Role, Word
+from bot.language.words import Role, Share, Word
 
 
 class Search:
@@ -84,8 +84,20 @@ class Search:
         if not scene.strict:
             if not (word.denied or word.hedge or scene.judge.tired) and (scene.message.doubts or word.cue):
                 yield Step(0, None, partial(revisions.steps, self._pointer, reading, at))
-            weight = 0 if word.denied else word.weight * (0.4 if self._is_repeated(word) else 1)
+            weight = (
+                0
+                if word.denied
+                else word.weight * (0.1 if self._is_gathered(at) else 0.4 if self._is_repeated(word) else 1)
+            )
             yield Step(weight, at + 1, partial(reading.plus, weight + 0.01, word.span))
+
+    def _is_gathered(self, at: int) -> bool:
+        """In "of K1, K2 and K3, flag K1 and take the rest", the opening list is there to be pointed at."""
+        words = self.scene.words
+        if not words[at].senses or isinstance(words[at].count, Share) or any(it.is_a_verb for it in words[:at]):
+            return False
+        objects = (it for before, it in pairwise(words[at:]) if before.verbs and not it.join)
+        return any(it.value == "them" or isinstance(it.value, Share) for it in objects)
 
     def _is_repeated(self, word: Word) -> bool:
         """In "T13 is clear, so I'll take T13", the first is talk."""

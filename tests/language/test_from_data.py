@@ -46,7 +46,7 @@ class Taxes(NamedTuple):
 
     def check(self, order):
         if order.get("town") in self.taxed:
-            raise Illegal(f"{order['town']} has paid already.")
+            raise Illegal(f"{order.get('town')} has paid already.")
 
     def take(self, order):
         self.taxed.update({order.get("town")} - {None})
@@ -64,7 +64,7 @@ def said(orders):
 
 def test_an_order_holds_its_values():
     [order] = READER.read([], "drive two wagons from ashby to corfe").accepted
-    assert dict(order) == {"count": 2, "goods": "cart", "origin": "Ashby", "destination": "Corfe Castle"}
+    assert dict(order.values) == {"count": 2, "goods": "cart", "origin": "Ashby", "destination": "Corfe Castle"}
 
 
 @pytest.mark.parametrize("text", [f"{SEND}\nTax Brill", "please drive 2 wagons to brill from ashby, then levy Brill"])

@@ -13,7 +13,17 @@ from bot.engine.prose import listed, shortened
 from bot.games.minewars.content.island import DECOY, ITEM_NAMES, KIND_NAMES, MINE, NO_ITEM, City
 from bot.games.minewars.orders import menus
 from bot.games.minewars.orders.plan import Plan
-from bot.games.minewars.orders.words import ITEM, MISSPELT, TILE, TOWER, WORDS, nouns, numbered, patterns
+from bot.games.minewars.orders.words import (
+    ITEM,
+    MISSPELT,
+    THINKING_ALOUD,
+    TILE,
+    TOWER,
+    WORDS,
+    nouns,
+    numbered,
+    patterns,
+)
 from bot.games.minewars.rules import money
 from bot.games.minewars.state import COLOURS, name_of
 from bot.games.minewars.state.frontier import frontier, nearest_first
@@ -463,7 +473,9 @@ def tiles_of(order: orders.Order) -> tuple[str, ...]:
 @lru_cache(maxsize=32)
 def language(cities: tuple[City, ...]) -> Language:
     forms = orders.forms(get_args(Order))
-    return Language(forms, list(nouns(cities)), [*patterns(cities), MISSPELT], WORDS, "item", "tile", _relies)
+    return Language(
+        forms, list(nouns(cities)), [*patterns(cities), MISSPELT], [*WORDS, THINKING_ALOUD], "item", "tile", _relies
+    )
 
 
 def _relies(later: Said, earlier: Said) -> bool:

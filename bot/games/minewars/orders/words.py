@@ -28,6 +28,13 @@ WORDS = (
     (Role.COMMAND, "cancel", "~(unban|un ban|unvote|withdraw)"),
     NO_STANDING,
 )
+THINKING_ALOUD = (
+    Role.STATEMENT,
+    "",
+    "(is|are|was|were|'s|(must|might|could|may|has to|have to) be|looks like|hit|found|stepped on) "
+    "(both|all|definitely|probably|clearly|obviously|) (a|the|another|) (mine|mines|bomb|bombs|decoy|decoys)",
+)
+"""In a player's message, such a mine is none to deploy."""
 MISSPELT = Pattern(
     r"[b-hj-z][ .-][0-9]{1,2}|[0-9]{1,2}[b-hj-z]",
     lambda text: [Sense("misspelt", re.sub("[^a-z]", "", text).upper() + re.sub("[^0-9]", "", text))],
@@ -39,7 +46,7 @@ def nouns(cities: tuple[City, ...]) -> Iterator[Noun]:
     yield Noun(
         "item",
         MINE,
-        "(land|real|live|) mine|landmine|~(m|bomb|explosive)",
+        "(land|real|live|) mine|landmine|~(m|bomb|explosive|real one)",
         "(land|real|) mines|landmines|~(bombs|explosives)",
     )
     yield Noun(
