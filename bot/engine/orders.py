@@ -30,12 +30,14 @@ class Ask(NamedTuple):
     """What can be picked, or each label with its words."""
     suggests: Callable[[Any, Said], Iterable[str]] | None = None
     """Given the plan and the other options, if the slot's own options will not do."""
+    offered: Callable[[Any], str] | None = None
+    """Or it suggests this part of each order in the menus that agrees with the other options."""
     cells: bool = False
     """It takes a list of cells, of which the last is completed."""
 
 
 class Subcommand(NamedTuple):
-    """It only writes a sentence, which is read like any other."""
+    """It only writes a sentence, which is read like any other. Several kinds of order may declare the same one."""
 
     name: str
     about: str

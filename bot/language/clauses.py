@@ -173,6 +173,9 @@ def _continued(scene: Scene, reading: Reading, at: int, fit: Fit) -> Fit:
         and not onward
         and all(form.slots[name].lists and first.role is not Role.NUMBER for name in fit.slots)
     )
+    # In "Tanks target Infantry and Artillery", the Artillery are likelier to be fired at.
+    final = max(last.slots, key=lambda name: last.slots[name][-1].start, default="")
+    an_item &= final in fit.slots or final not in form.slots or not accepts(scene.language, form.slots[final], first)
     near = at > 0 and last.span[1] >= scene.words[at - 1].end
     parallel = len(fit.slots) > 1 or (an_item and fit.slots.keys() <= last.slots.keys())
     cost = 0.4 + 0.2 * len(kept) + 0.4 * (not first.join) + _unheeded(scene, reading, at, fit.end)
@@ -234,7 +237,8 @@ def _refused(scene: Scene, reading: Reading, at: int, fit: Fit) -> Reading:
     cost -= 0.8 * REFUSED * bool(fit.verb and fit.verb.is_a_verb and scene.words[fit.end - 1].strange.istitle())
     cost += NEVER * (not fit.verb and fit.cost > _VERBLESS - 3)
     own = [word for word in fit.words if span[0] <= word.start < span[1]]
-    if len(own) < (1 if fit.verb else 2):  # One that names nothing may be a remark on another order.
+    named = sum(any(word in own for word in words) for words in fit.slots.values())
+    if named < (1 if fit.verb else 2):  # One that names nothing may be a remark on another order.
         alone = len(scene.message.words) == fit.end - at
         sure = alone or bool(
             fit.verb and fit.verb.join and isinstance(refusals[0], Illegal) and not reading.group[0].open

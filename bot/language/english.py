@@ -191,7 +191,7 @@ COMMON: list[tuple[Role, Any, str]] = [
     (
         Role.COMMAND,
         "cancel",
-        "~(countermand|(just|) kidding|jk|bad idea|erase|wipe|clear|forget about)",
+        "~(countermand|(throw|toss|chuck) (out|away)|(just|) kidding|jk|bad idea|erase|wipe|clear|forget about)",
     ),
     (
         Role.COMMAND,

@@ -105,7 +105,8 @@ class Filling:
             if not (slot.count or slot.lists):
                 raise Ambiguous(f"Name one: {listed(map(slot.show, values), 'or', most=8)}.")
             stated = word.count if isinstance(word.count, int) else getattr(word.count, "exactly", 0)
-            self.guessed |= not slot.count and (stated not in (0, len(values)) or (word.count is None and plural))
+            vague = word.count is None and plural and not isinstance(word.senses[0].value, range)  # "units 1-3" is not
+            self.guessed |= not slot.count and (stated not in (0, len(values)) or vague)
             self.crowd = "some" if slot.count or used else "all"
         return [known(word, value) for value in values]
 
@@ -171,8 +172,9 @@ class Filling:
     def _spelled(self, slot: Slot, word: Word) -> list[_Value]:
         if isinstance(word.count, range):
             raise Unreadable("A count is one whole number, from 0 up.")
+        qualified = bool(word.but or word.narrowed)
         things = [
-            Thing(sense.kind, sense.value, word.count, word.marker, word.article, sense.plural)
+            Thing(sense.kind, sense.value, word.count, word.marker, word.article, sense.plural, qualified)
             for sense in word.senses
             if sense.kind in slot.kind_set or word.known
         ]

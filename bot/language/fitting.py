@@ -121,6 +121,11 @@ def _marked(language: Language, fit: Fit, slot: Slot, word: Word) -> Fit | None:
         fit = fit.plus(3, word)
     if word.either and not slot.kind_set & language.countable_kinds:
         fit = fit.plus(0.5, word)
+    parts = [other.name for other in fit.form.slots.values() if other.of == slot.name]
+    if parts and word.marker == "of":
+        return fit if fit.last in parts else None
+    if slot.of and fit.last and not word.marker:
+        return fit if fit.last == slot.of else None
     if word.marker in slot.marker_set:
         return fit
     if not word.marker:

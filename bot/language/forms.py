@@ -74,6 +74,8 @@ class Slot:
     """A list here is one order, and the value is a tuple of Things."""
     narrows: bool = False
     """Nouns in a row describe one thing: "the Tank at D2"."""
+    of: str = ""
+    """The slot whose thing this is a part of, and stands beside: "the Tanks of unit 2", "unit 2's Tanks"."""
     foreign: bool = False
     """It is a rival's, so it may be "their" and not "my"."""
     name: str = ""

@@ -75,6 +75,7 @@ _REWRITES: list[tuple[re.Pattern[str], _Replacement]] = [
         ),
         (r"^(?:order|action) ?#?\d+ ?[:.)]", "• "),
         (_RESTATED.pattern, ""),
+        (r"(?<=\w) \((\w+(?: \w+)?)\):$", r" in \1:"),  # the heading "3rd Army (Aldren):"
         (r"\$(\d+)", r"\1$"),
         (r"\b(?!e\.g|i\.e)[a-z](?:\.[a-z]\b)+(?:\.(?= (?-i:[a-z])))?", lambda initials: initials[0].replace(".", "")),
         (r"[^\S\n]+", " "),
@@ -86,6 +87,7 @@ _BETWEEN_WORDS = re.compile(r"(?<=\w)[ \t]*([👉👈🔄🔁🤝⇄⇆])[\ufe0f
 _CORRECTING = re.compile(r"(?<=[^\s:*])\s+\*(?=\w)|(?<=[^\W\d])\*(?![^\W\d]|\*)")
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 ,']*\.?")
 _UNUSUAL = re.compile(r"[^ -~]")
+_LABEL = re.compile(r"^[ \t*]*#?(\d{1,3})(?::\**| +-(?= )|(?<=#\d)(?= )|(?<=#\d\d)(?= ))", re.MULTILINE)
 _NUMBERED = re.compile(r"(?<![^\s,;])\(?(\d+)[.)](?= ?[^\W\d])")
 
 
@@ -113,6 +115,7 @@ def normalise(text: str) -> Normalised:
     text = _BETWEEN_WORDS.sub(lambda sign: {"👉": " → ", "👈": " ← "}.get(sign[1], " ↔ "), text)
     unread += _dropped(text)
     text = "\n".join(_unfold_list(line) for line in _mark_correction(_fold(text)).split("\n"))
+    text = _keep_names(text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     return Normalised(text.strip(), withdrawn, unread + _BRACKETED.findall(_RESTATED.sub("", text)))
@@ -147,6 +150,12 @@ def _mark_correction(text: str) -> str:
     if re.sub(r"\*\*|(?m:^[ \t]*\* )", "", text).count("*") != 1:
         return text
     return _CORRECTING.sub(lambda star: f"{star[0][:-1]} {STAR}", text)
+
+
+def _keep_names(text: str) -> str:
+    """Numbers that head lines are a list's if they count from 1. In "3: entrench", the number is a name."""
+    numbers = [int(label[1]) for label in _LABEL.finditer(text)]
+    return text if numbers == list(range(1, len(numbers) + 1)) else _LABEL.sub(r"• \1: ", text)
 
 
 def _unfold_list(line: str) -> str:

@@ -60,11 +60,30 @@ def phrased(text: str, language: Language, me: Sense | None = None) -> Message:
         elif heading and phrases:
             phrases[0].join = phrases[0].join or (":" if heading.phrases[-1:] and heading.phrases[-1].heading else ",")
             heading.phrases += phrases
+        elif phrases and message.sentences and _only_counts(phrases, language):
+            before = message.sentences[-1]
+            phrases[0].join = phrases[0].join or ("," if any(map(language.counts, before[-2:])) else ":")
+            message.doubts += [phrases[0].span] * ("\n" not in text[before[-1].end : phrases[0].start])
+            for word in phrases:
+                word.hedge, word.denied = word.hedge or before[-1].hedge, word.denied or before[-1].denied
+            before += phrases
         elif phrases:
             message.sentences.append(phrases)
         heading = None if stop == "\n\n" and heading is not sentence else heading
     message.sentences = [sentence for sentence in message.sentences if sentence]
     return message
+
+
+def _only_counts(phrases: Sequence[Word], language: Language) -> bool:
+    """Such a line, as in a roster, goes on from the one above."""
+    things = [word for word in phrases if word.role is not Role.NUMBER]
+    counted = len(things) < len(phrases) or all(word.count for word in things)
+    return (
+        counted
+        and all(language.counts(word) for word in things)
+        and not any(word.marker for word in phrases)
+        and bool(things)
+    )
 
 
 def _cut(words: Sequence[Word], text: str) -> Iterator[tuple[list[Word], str, bool]]:
@@ -153,6 +172,7 @@ class _Sentence:
         run = [
             word for word in phrases if self._language.counts(word) or word.senses[:1] == (Sense(NUMBER, word.count),)
         ]
+        run = run[1:] if run and run[0].marker and run[0].role is Role.NUMBER else run
         if len(run) < 3 or run != phrases[-len(run) :] or run[0].count is not None or self._language.counts(run[-1]):
             return
         if all(self._language.counts(word) and word.count is not None for word in run[1:-1]):

@@ -70,6 +70,8 @@ class Thing:
     marker: str = ""
     article: str = ""
     plural: bool = False
+    qualified: bool = False
+    """More words narrow it down, or leave something out of it."""
 
     def amount(self, most: int) -> int:
         """Its count, out of so many. With none given, a plural is all of them."""

@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 
 from bot.engine.contract import AnyGame
-from bot.engine.orders import REQUIRED, Ask, Subcommand, forms_of
+from bot.engine.orders import REQUIRED, Ask, Order, Plan, Subcommand, forms_of
 from bot.games import registry
 from bot.language.forms import Form, Said
 from cogs.games.base import GameCog
@@ -23,7 +23,8 @@ def group_of(key: str) -> app_commands.Group:
     group = app_commands.Group(name=key, description=f"Orders for {game.title}")
     for kind in game.order_kinds:
         for declared in kind.subcommands:
-            group.add_command(_command(game, declared, forms_of(kind)[0]))
+            if not group.get_command(declared.name):
+                group.add_command(_command(game, declared, forms_of(kind)[0]))
     return group
 
 
@@ -64,11 +65,13 @@ def _type(ask: Ask) -> Any:
 
 def _completer(game: AnyGame, declared: Subcommand, ask: Ask, form: Form) -> Completer | None:
     slot = form.slots.get(ask.slot or ask.name)
-    if not (ask.suggests or (slot and slot.options)):
+    if not (ask.suggests or ask.offered or (slot and slot.options)):
         return None
 
     def names(view: Any, draft: Any, given: app_commands.Namespace) -> Iterable[str]:
         plan = game.plan(view).after(draft)
+        if ask.offered:
+            return map(ask.offered, _offered(game, declared, plan, ask, given))
         form.in_season(plan)
         typed = {it.slot or it.name: getattr(given, it.name) for it in declared.asks if it is not ask}
         if ask.suggests:
@@ -82,3 +85,12 @@ def _completer(game: AnyGame, declared: Subcommand, ask: Ask, form: Form) -> Com
         return filter(None, map(slot.show, slot.options(plan, said)))
 
     return offer(game.key, names, last_cell if ask.cells else matching)
+
+
+def _offered(game: AnyGame, declared: Subcommand, plan: Plan, ask: Ask, given: app_commands.Namespace) -> list[Order]:
+    kinds = [kind for kind in game.order_kinds if declared in kind.subcommands]
+    orders = [order for _, offered in plan.offers(kinds) for order in offered]
+    for other in declared.asks[: declared.asks.index(ask)]:
+        if other.offered and (typed := getattr(given, other.name)):
+            orders = [it for it in orders if other.offered(it).casefold() == typed.strip().casefold()] or orders
+    return orders
