@@ -206,6 +206,10 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
         """Of its Edit classes."""
         raise Refusal(f"{self.title} has no edits.")
 
+    def after_edits(self, state: StateT) -> tuple[StateT, list[str]]:
+        """What follows once all the edits of a message are made, with notes for the GM."""
+        return state, []
+
     # Optional: posts and pictures
 
     def bulletin(self, view: ViewT, blocks: list[Statblock]) -> list[Statblock]:
@@ -278,7 +282,10 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
         """A GM's sentences. The receipt lists the edits that were made, as canonical sentences."""
         desk = Desk(state)
         receipt = Reader(self.edit_language(state), desk, self.edit_examples[0], commands=False).read([], text)
-        return desk.after(receipt.accepted).state, receipt.of_edits()
+        if receipt.accepted:
+            state, notes = self.after_edits(desk.after(receipt.accepted).state)
+            receipt.notes += notes
+        return state, receipt.of_edits()
 
     def encode_state(self, state: StateT) -> bytes:
         return msgspec.json.encode(msgspec.to_builtins(state, str_keys=True), order="deterministic")

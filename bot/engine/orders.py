@@ -44,6 +44,8 @@ class Subcommand(NamedTuple):
     asks: tuple[Ask, ...] = ()
     writes: str | Callable[[Said], str] = ""
     """A template like a Form's, or a function of the options. By default, the order's own sentence."""
+    only: str = ""
+    """Where games share their orders, the key of the one that has it."""
 
 
 Offer = tuple[tuple[str, ...], Any]

@@ -7,7 +7,7 @@ from functools import partial
 from bot.engine.errors import Ambiguous, Illegal, Refusal, Unreadable
 from bot.engine.prose import listed, quoted
 from bot.language.filling import Slots
-from bot.language.fitting import Fit, accepts, fits
+from bot.language.fitting import LONGEST_LIST, Fit, accepts, fits
 from bot.language.forms import Account, Form
 from bot.language.meanings import Clause, lent, over
 from bot.language.reading import NEVER, REFUSED, Reading, Scene, Step, orders_of
@@ -59,6 +59,8 @@ def in_season(form: Form, plan: Account) -> bool:
 def _ordering(scene: Scene, reading: Reading, at: int, forms: Sequence[Form]) -> Iterator[Step]:
     found: list[Fit] = []
     for form in forms:
+        if form.needs and not any(form in word.spare for word in scene.words[at : at + LONGEST_LIST]):
+            continue
         late = not in_season(form, reading.plan)
         for fit in fits(scene.language, form, scene.words, at, strict=scene.strict):
             if fit.verb or not late:
@@ -151,6 +153,8 @@ def _going_on(scene: Scene, reading: Reading, at: int) -> Iterator[Step]:
             for fit in fits(scene.language, form, scene.words, at, strict=scene.strict):
                 if not fit.verb and any(word.senses for word in fit.words):
                     fit = _continued(scene, reading, at, fit.plus(0.2 * (form is not last)))
+                    if form.needs and not fit.spared and any(not other.needs for other in kin):
+                        fit = fit.plus(1, scene.words[at])  # What made the last order special may not carry over.
                     if not (scene.strict and fit.doubts):
                         yield Step(fit.cost, fit.end, partial(ordered, scene, reading, at, fit))
 
@@ -177,8 +181,10 @@ def _continued(scene: Scene, reading: Reading, at: int, fit: Fit) -> Fit:
     final = max(last.slots, key=lambda name: last.slots[name][-1].start, default="")
     an_item &= final in fit.slots or final not in form.slots or not accepts(scene.language, form.slots[final], first)
     near = at > 0 and last.span[1] >= scene.words[at - 1].end
-    parallel = len(fit.slots) > 1 or (an_item and fit.slots.keys() <= last.slots.keys())
+    ending = {name for name, words in reading.group[-1].slots.items() if words[-1].end == last.span[1]}
+    parallel = len(fit.slots) > 1 or (an_item and fit.slots.keys() <= ending)
     cost = 0.4 + 0.2 * len(kept) + 0.4 * (not first.join) + _unheeded(scene, reading, at, fit.end)
+    parallel &= bool(first.join or not first.marker)  # "The Tank at H8" is not cut in two.
     fit = fit._replace(slots=slots).plus(cost)
     return fit if near and parallel and not shares_a_count else fit.plus(2 + 2 * (not near), first)
 
@@ -244,7 +250,8 @@ def _refused(scene: Scene, reading: Reading, at: int, fit: Fit) -> Reading:
             fit.verb and fit.verb.join and isinstance(refusals[0], Illegal) and not reading.group[0].open
         )
     else:  # In "to D5, D6" the second may correct the first.
-        sure = not (len(reading.group) == 2 and own[-1].join == "," and reading.group[-1].refusal)
+        loose = any(word.join in ("", ",") for words in fit.slots.values() for word in words[1:])
+        sure = not (len(reading.group) == 2 and (loose or own[-1].join == ",") and reading.group[-1].refusal)
     return reading.plus(cost) if sure else reading.plus(cost, span)
 
 

@@ -59,6 +59,8 @@ def _cancelled(pointer: Pointer, reading: Reading, at: int, end: int) -> Reading
             raise Unreadable("Your draft is empty, so there is nothing to cancel.")
         if command.value == "cancel all":
             gone, guessed = pointer.all_but(command.but, reading.clauses), False
+        elif words and words[0].value == "them" and not (words[1:] or reading.group):
+            gone, guessed = list(reading.clauses), True
         elif all(word.role is Role.PRONOUN for word in words):
             gone, guessed = _last_mentioned(pointer, reading, command), True
         else:

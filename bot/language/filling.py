@@ -39,12 +39,12 @@ class Filling:
         self.crowd = ""
         """Set if one word stood for several things: to "some" if those that cannot obey were not meant, or to "all"."""
 
-    def around(self, slot: Slot, span: Span | None = None) -> list[Word]:
+    def around(self, slot: Slot, span: Span | None = None, *, denied: bool = False) -> list[Word]:
         """The words outside the clause that could fill a slot: the nearest before it first, and then those after."""
         start, end = span or self._span
         before = [word for word in self._message.words if word.end <= start][: -_BEFORE - 1 : -1]
         later = [word for word in self._message.words if word.start >= end][:_AFTER]
-        nouns = (word for word in (*before, *later) if word.senses and not word.denied)
+        nouns = (word for word in (*before, *later) if word.senses and (denied or not word.denied))
         return [it for it in nouns if slot.kinds != NUMBER and any(sense.kind in slot.kind_set for sense in it.senses)]
 
     def strange_word(self) -> str:
@@ -189,16 +189,18 @@ class Filling:
             except Refusal as refusal:
                 refusals.append(refusal)
         for other in word.narrowed:
-            allowed = [it.value for it in self._spelled(slot, other)]
+            allowed = self.values(slot, other)
             found = [it for it in found if it.value in allowed]
         if things and not found:
-            raise refusals[0] if refusals else Illegal(f"Nothing here fits {quoted(self._message.quote(word.span))}.")
+            unfit = Unreadable if word.narrowed else Illegal  # Words that disagree may not belong together.
+            raise refusals[0] if refusals else unfit(f"Nothing here fits {quoted(self._message.quote(word.span))}.")
         return found
 
     def _meant_by(self, slot: Slot, pronoun: Word, slots: Slots) -> list[_Value]:
         """What was named before it, the nearest first, and then anything else. After a list, each is a guess."""
         taken = {word.senses for words in slots.values() for word in words}
-        earlier = [it for it in self.around(slot, pronoun.span) if it.end <= pronoun.start and it.senses not in taken]
+        named = self.around(slot, pronoun.span, denied=True)  # "Don't move the Scout: turn it"
+        earlier = [it for it in named if it.end <= pronoun.start and it.senses not in taken]
         found = []
         for distance, word in enumerate(earlier, len(self._last_list(slot, replace(pronoun, value="them"))) > 1):
             with suppress(Refusal):

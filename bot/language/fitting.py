@@ -48,6 +48,8 @@ def fits(
         word = words[at]
         if word.role is Role.COMMAND and form not in word.verbs and not word.senses and not (free and at == start):
             return
+        if word.denied and word.senses and "without" in form.markers:  # "except V2", "but V2 stays"
+            word = replace(word, denied=False, marker="without", join="", weight=0.1 * WEIGHT)
         grown = [] if word.denied else [new for fit in beam for new in _grown(language, fit, word, at == start, at + 1)]
         grown = [fit for fit in grown if not fit.doubts] if strict else grown
         gratis = free is not None and free(word)
@@ -85,7 +87,8 @@ def _grown(language: Language, fit: Fit, word: Word, first: bool, end: int) -> I
             if accepts(language, slot, word) and (
                 marked := _marked(language, fit if slot.name in fit.slots else parted, slot, word)
             ):
-                for new in _again(marked, slot, word) if slot.name in fit.slots else _filled(marked, slot, word, first):
+                again = slot.name in fit.slots
+                for new in _again(language, marked, slot, word) if again else _filled(marked, slot, word, first):
                     yield new._replace(end=end, last=slot.name)
 
 
@@ -126,7 +129,7 @@ def _marked(language: Language, fit: Fit, slot: Slot, word: Word) -> Fit | None:
         return fit if fit.last in parts else None
     if slot.of and fit.last and not word.marker:
         return fit if fit.last == slot.of else None
-    if word.marker in slot.marker_set:
+    if word.marker in slot.marker_set or (slot.narrows and fit.last == slot.name and word.marker in ("in", "on")):
         return fit
     if not word.marker:
         return fit if (slot.leads and not fit.verb) or slot.name in fit.slots else fit.plus(1.5, word)
@@ -165,7 +168,7 @@ def _filled(fit: Fit, slot: Slot, word: Word, first: bool) -> Iterator[Fit]:
     yield fit._replace(slots=slots)
 
 
-def _again(fit: Fit, slot: Slot, word: Word) -> Iterator[Fit]:
+def _again(language: Language, fit: Fit, slot: Slot, word: Word) -> Iterator[Fit]:
     """A second word for a slot completes the first, describes it further, or makes a list."""
     *others, last = fit.slots[slot.name]
     numbers = [bool(it.senses) and it.senses[0].kind == NUMBER for it in (last, word)]
@@ -176,9 +179,11 @@ def _again(fit: Fit, slot: Slot, word: Word) -> Iterator[Fit]:
 
     if (slot.count or slot.many) and NUMBER not in slot.kind_set and any(numbers):
         noun, number = (word, last) if numbers[0] else (last, word)
-        if noun.count is None:  # "fleets x2"
+        if noun.count is None and (slot.count or language.counts(noun)):  # "fleets x2"
             plain = adjacent and word.join in ("", ":") and numbers[1] and not noun.article
             yield having(replace(noun, count=number.count)).plus(0.2 if plain else 1, None if plain else word)
+        elif slot.many and isinstance(word.count, Share) and numbers[1] and others and not word.join:
+            yield having(last).plus(0.5, word)  # "V1 and W1 both"
         return
     if adjacent and not (word.join or word.marker or word.count or word.article) and last.count and not numbers[1]:
         yield having(last).plus(0.5, word)  # "2 def flts"
@@ -187,12 +192,18 @@ def _again(fit: Fit, slot: Slot, word: Word) -> Iterator[Fit]:
         yield having(replace(last, narrowed=(*last.narrowed, word), end=word.end)).plus(0.3)
     if (
         adjacent
-        and word.join in ("", ",", "and")
-        and word.marker in ("", last.marker, fit.slots[slot.name][0].marker)
+        and (word.join in ("", ",", "and") or (word.join == "then" and slot.many))
+        and word.marker in ("", last.marker, fit.slots[slot.name][0].marker, *(slot.marker_set if slot.many else ()))
         and len(others) < LONGEST_LIST
         and (word.cue == last.cue or word.join == "and")
     ):
-        usual = slot.many or (slot.lists and bool(word.join or not word.marker))
+        whole = numbers[1] and isinstance(word.count, Share)
+        alike = not whole and (word.join or not slot.narrows or _kinds(word) == _kinds(last))
+        usual = slot.many or (slot.lists and alike and bool(word.join or not word.marker))
         yield having(last, word).plus(
             (0 if word.join else 0.5) + 0.1 * word.gap + (0 if usual else 3), None if usual else word
         )
+
+
+def _kinds(word: Word) -> set[str]:
+    return {sense.kind for sense in word.senses}

@@ -84,7 +84,7 @@ _REWRITES: list[tuple[re.Pattern[str], _Replacement]] = [
 ]
 _BETWEEN_WORDS = re.compile(r"(?<=\w)[ \t]*([👉👈🔄🔁🤝⇄⇆])[\ufe0f🏻-🏿]*[ \t]*(?=\w)")
 """These mean something only there. Elsewhere they are bullets or cheer."""
-_CORRECTING = re.compile(r"(?<=[^\s:*])\s+\*(?=\w)|(?<=[^\W\d])\*(?![^\W\d]|\*)")
+_CORRECTING = re.compile(r"(?<=[^\s:*])\s+\*(?=\w)|(?<=[^\W\d])\*(?![^\W\d]|\*)|(?<=\d)\*\Z")
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 ,']*\.?")
 _UNUSUAL = re.compile(r"[^ -~]")
 _LABEL = re.compile(r"^[ \t*]*#?(\d{1,3})(?::\**| +-(?= )|(?<=#\d)(?= )|(?<=#\d\d)(?= ))", re.MULTILINE)

@@ -103,7 +103,8 @@ def _cut(words: Sequence[Word], text: str) -> Iterator[tuple[list[Word], str, bo
 
 def _goes_on(before: Word, after: Word, text: str) -> bool:
     """A line may be wrapped, or give one part of an order, as "To: Stain" does."""
-    unfinished = before.role is Role.MARKER or (before.role is Role.JOIN and before.value in ("and", "then"))
+    leading = before.role is Role.MARKER and not before.senses  # "Turn around" is finished.
+    unfinished = leading or (before.role is Role.JOIN and before.value in ("and", "then"))
     onward = after.role is Role.MARKER and (text[after.start].islower() or text[after.end : after.end + 1] == ":")
     return after.role is not Role.STOP and (unfinished or (onward and before.role is not Role.JOIN))
 
@@ -236,7 +237,8 @@ class _Sentence:
         told = self._statement and self.phrases[self._first :] and self._words[at].value == "ready"
         after = self._beside(at, 1, (Role.ARTICLE, Role.MARKER))
         strange = after.role in (Role.UNKNOWN, None) and not (after.senses or after.spare or any(after.verbs.values()))
-        return bool(told) or (little and strange)
+        aimless = self._words[at].guessed and self._beside(at, -1).value == "to"  # "Prepare to lose"
+        return bool(told) or aimless or (little and strange)
 
     def _opens(self, word: Word, at: int) -> bool:
         """ "Will T1 attack" asks, "I will submit" only promises, and "move and I fire" is a threat."""
@@ -289,7 +291,7 @@ class _Sentence:
 
     def _rivals(self, word: Word) -> bool:
         """In "to J8 no I8", the second is of the same kind as the first."""
-        last = self._held.get(Role.NUMBER) or (self.phrases[-1] if self.phrases and not self._join else _EDGE)
+        last = self._held.get(Role.NUMBER) or (self.phrases[-1] if self.phrases and self._join in ("", ",") else _EDGE)
         return word.role is last.role is Role.NUMBER or any(
             it.kind == other.kind for it in word.senses for other in last.senses
         )
@@ -349,6 +351,11 @@ class _Sentence:
             self._join = ","
             return
         count = self._held.get(Role.NUMBER)
+        last = self.phrases[-1] if self.phrases and not (self._join or self._held) else _EDGE
+        times = word.role is Role.NUMBER and self._message.text[word.start - 2 : word.start].lower() == " x"
+        if times and last.count is None and not last.article and self._language.counts(last):  # "Tank x2 Scout"
+            last.count, last.end = word.value, word.end
+            return
         if word.role is Role.MARKER and word.value == "of" and count and self._beside(at).role is not Role.NUMBER:
             return  # "2 of my fleets"
         if (

@@ -113,7 +113,9 @@ class Reader:
                 # What has happened since may make a refused order legal, but never another order.
                 clause = clause if acting and again.orders and again.said != clause.said else again
             relies = self.language.relies
-            if relies and clause.form and any(it.refusal and it.form and relies(clause.said, it.said) for it in judged):
+            # Amid talk, a refused clause of which nothing could be made is likely to be talk too.
+            fallen = (it for it in judged if it.refusal and it.form and (it.said or not search.scene.message.doubts))
+            if relies and clause.form and any(relies(clause.said, it.said) for it in fallen):
                 clause = replace(clause, orders=(), refusal=Refusal(_FOLLOWS_A_REFUSAL))
             elif len(clause.orders) > room:
                 clause = replace(clause, orders=(), refusal=Refusal(f"A draft holds at most {MOST_ORDERS} orders."))

@@ -85,7 +85,7 @@ class Search:
             if not (word.denied or word.hedge or scene.judge.tired) and (scene.message.doubts or word.cue):
                 yield Step(0, None, partial(revisions.steps, self._pointer, reading, at))
             weight = (
-                0
+                0.1
                 if word.denied
                 else word.weight * (0.1 if self._is_gathered(at) else 0.4 if self._is_repeated(word) else 1)
             )

@@ -105,6 +105,13 @@ def is_english(word: str) -> bool:
     return word in _english()
 
 
+def can_be_a_name(name: str) -> bool:
+    """For an upload. It cannot if it is, or ends in, a word that joins, denies or leads to something."""
+    key = _key(name)
+    roles = (*_RESERVED, Role.MARKER)
+    return not any(role in roles and (key in spellings(its) or key[-1:] in spellings(its)) for role, _, its in COMMON)
+
+
 class Vocabulary:
     def __init__(
         self,
@@ -132,8 +139,10 @@ class Vocabulary:
         for form, pattern in verbs:
             self._add_verbs(form, pattern)
         for form, pattern in spare:
-            for key in spellings(pattern):
-                self._entries[key] = (known := self._own(key))._replace(spare=known.spare | {form})
+            for key, guess in spellings(pattern).items():
+                known = self._own(key)
+                guess = known.guessed if known is not _NOTHING else guess
+                self._entries[key] = known._replace(spare=known.spare | {form}, guessed=guess)
         self._add_short_names()
         self._stems = {key[:length] for key in self._entries for length in range(1, len(key))}
         self._tokens = frozenset(token for key in self._entries for token in key)
@@ -166,7 +175,8 @@ class Vocabulary:
     def _add_short_names(self) -> None:
         """They give way to every other word."""
         spelled = {key: entry for key, entry in self._entries.items() if entry.senses or any(entry.verbs.values())}
-        self._targets = sorted({token for key in spelled for token in key if len(token) > 2} | {"cancel", "done"})
+        spare = {key[0] for key, entry in self._entries.items() if entry.spare and not key[1:] and len(key[0]) > 5}
+        self._targets = sorted({it for key in spelled for it in key if len(it) > 2} | spare | {"cancel", "done"})
         self._noun_tokens = {token for key, entry in spelled.items() if entry.senses for token in key}
         self._name_tokens = {token for noun in self._names for token in _key(noun.name)}
         self._name_tokens -= {key[0] for key, entry in self._entries.items() if not key[1:] and not entry.senses}

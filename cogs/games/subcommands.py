@@ -23,7 +23,7 @@ def group_of(key: str) -> app_commands.Group:
     group = app_commands.Group(name=key, description=f"Orders for {game.title}")
     for kind in game.order_kinds:
         for declared in kind.subcommands:
-            if not group.get_command(declared.name):
+            if declared.only in ("", key) and not group.get_command(declared.name):
                 group.add_command(_command(game, declared, forms_of(kind)[0]))
     return group
 
