@@ -173,6 +173,7 @@ def _again(language: Language, fit: Fit, slot: Slot, word: Word) -> Iterator[Fit
     *others, last = fit.slots[slot.name]
     numbers = [bool(it.senses) and it.senses[0].kind == NUMBER for it in (last, word)]
     adjacent = fit.last == slot.name
+    mixed = {sense.kind for sense in word.senses} != {sense.kind for sense in last.senses}
 
     def having(*words: Word) -> Fit:
         return fit._replace(slots={**fit.slots, slot.name: (*others, *words)})
@@ -193,17 +194,13 @@ def _again(language: Language, fit: Fit, slot: Slot, word: Word) -> Iterator[Fit
     if (
         adjacent
         and (word.join in ("", ",", "and") or (word.join == "then" and slot.many))
-        and word.marker in ("", last.marker, fit.slots[slot.name][0].marker, *(slot.marker_set if slot.many else ()))
+        and (word.marker in ("", last.marker, fit.slots[slot.name][0].marker) or (slot.many and mixed))
         and len(others) < LONGEST_LIST
         and (word.cue == last.cue or word.join == "and")
     ):
         whole = numbers[1] and isinstance(word.count, Share)
-        alike = not whole and (word.join or not slot.narrows or _kinds(word) == _kinds(last))
+        alike = not whole and (word.join or not (slot.narrows and mixed))
         usual = slot.many or (slot.lists and alike and bool(word.join or not word.marker))
         yield having(last, word).plus(
             (0 if word.join else 0.5) + 0.1 * word.gap + (0 if usual else 3), None if usual else word
         )
-
-
-def _kinds(word: Word) -> set[str]:
-    return {sense.kind for sense in word.senses}

@@ -25,7 +25,7 @@ IDIOMS = {
     "duel": "once away",  # fire once, fire away
     "minewars": "calling against",  # call a strike against
     "turnbased": "up down spaces pass",  # a direction counts only if the cell lies that way
-    "turnspaced": "up down piece",
+    "turnspaced": "up down piece spaces done",
     "war": "out",  # retreat out to
 }
 """Words that this sample puts where the result is still exact."""

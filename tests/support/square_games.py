@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from bot.games.squares.board import name_of
+from bot.games.squares.content.board import name_of
 
 
 async def _play_to_a_win(server, take_turn):

@@ -1,206 +1,249 @@
-"""A GM's sentences: adding, removing, moving and turning units, and setting health and the count."""
+"""A GM's edits: adding, removing, moving and turning units, and setting health and the count."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from functools import lru_cache
+from typing import Annotated
 
 from msgspec.structs import replace
 
-from bot.boards.squares import Way
+from bot.boards.squares import Cell, Way, step
 from bot.engine.errors import Illegal, Unreadable
+from bot.engine.orders import Desk, Edit, forms
 from bot.engine.prose import listed
-from bot.engine.reading.grammar import NUMBER, Clause, Grammar, Shape, Slot
-from bot.engine.reading.reader import Reader
-from bot.engine.reading.vocabulary import Noun
-from bot.engine.reading.words import ALL
-from bot.engine.receipts import Receipt
-from bot.games.squares import ending
-from bot.games.squares.board import SIZE, depth, name_of
-from bot.games.squares.grammar import CELLS, NAMES, kind_names
-from bot.games.squares.movement import check_room
-from bot.games.squares.naming import cell_in, one_of, said, way_in
-from bot.games.squares.plan import Plan
-from bot.games.squares.state import COUNT_TO_WIN, State, Unit
-from bot.games.squares.state import NAMES as SIDES
-from bot.games.squares.words import (
-    ANY,
-    CELL,
-    COMPASS,
-    DIRECTION,
-    FILLERS,
-    FORGET,
-    KIND,
-    LABEL,
-    LABELS,
-    PLACING,
-    RELATIVE,
-    SEAT,
-    WORDS,
-    Clock,
-    nouns,
-    patterns,
-)
+from bot.games.squares.content.board import SIZE, WHOLE, depth, name_of
+from bot.games.squares.orders import words
+from bot.games.squares.orders.words import CELL, FACING, UNIT_NAMES, described, labels_of, way_of
+from bot.games.squares.rules import ending
+from bot.games.squares.rules.movement import check_room
+from bot.games.squares.state import COUNT_TO_WIN, NAMES, SEATS, State, Unit
+from bot.language.english import ADDING, MOVING, REMOVING, SETTING
+from bot.language.forms import Form, Language, Said, Slot
+from bot.language.words import HALF, NUMBER, Role, Thing
 
 MOST_UNITS = 16
 """Of one side."""
-_FIGURE = "figure"
+_HEALTH = "health|hp|hit points|hitpoints|~(life|hull)"
 
 
-@dataclass(frozen=True)
-class Edit:
-    sentence: str
-    after: State = field(compare=False)
-
-    def __str__(self) -> str:
-        return self.sentence
+def _units(thing: Thing, desk: Desk[State]) -> list[str]:
+    if labels := labels_of(thing, desk.state.units):
+        return labels
+    missing = f"{desk.state.noun} {thing.value}" if thing.kind == "label" else described(thing, desk.state)
+    raise Illegal(f"There is no {missing} on the board.")
 
 
-Desk = Plan[State]
+def _unit(state: State, label: str) -> Unit:
+    if unit := state.unit(label):
+        return unit
+    raise Illegal(f"There is no {state.noun} {label} on the board.")
 
 
-def _unit(clause: Clause, state: State) -> Unit:
-    return one_of(state, said(clause, "unit", "at"), clause.value("seat"))
-
-
-def _add(clause: Clause, desk: Desk) -> Iterator[Edit]:
-    state, seat, cell, names = desk.now, clause.value("seat"), cell_in(clause, "cell"), said(clause, "kind")
-    if not (seat and cell and names):
-        return
-    roster = state.roster(seat)
-    if (kind := roster.called(names[0].value)) is None:
-        raise Illegal(f"{SIDES[seat]}'s roster has {listed((it.name for it in roster.kinds), most=12)}.")
-    if len(state.units_of(seat)) >= MOST_UNITS:
-        raise Illegal(f"A side has at most {MOST_UNITS} {state.noun}s.")
-    if (facing := way_in(clause, "facing")) is None:
-        edge = state.player(seat).edge
-        facing = (edge if edge is not None else Way.NORTH if depth(cell, Way.NORTH) < SIZE / 2 else Way.SOUTH).opposite
-    unit = Unit(state.new_label(kind), seat, kind, cell, facing, kind.health)
-    check_room(state, unit, f"There is no room at {name_of(cell)}")
-    a = "an" if kind.name[0] in "AEIOU" else "a"
-    sentence = f"Add {a} {kind.name} for {SIDES[seat]} at {name_of(cell)} facing {facing.word}"
-    yield Edit(sentence, replace(state, units=(*state.units, unit)))
-
-
-def _remove(clause: Clause, desk: Desk) -> Iterator[Edit]:
-    state, named, seat = desk.now, clause.slots.get("unit"), clause.value("seat")
-    if named and (named.value, named.count) == (ANY, ALL) and "at" not in clause.slots:
-        left = tuple(unit for unit in state.units if seat and unit.seat != seat)
-        yield Edit(f"Remove all {state.noun}s" + (f" of {SIDES[seat]}" if seat else ""), replace(state, units=left))
-    else:
-        unit = _unit(clause, state)
-        yield Edit(f"Remove {unit.label}", state.with_unit(replace(unit, health=0)))
-
-
-def _place(clause: Clause, desk: Desk) -> Iterator[Edit]:
-    """Moves or turns a unit, with no regard to its stats."""
-    state, cell, direction = desk.now, cell_in(clause, "cell"), clause.value("facing")
-    if not (cell or direction):
-        return
-    unit = _unit(clause, state)
-    if direction in COMPASS:
-        unit = replace(unit, facing=COMPASS[direction])
-    elif direction and (clause.shape == "turn" or clause.slots["facing"].marker):
-        quarters = direction.value if isinstance(direction, Clock) else RELATIVE[direction]
-        unit = replace(unit, facing=unit.facing.turned(quarters))
-    unit = unit.at(cell or unit.cell)
+def _standing(state: State, unit: Unit) -> State:
+    """With no regard to its stats."""
     check_room(state, unit, f"{unit.label} cannot stand at {name_of(unit.cell)} facing {unit.facing.word}")
-    moved = f"Move {unit.label} to {name_of(unit.cell)}" + (f" facing {unit.facing.word}" if direction else "")
-    yield Edit(moved if cell else f"Turn {unit.label} to face {unit.facing.word}", state.with_unit(unit))
+    return state.with_unit(unit)
 
 
-def _set(clause: Clause, desk: Desk) -> Iterator[Edit]:
-    state, seat = desk.now, clause.value("seat")
-    if "amount" not in clause.slots or "figure" not in clause.slots:
-        return
-    amount = clause.slots["amount"].count or 0
-    if clause.value("figure") == "health":
-        unit = _unit(clause, state)
-        amount = unit.kind.health if amount == ALL else amount
-        if amount > unit.kind.health:
-            raise Illegal(f"{unit} has at most {unit.kind.health} health.")
-        yield Edit(f"Set {unit.label}'s health to {amount}", state.with_unit(replace(unit, health=amount)))
-        return
-    if "unit" in clause.slots or not 0 <= amount <= COUNT_TO_WIN:
-        raise Unreadable(f"A side's count is from 0 to {COUNT_TO_WIN}. For example: Set Blue's count to 1")
-    holders = [seat] if seat else [it for it in SIDES if state.holds_point(it)]
-    if not holders or (amount and not state.holds_point(holders[0])):
-        raise Illegal(
-            f"{SIDES[seat] + ' does not hold' if seat else 'Nobody holds'} the point alone, so the count is 0.", "1.8"
-        )
-    yield Edit(f"Set {SIDES[holders[0]]}'s count to {amount}", state.with_player(holders[0], count=amount))
+_UNIT = Slot(
+    UNIT_NAMES, "|of|for|in|on|from", _units, asks="Name one by its label.", leads=True, follows="unit", lists=True
+).but(narrows=True)
+_SIDE = Slot("side", "|of|for|to|from", shows=NAMES.__getitem__, asks="Say whose: Blue's or Red's.", leads=True)
+_KIND = Slot("kind", shows=lambda name: f"{'an' if name[0] in 'AEIOU' else 'a'} {name}")
+_WAY = Slot("way|spin", "|to|facing", shows=lambda way: way.word, asks="Say which way it faces.")
 
 
-def _shape(verbs: str, example: str, meanings: Callable[[Clause, Desk], Iterator[Edit]], *slots: Slot) -> Shape:
-    return Shape(
-        verbs.partition("|")[0], verbs, (*slots, Slot("seat", (SEAT,), (None, "for", "to", "from"))), meanings, example
+class Add(Edit, frozen=True):
+    kind: Annotated[str, _KIND]
+    side: Annotated[int, _SIDE.but(follows="side")]
+    cell: Annotated[Cell, CELL.but(lists=True)]
+    facing: Annotated[Way, FACING.but(optional=True)]
+
+    says = Form(
+        "Add {kind} for {side} at {cell} facing {facing}",
+        f"{ADDING}|deploy|~(summon|reinforce|new|respawn|revive|need)",
+        terse="~kind side cell",
     )
 
+    @classmethod
+    def meant(cls, said: Said, plan: Desk[State]) -> Iterator["Add"]:
+        roster, edge = plan.state.roster(said.side), plan.state.player(said.side).edge
+        if (kind := roster.called(said.kind)) is None:
+            raise Illegal(f"{NAMES[said.side]}'s roster has {listed((it.name for it in roster.kinds), most=12)}.")
+        if edge is None:
+            edge = Way.NORTH if depth(said.cell, Way.NORTH) < SIZE / 2 else Way.SOUTH
+        yield cls(kind.name, said.side, said.cell, edge.opposite if said.facing is None else said.facing)
 
-_UNIT = (
-    Slot("unit", NAMES, (None, "for"), lists=True),
-    Slot("at", (*CELLS, LABEL), ("in", "from", None), private=True),
+    def made(self, state: State) -> State:
+        if len(state.units_of(self.side)) >= MOST_UNITS:
+            raise Illegal(f"A side has at most {MOST_UNITS} {state.noun}s.")
+        kind = state.roster(self.side).called(self.kind)
+        assert kind
+        unit = Unit(state.new_label(kind), self.side, kind, self.cell, self.facing, kind.health)
+        check_room(state, unit, f"There is no room at {name_of(self.cell)}")
+        return replace(state, units=(*state.units, unit))
+
+
+class Remove(Edit, frozen=True):
+    unit: Annotated[str, _UNIT]
+
+    says = Form("Remove {unit}", f"{REMOVING}|kill|~(despawn|destroyed|wipe out|died|sunk)")
+
+    def made(self, state: State) -> State:
+        return state.with_unit(replace(_unit(state, self.unit), health=0))
+
+
+class Clear(Edit, frozen=True):
+    everything: str
+    side: Annotated[int | None, _SIDE] = None
+
+    says = Form(
+        "Remove {everything}[ of {side}]",
+        f"{REMOVING}|kill|~(wipe out|empty)",
+        needs="all (the|) (units|fleets|ships|pieces)|every (unit|fleet|ship|piece)|~the (whole|) board",
+    )
+
+    @classmethod
+    def meant(cls, said: Said, plan: Desk[State]) -> Iterator["Clear"]:
+        yield cls(f"all {plan.state.noun}s", said.side)
+
+    def made(self, state: State) -> State:
+        return replace(state, units=tuple(unit for unit in state.units if self.side and unit.seat != self.side))
+
+
+class Place(Edit, frozen=True):
+    unit: Annotated[str, _UNIT]
+    cell: Annotated[Cell, CELL]
+    facing: Annotated[Way | None, _WAY.but(markers="|facing")] = None
+
+    says = (
+        Form(
+            "Move {unit} to {cell}[ facing {facing}]",
+            f"put|place|{MOVING}|~(be|belong|teleport|return|drop|stick|set)",
+            terse="~unit cell",
+        ),
+        Form("Move {unit} {cells way}", MOVING, {"way": Slot("way", "|to|by")}, terse="~unit way"),
+    )
+
+    @classmethod
+    def meant(cls, said: Said, plan: Desk[State]) -> Iterator["Place"]:
+        unit = _unit(plan.state, said.unit)
+        if said.way:
+            said.guessed |= said.things["way"].count is None or said.way in ("left", "right")
+            if not WHOLE.holds(cell := step(unit.cell, way_of(unit, said.way), said.cells)):
+                raise Illegal(f"That would take {unit.placed} off the board.")
+            yield cls(said.unit, cell)
+        else:
+            said.guessed |= bool(said.facing) and not said.things["facing"].marker  # "Move T1 north to D5"
+            yield cls(said.unit, said.cell, said.facing and way_of(unit, said.facing))
+
+    def made(self, state: State) -> State:
+        unit = _unit(state, self.unit).at(self.cell)
+        return _standing(state, unit if self.facing is None else replace(unit, facing=self.facing))
+
+
+class Face(Edit, frozen=True):
+    unit: Annotated[str, _UNIT]
+    facing: Annotated[Way, _WAY]
+
+    says = Form("Turn {unit} to face {facing}", "rotate|face|~(point|spin|flip|swing|be)", terse="~unit facing")
+
+    @classmethod
+    def meant(cls, said: Said, plan: Desk[State]) -> Iterator["Face"]:
+        yield cls(said.unit, way_of(_unit(plan.state, said.unit), said.facing))
+
+    def made(self, state: State) -> State:
+        return _standing(state, replace(_unit(state, self.unit), facing=self.facing))
+
+
+_POINTS = Slot(
+    NUMBER, "|to|in|on", most=lambda desk, said: _unit(desk.state, said.unit).kind.health, asks="Say how much health."
 )
-_SHAPES = (
-    _shape(
-        "add|give|spawn|create|deploy",
-        "Add a Scout for Blue at H8 facing south",
-        _add,
-        Slot("kind", (KIND,), core=True),
-        Slot("cell", CELLS, ("in", "on", "to", None), core=True),
-        Slot("facing", (DIRECTION,), ("facing",)),
-    ),
-    _shape(
-        "remove|delete|destroy|kill", "Remove T1", _remove, _UNIT[0], Slot("at", CELLS, ("in", "from"), private=True)
-    ),
-    _shape(
-        "move|put|place",
-        "Move T1 to D5",
-        _place,
-        Slot("cell", CELLS, ("to", "on", "in"), core=True),
-        *_UNIT,
-        Slot("facing", (DIRECTION,), ("facing",)),
-    ),
-    _shape(
-        "turn|rotate|face",
-        "Turn T1 to face east",
-        _place,
-        *_UNIT,
-        Slot("facing", (DIRECTION,), ("facing", "to", None), core=True),
-    ),
-    _shape(
-        "set|change|make",
-        "Set T1's health to 3",
-        _set,
-        *_UNIT,
-        Slot("figure", (_FIGURE,), core=True),
-        Slot("amount", (NUMBER,), ("to", "in", None), core=True),
-    ),
-)
+
+
+class Health(Edit, frozen=True):
+    unit: Annotated[str, _UNIT]
+    health: Annotated[int, _POINTS]
+
+    says = (
+        Form(
+            "Set {unit}'s health to {health}",
+            f"{SETTING}|~(knock|bring|heal|restore|leave)",
+            needs=_HEALTH,
+            terse="~unit health",
+        ),
+        Form("Set {unit} to {health}", "~(knock|bring|drop|put|reduce)", fixed={"sign": 0}),
+        Form(
+            "Heal {unit} by {health}",
+            "repair|~(restore|regain|patch up)",
+            {"unit": _UNIT.but(markers="|to|of"), "health": _POINTS.but(markers="|for", optional=True)},
+            {"sign": 1},
+            spare=_HEALTH,
+        ),
+        Form("Give {unit} {health}", ADDING, {"unit": _UNIT.but(markers="|to")}, {"sign": 1}, needs=_HEALTH),
+        Form(
+            "Damage {unit} by {health}",
+            f"~({REMOVING}|deal|took|hit|hurt|knock)",
+            {"unit": _UNIT.but(markers="|to|from|of"), "health": _POINTS.but(markers="|for")},
+            {"sign": -1},
+            spare=f"{_HEALTH}|damage|dmg",
+        ),
+    )
+
+    @classmethod
+    def meant(cls, said: Said, plan: Desk[State]) -> Iterator["Health"]:
+        unit = _unit(plan.state, said.unit)
+        said.guessed |= said.sign == 0 or said.health is None
+        if said.sign and said.health is not None:
+            yield cls(said.unit, min(max(unit.health + said.sign * said.health, 0), unit.kind.health))
+        else:
+            yield cls(said.unit, unit.kind.health if said.health is None else said.health)
+
+    def made(self, state: State) -> State:
+        unit = _unit(state, self.unit)
+        if self.health > unit.kind.health:
+            raise Illegal(f"{unit} has at most {unit.kind.health} health.")
+        return state.with_unit(replace(unit, health=self.health))
+
+
+def _holders(desk: Desk[State], _: Said) -> list[int]:
+    return list(filter(desk.state.holds_point, SEATS))
+
+
+_HOLDER = _SIDE.but(options=_holders, asks="Nobody holds the point alone, so the count is 0. (Rule 1.8)")
+
+
+class Count(Edit, frozen=True):
+    side: Annotated[int, _HOLDER]
+    count: Annotated[int, Slot(NUMBER, "|in|on", asks="Say what the count is.")]
+
+    says = Form(
+        "Set {side}'s count to {count}",
+        SETTING,
+        needs="(the|) (point|) (count|counter)|~((hold|capture) (count|counter|timer)|score|timer)",
+        terse="~count",
+    )
+
+    def made(self, state: State) -> State:
+        if self.count not in range(COUNT_TO_WIN + 1):
+            raise Unreadable(f"A side's count is from 0 to {COUNT_TO_WIN}. For example: Set Blue's count to 1")
+        if self.count and not state.holds_point(self.side):
+            raise Illegal(f"{NAMES[self.side]} does not hold the point alone, so the count is 0.", "1.8")
+        return state.with_player(self.side, count=self.count)
 
 
 @lru_cache(maxsize=8)
-def _grammar(kinds: tuple[str, ...]) -> Grammar:
-    figures = [Noun(_FIGURE, "health", "health|hp|hit points"), Noun(_FIGURE, "count", "{point|} {count|counter}")]
-    return Grammar(
-        [*nouns(kinds), *figures],
-        _SHAPES,
-        frozenset({KIND}),
-        place=CELL,
-        labels=LABELS,
-        fillers=FILLERS,
-        commands=False,
-        patterns=patterns(kinds, picking=False),
-        forget=FORGET,
-        words=(*WORDS[:2], PLACING),
-        strict=True,
+def language(kinds: tuple[str, ...]) -> Language:
+    return Language(
+        forms([Place, Add, Face, Health, Count, Remove, Clear]),
+        [*words.nouns(kinds), *words.SPINS, words.ANY_UNIT],
+        words.patterns(),
+        [words.FACING_WORDS, words.CELL_WORDS, (Role.ARTICLE, "a", "another"), (Role.NUMBER, HALF, "~halve")],
+        countable="way|kind",
+        places="cell",
     )
 
 
-def edit(state: State, text: str) -> tuple[State, Receipt[str]]:
+def settled(state: State) -> tuple[State, list[str]]:
     """Who has won is judged after the whole message, so that one message can clear the board and fill it again."""
-    desk = Desk(state, lambda _, change: change.after)
-    read = Reader[Edit](_grammar(kind_names(state)), desk.copy, turn=state.turn).read([], text)
-    if read.accepted:
-        state, dropped = ending.drop_counts(replace(read.accepted[-1].after, trails=(), hits=()))
-        state, read.notes = ending.judged(state), read.notes + [event.text for event in dropped]
-    return state, read.of_edits()
+    state, dropped = ending.drop_counts(replace(state, trails=(), hits=()))
+    return ending.judged(state), [event.text for event in dropped]

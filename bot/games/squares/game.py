@@ -8,14 +8,21 @@ from bot.engine.contract import Choice, Game, Phase, Picture, Shortcut, Side, St
 from bot.engine.dice import Dice
 from bot.engine.events import Event
 from bot.engine.options import SHIPPED, Options, Supplies, seats_option
-from bot.engine.receipts import Receipt
-from bot.games.squares import choices, edits, ending, grammar, invariants, player, resolve, setup, statblock
-from bot.games.squares import focus as focusing
-from bot.games.squares.orders import Automatic, Order
+from bot.games.squares import computer, edits, odds, report
+from bot.games.squares.orders import Order, language, menus
+from bot.games.squares.orders.plan import Plan, plan_of
+from bot.games.squares.orders.preparations import Automatic
+from bot.games.squares.orders.words import kind_names
+from bot.games.squares.picture import focus as focusing
+from bot.games.squares.rules import ending, resolve, setup
 from bot.games.squares.state import NAMES, SEATS, Stage, State, View
+from bot.language.forms import Language
+from bot.language.reader import Reader
+from bot.language.words import Sense
 
 _QUICK_START = Shortcut("Quick start", "Quick start. Done")
 _AUTOMATIC = Shortcut("Deploy automatically", "Deploy automatically. Done")
+_EXAMPLES = {Stage.PICK: _QUICK_START.label, Stage.EDGE: "Take the north edge", Stage.DEPLOY: _AUTOMATIC.label}
 
 
 class SquareGame(Game[State, View, Order]):
@@ -52,23 +59,27 @@ class SquareGame(Game[State, View, Order]):
     def view(self, state: State, seat: int | None, drafts: Mapping[int, Sequence[Order]]) -> View:
         return View(state, seat, tuple(drafts.get(seat, ())) if seat else ())
 
-    def read(self, view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
-        return grammar.read(view, draft, text)
+    def plan(self, view: View) -> Plan:
+        return plan_of(view)
 
-    def sentence(self, order: Order) -> str:
-        return str(order)
+    def language(self, view: View) -> Language:
+        return language(kind_names(view.state), view.state.stage)
+
+    def reader(self, view: View) -> Reader:
+        example = _EXAMPLES.get(view.state.stage, self.examples[0])
+        return Reader(self.language(view), plan_of(view), example, Sense("side", view.seat), view.state.turn)
 
     def budget(self, view: View, draft: Sequence[Order]) -> str:
-        return statblock.budget(view, draft)
+        return report.budget(view, draft)
 
     def warnings(self, view: View, draft: Sequence[Order]) -> list[str]:
-        return statblock.warnings(view, draft)
+        return report.warnings(view, draft)
 
     def remarks(self, view: View, draft: Sequence[Order]) -> list[str]:
-        return statblock.remarks(view, draft)
+        return report.remarks(view, draft)
 
     def choices(self, view: View, draft: Sequence[Order]) -> list[Choice]:
-        return choices.choices(view, draft)
+        return menus.choices(view, draft)
 
     def default_orders(self, view: View) -> list[Order]:
         stage = view.state.stage
@@ -79,8 +90,11 @@ class SquareGame(Game[State, View, Order]):
     def resolve(self, state: State, orders: Mapping[int, Sequence[Order]], dice: Dice) -> tuple[State, list[Event]]:
         return resolve.resolve(state, orders)
 
-    def edit(self, state: State, text: str) -> tuple[State, Receipt[str]]:
-        return edits.edit(state, text)
+    def edit_language(self, state: State) -> Language:
+        return edits.language(kind_names(state))
+
+    def after_edits(self, state: State) -> tuple[State, list[str]]:
+        return edits.settled(state)
 
     def withdraw(self, state: State, seat: int) -> tuple[State, list[Event]]:
         return ending.withdraw(state, seat)
@@ -92,10 +106,10 @@ class SquareGame(Game[State, View, Order]):
         return ending.ranking(state)
 
     def statblocks(self, view: View, players: Mapping[int, str]) -> list[Statblock]:
-        return statblock.statblocks(view, players)
+        return report.statblocks(view, players)
 
     def picture(self, view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
-        from bot.games.squares.picture import draw  # here, so that start-up does not load Pillow
+        from bot.games.squares.picture.page import draw  # here, so that start-up does not load Pillow
 
         return draw(view, draft, focus)
 
@@ -112,13 +126,13 @@ class SquareGame(Game[State, View, Order]):
         return {seat: ending.strength(view.state, seat) for seat in SEATS}
 
     def odds(self, view: View, draft: Sequence[Order], text: str) -> list[str]:
-        return statblock.odds(view, draft, text)
+        return odds.odds(self, view, draft, text)
 
     def decide(self, view: View, rng: Random) -> list[str]:
-        return list(map(str, player.decide(view, rng)))
+        return list(map(str, computer.decide(view, rng)))
 
     def faults(self, state: State) -> list[str]:
-        return invariants.faults(state)
+        return ending.faults(state)
 
 
 class TurnBased(SquareGame):

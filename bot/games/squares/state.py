@@ -2,16 +2,15 @@
 
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.boards.squares import Block, Cell, Way
 from bot.engine.contract import Outcome
-from bot.games.squares.board import Area, Board, area, name_of
+from bot.games.squares.content.board import Area, Board, area, name_of
 from bot.games.squares.content.kinds import Kind, Roster, Stats
-from bot.games.squares.orders import Order
 
 SEATS = (1, 2)
 NAMES = {1: "Blue", 2: "Red"}
@@ -66,6 +65,9 @@ class Recruit(Struct, frozen=True):
 
     label: str
     kind: Kind
+
+    def __str__(self) -> str:
+        return f"{self.label} {self.kind.name}"
 
 
 class Player(Struct, frozen=True, omit_defaults=True):
@@ -189,5 +191,5 @@ class State(Struct, frozen=True):
 class View(NamedTuple):
     state: State
     seat: int | None
-    draft: tuple[Order, ...] = ()
+    draft: tuple[Any, ...] = ()
     """The seat's own."""

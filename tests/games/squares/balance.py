@@ -10,8 +10,8 @@ from random import Random
 from unittest.mock import patch
 
 from bot.games.registry import GAMES
-from bot.games.squares import player
-from bot.games.squares.resolve import resolve
+from bot.games.squares import computer
+from bot.games.squares.rules.resolve import resolve
 from tests.games.squares.positions import played, started
 
 SEEDS = range(1000, 1080)
@@ -21,8 +21,8 @@ def winners(game, board, seed):
     """Seat 1 goes first."""
     state, rng = played(game, started(game, f"map={board}"), "Quick start"), Random(seed)
     while not state.outcome:
-        with patch.object(player, "_WHIM", 6.0 if seed % 2 and state.turn <= 3 else player._WHIM):
-            orders = player.decide(game.view(state, state.active, {}), rng)
+        with patch.object(computer, "_WHIM", 6.0 if seed % 2 and state.turn <= 3 else computer._WHIM):
+            orders = computer.decide(game.view(state, state.active, {}), rng)
         state, _ = resolve(state, {state.active: orders})
     return state.outcome.winners
 

@@ -4,7 +4,8 @@ from bot.content.problems import Problems
 from bot.engine.errors import Refusal
 from bot.engine.materials import Upload
 from bot.engine.options import Supplies
-from bot.games.squares.board import WHOLE
+from bot.games.squares.content.board import WHOLE
+from bot.games.squares.content.kinds import plural
 from bot.games.squares.content.maps import BOARDS
 from bot.games.squares.content.rosters import FLEETS, UNITS
 from tests.games.squares.positions import BASED, SPACED, played, read, started
@@ -87,3 +88,53 @@ def test_a_map_may_move_the_point_and_close_two_edges_and_large_units_still_find
     )
     assert "east and west edges" in read(BASED, state, "Take the north edge").refused[0].reason
     assert len(played(BASED, state, "auto", "auto").units) == 10 and board.ground.point.bit_count() == 1
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Second",
+        "Hit",
+        "Done",
+        "Half",
+        "Formation Flyer",
+        "Around",
+        "Take",
+        "Side",
+        "Health",
+        "Automatic",
+        "Rest",
+        "Up",
+        "With",
+        "For",
+        "Then",
+        "No",
+        "One",
+        "Square",
+        "Same",
+        "Tank and Scout",
+        "All Units",
+        "Left Guns",
+        "A",
+        "X",
+        "Cancel",
+        "Each",
+        "Quick Start",
+        "Please",
+    ],
+)
+def test_a_kind_that_is_named_as_a_word_of_orders_is_refused_or_read_exactly(name):
+    try:
+        roster = UNITS.read(Upload("u.csv", f"{HEADER}{name},5,5,1,1,1,1,1\nOgre,5,5,1,1,1,1,1".encode()))
+    except Problems as problems:
+        assert "in an order" in problems.found[0].lower()
+        return
+    state = started(BASED, supplies=Supplies({("roster", None): roster}))
+    picks = [f"Pick 1 {name}", f"Pick 1 Ogre and 2 {plural(name)}", "Deploy automatically"]
+    for text in (*picks, "Quick start"):
+        receipt = read(BASED, state, text)
+        assert (list(map(str, receipt.accepted)), receipt.doubts, receipt.ready) == ([text], [], None)
+    state = played(BASED, state, "\n".join(picks))
+    for text in (f"Add {'an' if name[0] in 'AEIOU' else 'a'} {name} for Red at A8 facing north", "Remove all units"):
+        receipt = BASED.edit(state, text)[1]
+        assert (receipt.accepted, receipt.doubts) == ([text], [])

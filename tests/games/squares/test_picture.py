@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from bot.engine.errors import Refusal
-from bot.games.squares.board import cell_called
+from bot.games.squares.content.board import cell_called
 from bot.games.squares.picture.ground import SIDES, middle
 from tests.games.squares.positions import BASED, SPACED, played, position, read, started
 

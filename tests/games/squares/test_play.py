@@ -9,8 +9,8 @@ from bot.cli.script import entries
 from bot.cli.table import open_table
 from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
-from bot.games.squares import fire
-from bot.games.squares.board import WHOLE, cells_in
+from bot.games.squares.content.board import WHOLE, cells_in
+from bot.games.squares.rules import fire
 from bot.games.squares.state import Unit
 from tests.games.squares.positions import BASED, SPACED, edited, played, position, read, started
 
@@ -120,8 +120,9 @@ def test_the_statblock_counts_ones_own_draft_and_nobody_elses():
         ("give red a wasp on a1", "Add a Wasp for Red at A1 facing north"),
         ("Add a Blue Zenith at A8 facing east", "the edge of the board"),
         ("Add a Viper for Blue at E6", "the wall at E6"),
-        ("Add 2 Vipers for Blue at A1", "one at a time"),
-        ("Add a Viper at A1", "not finished"),
+        ("give V2 2 hp. Damage T1 by 3", "Set V2's health to 9; Set T1's health to 11"),
+        ("Move T1 2 east", "Move T1 to J4"),
+        ("Add a Viper at A1", "Say whose"),
         ("put T1 on B9 facing north", "Move T1 to B9 facing north"),
         ("Move T1 to H12", "blocked by V2"),
         ("Move the Viper to A1", "Say which"),

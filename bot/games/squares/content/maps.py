@@ -6,7 +6,7 @@ from bot.content.problems import Problems
 from bot.engine.materials import Material, Upload
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted, listed
-from bot.games.squares.board import LEAST_ROOM, OPEN, PIT, POINT, SIZE, WALL, WHOLE, Board, cells_in, name_of
+from bot.games.squares.content.board import LEAST_ROOM, OPEN, PIT, POINT, SIZE, WALL, WHOLE, Board, cells_in, name_of
 
 FIELDS = ("crossroads", "fortress", "moat")
 SECTORS = ("belt", "rift", "station")
@@ -63,7 +63,7 @@ def _describe(board: Board) -> list[str]:
 
 
 def _preview(board: Board) -> Picture:
-    from bot.games.squares.picture import empty_board  # here, so that start-up does not load Pillow
+    from bot.games.squares.picture.page import empty_board  # here, so that start-up does not load Pillow
 
     return empty_board(board, spaced=board.name.lower() in SECTORS)
 

@@ -16,8 +16,9 @@ from bot.engine.errors import Refusal
 from bot.engine.materials import Material, Upload
 from bot.engine.pictures import Picture
 from bot.engine.prose import counted, listed, quoted
-from bot.games.squares.board import SIZE
+from bot.games.squares.content.board import SIZE
 from bot.games.squares.content.kinds import FLANKS, LETTERS, Flank, Kind, Roster, Stats, plural, summary
+from bot.language.vocabulary import can_be_a_name
 
 LONGEST_SIDE = 4
 _WAYS = "north east south west forward back left right"
@@ -34,7 +35,7 @@ def _name(text: str) -> str:
     name = values.name(24)(text).replace("-", " ")
     if not _NAME.fullmatch(name := " ".join(name.split())):
         raise Refusal(f"{quoted(text)} cannot be typed in an order. Use only letters and spaces.")
-    if name.lower() in RESERVED:
+    if name.lower() in RESERVED or not can_be_a_name(name):
         raise Refusal(f"{quoted(name)} already means something in an order. Choose another name.")
     return name
 

@@ -13,11 +13,11 @@ from bot.drawing.sprites import centre, chip, coloured, icon, row, words
 from bot.engine.pictures import Picture
 from bot.engine.prose import listed, shortened
 from bot.games.squares.content.kinds import FRONT_FIRST, Kind, Roster, summary
-from bot.games.squares.fire import arc
-from bot.games.squares.focus import PAGE, Card
+from bot.games.squares.picture.focus import PAGE, Card
 from bot.games.squares.picture.ground import GOLD, SIDES, Look, colours, look_of
 from bot.games.squares.picture.marks import swatch
 from bot.games.squares.picture.pieces import hull
+from bot.games.squares.rules.fire import arc
 
 _WIDE, _HIGH, _GAP, _PLAN = 780, 356, 16, 250
 _DOT = shapes.disc(50)

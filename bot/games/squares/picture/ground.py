@@ -14,7 +14,7 @@ from bot.drawing.geometry import step as towards
 from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, mix, rgb
 from bot.drawing.sprites import Sprite, centre, coloured, icon, piled, words
 from bot.drawing.stars import starfield
-from bot.games.squares.board import PIT, POINT, SIZE, WALL, WHOLE, Board, area
+from bot.games.squares.content.board import PIT, POINT, SIZE, WALL, WHOLE, Board, area
 from bot.games.squares.state import NAMES
 
 CELL, MARGIN, HEADER, FOOTER = 92, 60, 104, 76

@@ -13,7 +13,7 @@ from bot.drawing.geometry import Box
 from bot.drawing.palette import ORANGE, SPACE, WHITE, mix, rgb
 from bot.drawing.shapes import EMBLEMS
 from bot.drawing.sprites import Sprite, centre, chip, coloured, icon, piled, row, words
-from bot.games.squares.board import POINT, WALL, name_of
+from bot.games.squares.content.board import POINT, WALL, name_of
 from bot.games.squares.picture.ground import (
     CELL,
     FOOTER,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.content.names import Names
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted, listed, quoted
-from bot.games.squares.board import cell_called
+from bot.games.squares.content.board import cell_called
 from bot.games.squares.content.kinds import Kind
 from bot.games.squares.orders import Order
 from bot.games.squares.state import SEATS, Stage, State, Unit, View

@@ -8,12 +8,12 @@ from bot.boards.squares import Way
 from bot.engine.errors import Illegal
 from bot.engine.events import Event
 from bot.engine.prose import listed
-from bot.games.squares import ending, plan
 from bot.games.squares.content.kinds import tally
-from bot.games.squares.muster import Muster
-from bot.games.squares.orders import Action, Order
+from bot.games.squares.orders import Order
+from bot.games.squares.orders.actions import Action
+from bot.games.squares.orders.plan import Plan
+from bot.games.squares.rules import ending
 from bot.games.squares.state import NAMES, SEATS, Recruit, Stage, State, rival
-from bot.games.squares.turn import Play
 
 Orders = Mapping[int, Sequence[Order]]
 
@@ -28,29 +28,23 @@ def resolve(state: State, orders: Orders) -> tuple[State, list[Event]]:
     return state, events
 
 
-def _carried_out(state: State, seat: int, orders: Orders, events: list[Event]) -> plan.Account:
-    account = plan.opened(state, seat)
+def _carried_out(state: State, seat: int, orders: Orders, events: list[Event]) -> Plan:
+    plan = Plan(state, seat)
     halted: list[str] = []
     for order in orders.get(seat, ()) if seat in state.awaited else ():
         try:
             if isinstance(order, Action) and order.unit in halted:
                 raise Illegal(f"It relied on an earlier order for {order.unit}.")
-            account = plan.after(account, order)
+            plan.account = order.after(plan)
         except Illegal as refusal:
             halted += [order.unit] if isinstance(order, Action) else []
             events.append(Event(NAMES[seat], f"“{order}” failed. {refusal.reason}", "1.3", failure=True))
-    return account
-
-
-def _muster(state: State, seat: int, orders: Orders, events: list[Event]) -> Muster:
-    muster = _carried_out(state, seat, orders, events)
-    assert isinstance(muster, Muster)
-    return muster
+    return plan
 
 
 def _pick(state: State, orders: Orders, events: list[Event]) -> State:
     for seat in SEATS:
-        muster = _muster(state, seat, orders, events)
+        muster = _carried_out(state, seat, orders, events).muster
         state, squad = muster.state, muster.squad()
         for kind in squad:
             state = state.with_player(
@@ -65,7 +59,7 @@ def _pick(state: State, orders: Orders, events: list[Event]) -> State:
 def _edge(state: State, orders: Orders, events: list[Event]) -> State:
     """1.2: the second player picks, and the first gets the edge opposite."""
     second = rival(state.settings.first)
-    state = _muster(state, second, orders, events).state
+    state = _carried_out(state, second, orders, events).state
     if (edge := state.player(second).edge) is None:
         blues: Way = state.settings.board.ground.edges[0]
         edge = blues if second == SEATS[0] else blues.opposite
@@ -78,7 +72,7 @@ def _edge(state: State, orders: Orders, events: list[Event]) -> State:
 def _deploy(state: State, orders: Orders, events: list[Event]) -> State:
     for seat in SEATS:
         labels = [recruit.label for recruit in state.player(seat).recruits]
-        state = _muster(state, seat, orders, events).lined_up().state
+        state = _carried_out(state, seat, orders, events).muster.lined_up().state
         units = [unit for label in labels if (unit := state.unit(label))]
         state = replace(state, units=(*(unit for unit in state.units if unit.label not in labels), *units))
         events.append(Event(NAMES[seat], f"Deployed {listed(unit.placed for unit in units)}.", "1.2", detail=True))
@@ -90,8 +84,7 @@ def _deploy(state: State, orders: Orders, events: list[Event]) -> State:
 
 
 def _play(state: State, orders: Orders, events: list[Event]) -> State:
-    play = _carried_out(state, state.active, orders, events)
-    assert isinstance(play, Play)
+    play = _carried_out(state, state.active, orders, events).play
     state, begun = ending.end_turn(play.state)
     events += [*(play.events or [Event(play.name, "Passed.", "1.3")]), *begun]
     return state

@@ -7,7 +7,7 @@ from bot.engine.dice import Dice
 from bot.engine.errors import Refusal
 from bot.engine.options import Content, Number, OneOf, Option, Options, Supplies
 from bot.engine.prose import counted
-from bot.games.squares.board import Board
+from bot.games.squares.content.board import Board
 from bot.games.squares.content.kinds import Roster
 from bot.games.squares.content.maps import BOARDS, FIELDS, SECTORS
 from bot.games.squares.content.rosters import FLEETS, UNITS

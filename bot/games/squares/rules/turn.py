@@ -1,19 +1,20 @@
 """One player's turn, order by order. Checking a draft and resolving it are both done here."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
-from bot.boards.squares import WAYS, bearing, step, steps_between
+from bot.boards.squares import WAYS, Cell, bearing, step, steps_between
 from bot.engine.errors import Illegal
 from bot.engine.events import Event
 from bot.engine.prose import counted, listed
-from bot.games.squares import fire, movement
-from bot.games.squares.board import cell_called, name_of
-from bot.games.squares.ending import drop_counts
-from bot.games.squares.formations import formation, moved_together, turned_together
-from bot.games.squares.orders import Action, Attack, FormationMove, FormationTurn, InFormation, Move, Turn
+from bot.games.squares.content.board import cell_called, name_of
+from bot.games.squares.content.kinds import Flank
+from bot.games.squares.rules import fire, movement
+from bot.games.squares.rules.ending import drop_counts
+from bot.games.squares.rules.formations import formation, moved_together, turned_together
 from bot.games.squares.state import NAMES, Hit, State, Trail, Unit
 
 ACTIONS = 2
@@ -40,7 +41,6 @@ class Play:
     shots: tuple[fire.Shot, ...] = ()
     events: tuple[Event, ...] = ()
     cautions: tuple[str, ...] = ()
-    orders: tuple[Action, ...] = ()
 
     @classmethod
     def begin(cls, state: State) -> "Play":
@@ -52,21 +52,14 @@ class Play:
         """1.5."""
         return self.state.turn == 1 and self.state.active == self.state.settings.first
 
-    def after(self, order: Action) -> "Play":
+    def after(self, order: Any) -> "Play":
         """Raises Illegal, with the cause."""
-        unit = self.own(order.unit)
-        if isinstance(order, Move):
-            play = self._move(unit, order)
-        elif isinstance(order, Turn):
-            play = self._turn(unit, order)
-        elif isinstance(order, Attack):
-            target = self.enemy(order.target)
-            play = self._paid(unit, FIRING)._firing(fire.aim(self.state, unit, target, order.guns))
-        else:
-            play = self._together(unit, order)
+        play: Play = order.carried_out(self)
         state, lost = drop_counts(play.state)
+        if not lost:
+            return play
         cautions = (*play.cautions, *(f"This drops your count to 0: {order}." for it in lost if it.topic == self.name))
-        return replace(play, state=state, events=(*play.events, *lost), cautions=cautions, orders=(*self.orders, order))
+        return replace(play, state=state, events=(*play.events, *lost), cautions=cautions)
 
     @property
     def name(self) -> str:
@@ -121,19 +114,25 @@ class Play:
             raise Illegal(f"No {'attack' if firing else 'movement'} action is left. A turn gives {ACTIONS}.", "1.3")
         return replace(self, moves=self.moves - (not firing), attacks=self.attacks - firing, joint=None)
 
-    def _move(self, unit: Unit, order: Move) -> "Play":
-        way = bearing(unit.cell, order.to)
+    def move(self, label: str, to: Cell) -> "Play":
+        unit = self.own(label)
+        way = bearing(unit.cell, to)
         play = self._paid(unit, "" if way is None else way.word)
-        path = movement.path_to(self.state, unit, order.to)
-        told = f"{unit} moved from {name_of(unit.cell)} to {name_of(order.to)}."
-        return play._placing(unit.at(order.to), path)._telling(told, "3.2" if unit.kind.is_fleet else "2.2")
+        path = movement.path_to(self.state, unit, to)
+        told = f"{unit} moved from {name_of(unit.cell)} to {name_of(to)}."
+        return play._placing(unit.at(to), path)._telling(told, "3.2" if unit.kind.is_fleet else "2.2")
 
-    def _turn(self, unit: Unit, order: Turn) -> "Play":
-        play = self._paid(unit, TURNING) if unit.kind.is_fleet else self
-        after = movement.turned(self.state, unit, order.towards, order.pivot)
+    def turn(self, label: str, towards: Flank, pivot: Cell | None) -> "Play":
+        unit = self.own(label)
+        play = self._paid(unit, TURNING)
+        after = movement.turned(self.state, unit, towards, pivot)
         return play._placing(after, (unit.cell, after.cell))._telling(
             f"{after.placed} turned to face {after.facing.word}.", "3.3"
         )
+
+    def attack(self, label: str, name: str, guns: Flank | None) -> "Play":
+        unit, target = self.own(label), self.enemy(name)
+        return self._paid(unit, FIRING)._firing(fire.aim(self.state, unit, target, guns))
 
     def _placing(self, unit: Unit, path: movement.Path) -> "Play":
         state = msgspec.structs.replace(self.state.with_unit(unit), trails=(*self.state.trails, Trail(unit.seat, path)))
@@ -158,71 +157,66 @@ class Play:
         told = f"{unit} destroyed {target.placed}." if destroyed else f"{unit} hit {target.placed} for {shot.damage}."
         return play._telling(told, "1.7" if destroyed else "3.5" if unit.kind.is_fleet else "2.3", shot.arithmetic)
 
-    def _together(self, leader: Unit, order: InFormation) -> "Play":
+    def _together(self, label: str, without: Sequence[str], doing: str) -> tuple["Play", list[Unit]]:
         """3.7: one action for all. Whoever cannot take part sits out, but someone must."""
-        members = self._members(leader, order)
-        if isinstance(order, FormationMove):
-            doing = leader.facing.turned(order.heading).word
-        else:
-            doing = TURNING if isinstance(order, FormationTurn) else FIRING
+        members = self._members(self.own(label), without)
         if doing != FIRING and self.is_opening:
             raise Illegal("On turn 1 the first player moves one fleet, and not a formation.", "3.8")
-        called = [member for member in members if member.label not in order.without]
+        called = [member for member in members if member.label not in without]
         able = [member for member in called if member.label not in (self.fired if doing == FIRING else self.moved)]
         play = self._paid((able or called)[0], doing)
-        play = replace(play, joint=Joint(tuple(member.label for member in members), doing))
-        if isinstance(order, FormationMove):
-            return play._advancing(able, order)
-        if isinstance(order, FormationTurn):
-            return play._wheeling(able, order)
-        target, ground = self.enemy(order.target), self.state.settings.board.ground
-        volley = [shot for member in able if (shot := fire.best_shot(ground, member, target, order.guns))]
+        return replace(play, joint=Joint(tuple(member.label for member in members), doing)), able
+
+    def attack_together(self, label: str, without: Sequence[str], name: str, guns: Flank | None) -> "Play":
+        play, able = self._together(label, without, FIRING)
+        target, ground = self.enemy(name), self.state.settings.board.ground
+        volley = [shot for member in able if (shot := fire.best_shot(ground, member, target, guns))]
         if not volley:
-            fire.aim(self.state, min(able, key=lambda it: it.block.gap(target.block)), target, order.guns)
+            fire.aim(self.state, min(able, key=lambda it: it.block.gap(target.block)), target, guns)
         # Those who would do nothing, or who find the target gone, keep their shot for another.
         for shot in [shot for shot in volley if shot.damage] or volley:
             if left := play.state.unit(target.label):
                 play = play._firing(shot._replace(target=left))
         return play
 
-    def _members(self, leader: Unit, order: InFormation) -> list[Unit]:
-        if not leader.kind.is_fleet:
-            raise Illegal("There are no formations in Turn Based. Each unit takes its own action.", "1.3")
+    def _members(self, leader: Unit, without: Sequence[str]) -> list[Unit]:
         members = formation(self.state, leader)
         labels = [member.label for member in members]
         if len(members) == 1:
             raise Illegal(
                 f"{leader.label} is in no formation: no friend touches it edge to edge and faces its way.", "3.7"
             )
-        if strangers := [label for label in order.without if label not in labels]:
+        if strangers := [label for label in without if label not in labels]:
             raise Illegal(f"The formation is {listed(labels)}, so {listed(strangers)} cannot sit out of it.", "3.8")
-        if all(label in order.without for label in labels):
+        if all(label in without for label in labels):
             raise Illegal("That leaves nobody in the formation.", "3.8")
         return members
 
-    def _advancing(self, able: list[Unit], order: FormationMove) -> "Play":
-        way, starts = able[0].facing.turned(order.heading), {member.label: member.cell for member in able}
-        moved, play = moved_together(self.state, able, way, order.distance), self
+    def move_together(self, label: str, without: Sequence[str], heading: Flank, distance: int) -> "Play":
+        way = self.own(label).facing.turned(heading)
+        play, able = self._together(label, without, way.word)
+        starts, moved = {member.label: member.cell for member in able}, moved_together(self.state, able, way, distance)
         gone = dict.fromkeys(starts, 0) | {it.label: steps_between(starts[it.label], it.cell) for it in moved}
-        if (furthest := max(gone.values())) < order.distance:
+        if (furthest := max(gone.values())) < distance:
             fastest = max(able, key=lambda member: member.towards(way).move)
             for member in moved:
                 play = play._placing(member, ()) if member.label != fastest.label else play
-            movement.path_to(play.state, fastest, step(fastest.cell, way, order.distance))
+            movement.path_to(play.state, fastest, step(fastest.cell, way, distance))
             raise Illegal(f"The formation has room to go {counted(furthest, 'cell')} that way.", "1.6")
         for member in moved:
             play = play._placing(member, (starts[member.label], member.cell))
-        if short := [f"{label} goes {far}" for label, far in gone.items() if far < order.distance]:
+        if short := [f"{label} goes {far}" for label, far in gone.items() if far < distance]:
             play = replace(
-                play, cautions=(*play.cautions, f"Not all of the formation goes {order.distance}: {listed(short)}.")
+                play, cautions=(*play.cautions, f"Not all of the formation goes {distance}: {listed(short)}.")
             )
         ends = listed(f"{member.label} to {name_of(member.cell)}" for member in moved)
         return play._telling(f"A formation moved {way.word}: {ends}.", "3.7")
 
-    def _wheeling(self, able: list[Unit], order: FormationTurn) -> "Play":
-        turned, play = turned_together(self.state, able, order.towards), self
+    def turn_together(self, label: str, without: Sequence[str], towards: Flank) -> "Play":
+        play, able = self._together(label, without, TURNING)
+        turned = turned_together(self.state, able, towards)
         if not turned:
-            movement.turned(self.state, able[0], order.towards, None)
+            movement.turned(self.state, able[0], towards, None)
         for member in turned:
             play = play._placing(member, (self.own(member.label).cell, member.cell))
         if stuck := [member.label for member in able if member.label not in play.moved]:

@@ -7,28 +7,18 @@ from bot.boards.squares import Cell, bearing, steps_between
 from bot.engine.contract import Choice
 from bot.engine.errors import Illegal
 from bot.engine.prose import listed, shortened
-from bot.games.squares import fire, movement
-from bot.games.squares.board import FAR, name_of
+from bot.games.squares.content.board import FAR, name_of
 from bot.games.squares.content.kinds import FRONT_FIRST, HEADINGS, Flank, summary
-from bot.games.squares.formations import formation, moved_together, turned_together
-from bot.games.squares.muster import Muster
-from bot.games.squares.orders import (
-    TURNS,
-    Attack,
-    Automatic,
-    Deploy,
-    Edge,
-    FormationAttack,
-    FormationMove,
-    FormationTurn,
-    Move,
-    Order,
-    Pick,
-    Turn,
-)
-from bot.games.squares.plan import drafted
+from bot.games.squares.orders import Order
+from bot.games.squares.orders.attacks import Attack, FormationAttack
+from bot.games.squares.orders.moves import TURNS, FormationMove, FormationTurn, Move, Turn
+from bot.games.squares.orders.plan import drafted
+from bot.games.squares.orders.preparations import Automatic, Deploy, Edge, Pick
+from bot.games.squares.rules import fire, movement
+from bot.games.squares.rules.formations import formation, moved_together, turned_together
+from bot.games.squares.rules.muster import Muster
+from bot.games.squares.rules.turn import FIRING, TURNING, Play
 from bot.games.squares.state import Stage, Unit, View, rival
-from bot.games.squares.turn import FIRING, TURNING, Play
 
 Entry = tuple[tuple[str, ...], Order]
 _LONGEST = 100

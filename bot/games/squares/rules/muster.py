@@ -3,24 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
+from typing import Any
 
 import msgspec
 
-from bot.boards.squares import Way, along, step
+from bot.boards.squares import Cell, Way, along, step
 from bot.engine.errors import Illegal
 from bot.engine.prose import counted, listed, quoted
-from bot.games.squares.board import FAR, SIZE, WHOLE, ZONE_DEPTH, Area, area, depth, name_of, span, zone
+from bot.games.squares.content.board import FAR, SIZE, WHOLE, ZONE_DEPTH, Area, area, depth, name_of, span, zone
 from bot.games.squares.content.kinds import Kind
-from bot.games.squares.movement import check_room, closed_to
-from bot.games.squares.orders import Automatic, Deploy, Edge, Pick, Preparation
-from bot.games.squares.state import Recruit, Stage, State, Unit
-
-NOW = {
-    Stage.PICK: "Squads are being picked now. Say “Pick” and the kinds that you want, or “Quick start”.",
-    Stage.EDGE: "An edge is being chosen now. Say, for example, “Take the north edge”.",
-    Stage.DEPLOY: "Squads are being deployed now. Say “Deploy”, a unit and a cell, or “Deploy automatically”.",
-    Stage.PLAY: "The set-up is over. Move, attack, or end your turn.",
-}
+from bot.games.squares.rules.movement import check_room, closed_to
+from bot.games.squares.state import Recruit, State, Unit
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,19 +25,15 @@ class Muster:
     fill: bool = False
     """Whether the bot is to pick the rest of the squad."""
 
-    def after(self, order: Preparation) -> "Muster":
-        """Raises Illegal, with the cause."""
-        stage = self.state.stage
-        if isinstance(order, Automatic) and (order.line_up or stage is Stage.PICK):
-            state = self.state.with_player(self.seat, automatic=True) if order.line_up else self.state
-            return replace(self, state=state, fill=self.fill or order.squad)
-        if isinstance(order, Pick) and stage is Stage.PICK:
-            return self._picking(order)
-        if isinstance(order, Edge) and stage is Stage.EDGE:
-            return self._taking(order.edge)
-        if isinstance(order, Deploy) and stage is Stage.DEPLOY:
-            return self._deploying(order)
-        raise Illegal(NOW[stage], "1.1")
+    def after(self, order: Any) -> "Muster":
+        after: Muster = order.carried_out(self)
+        return after
+
+    def filled(self) -> "Muster":
+        return replace(self, fill=True)
+
+    def left_to_the_bot(self) -> "Muster":
+        return replace(self, state=self.state.with_player(self.seat, automatic=True))
 
     @property
     def points(self) -> int:
@@ -66,16 +55,16 @@ class Muster:
         kept = (self.places - 1) * self.state.roster(self.seat).cheapest if whole_squad else 0
         return self.places > 0 and kind.cost + kept <= self.points
 
-    def _picking(self, order: Pick) -> "Muster":
+    def picking(self, kinds: Sequence[tuple[int, str]]) -> "Muster":
         settings, roster = self.state.settings, self.state.roster(self.seat)
-        wanted = sum(count for count, _ in order.kinds)
+        wanted = sum(count for count, _ in kinds)
         if wanted > self.places:
             limit = f"A squad has at most {counted(settings.units, self.state.noun)}"
             raise Illegal(
                 f"{limit}, and that would make {len(self.picks) + wanted}.", "3.1" if settings.spaced else "2.1"
             )
         picks = self.picks
-        for count, name in order.kinds:
+        for count, name in kinds:
             if (kind := roster.called(name)) is None:
                 yours = listed((kind.name for kind in roster.kinds), most=12)
                 raise Illegal(f"Your roster has no {quoted(name)}. It has {yours}.", "1.10")
@@ -100,21 +89,21 @@ class Muster:
                 muster = replace(muster, picks=(*muster.picks, kind))
         return muster.picks
 
-    def _taking(self, edge: Way) -> "Muster":
+    def taking(self, edge: Way) -> "Muster":
         if self.state.player(self.seat).edge is not None:
             raise Illegal(f"You have taken the {self.edge.word} edge already. Cancel that to take another.", "1.2")
         if edge not in (edges := self.state.settings.board.ground.edges):
             raise Illegal(f"This map is played from the {listed(way.word for way in edges)} edges.", "1.2")
         return replace(self, state=self.state.with_player(self.seat, edge=edge))
 
-    def _deploying(self, order: Deploy) -> "Muster":
-        recruit = next((recruit for recruit in self.waiting if recruit.label == order.unit), None)
+    def deploying(self, label: str, cell: Cell, facing: Way) -> "Muster":
+        recruit = next((recruit for recruit in self.waiting if recruit.label == label), None)
         if recruit is None:
-            if (placed := self.state.unit(order.unit)) and placed.seat == self.seat:
+            if (placed := self.state.unit(label)) and placed.seat == self.seat:
                 raise Illegal(f"{placed.placed} is deployed already. Cancel that order to put it elsewhere.", "1.2")
             left = listed(recruit.label for recruit in self.waiting) or "nothing"
-            raise Illegal(f"{order.unit} is not in your squad. You have {left} to deploy.", "1.2")
-        unit = Unit(recruit.label, self.seat, recruit.kind, order.cell, order.facing, recruit.kind.health)
+            raise Illegal(f"{label} is not in your squad. You have {left} to deploy.", "1.2")
+        unit = Unit(recruit.label, self.seat, recruit.kind, cell, facing, recruit.kind.health)
         attempt = f"{unit.label} cannot deploy at {name_of(unit.cell)} facing {unit.facing.word}"
         if unit.body and unit.body & ~self._room(unit.kind, unit.facing):
             within = f"within {ZONE_DEPTH} cells of the {self.edge.word} edge, in {span(zone(self.edge))}"

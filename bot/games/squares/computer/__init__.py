@@ -12,14 +12,18 @@ from typing import NamedTuple
 
 from bot.boards.squares import steps_between
 from bot.engine.errors import Illegal
-from bot.games.squares import fire, movement
+from bot.games.squares.computer.judgement import Judge, worth_of
 from bot.games.squares.content.kinds import FLANKS
-from bot.games.squares.formations import formation, moved_together
-from bot.games.squares.judgement import Judge, worth_of
-from bot.games.squares.muster import Muster
-from bot.games.squares.orders import Action, Attack, Automatic, FormationAttack, FormationMove, Move, Order, Pick, Turn
+from bot.games.squares.orders import Order
+from bot.games.squares.orders.actions import Action
+from bot.games.squares.orders.attacks import Attack, FormationAttack
+from bot.games.squares.orders.moves import FormationMove, Move, Turn
+from bot.games.squares.orders.preparations import Automatic, Pick
+from bot.games.squares.rules import fire, movement
+from bot.games.squares.rules.formations import formation, moved_together
+from bot.games.squares.rules.muster import Muster
+from bot.games.squares.rules.turn import FIRING, Play
 from bot.games.squares.state import Stage, State, Unit, View, rival
-from bot.games.squares.turn import FIRING, Play
 
 _STEPS_A_UNIT = 4
 _PLAYED_OUT = 7
@@ -37,7 +41,7 @@ class Step(NamedTuple):
     whim: float
 
 
-def decide(view: View, rng: Random) -> list[Order]:
+def decide(view: View, rng: Random) -> Sequence[Action | Order]:
     state, seat = view.state, view.seat
     if seat not in state.awaited:
         return []

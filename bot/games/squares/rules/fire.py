@@ -6,9 +6,9 @@ from typing import NamedTuple
 from bot.boards.squares import WAYS, Block, Cell, Way, along, first_wall, step, steps_between
 from bot.engine.errors import Illegal
 from bot.engine.prose import counted, listed
-from bot.games.squares.board import SIZE, WHOLE, Area, Ground, area, cells_in, name_of, span
+from bot.games.squares.content.board import SIZE, WHOLE, Area, Ground, area, cells_in, name_of, span
 from bot.games.squares.content.kinds import FRONT_FIRST, Flank, Kind
-from bot.games.squares.movement import flank_towards
+from bot.games.squares.rules.movement import flank_towards
 from bot.games.squares.state import State, Unit
 
 
@@ -17,6 +17,9 @@ class Shot(NamedTuple):
     target: Unit
     way: Way
     """The direction that the fire travels in."""
+
+    def __str__(self) -> str:
+        return f"{self.unit.label} on {self.target.placed}: {self.arithmetic}{', destroyed' * (not self.health_left)}."
 
     @property
     def attack(self) -> int:

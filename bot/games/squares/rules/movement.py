@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.boards.squares import WAYS, Cell, bearing, rotated, step, steps_between, walks
 from bot.engine.errors import Illegal
 from bot.engine.prose import counted
-from bot.games.squares.board import FAR, WHOLE, Area, cells_in, name_of, span
+from bot.games.squares.content.board import FAR, WHOLE, Area, cells_in, name_of, span
 from bot.games.squares.content.kinds import FLANKS, HEADINGS, Flank
 from bot.games.squares.state import State, Unit, body
 
@@ -113,8 +113,6 @@ def pivoted(unit: Unit, towards: Flank, pivot: Cell) -> Unit:
 
 def turned(state: State, unit: Unit, towards: Flank, pivot: Cell | None) -> Unit:
     """3.3: a fleet pivots on one of its cells, and only the cells that it ends on must be free."""
-    if not unit.kind.is_fleet:
-        raise Illegal("Units do not turn in Turn Based. They move and fire in any of the four directions.", "2.2")
     if towards is Flank.BACK and not unit.kind.turns_about:
         raise Illegal(f"{unit} cannot turn 180°. It turns left or right.", "3.3")
     pivot = pivot or unit.cell

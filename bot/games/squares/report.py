@@ -4,16 +4,15 @@ from collections.abc import Mapping, Sequence
 
 from bot.drawing.palette import SIDE_COLOURS
 from bot.engine.contract import Statblock
-from bot.engine.errors import Refusal
 from bot.engine.prose import counted, listed
-from bot.games.squares import fire, grammar
-from bot.games.squares.board import span
+from bot.games.squares.content.board import span
 from bot.games.squares.content.kinds import tally
-from bot.games.squares.muster import Muster
 from bot.games.squares.orders import Order
-from bot.games.squares.plan import drafted
+from bot.games.squares.orders.plan import drafted
+from bot.games.squares.rules import fire
+from bot.games.squares.rules.muster import Muster
+from bot.games.squares.rules.turn import FIRING, Play
 from bot.games.squares.state import COUNT_TO_WIN, NAMES, SEATS, Stage, View, rival
-from bot.games.squares.turn import FIRING, Play
 
 
 def statblocks(view: View, players: Mapping[int, str]) -> list[Statblock]:
@@ -38,7 +37,7 @@ def _lines(view: View, seat: int) -> list[tuple[str, str]]:
         lines.append(("Map", settings.board.name + flip.get("map", "")))
         most = counted(settings.units, state.noun)
         return [*lines, ("To pick", f"{most if settings.spaced else 'up to ' + most}, for {settings.budget} points")]
-    lines.append(("Squad", listed(f"{it.label} {it.kind.name}" for it in player.recruits)))
+    lines.append(("Squad", listed(map(str, player.recruits))))
     return lines if player.edge is None else [*lines, ("Edge", player.edge.word)]
 
 
@@ -73,7 +72,7 @@ def remarks(view: View, draft: Sequence[Order]) -> list[str]:
         return [f"Unless you pick more, the bot picks {tally(rest)} for you."] if rest else []
     if account is None:
         return []
-    lines = list(map(_told, account.shots))
+    lines = list(map(str, account.shots))
     if joint := account.joint:
         units = [
             unit for unit in account.state.units if account.joins(unit, joint.doing) and account.can(unit, joint.doing)
@@ -81,30 +80,3 @@ def remarks(view: View, draft: Sequence[Order]) -> list[str]:
         if free := [unit.label for unit in units if joint.doing != FIRING or fire.shots(account.state, unit)]:
             lines.append(f"{listed(free)} may join the formation's action with your next orders, at no cost.")
     return lines
-
-
-def _told(shot: fire.Shot) -> str:
-    return f"{shot.unit.label} on {shot.target.placed}: {shot.arithmetic}{'' if shot.health_left else ', destroyed'}."
-
-
-_CERTAIN = "No dice are rolled, so this is certain."
-
-
-def odds(view: View, draft: Sequence[Order], text: str) -> list[str]:
-    """Anyone may ask about any shot on the board, whoever's turn it is and whatever actions are left."""
-    account = drafted(view, draft)
-    state = account.state if isinstance(account, Play) else view.state
-    if state.stage is not Stage.PLAY:
-        raise Refusal("No shot can be fired until both squads are deployed.")
-    if not text.strip() and isinstance(account, Play) and account.shots:
-        return [_CERTAIN, *map(_told, account.shots)]
-    reasons = []
-    for seat in sorted(SEATS, key=lambda seat: seat != (view.seat or state.active)):
-        supposed = View(state.supposing_turn_of(seat), seat)
-        receipt = grammar.read(supposed, [], text)
-        play = drafted(supposed, receipt.draft)
-        if isinstance(play, Play) and play.shots and not receipt.refused:
-            return [_CERTAIN, *map(_told, play.shots)]
-        reasons += [reason for _, reason in receipt.refused[:1]]
-    reasons.sort(key=lambda reason: "not yours" in reason or "your own" in reason)
-    raise Refusal(reasons[0] if reasons else "Name a shot, such as “Attack H8 with T1”. A move may come before it.")

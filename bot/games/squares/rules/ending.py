@@ -1,10 +1,11 @@
-"""The point's count, the end of a turn, and the ways in which a game ends (1.7 to 1.9)."""
+"""The point's count, the end of a turn, the ways in which a game ends (1.7 to 1.9), and what must always be true."""
 
 from msgspec.structs import replace
 
 from bot.engine.contract import Outcome
 from bot.engine.events import Event
 from bot.engine.prose import counted
+from bot.games.squares.rules.movement import obstacle
 from bot.games.squares.state import COUNT_TO_WIN, NAMES, SEATS, Stage, State, rival
 
 QUIET_TURNS = 20
@@ -90,3 +91,20 @@ def ranking(state: State) -> tuple[tuple[int, ...], ...]:
         return state.outcome.ranking
     blue, red = ((state.player(seat).count, strength(state, seat)) for seat in SEATS)
     return (SEATS,) if blue == red else ((1,), (2,)) if blue > red else ((2,), (1,))
+
+
+def faults(state: State) -> list[str]:
+    found = [f"{unit} overlaps {blocked[0]}" for unit in state.units if (blocked := obstacle(state, unit))]
+    found += [f"{unit} has {unit.health} health" for unit in state.units if not 0 < unit.health <= unit.kind.health]
+    labels = state.labels
+    found += [f"{label} is the label of several units" for label in dict.fromkeys(labels) if labels.count(label) > 1]
+    for seat in SEATS:
+        count = state.player(seat).count
+        if not 0 <= count <= COUNT_TO_WIN or (count and not state.holds_point(seat)):
+            found.append(f"{NAMES[seat]} has a count of {count}, and no right to it")
+        over = count == COUNT_TO_WIN or (state.stage is Stage.PLAY and not state.units_of(seat))
+        if over and not state.outcome:
+            found.append(f"The game goes on, though {NAMES[seat]} has won or lost it")
+    if not state.outcome and not state.awaited:
+        found.append("Nobody is awaited")
+    return found

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.boards.squares import WAYS, step
-from bot.games.squares import movement
-from bot.games.squares.board import FAR, Area
-from bot.games.squares.fire import fields_of_fire
+from bot.games.squares.content.board import FAR, Area
+from bot.games.squares.rules import movement
+from bot.games.squares.rules.fire import fields_of_fire
+from bot.games.squares.rules.turn import ACTIONS
 from bot.games.squares.state import COUNT_TO_WIN, State, Unit, rival
-from bot.games.squares.turn import ACTIONS
 
 _WON = 10_000.0
 _HOLDING = (12.0, 22.0, 45.0)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.boards.squares import Way, along, step
 from bot.games.squares.content.kinds import Flank
-from bot.games.squares.movement import closed_to, turns
+from bot.games.squares.rules.movement import closed_to, turns
 from bot.games.squares.state import State, Unit
 
 
