@@ -90,7 +90,7 @@ def _tile(thing: Thing, _: object) -> list[str]:
 TILE = Slot("tile|city|misspelt", "|in|on", _tile, asks="Name the tile, as in K12.", lists=True)
 ITEM = Slot(
     "item",
-    shows=lambda item: ITEM_NAMES.get(item, item),
+    shows=lambda item: ITEM_NAMES.get(item, TOWER),
     asks="Say what: a mine, a decoy or a watch tower.",
     leads=True,
 )
