@@ -36,6 +36,8 @@ EXAMPLES = ("Set Blue's purse to 1000", "Set K12 to destroyed", "Put a decoy at 
 MOST_COINS = 1_000_000_000
 _TILE = Slot("tile", "|in|on", asks=TILE.asks, leads=True, lists=True)
 _WHOSE = Slot("seat", "|for|of", shows=COLOURS.__getitem__, asks="Say whose.", leads=True, follows="seat", lists=True)
+_PAYEE = _WHOSE.but(markers="|for|to", leads=False)
+"""In "Red gives 500" and "Red takes 500", Red is the one who acts."""
 _AMOUNT = Slot(NUMBER, "|in", asks=f"Give one amount, as in “{EXAMPLES[0]}”.")
 _CHANGE = _AMOUNT.but(markers="|by")
 _BECOMING = f"{SETTING}|turn|~(become|convert)"
@@ -115,9 +117,7 @@ class SetOwner(Edit, frozen=True):
     """A city comes with its six neighbours."""
 
     place: Annotated[str, _TILE.but(kinds="tile|city", markers="", asks="Name a tile or a city.")]
-    seat: Annotated[
-        int, Slot("seat", "|to", shows=lambda seat: COLOURS.get(seat, "nobody"), asks="Say to whom.", leads=True)
-    ]
+    seat: Annotated[int, Slot("seat", "|to", shows=lambda seat: COLOURS.get(seat, "nobody"), asks="Say to whom.")]
 
     says = (
         Form(
@@ -215,11 +215,17 @@ class SetPurse(Edit, frozen=True):
         Form(
             "Give {seat} {amount} coins",
             f"{ADDING}|{GIVING}",
-            {"seat": _WHOSE.but(markers="|for|to"), "amount": _CHANGE},
+            {"seat": _PAYEE, "amount": _CHANGE},
             {"sign": 1},
             _PURSE,
         ),
-        Form("Take {amount} coins from {seat}", REMOVING, {"amount": _CHANGE}, {"sign": -1}, _PURSE),
+        Form(
+            "Take {amount} coins from {seat}",
+            REMOVING,
+            {"seat": _WHOSE.but(leads=False), "amount": _CHANGE},
+            {"sign": -1},
+            _PURSE,
+        ),
     )
 
     @classmethod
@@ -246,7 +252,10 @@ class LiftStun(Edit, frozen=True):
 
     says = (
         Form("Lift {seat}'s stun", f"end|cancel|undo|{_CLEARING}|~(waive|forgive|reset)", needs="stun|stunned"),
-        Form("Unstun {seat}", "un stun|wake (up|)|~(revive|unfreeze|free|release|(no longer|is not|isn't) stunned)"),
+        Form(
+            "Unstun {seat}",
+            "un stun|wake (up|)|~(revive|unfreeze|free|release|(no longer|is not|isn't|shouldn't be) stunned)",
+        ),
     )
 
     def made(self, state: State) -> State:

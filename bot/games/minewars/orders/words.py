@@ -21,20 +21,25 @@ WORDS = (
     (Role.LABEL, "", "tile|tiles|hex|hexes|cell|cells|square|squares|spot|(the|) city of"),
     (Role.MARKER, "as", "as"),
     # No order takes it: a tile that is only pointed towards is not the one that is meant.
-    (Role.MARKER, "beside", "toward|towards|up to|around|(left|right|north|south|east|west) of|above|below|behind"),
+    (Role.MARKER, "beside", "toward|towards|around|(left|right|north|south|east|west) of|above|below|behind"),
     (Role.FILLER, "", "x"),  # It crosses a tile out.
+    NO_STANDING,
+)
+PLAYERS_WORDS = (
+    *WORDS,
+    (Role.MARKER, "beside", "up to"),
+    (Role.FILLER, "", "(for|with) the round|with round"),
+    (Role.CUE, "change", "(move|put|shift) my (vote|ban)"),
     (Role.COMMAND, "ready", "~((on to|start) the next round|next round (please|pls)|ending (my|the|) round)"),
     (Role.COMMAND, "pass", "abstain|~(no (bans|ban|votes|vote)|sit this (one|round) out)"),
     (Role.COMMAND, "cancel", "~(unban|un ban|unvote|withdraw)"),
-    NO_STANDING,
+    (  # A mine that a player has worked out is none to deploy.
+        Role.STATEMENT,
+        "",
+        "(is|are|was|were|'s|(must|might|could|may|has to|have to) be|looks like|hit|found|stepped on) "
+        "(both|all|definitely|probably|clearly|obviously|) (a|the|another|) (mine|mines|bomb|bombs|decoy|decoys)",
+    ),
 )
-THINKING_ALOUD = (
-    Role.STATEMENT,
-    "",
-    "(is|are|was|were|'s|(must|might|could|may|has to|have to) be|looks like|hit|found|stepped on) "
-    "(both|all|definitely|probably|clearly|obviously|) (a|the|another|) (mine|mines|bomb|bombs|decoy|decoys)",
-)
-"""In a player's message, such a mine is none to deploy."""
 MISSPELT = Pattern(
     r"[b-hj-z][ .-][0-9]{1,2}|[0-9]{1,2}[b-hj-z]",
     lambda text: [Sense("misspelt", re.sub("[^a-z]", "", text).upper() + re.sub("[^0-9]", "", text))],
