@@ -143,6 +143,7 @@ class Filling:
     def _said(self, values: dict[str, _Value]) -> Said:
         said = Said(self.form.fixed, **{name: it.value for name, it in values.items()})
         said.things = {name: it.thing for name, it in values.items() if it.thing}
+        said.itemised = self._message.text.endswith(("•", "• "), 0, self._span[0])
         return said
 
     def values(self, slot: Slot, word: Word) -> list[Any]:

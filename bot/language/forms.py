@@ -36,6 +36,8 @@ class Said(dict[str, Any]):
 
     things: Mapping[str, Thing] = {}
     """The words behind the values that were spelled out."""
+    itemised = False
+    """It is an item of a list, so a number that was meant as a name may have been dropped from before it."""
     guessed = False
     """Whoever supplies something that the sender may not have meant sets this, and the message is only proposed."""
 
