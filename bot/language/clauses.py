@@ -165,7 +165,8 @@ def _continued(scene: Scene, reading: Reading, at: int, fit: Fit) -> Fit:
     old = lent(form, reading.group)
     slots = _borrowed(scene, at, fit) | old | fit.slots
     for name, (word, *more) in fit.slots.items():
-        if name in old and form.slots[name].count and word.role is Role.NUMBER and not more:
+        counted = form.slots[name].count or (form.slots[name].many and len(old.get(name, ())) == 1)
+        if name in old and counted and word.role is Role.NUMBER and not more:
             slots[name] = (over(old[name][0], word),)
     kept = [words[0] for name, words in slots.items() if name not in fit.slots]
     shares_a_count = any(

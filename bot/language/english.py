@@ -241,7 +241,11 @@ COMMON: list[tuple[Role, Any, str]] = [
         "actually|instead|correction|change|replace|swap|switch|amend|edit|redo|reroute|redirect|divert",
     ),
     (Role.CUE, "change", f"make (it|that|them|those)|{_I} (mean|meant)|meant|rather|on second (thought|thoughts)"),
-    (Role.CUE, "change", f"change of (plan|plans|heart)|changed my mind|in total|revise|update|tweak|{STAR}|typo"),
+    (
+        Role.CUE,
+        "change",
+        f"actually no|change of (plan|plans|heart)|changed my mind|in total|revise|update|tweak|{STAR}|typo",
+    ),
     (Role.CUE, "change", "(bump|up|raise|increase|reduce|lower|cut|drop) (it|that)|should (be|have been|'ve been|say)"),
     (Role.CUE, "slip", "sorry|sry|oops|whoops|woops|er|err|erm|uh|um|wait|no wait|wait no|nope|nah|my bad|mb|argh|ugh"),
     (Role.CUE, "slip", "hang on|hold on|should|only|just|better|bump|increase|reduce|lower|make|wrong|misclick|derp"),

@@ -178,18 +178,18 @@ def _again(language: Language, fit: Fit, slot: Slot, word: Word) -> Iterator[Fit
     def having(*words: Word) -> Fit:
         return fit._replace(slots={**fit.slots, slot.name: (*others, *words)})
 
+    if isinstance(word.count, Share) and numbers[1] and others and not word.join:
+        yield having(last).plus(0.5, word)  # "V1 and W1 both"
     if (slot.count or slot.many) and NUMBER not in slot.kind_set and any(numbers):
         noun, number = (word, last) if numbers[0] else (last, word)
         if noun.count is None and (slot.count or language.counts(noun)):  # "fleets x2"
             plain = adjacent and word.join in ("", ":") and numbers[1] and not noun.article
             yield having(replace(noun, count=number.count)).plus(0.2 if plain else 1, None if plain else word)
-        elif slot.many and isinstance(word.count, Share) and numbers[1] and others and not word.join:
-            yield having(last).plus(0.5, word)  # "V1 and W1 both"
         return
     if adjacent and not (word.join or word.marker or word.count or word.article) and last.count and not numbers[1]:
         yield having(last).plus(0.5, word)  # "2 def flts"
         return
-    if slot.narrows and adjacent and not word.join and word.senses and last.senses:
+    if slot.narrows and adjacent and not word.join and word.cue == last.cue and word.senses and last.senses:
         yield having(replace(last, narrowed=(*last.narrowed, word), end=word.end)).plus(0.3)
     if (
         adjacent
@@ -199,7 +199,8 @@ def _again(language: Language, fit: Fit, slot: Slot, word: Word) -> Iterator[Fit
         and (word.cue == last.cue or word.join == "and")
     ):
         whole = numbers[1] and isinstance(word.count, Share)
-        alike = not whole and (word.join or not (slot.narrows and mixed))
+        uncounted = slot.count or numbers[1] or word.count in (None, 1) or not language.counts(word)
+        alike = not whole and uncounted and (word.join or not (slot.narrows and mixed))
         usual = slot.many or (slot.lists and alike and bool(word.join or not word.marker))
         yield having(last, word).plus(
             (0 if word.join else 0.5) + 0.1 * word.gap + (0 if usual else 3), None if usual else word

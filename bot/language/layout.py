@@ -56,7 +56,7 @@ def _labelled(header: Sequence[str], row: Sequence[str], vocabulary: Vocabulary)
             continue
         title = title.lower().strip("*?# ")
         title = _HEADERS.get(title, title)
-        if _EMPTY.fullmatch(cell):
+        if _EMPTY.fullmatch(cell) and not (title in ("order", "orders", "action") and cell.lower() in ("stay", "hold")):
             continue
         words, own = vocabulary.scan(title), vocabulary.scan(cell)
         if cell.lower() in ("yes", "y", "✓", "✅"):

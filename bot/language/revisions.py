@@ -43,8 +43,12 @@ def _revising(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Claus
     scene, other = pointer.scene, fit.form is not base.form
     cue, fresh = scene.cue(reading, at, fit.end), base in reading.group
     if cue == "same":
-        if distance == 0 and fit.slots and not other:
-            yield Step(fit.cost, fit.end, partial(_copied, pointer, reading, at, fit))
+        model = any(  # "… the same as unit 4"
+            word.senses and word not in fit.words and _names(pointer, reading, base, word)
+            for word in scene.words[at : fit.end]
+        )
+        if (distance == 0 or model) and fit.slots and not other:
+            yield Step(fit.cost, fit.end, partial(_copied, pointer, reading, at, fit, base))
         return
     around = [word for word in scene.words[: fit.end + 2] if word.start >= base.span[1]]
     own = scene.words[: fit.end]
@@ -78,11 +82,11 @@ def _replaced(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Claus
     return taken.plus(0, scene.span(at, fit.end))
 
 
-def _copied(pointer: Pointer, reading: Reading, at: int, fit: Fit) -> Reading:
-    """Every order that the last subject was given, or else the last order."""
-    scene, last = pointer.scene, reading.clauses[-1]
+def _copied(pointer: Pointer, reading: Reading, at: int, fit: Fit, last: Clause) -> Reading:
+    """That order, with those just before it that its subject was given."""
+    scene = pointer.scene
     bases, changed = [last], [name for name in fit.slots if name in last.said]
-    for clause in reversed(reading.clauses[:-1]):
+    for clause in reversed(reading.clauses[: reading.clauses.index(last)]):
         alike = pointer.form_of(clause) and changed and clause.said.get(changed[0]) == last.said[changed[0]]
         if not alike or bool(clause.place) != bool(last.place):
             break
