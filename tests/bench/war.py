@@ -7,8 +7,7 @@ from bot.engine.dice import Dice, practice_key
 from bot.games.registry import GAMES
 from bot.games.war.content.armies import ARMY
 from bot.games.war.content.warmap import Area, WarMap
-from bot.games.war.orders import Move
-from bot.games.war.plans import plan_for
+from bot.games.war.orders import Move, Plan
 from bot.games.war.rules import logistics
 from bot.games.war.state import Stage
 from tests.bench.figures import Stopwatch
@@ -40,7 +39,7 @@ def fronts():
 
 
 def marches(board, seat, rng):
-    plan = plan_for(WAR.view(board, seat, {}))
+    plan = Plan(WAR.view(board, seat, {}))
     for contingent in plan.idle():
         moves = [Move(contingent.number, area) for area in board.neighbours(contingent.area)]
         plan.take(rng.choice(list(filter(plan.allows, moves))))

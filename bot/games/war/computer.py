@@ -8,10 +8,22 @@ from bot.boards.paths import distances
 from bot.games.war.content.kinds import Class, Force
 from bot.games.war.content.warmap import WarMap
 from bot.games.war.odds import forecast
-from bot.games.war.orders import Armistice, Auto, Fight, Leave, LineUp, Move, Order, Raise, Retreat, Submit, Supply
-from bot.games.war.plans import EngagementPlan, TurnPlan, plan_for
+from bot.games.war.orders import (
+    Armistice,
+    Auto,
+    Fight,
+    Leave,
+    LineUp,
+    Move,
+    Order,
+    Plan,
+    Raise,
+    Retreat,
+    Submit,
+    Supply,
+)
 from bot.games.war.rules import forces, logistics
-from bot.games.war.state import Battle, Contingent, View
+from bot.games.war.state import Battle, Contingent, Stage, View
 
 WORN = 0.55
 """Below this share of its full strength, a contingent goes home if the reserve can refill it."""
@@ -38,8 +50,8 @@ def decide(view: View, rng: Random) -> list[str]:
 
 def concession(view: View) -> list[str]:
     """Its remnants could keep a beaten nation in the war for hundreds of turns. It never deserts an ally."""
-    plan, board = plan_for(view), view.board
-    if not isinstance(plan, TurnPlan) or board.turn < LOST_TURN or not _is_spent(plan):
+    plan, board = Plan(view), view.board
+    if plan.stage not in (Stage.DEPLOYMENT, Stage.TURN) or board.turn < LOST_TURN or not _is_spent(plan):
         return []
     others = [seat for seat in board.playing if seat != plan.seat]
     beaten = any(
@@ -50,22 +62,22 @@ def concession(view: View) -> list[str]:
     return [str(Submit())] if beaten and all(board.hostile(plan.seat, seat) for seat in others) else []
 
 
-def _is_spent(plan: TurnPlan) -> bool:
+def _is_spent(plan: Plan) -> bool:
     return plan.board.strength(plan.seat) < SPENT * plan.table.worth(plan.nation.army_list)
 
 
 def orders(view: View, rng: Random) -> list[Order]:
-    plan = plan_for(view)
-    if isinstance(plan, TurnPlan):
+    plan = Plan(view)
+    if plan.stage in (Stage.DEPLOYMENT, Stage.TURN):
         return [LineUp()] if plan.deploying else [*_diplomacy(plan), *_Campaign(plan, rng).orders()]
-    if isinstance(plan, EngagementPlan) and plan.board.settings.battles == "ask":
+    if plan.stage is Stage.ENGAGEMENT and plan.board.settings.battles == "ask":
         return [order for battle in plan.battles for order in _engage(plan, battle)]
     # Automatic fire picks the best targets, and automatic tactics use the ground. It is only for now, since a
     # player may come back for the seat.
-    return [] if isinstance(plan, EngagementPlan) else [Auto(battle.area, for_now=True) for battle in plan.battles]
+    return [] if plan.stage is Stage.ENGAGEMENT else [Auto(battle.area, for_now=True) for battle in plan.battles]
 
 
-def _diplomacy(plan: TurnPlan) -> list[Order]:
+def _diplomacy(plan: Plan) -> list[Order]:
     """It accepts an armistice when its side is clearly behind, and takes that back once it is ahead.
 
     It offers one when a long war has worn it out. Remnants, such as a fleet and an army that cannot harm each other,
@@ -83,7 +95,7 @@ def _diplomacy(plan: TurnPlan) -> list[Order]:
     return [Armistice()] if asked and ours < BEHIND * strongest else []
 
 
-def _engage(plan: EngagementPlan, battle: Battle) -> list[Order]:
+def _engage(plan: Plan, battle: Battle) -> list[Order]:
     """Three dice give the weaker side an even chance, so the stronger asks for a Battle Map."""
     board, party = plan.board, battle.party(plan.seat)
     ours, theirs = (plan.table.worth(board.forces_of(battle, side)) for side in (party, battle.foe(plan.seat)))
@@ -109,7 +121,7 @@ def _distances(war_map: WarMap, goal: int, ships: bool, afloat: bool) -> dict[in
 class _Campaign:
     """One War Map turn."""
 
-    def __init__(self, plan: TurnPlan, rng: Random) -> None:
+    def __init__(self, plan: Plan, rng: Random) -> None:
         self.plan, self.board, self.table, self.seat, self.rng = plan, plan.board, plan.table, plan.seat, rng
         self.foes = {one.area: one for one in self.board.contingents if self.board.hostile(self.seat, one.seat)}
         self.danger = self.board.map.distances(self.foes)

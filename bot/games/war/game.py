@@ -9,15 +9,15 @@ from bot.engine.contract import Choice, Game, Phase, Picture, Side, Statblock
 from bot.engine.dice import Dice
 from bot.engine.events import Event
 from bot.engine.options import SHIPPED, Options, Supplies
-from bot.engine.receipts import Receipt
-from bot.games.war import choices, computer, focus, odds
-from bot.games.war.orders import Order
-from bot.games.war.plans import plan_for
-from bot.games.war.report import advice
+from bot.games.war import computer, edits, odds
+from bot.games.war.orders import EXAMPLES, Order, Plan, find_place, language_of, menus
+from bot.games.war.report import advice, focus
 from bot.games.war.report.statblocks import shortened, statblocks
 from bot.games.war.rules import ending, invariants, phases, resolve, setup
 from bot.games.war.state import State, View
-from bot.games.war.words import edits, reader
+from bot.language.forms import Language
+from bot.language.reader import Reader
+from bot.language.words import Sense
 
 
 class RulesOfWar(Game[State, View, Order]):
@@ -63,14 +63,21 @@ class RulesOfWar(Game[State, View, Order]):
     def view(self, state: State, seat: int | None, drafts: Mapping[int, Sequence[Order]]) -> View:
         return View(state, seat)
 
-    def read(self, view: View, draft: Sequence[Order], text: str) -> Receipt[Order]:
-        return reader.read(view, draft, text)
+    def plan(self, view: View) -> Plan:
+        plan = Plan(view)
+        plan.check_awaited()
+        return plan
 
-    def sentence(self, order: Order) -> str:
-        return str(order)
+    def language(self, view: View) -> Language:
+        return language_of(view)
+
+    def reader(self, view: View) -> Reader:
+        plan = self.plan(view)
+        me = Sense("nation", plan.nation.colour)
+        return Reader(self.language(view), plan, EXAMPLES[plan.stage], me, view.board.turn)
 
     def budget(self, view: View, draft: Sequence[Order]) -> str:
-        return plan_for(view, draft).budget()
+        return advice.budget(view, draft)
 
     def warnings(self, view: View, draft: Sequence[Order]) -> list[str]:
         return advice.warnings(view, draft)
@@ -79,7 +86,7 @@ class RulesOfWar(Game[State, View, Order]):
         return advice.remarks(view, draft)
 
     def choices(self, view: View, draft: Sequence[Order]) -> list[Choice]:
-        return choices.choices(view, draft)
+        return menus(Plan(view, draft))
 
     def default_orders(self, view: View) -> list[Order]:
         return resolve.default_orders(view)
@@ -87,8 +94,8 @@ class RulesOfWar(Game[State, View, Order]):
     def resolve(self, state: State, orders: Mapping[int, Sequence[Order]], dice: Dice) -> tuple[State, list[Event]]:
         return resolve.resolve(state, orders, dice)
 
-    def edit(self, state: State, text: str) -> tuple[State, Receipt[str]]:
-        return edits.edit(state, text)
+    def edit_language(self, state: State) -> Language:
+        return edits.language(state.table, state.map)
 
     def withdraw(self, state: State, seat: int) -> tuple[State, list[Event]]:
         return ending.withdraw(state, seat)
@@ -103,7 +110,7 @@ class RulesOfWar(Game[State, View, Order]):
         return {seat: view.board.strength(seat) for seat in sorted(view.board.nations)}
 
     def odds(self, view: View, draft: Sequence[Order], text: str) -> list[str]:
-        return odds.odds(view, draft, text)
+        return odds.odds(view, draft, text, self.read)
 
     def decide(self, view: View, rng: Random) -> list[str]:
         return computer.decide(view, rng)
@@ -120,7 +127,9 @@ class RulesOfWar(Game[State, View, Order]):
     def picture(self, view: View, draft: Sequence[Order] = (), focus: str | None = None) -> Picture:
         from bot.games.war import picture  # here, so that start-up does not load Pillow
 
-        return picture.draw(view, draft, reader.find_place(view, focus, picture.places(view)) if focus else None)
+        if focus and focus.strip().casefold() not in map(str.casefold, picture.places(view)):
+            focus = find_place(view, focus)
+        return picture.draw(view, draft, focus)
 
     def places(self, view: View) -> list[str]:
         from bot.games.war import picture

@@ -123,6 +123,7 @@ class Battle(Struct, omit_defaults=True):
 
 
 MOST_CONTINGENTS = 15
+HIGHEST_ARMY = 99
 BUILDING_TURNS = 6
 
 

@@ -12,8 +12,8 @@ import msgspec
 from bot.engine.dice import Dice, practice_key
 from bot.engine.errors import Illegal
 from bot.engine.options import SHIPPED
-from bot.games.war import orders, rulings
-from bot.games.war.plans import plan_for
+from bot.games.war import edits, orders
+from bot.games.war.orders import Plan
 from bot.games.war.rules import ending, invariants, phases, resolve, setup
 from bot.games.war.state import Stage, State, View
 
@@ -98,7 +98,7 @@ def battle_orders(rng, state, seat, battle):
 
 
 def draft(rng, state, seat):
-    plan = plan_for(View(state, seat))
+    plan = Plan(View(state, seat))
     tried = [one for battle in plan.battles for one in battle_orders(rng, state, seat, battle)]
     tried += [] if state.battles else war_map_orders(rng, state, seat)
     tried += rng.choices(([], [orders.Armistice(rng.random() < 0.4)], [orders.Submit()]), (400, 10, 1))[0]
@@ -115,27 +115,22 @@ def meddle(rng, state):
         gone, _ = ending.withdraw(state, seat)
         assert not invariants.faults(gone), invariants.faults(gone)
         return gone if gone.outcome or rng.random() < 0.5 else ending.reinstate(gone, state, seat)[0]
-    edited, army, area = (
-        state.copy(),
-        rng.choice([1, *(one.number for one in state.armies(seat))]),
-        rng.choice(state.map.areas).number,
-    )
-    battle = rng.choice(state.battles) if state.battles else None
-    edits = [
-        lambda: rulings.move(edited, seat, army, area),
-        lambda: rulings.set_strength(
-            edited, seat, army, {"Infantry": rng.choice((0, 500, 9000)), "Tank": rng.choice((0, 30))}
+    army, area = rng.choice([1, *(one.number for one in state.armies(seat))]), rng.choice(state.map.areas).number
+    battle, nation = rng.choice(state.battles) if state.battles else None, state.name(seat)
+    winner = state.name(rng.choice(battle.parties).seat) if battle else nation
+    choices = [
+        edits.Place(nation, army, area),
+        edits.SetKind(
+            nation, army, *rng.choice((("Infantry", 0), ("Infantry", 500), ("Infantry", 9000), ("Tanks", 0)))
         ),
-        lambda: rulings.set_owner(edited, battle.area if battle else area, rng.choice((None, seat))),
-        lambda: rulings.end_battle(
-            edited, battle.area if battle else area, rng.choice(battle.parties).seat if battle else seat
-        ),
+        edits.SetTroops(nation, army, (("Infantry", rng.choice((0, 500))), ("Tanks", rng.choice((0, 30))))),
+        edits.SetOwner(battle.area if battle else area, rng.choice((None, nation))),
+        edits.EndBattle(battle.area if battle else area, winner),
     ]
     try:
-        rng.choice(edits)()
+        return rng.choice(choices).made(state)
     except Illegal:
         return state
-    return edited
 
 
 def fight(seed, turns=14):

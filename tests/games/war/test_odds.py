@@ -3,7 +3,8 @@ from itertools import product
 import pytest
 
 from bot.engine.errors import Refusal
-from bot.games.war.odds import chances, odds
+from bot.games.registry import GAMES
+from bot.games.war.odds import chances
 from bot.games.war.orders import HoldFire, Move
 from bot.games.war.rules.fire import Body, Factor, Volley
 from tests.games.war.sampled_odds import comparisons
@@ -31,8 +32,12 @@ def test_the_odds_agree_with_battles_that_are_fought():
 
 def test_an_attack_is_given_from_the_draft_or_from_the_text():
     view = War().army(BLUE, 2, {"Tank": 10}).army(RED, 3, {"Transport": 11}).view()
-    lines = odds(view, [Move(1, 3)], "")
-    assert lines == odds(view, [], "move 1st army to 3") == odds(view, [Move(1, 6)], "Move 1st Army to 3")
+    lines = GAMES["war"].odds(view, [Move(1, 3)], "")
+    assert (
+        lines
+        == GAMES["war"].odds(view, [], "move 1st army to 3")
+        == GAMES["war"].odds(view, [Move(1, 6)], "Move 1st Army to 3")
+    )
     assert lines[:3] == [
         "A quick battle in 3 (forest): Blue wins 75.0% and Red wins 25.0% of the time.",
         "Blue loses nothing on average.",
@@ -42,17 +47,17 @@ def test_an_attack_is_given_from_the_draft_or_from_the_text():
 
 def test_a_round_follows_the_draft_which_an_onlooker_does_not_know():
     war = War().battle({"0505": {"Infantry": 100}}, {"0506": {"Infantry": 400}})
-    assert "Red loses nothing on average." in odds(war.view(), [HoldFire(1)], "")
-    assert "Red loses 50.5 Infantry on average." in odds(war.view(None), [], "")
+    assert "Red loses nothing on average." in GAMES["war"].odds(war.view(), [HoldFire(1)], "")
+    assert "Red loses 50.5 Infantry on average." in GAMES["war"].odds(war.view(None), [], "")
 
 
 def test_anyone_can_imagine_an_exchange():
-    assert odds(War().view(None), [], "30 tanks vs 1,000 entrenched inf in the forest?") == [
+    assert GAMES["war"].odds(War().view(None), [], "30 tanks vs 1,000 entrenched inf in the forest?") == [
         "30 Tanks of the attacker fire at 1,000 Infantry of the defender: "
         "a roll of 1–300 ÷2 (cover: forest) ÷2 (entrenched), 37.2 on average.",
         "200 Infantry of the defender fire at 30 Tanks of the attacker: a roll of 1–10, 5.5 on average.",
     ]
-    assert odds(War().view(), [], "9 Tanks against 2 Fighters")[0] == "Tanks cannot attack Fighters."
+    assert GAMES["war"].odds(War().view(), [], "9 Tanks against 2 Fighters")[0] == "Tanks cannot attack Fighters."
 
 
 @pytest.mark.parametrize(
@@ -69,4 +74,4 @@ def test_anyone_can_imagine_an_exchange():
 )
 def test_what_is_no_fight_is_refused(text, reason):
     with pytest.raises(Refusal, match=reason):
-        odds(War().army(BLUE, 2).view(), [], text)
+        GAMES["war"].odds(War().army(BLUE, 2).view(), [], text)

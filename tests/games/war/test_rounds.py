@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.games.war import rulings
 from bot.games.war.content.kinds import CONTINGENT_LIMITS, plus
+from bot.games.war.edits import SetKind
 from bot.games.war.orders import (
     Advance,
     Attack,
@@ -26,7 +26,7 @@ from bot.games.war.orders import (
     Surrender,
     Transfer,
 )
-from bot.games.war.plans.fielding import edge, strongpoints
+from bot.games.war.orders.battles import edge, strongpoints
 from bot.games.war.report import advice
 from bot.games.war.rules import forces, phases
 from bot.games.war.rules.battle_map import fielding
@@ -256,7 +256,7 @@ def test_a_hopeless_automatic_side_saves_what_it_can():
 
 def test_a_gm_who_weakens_a_contingent_thins_its_units_and_its_list():
     war = War().battle({"0101": FOOT, "0102": FOOT}, {"1210": FOOT})
-    rulings.set_strength(war.state, BLUE, 1, {"Infantry": 300})
+    war.state = SetKind("Blue", 1, "Infantry", 300).made(war.state)
     assert (war.play().unit(1).force, war.unit(2)) == ({"Infantry": 300}, None)
     assert war.state.nations[BLUE].army_list["Infantry"] == 20_300
 

@@ -18,7 +18,7 @@ def test_it_credits_the_author_and_names_every_kind_and_option():
 
 
 def test_every_rule_that_the_code_cites_is_in_it():
-    code = "".join(path.read_text(encoding="utf-8") for path in Path(statblocks.__file__).parent.rglob("*.py"))
+    code = "".join(path.read_text(encoding="utf-8") for path in Path(statblocks.__file__).parents[1].rglob("*.py"))
     cited = set(re.findall(r'"([1-9]\.[0-9]+)"', code))
     assert len(cited) > 20 and cited <= set(re.findall(r"^- ([0-9.]+) ", RULEBOOK, re.MULTILINE))
 

@@ -16,7 +16,7 @@ from bot.games.war.content.battlemap import BattleMap
 from bot.games.war.content.kinds import plus
 from bot.games.war.content.units import UNITS
 from bot.games.war.content.warmap import Area, WarMap
-from bot.games.war.plans import plan_for
+from bot.games.war.orders import Plan
 from bot.games.war.rules import invariants, phases, resolve
 from bot.games.war.state import Battle, Contingent, Defenses, Nation, Party, Settings, Stage, State, Unit, View
 
@@ -91,14 +91,14 @@ class War:
         }
         for seat, given in orders.items():
             for count, order in enumerate(given):
-                plan_for(self.view(seat), given[:count]).check(order)
+                Plan(self.view(seat), given[:count]).check(order)
         self.state, self.events = resolve.resolve(self.state, orders, Dice(key, dice))
         assert invariants.faults(self.state) == []
         return self
 
     def refusal(self, *draft, seat=BLUE):
         """Of the last order."""
-        plan = plan_for(self.view(seat))
+        plan = Plan(self.view(seat))
         for order in draft[:-1]:
             plan.check(order)
             plan.take(order)

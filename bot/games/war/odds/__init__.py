@@ -1,22 +1,22 @@
 """/odds: what a battle, a drafted attack or an imagined exchange would bring."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from bot.boards.terrain import Terrain
 from bot.engine.errors import Illegal, Refusal, Unreadable
 from bot.engine.numbers import whole_number
 from bot.engine.prose import listed, quoted
+from bot.engine.receipts import Receipt
 from bot.games.war.content.kinds import CONTINGENT_LIMITS, Kind
 from bot.games.war.odds import chances, forecast
-from bot.games.war.orders import Move, Order
-from bot.games.war.plans import TurnPlan
+from bot.games.war.orders import Move, Order, Plan, find_kind
 from bot.games.war.rules import fire
 from bot.games.war.rules.battles import quick_volleys
 from bot.games.war.rules.fire import Volley
 from bot.games.war.state import Battle, Stage, State, View
-from bot.games.war.words import reader
 
+Read = Callable[[View, Sequence[Order], str], Receipt[Order]]
 MOST_VOLLEYS = 30
 HINT = "Give an order that leads to a fight, or imagine one: “30 Tanks against 300 entrenched Infantry in forest”."
 
@@ -26,7 +26,7 @@ _IMAGINED = re.compile(rf"{_GROUP} (?:against|vs?\.?|versus|attack(?:s|ing)?|fir
 _OTHER_NAMES = {"jungle": Terrain.FOREST, "cities": Terrain.CITY}
 
 
-def odds(view: View, draft: Sequence[Order], text: str) -> list[str]:
+def odds(view: View, draft: Sequence[Order], text: str, read: Read) -> list[str]:
     words = " ".join(text.casefold().split()).rstrip(".?!")
     plain, entrenched = re.subn(r",? (?:entrenched|dug in),?", "", words)
     if (imagined := _IMAGINED.fullmatch(plain)) and "unit" not in imagined[4].split():
@@ -35,7 +35,7 @@ def odds(view: View, draft: Sequence[Order], text: str) -> list[str]:
         return _imagine(view, imagined, bool(entrenched))
     asked = draft
     if words:
-        draft, asked = _with_orders(view, draft, text)
+        draft, asked = _with_orders(view, draft, text, read)
     if not (fights := _fights(view, draft, asked)):
         raise Refusal(f"There is no fight to give odds on. {HINT}")
     lines = []
@@ -59,17 +59,17 @@ def _fights(view: View, draft: Sequence[Order], asked: Sequence[Order]) -> list[
         return [(board, battle, forecast.quick_battle(view, draft, battle)) for battle in battles]
     if board.stage is Stage.ROUND:
         return [(board, battle, forecast.round_of(view, draft, battle)[0]) for battle in battles]
-    attacks = forecast.attacks(TurnPlan(view, draft)) if board.stage is Stage.TURN and view.seat else []
+    attacks = forecast.attacks(Plan(view, draft)) if board.stage is Stage.TURN and view.seat else []
     meetings = [forecast.meeting(board, one, area) for one, area in attacks if Move(one.number, area) in asked]
     return [(state, battle, quick_volleys(state, battle, {})) for state, battle in meetings]
 
 
-def _with_orders(view: View, draft: Sequence[Order], text: str) -> tuple[Sequence[Order], Sequence[Order]]:
+def _with_orders(view: View, draft: Sequence[Order], text: str, read: Read) -> tuple[Sequence[Order], Sequence[Order]]:
     """On top of the draft, or in its place if the two clash. Returns the whole, and what the text adds."""
     if view.seat is None:
         raise Refusal("An onlooker can imagine an exchange: “30 Tanks against 20 Tanks in forest”.")
     for start in (draft, ()):
-        receipt = reader.read(view, start, text)
+        receipt = read(view, start, text)
         if receipt.accepted and not receipt.refused:
             return receipt.draft, receipt.accepted
     raise Refusal(receipt.refused[0].reason if receipt.refused else f"{quoted(text)} is no fight. {HINT}")
@@ -119,7 +119,7 @@ def _group(view: View, number: str, name: str) -> tuple[Kind, int]:
     table, count = view.board.table, whole_number(number)
     if count is None:
         raise Unreadable(f"{quoted(number)} is not a whole number.")
-    kind = table[reader.find_place(view, name, list(table.by_name))]
+    kind = table[find_kind(table, name)]
     if not 1 <= count <= (most := CONTINGENT_LIMITS[kind.class_]):
         raise Illegal(f"A group has from 1 to {most:,} {kind.class_}, not {count:,}.", "1.5")
     return kind, count

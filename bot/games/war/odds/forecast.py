@@ -6,8 +6,7 @@ from functools import reduce
 from msgspec import structs
 
 from bot.games.war.content.kinds import Force, plus
-from bot.games.war.orders import Move, Order, Target
-from bot.games.war.plans import RoundPlan, TurnPlan
+from bot.games.war.orders import Move, Order, Plan, Target
 from bot.games.war.rules import battles, logistics
 from bot.games.war.rules.battle_map import rounds
 from bot.games.war.rules.fire import Volley
@@ -20,7 +19,7 @@ def quick_battle(view: View, draft: Sequence[Order], battle: Battle) -> list[Vol
     return battles.quick_volleys(view.board, battle, {view.seat or 0: targets})
 
 
-def attacks(plan: TurnPlan) -> list[tuple[Contingent, int]]:
+def attacks(plan: Plan) -> list[tuple[Contingent, int]]:
     """Each contingent that is ordered into an enemy or its defenses, less what it leaves behind, and the area."""
     board, found = plan.board, []
     for order in plan.given(Move):
@@ -47,7 +46,7 @@ def meeting(board: State, contingent: Contingent, area: int) -> tuple[State, Bat
 def round_of(view: View, draft: Sequence[Order], battle: Battle) -> tuple[list[Volley], Force]:
     """The fire after both sides' moves, the enemy's by its standing orders, and what the viewer gives up before it."""
     state = view.board.copy()
-    plans = {view.seat: RoundPlan(View(state, view.seat), draft)} if view.seat else {}
+    plans = {view.seat: Plan(View(state, view.seat), draft)} if view.seat else {}
     copied = state.battle_in(battle.area)
     assert copied is not None
     played, own = rounds.Round(Step(state), copied, plans), copied.fighting(view.seat or 0)

@@ -16,9 +16,10 @@ from bot.drawing.shapes import Shape
 from bot.drawing.sprites import Sprite, centre, icon, piled, plate, row, spread, words
 from bot.games.war import orders
 from bot.games.war.content.kinds import Force
+from bot.games.war.orders import Plan
+from bot.games.war.orders.battles import forward
 from bot.games.war.picture import counters, describe, ground, signs
 from bot.games.war.picture.symbols import likeness, symbol
-from bot.games.war.plans import FieldingPlan, fielding
 from bot.games.war.rules import forces
 from bot.games.war.rules.battle_map import paths
 from bot.games.war.rules.battle_map.fielding import deploy
@@ -134,7 +135,7 @@ class Scene:
                 self.key[f"{self.board.name(party.seat)} deploys here"] = plate(42, 42, SPACE, colour)
             if self.large:
                 defender = self.battle.defender.seat
-                for place in fielding.forward(self.board, self.battle, defender):
+                for place in forward(self.board, self.battle, defender):
                     self.grid.paint(self.image, place, rgb(self._colour(defender)), ground.veil(self.grid, 0.2))
                     self.key["up to half may start here"] = plate(42, 42, mix(WHITE, self._colour(defender), 0.4))
 
@@ -191,7 +192,7 @@ class Scene:
         trial = self.board.copy()
         battle = trial.battle_in(self.battle.area)
         assert battle and self.seat
-        deploy(Step(trial), battle, battle.party(self.seat), FieldingPlan(View(self.board, self.seat), self._draft))
+        deploy(Step(trial), battle, battle.party(self.seat), Plan(View(self.board, self.seat), self._draft))
         return [(unit.place, unit.force) for unit in battle.units]
 
     def _draw_unit(self, unit: Unit) -> None:

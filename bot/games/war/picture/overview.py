@@ -17,9 +17,9 @@ from bot.engine.pictures import Picture
 from bot.engine.prose import counted
 from bot.games.war import orders
 from bot.games.war.content.warmap import Start
-from bot.games.war.lineup import line_up
+from bot.games.war.orders import Plan
+from bot.games.war.orders.armies import line_up
 from bot.games.war.picture import counters, describe, signs
-from bot.games.war.plans import TurnPlan
 from bot.games.war.state import Contingent, State, View
 
 _ERRANDS: dict[object, tuple[Shape, str]] = {
@@ -131,7 +131,7 @@ def _to_be_raised(view: View, draft: Sequence[orders.Order]) -> dict[int, Contin
     """By area, with those of the ready-made line-up if the draft asks for it."""
     if not any(isinstance(order, orders.Raise | orders.LineUp) for order in draft):
         return {}
-    plan = TurnPlan(view, draft)
+    plan = Plan(view, draft)
     for order in line_up(plan) if orders.LineUp() in draft else ():
         plan.take(order)
     return {new.area: new for new in plan.raised.values()}

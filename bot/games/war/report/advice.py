@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from bot.engine.prose import listed
-from bot.games.war import lineup
+from bot.engine.prose import counted, listed
 from bot.games.war.content.kinds import Force
 from bot.games.war.odds import forecast
 from bot.games.war.orders import (
@@ -19,6 +18,7 @@ from bot.games.war.orders import (
     Move,
     MoveUnit,
     Order,
+    Plan,
     Raise,
     Retreat,
     RetreatUnit,
@@ -26,35 +26,62 @@ from bot.games.war.orders import (
     Surrender,
     Transfer,
 )
-from bot.games.war.plans import EngagementPlan, FieldingPlan, RoundPlan, TurnPlan, plan_for
-from bot.games.war.plans.fielding import edge
+from bot.games.war.orders.armies import line_up
+from bot.games.war.orders.battles import edge, targets
 from bot.games.war.rules import battles, forces, logistics
 from bot.games.war.rules.fire import Volley
-from bot.games.war.state import View, army_name
+from bot.games.war.state import MOST_CONTINGENTS, MOST_UNITS, Battle, Stage, View, army_name
 
 MOST_REMARKS = 12
 
 
+def budget(view: View, draft: Sequence[Order]) -> str:
+    """What is left to give orders to."""
+    plan = Plan(view, draft)
+    if plan.stage is Stage.ENGAGEMENT:
+        areas = listed(str(battle.area) for battle in plan.battles)
+        return f"in {areas}, each kind with no target fires at the best one" if areas else "no battle of yours"
+    if plan.stage is Stage.FIELDING:
+        return "; ".join(_left_to_place(plan, battle) for battle in plan.battles)
+    if plan.stage is Stage.ROUND:
+        told = plan.actions.keys() | plan.fire.keys()
+        free = sum(battle.area not in plan.general and unit.number not in told for battle, unit in plan.units())
+        return f"{counted(free, 'unit')} of {len(plan.units())} left to their standing orders"
+    reserve = forces.summary(plan.table, plan.reserve)
+    if plan.given(LineUp):
+        return f"{reserve} for the line-up to draw on"
+    idle = "" if plan.deploying else f"{counted(len(plan.idle()), 'contingent')} without an order; "
+    room = counted(MOST_CONTINGENTS - len(plan.armies) - len(plan.raised), "more contingent")
+    return f"{idle}{reserve} in reserve; room for {room}"
+
+
+def _left_to_place(plan: Plan, battle: Battle) -> str:
+    if DeployRest(battle.area) in plan.orders:
+        return f"nothing to place in {battle.area}"
+    placed = f"{len(plan.manned(battle))} of {MOST_UNITS} units placed"
+    return f"{plan.table.text(plan.unplaced(battle), most=5)} to place in {battle.area} ({placed})"
+
+
 def warnings(view: View, draft: Sequence[Order]) -> list[str]:
-    plan = plan_for(view, draft)
+    plan = Plan(view, draft)
     lines = ["Submitting takes you out of the war for good."] if plan.given(Submit) else []
     handed_over = [order.area for order in plan.given(Auto) if not order.for_now]
     lines += [
         f"The bot fights in {area} until you take command. If the enemy is automatic too, it is fought out at once."
         for area in handed_over
     ]
-    if isinstance(plan, TurnPlan):
+    if plan.stage in (Stage.DEPLOYMENT, Stage.TURN):
         lines += _turn(plan)
-    elif isinstance(plan, EngagementPlan):
+    elif plan.stage is Stage.ENGAGEMENT:
         lines += _engagement(plan)
-    elif isinstance(plan, FieldingPlan):
+    elif plan.stage is Stage.FIELDING:
         lines += _fielding(plan)
-    elif isinstance(plan, RoundPlan):
+    elif plan.stage is Stage.ROUND:
         lines += _round(plan)
     return lines
 
 
-def _turn(plan: TurnPlan) -> Iterator[str]:
+def _turn(plan: Plan) -> Iterator[str]:
     board = plan.board
     thin = plan.table.worth(plan.reserve) * 2 > plan.table.worth(plan.nation.reserve)
     if plan.deploying and plan.raised and thin and not plan.given(LineUp):
@@ -69,7 +96,7 @@ def _turn(plan: TurnPlan) -> Iterator[str]:
             yield from _way(plan, action)
 
 
-def _way(plan: TurnPlan, order: Move | Retreat) -> Iterator[str]:
+def _way(plan: Plan, order: Move | Retreat) -> Iterator[str]:
     board, contingent = plan.board, plan.armies[order.army]
     for other in board.standing_in(order.to):
         if other.seat == plan.seat:
@@ -84,15 +111,15 @@ def _way(plan: TurnPlan, order: Move | Retreat) -> Iterator[str]:
             yield from (f"In {order.to}, {contingent.name} {trouble}." for trouble in troubles)
 
 
-def _engagement(plan: EngagementPlan) -> Iterator[str]:
+def _engagement(plan: Plan) -> Iterator[str]:
     for battle in plan.battles:
-        targets = plan.targets(battle.area)
-        if targets and Fight(battle.area, on_map=True) in plan.orders:
+        aimed = targets(plan, battle.area)
+        if aimed and Fight(battle.area, on_map=True) in plan.orders:
             yield f"Targets count only in a quick battle, and you ask for a Battle Map in {battle.area}."
-        elif targets:
+        elif aimed:
             volleys = forecast.quick_battle(plan.view, plan.orders, battle)
             shot = [(one.kind.plural, one.at.plural) for one in volleys if one.firer.seat == plan.seat and one.shots]
-            for order in targets:
+            for order in aimed:
                 if (plan.table[order.kind].plural, plan.table[order.at].plural) not in shot:
                     yield f"“{order}” makes no shot: the target is hidden by stealth, or too few can fire at it."
         contingent = plan.board.army(plan.seat, battle.party(plan.seat).army)
@@ -100,9 +127,9 @@ def _engagement(plan: EngagementPlan) -> Iterator[str]:
             yield f"{contingent.name} has nowhere to fall back to, and surrenders if it loses in {battle.area}."
 
 
-def _fielding(plan: FieldingPlan) -> Iterator[str]:
+def _fielding(plan: Plan) -> Iterator[str]:
     for battle in plan.battles:
-        units, left = plan.units(battle), forces.mobile(plan.table, plan.unplaced(battle))
+        units, left = plan.manned(battle), forces.mobile(plan.table, plan.unplaced(battle))
         automatic = any(order.area == battle.area for order in plan.given(Auto))
         if not units or automatic or DeployRest(battle.area) in plan.orders:
             continue
@@ -112,7 +139,7 @@ def _fielding(plan: FieldingPlan) -> Iterator[str]:
             yield f"Over half of your units in {battle.area} are forward. The last of them will start on your edge."
 
 
-def _round(plan: RoundPlan) -> Iterator[str]:
+def _round(plan: Plan) -> Iterator[str]:
     for battle in plan.battles:
         if isinstance(plan.general.get(battle.area), Surrender):
             yield f"Every unit in {battle.area} with no order of its own is taken prisoner."
@@ -136,7 +163,7 @@ def _round(plan: RoundPlan) -> Iterator[str]:
 
 
 def remarks(view: View, draft: Sequence[Order]) -> list[str]:
-    plan, lines = plan_for(view, draft), []
+    plan, lines = Plan(view, draft), []
 
     def balance(volleys: Sequence[Volley], given_up: Force | None = None) -> str:
         dealt, taken = forecast.damage(volleys, plan.seat)
@@ -144,8 +171,8 @@ def remarks(view: View, draft: Sequence[Order]) -> list[str]:
         surrender = f", which includes the {plan.table.text(given_up, most=3)} that you give up" if given_up else ""
         return f"expect to destroy about {dealt:,.0f} of fighting strength, and to lose {taken:,.0f}{surrender}."
 
-    if isinstance(plan, TurnPlan):
-        if plan.given(LineUp) and (rest := lineup.line_up(plan)):
+    if plan.stage in (Stage.DEPLOYMENT, Stage.TURN):
+        if plan.given(LineUp) and (rest := line_up(plan)):
             lines.append(f"The line-up adds {listed(f'{army_name(one.army)} in {one.area}' for one in rest)}.")
         unnamed = [order for order in plan.given(Raise) if not order.troops]
         lines += [
@@ -155,13 +182,13 @@ def remarks(view: View, draft: Sequence[Order]) -> list[str]:
         for contingent, area in forecast.attacks(plan):
             volleys = battles.quick_volleys(*forecast.meeting(plan.board, contingent, area), {})
             lines.append(f"In a quick battle in {area}, {balance(volleys)}")
-    elif isinstance(plan, EngagementPlan):
+    elif plan.stage is Stage.ENGAGEMENT:
         for battle in (one for one in plan.battles if Fight(one.area, on_map=True) not in plan.orders):
             volleys = forecast.quick_battle(view, draft, battle)
-            named = [(plan.table[one.kind], plan.table[one.at]) for one in plan.targets(battle.area)]
+            named = [(plan.table[one.kind], plan.table[one.at]) for one in targets(plan, battle.area)]
             lines.append(f"In a quick battle in {battle.area}, {balance(volleys)}")
             lines += [f"{one.text}." for one in volleys if one.firer.seat == plan.seat and (one.kind, one.at) in named]
-    elif isinstance(plan, RoundPlan):
+    elif plan.stage is Stage.ROUND:
         ordered = [(order.unit, order.target) for order in plan.given(Attack)]
         for battle in plan.battles:
             volleys, given_up = forecast.round_of(view, draft, battle)

@@ -1,27 +1,25 @@
 """One phase's resolution. Steps in which nobody has anything to decide follow at once, in the same report."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
 
 from bot.engine.dice import Dice
 from bot.engine.errors import Illegal
 from bot.engine.events import Event
-from bot.games.war import lineup
-from bot.games.war.orders import Armistice, Auto, Command, DeployRest, Diplomacy, Fight, LineUp, Order, Submit
-from bot.games.war.plans import EngagementPlan, FieldingPlan, Plan, RoundPlan, TurnPlan, plan_for
+from bot.games.war.orders import Armistice, Auto, Command, DeployRest, Diplomacy, Fight, LineUp, Order, Plan, Submit
+from bot.games.war.orders.armies import line_up
+from bot.games.war.orders.battles import targets
 from bot.games.war.rules import battles, ending, phases, turn
 from bot.games.war.rules.battle_map import fielding, rounds
 from bot.games.war.rules.step import Step, battle_topic
 from bot.games.war.state import Stage, State, View
 
-PlanT = TypeVar("PlanT", bound=Plan)
 Orders = Mapping[int, Sequence[Order]]
 
 
 def default_orders(view: View) -> list[Order]:
     """Contingents hold, kinds pick the best target and units follow their standing orders, all without a word."""
     if view.board.stage is Stage.FIELDING:
-        return [DeployRest(battle.area) for battle in plan_for(view).battles]
+        return [DeployRest(battle.area) for battle in Plan(view).battles]
     return [LineUp()] if view.board.stage is Stage.DEPLOYMENT else []
 
 
@@ -52,9 +50,9 @@ def _hand_back(state: State, orders: Orders) -> None:
             battle.party(seat).auto = False
 
 
-def _plans(step: Step, orders: Orders, kind: type[PlanT]) -> dict[int, PlanT]:
+def _plans(step: Step, orders: Orders) -> dict[int, Plan]:
     """Orders were checked when they were given, but the board may have changed since."""
-    plans = {seat: kind(View(step.state, seat)) for seat in step.state.playing if orders.get(seat)}
+    plans = {seat: Plan(View(step.state, seat)) for seat in step.state.playing if orders.get(seat)}
     for seat, plan in plans.items():
         for order in orders[seat]:
             _admit(step, plan, order)
@@ -83,7 +81,7 @@ def _negotiate(step: Step, orders: Orders) -> None:
     state, plans = step.state, []
     for seat in state.playing:
         if talks := [order for order in orders.get(seat, ()) if isinstance(order, Diplomacy)]:
-            plans.append(plan_for(View(state, seat)))
+            plans.append(Plan(View(state, seat)))
             for order in talks:
                 _admit(step, plans[-1], order)
     for plan in plans:
@@ -97,10 +95,10 @@ def _negotiate(step: Step, orders: Orders) -> None:
 
 
 def _deploy(step: Step, orders: Orders) -> None:
-    state, plans = step.state, _plans(step, orders, TurnPlan)
+    state, plans = step.state, _plans(step, orders)
     for seat in state.playing:
-        plan = plans.get(seat) or TurnPlan(View(state, seat))
-        for order in lineup.line_up(plan) if LineUp() in plan.orders or not plan.raised else ():
+        plan = plans.get(seat) or Plan(View(state, seat))
+        for order in line_up(plan) if LineUp() in plan.orders or not plan.raised else ():
             plan.take(order)
         turn.raise_contingents(step, list(plan.raised.values()))
     state.turn, state.stage = 1, Stage.TURN
@@ -108,7 +106,7 @@ def _deploy(step: Step, orders: Orders) -> None:
 
 def _turn(step: Step, orders: Orders) -> None:
     state = step.state
-    turn.play(step, list(_plans(step, orders, TurnPlan).values()))
+    turn.play(step, list(_plans(step, orders).values()))
     state.stage = Stage.ENGAGEMENT
     if state.settings.battles == "map":
         state.stage = Stage.FIELDING
@@ -118,17 +116,17 @@ def _turn(step: Step, orders: Orders) -> None:
 
 def _engage(step: Step, orders: Orders) -> None:
     """4.1: a battle is quick unless either side asks for a Battle Map."""
-    plans = _plans(step, orders, EngagementPlan)
+    plans = _plans(step, orders)
     for battle in list(step.state.battles):
         if any(Fight(battle.area, on_map=True) in plan.orders for plan in plans.values()):
             fielding.open_field(step, battle)
         else:
-            battles.fight_quickly(step, battle, {seat: plan.targets(battle.area) for seat, plan in plans.items()})
+            battles.fight_quickly(step, battle, {seat: targets(plan, battle.area) for seat, plan in plans.items()})
     step.state.stage = Stage.FIELDING
 
 
 def _field(step: Step, orders: Orders) -> None:
-    plans = _plans(step, orders, FieldingPlan)
+    plans = _plans(step, orders)
     for battle in list(step.state.battles):
         for party in battle.parties:
             fielding.deploy(step, battle, party, plans.get(party.seat))
@@ -139,7 +137,7 @@ def _field(step: Step, orders: Orders) -> None:
 
 def _round(step: Step, orders: Orders) -> None:
     """5.5: a battle that is automatic on both sides is fought to its end."""
-    state, plans = step.state, _plans(step, orders, RoundPlan)
+    state, plans = step.state, _plans(step, orders)
     for battle in list(state.battles):
         taken_back = any(Command(battle.area) in plan.orders for plan in plans.values())
         automatic = battle.attacker.auto and battle.defender.auto and not taken_back

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from bot.games.war.content.kinds import CONTINGENT_LIMITS, Ability, minus, plus
-from bot.games.war.orders import Build, Move, Retreat
-from bot.games.war.plans import TurnPlan
+from bot.games.war.orders import Build, Move, Plan, Retreat
 from bot.games.war.rules import aiming, battles, forces, ledger, logistics
 from bot.games.war.rules.step import Step, battle_topic
 from bot.games.war.state import BUILDING_TURNS, Battle, Contingent, Defenses, Party, Trail
@@ -12,7 +11,7 @@ from bot.games.war.state import BUILDING_TURNS, Battle, Contingent, Defenses, Pa
 DISORGANISED_TURNS = 2
 
 
-def play(step: Step, plans: Sequence[TurnPlan]) -> None:
+def play(step: Step, plans: Sequence[Plan]) -> None:
     state = step.state
     state.trails = ()
     for plan in plans:
@@ -25,7 +24,7 @@ def play(step: Step, plans: Sequence[TurnPlan]) -> None:
     state.fought = tuple(battle.area for battle in state.battles)
 
 
-def _exchange_troops(step: Step, plan: TurnPlan) -> None:
+def _exchange_troops(step: Step, plan: Plan) -> None:
     """2.7: troops are left in a city, and drawn from the reserve."""
     state, table = step.state, step.table
     for army, left in plan.left.items():
@@ -46,7 +45,7 @@ def _exchange_troops(step: Step, plan: TurnPlan) -> None:
         step.tell(plan.seat, f"{contingent.name} is supplied in {contingent.area}{troops}.", "2.7")
 
 
-def _set_to_work(step: Step, plan: TurnPlan) -> None:
+def _set_to_work(step: Step, plan: Plan) -> None:
     """2.6: any other order is an interruption."""
     for army, action in plan.actions.items():
         contingent = plan.armies[army]

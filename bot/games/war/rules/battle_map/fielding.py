@@ -6,9 +6,8 @@ from bot.boards.hexes import Hex
 from bot.engine.prose import counted, listed
 from bot.games.war.content.battlemap import battle_map
 from bot.games.war.content.kinds import UNIT_LIMITS, Class, Force, UnitTable, minus
-from bot.games.war.orders import DeployRest
-from bot.games.war.plans import FieldingPlan
-from bot.games.war.plans.fielding import edge, forward, middle, strongpoints
+from bot.games.war.orders import DeployRest, Plan
+from bot.games.war.orders.battles import edge, forward, middle, strongpoints
 from bot.games.war.rules import forces
 from bot.games.war.rules.step import Step, battle_topic
 from bot.games.war.state import ENTRENCHING_ROUNDS, MOST_UNITS, Battle, Party, Stance, Unit
@@ -29,7 +28,7 @@ def open_field(step: Step, battle: Battle) -> None:
     step.tell(battle_topic(area), f"It is fought on a Battle Map: {west} from the west, {east} from the east.", "5.1")
 
 
-def deploy(step: Step, battle: Battle, party: Party, plan: FieldingPlan | None) -> None:
+def deploy(step: Step, battle: Battle, party: Party, plan: Plan | None) -> None:
     state, table, topic = step.state, step.table, battle_topic(battle.area)
     placed = plan.placed(battle) if plan else []
     works = [(place, force) for place, force in placed if forces.is_fixed(table, force)]

@@ -11,13 +11,13 @@ from bot.games.war.orders import (
     Free,
     LeaveField,
     Merge,
+    Plan,
     RetreatUnit,
     Split,
     Surrender,
     Transfer,
-    UnitAction,
 )
-from bot.games.war.plans import RoundPlan
+from bot.games.war.orders.units import Action
 from bot.games.war.rules import aiming, battles, forces, ledger
 from bot.games.war.rules.battle_map import paths, regrouping
 from bot.games.war.rules.battle_map.paths import Path
@@ -30,7 +30,7 @@ DISORGANISED_ROUNDS = 2
 
 
 class Round:
-    def __init__(self, step: Step, battle: Battle, plans: Mapping[int, RoundPlan], quiet: bool = False) -> None:
+    def __init__(self, step: Step, battle: Battle, plans: Mapping[int, Plan], quiet: bool = False) -> None:
         """A quiet round is one of many in its report, so all that it tells is detail."""
         self.step, self.state, self.table, self.battle, self.quiet = step, step.state, step.table, battle, quiet
         self.intents = [Intent(step.state, battle, party, plans.get(party.seat)) for party in battle.parties]
@@ -67,7 +67,7 @@ class Round:
                 text = f"{self.state.name(party.seat)} {', and '.join(deeds)}."
                 self.step.tell(battle_topic(self.battle.area), text, "5.3")
 
-    def _does(self, unit: Unit, action: type[UnitAction]) -> bool:
+    def _does(self, unit: Unit, action: type[Action]) -> bool:
         return isinstance(self.actions.get(unit.number), action)
 
     def gives_up(self, unit: Unit) -> bool:

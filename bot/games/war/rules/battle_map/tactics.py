@@ -15,13 +15,13 @@ from bot.games.war.orders import (
     LeaveField,
     Merge,
     MoveUnit,
+    Plan,
     RetreatUnit,
     Split,
     Surrender,
     Transfer,
-    UnitAction,
 )
-from bot.games.war.plans.rounds import Firing, RoundPlan
+from bot.games.war.orders.units import Action
 from bot.games.war.rules import forces, logistics, phases
 from bot.games.war.rules.battle_map import paths
 from bot.games.war.rules.battle_map.paths import Path
@@ -32,11 +32,11 @@ from bot.games.war.state import Battle, Party, Stance, State, Unit
 class Intent:
     """Making one changes the standing orders of the side's units."""
 
-    def __init__(self, state: State, battle: Battle, party: Party, plan: RoundPlan | None) -> None:
+    def __init__(self, state: State, battle: Battle, party: Party, plan: Plan | None) -> None:
         self.state, self.table, self.battle, self.party = state, state.table, battle, party
         units = battle.fighting(party.seat)
-        self.fire = {unit.number: plan.fire_orders(unit.number) if plan else [] for unit in units}
-        self.actions: dict[int, UnitAction] = {}
+        self.fire = {unit.number: plan.fire.get(unit.number, []) if plan else [] for unit in units}
+        self.actions: dict[int, Action] = {}
         for unit in units:
             if action := self._action(unit, plan):
                 self.actions[unit.number] = action
@@ -45,9 +45,10 @@ class Intent:
             if unit.stance is Stance.FALL_BACK and self._follows_stance(unit) and battle.field.on_rim(unit.place):
                 self.actions[unit.number] = LeaveField(unit.number)
 
-    def _action(self, unit: Unit, plan: RoundPlan | None) -> UnitAction | None:
+    def _action(self, unit: Unit, plan: Plan | None) -> Action | None:
         if plan and unit.number in plan.actions:
-            return plan.actions[unit.number]
+            own: Action = plan.actions[unit.number]
+            return own
         general = plan.general.get(self.battle.area) if plan else None
         if isinstance(general, Surrender) and not self.fire[unit.number]:
             return Surrender(unit.number)
@@ -96,7 +97,7 @@ class Intent:
         for unit in battle.fighting(party.seat):
             action, orders = self.actions.get(unit.number), self.fire[unit.number]
             troops = not forces.is_fixed(table, unit.force)
-            busy = (action is not None and not isinstance(action, Firing)) or HoldFire(unit.number) in orders
+            busy = (action is not None and not action.fires) or HoldFire(unit.number) in orders
             body = Body(
                 party.seat,
                 f"{state.name(party.seat)}'s {unit.name}",
@@ -122,7 +123,7 @@ class Intent:
         return Aim(kind, at, order.count, order.target)
 
 
-def _note_stance(unit: Unit, action: UnitAction) -> None:
+def _note_stance(unit: Unit, action: Action) -> None:
     if isinstance(action, Advance):
         unit.stance, unit.goal = Stance.ADVANCE, action.to
     elif isinstance(action, FallBack):
@@ -149,7 +150,7 @@ def is_lost(table: UnitTable, battle: Battle, seat: int) -> bool:
     return strength * HOPELESS < against or not any(kind.ratio(target) for kind in kinds for target in targets)
 
 
-def automatic(table: UnitTable, battle: Battle, unit: Unit) -> UnitAction:
+def automatic(table: UnitTable, battle: Battle, unit: Unit) -> Action:
     """An attacker advances. A defender digs in while no enemy is near, waits, and in the end goes to find them."""
     if is_lost(table, battle, unit.seat):
         return FallBack(unit.number)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from bot.games.war.orders import Deploy, Order, UnitOrder
+from bot.games.war.orders import Deploy, Order
+from bot.games.war.orders.units import UnitOrder
 from bot.games.war.state import Stage, View
 
 

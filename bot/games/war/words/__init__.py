@@ -1,1 +1,0 @@
-"""Section 6: from sentences to orders."""
