@@ -22,7 +22,13 @@ from bot.language.words import HALF, NUMBER, Role, Thing
 
 MOST_UNITS = 16
 """Of one side."""
-_HEALTH = "health|hp|hit points|hitpoints|~(life|hull)"
+_HEALTH = "(health|hp|hit points|hitpoints|~(life|hull)) (~left|)"
+_WORDS = (
+    (Role.ARTICLE, "a", "another"),
+    (Role.MARKER, "to", "~back (up|down) to"),
+    (Role.NUMBER, HALF, "~halve"),
+    (Role.NUMBER, 1, "a (cell|square|tile|space|step)"),
+)
 
 
 def _units(thing: Thing, desk: Desk[State]) -> list[str]:
@@ -128,7 +134,9 @@ class Place(Edit, frozen=True):
     def meant(cls, said: Said, plan: Desk[State]) -> Iterator["Place"]:
         unit = _unit(plan.state, said.unit)
         if said.way:
-            said.guessed |= said.things["way"].count is None or said.way in ("left", "right")
+            if said.things["way"].count is None:
+                raise Unreadable(f"Say where to. For example: Move {unit.label} to A9")
+            said.guessed |= said.way in ("left", "right")
             if not WHOLE.holds(cell := step(unit.cell, way_of(unit, said.way), said.cells)):
                 raise Illegal(f"That would take {unit.placed} off the board.")
             yield cls(said.unit, cell)
@@ -171,7 +179,7 @@ class Health(Edit, frozen=True):
             needs=_HEALTH,
             terse="~unit health",
         ),
-        Form("Set {unit} to {health}", "~(knock|bring|drop|put|reduce)", fixed={"sign": 0}),
+        Form("Set {unit} to {health}", "~(knock|bring|drop|put|reduce|is|are|top)", fixed={"sign": 0}),
         Form(
             "Heal {unit} by {health}",
             "repair|~(restore|regain|patch up)",
@@ -237,7 +245,7 @@ def language(kinds: tuple[str, ...]) -> Language:
         forms([Place, Add, Face, Health, Count, Remove, Clear]),
         [*words.nouns(kinds), *words.SPINS, words.ANY_UNIT],
         words.patterns(),
-        [words.FACING_WORDS, words.CELL_WORDS, (Role.ARTICLE, "a", "another"), (Role.NUMBER, HALF, "~halve")],
+        [words.FACING_WORDS, words.CELL_WORDS, *_WORDS],
         countable="way|kind",
         places="cell",
     )

@@ -90,39 +90,11 @@ def test_a_map_may_move_the_point_and_close_two_edges_and_large_units_still_find
     assert len(played(BASED, state, "auto", "auto").units) == 10 and board.ground.point.bit_count() == 1
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "Second",
-        "Hit",
-        "Done",
-        "Half",
-        "Formation Flyer",
-        "Around",
-        "Take",
-        "Side",
-        "Health",
-        "Automatic",
-        "Rest",
-        "Up",
-        "With",
-        "For",
-        "Then",
-        "No",
-        "One",
-        "Square",
-        "Same",
-        "Tank and Scout",
-        "All Units",
-        "Left Guns",
-        "A",
-        "X",
-        "Cancel",
-        "Each",
-        "Quick Start",
-        "Please",
-    ],
-)
+ORDER_WORDS = """Second,Hit,Done,Half,Formation Flyer,Around,Take,Side,Health,Automatic,Rest,Up,With,For,Then,No,One,
+Square,Same,Tank and Scout,All Units,Left Guns,A,X,Cancel,Each,Quick Start,Please,Stop,Make,Ogre and,Red at"""
+
+
+@pytest.mark.parametrize("name", [name.strip() for name in ORDER_WORDS.split(",")])
 def test_a_kind_that_is_named_as_a_word_of_orders_is_refused_or_read_exactly(name):
     try:
         roster = UNITS.read(Upload("u.csv", f"{HEADER}{name},5,5,1,1,1,1,1\nOgre,5,5,1,1,1,1,1".encode()))

@@ -25,6 +25,7 @@ _WAYS = "north east south west forward back left right"
 RESERVED = reserved(f"""
     move go advance retreat attack fire shoot turn rotate face pick deploy place auto pass {_WAYS}
     unit units fleet fleets ship ships point formation squad edge blue red
+    make reset to-face the-board the-count the-counter
 """)
 _STEP = re.compile(rf"(?:one|two|three|four|five|six|seven|eight|nine|ten) (?:{_WAYS.replace(' ', '|')})")
 _NAME = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)*")

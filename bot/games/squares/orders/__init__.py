@@ -30,15 +30,21 @@ _PLAY_WORDS = (
     (Role.MARKER, "on", "(sitting|standing|parked|that 's|that is) on|~(holding|camping)"),
     (Role.MARKER, "with", "use"),
     (Role.PRONOUN, "it", "~(the|that|) same (target|one|guy|enemy|unit|ship|fleet)"),
-    (Role.MARKER, "without", "~(but not|leaving (out|behind|)|minus)"),
+    (Role.MARKER, "without", "~(but (not|leave)|leaving (out|behind|)|minus)"),
     (Role.FILLER, "", "form"),  # Here it is no slip for "from".
-    (Role.NUMBER, 1, "a (cell|square|tile|space|step|pace)"),
+    (Role.NUMBER, 1, "a (cell|square|tile|space|step|pace)|~(a (bit|little|touch))"),
     (Role.NUMBER, ALL, "(at|) (full|top|max|maximum|flank) (speed|distance|move|throttle|tilt)|flat out|all the way"),
     (Role.NUMBER, ALL, "as far as (possible|it can)"),
-    (Role.NOT, "", "without (attacking|firing|shooting|moving|turning)"),
+    (Role.JOIN, "then", "~so (that|) (he|she|it|they) (can|)"),
+    (Role.CUE, "change", "shorten|lengthen|extend"),
+    (Role.NOT, "", "hold (the|my)|without (attacking|firing|shooting|moving|turning)"),
     (Role.NOT, "all", "(hold|holds|holding) (its|his|her|) (fire|position|still)|stays|(sit|sits) (this one|) out"),
 )
-_POINT = Noun("point", None, "point|(control|capture) point|centre|center|middle|~(objective|hill|mid)")
+_PLACES = (
+    Noun("point", None, "point|(control|capture) point|centre|center|middle|~(objective|hill|mid)"),
+    Noun("more", 1, "~(further|farther|(cell|square|step|space) more)"),
+    Noun("more", -1, "~(less|fewer|short|shorter)"),
+)
 
 
 @lru_cache(maxsize=32)
@@ -48,8 +54,8 @@ def language(kinds: tuple[str, ...], stage: Stage) -> Language:
     nouns += [ONE_OF_EACH if stage is Stage.PICK else words.ANY_UNIT]
     if stage is not Stage.PLAY:
         return Language([*_SET_UP, *_PLAY], nouns, patterns, _WORDS, "kind", "cell", relies, _settles)
-    nouns += [*words.SPINS, *GUNS, _POINT]
-    return Language([*_PLAY, *_SET_UP], nouns, patterns, (*_WORDS, *_PLAY_WORDS), "way", "cell", relies)
+    nouns += [*words.SPINS, *GUNS, *_PLACES]
+    return Language([*_PLAY, *_SET_UP], nouns, patterns, (*_WORDS, *_PLAY_WORDS), "way|more", "cell", relies)
 
 
 def _settles(order: Order) -> object:

@@ -1,6 +1,7 @@
 """The orders that take a movement action: a move or a turn, alone or in formation."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from bot.boards.squares import Cell, Way, bearing, step, steps_between
@@ -36,7 +37,7 @@ from bot.language.words import NUMBER, Share, Thing
 
 TURNS = {Flank.LEFT: "left", Flank.RIGHT: "right", Flank.BACK: "around"}
 _MOVING = (
-    f"{MOVING}|walk|run|drive|ride|slide|strafe|~(sidestep|trundle|canter|wade|tiptoe|scurry|lunge|inch|edge|ease|"
+    f"{MOVING}|walk|run|drive|ride|slide|strafe|~(move (1|2) :|trundle|canter|wade|tiptoe|scurry|lunge|ease|"
     "burn|boost|thrust|coast|swoop|grab|seize|capture|occupy|contest|claim|stand|sit|stick|plant|up to)"
 )
 _ADVANCING = "advance|~(adv|press on|close in)"
@@ -44,13 +45,15 @@ _RETREATING = (
     "retreat|reverse|withdraw|(fall|pull) back|back (up|off|away)|"
     "~(rev|flee|run away|(drop|draw) back|(backs|backing) (up|off|away)|backpedal)"
 )
+_STEPPING = "~(step|sidestep|nudge|inch|edge|scoot|shuffle|bump|creep)"
+_INITIALS = {"F": "front", "B": "back", "N": "north", "E": "east"}
 _TURNING = (
     "rotate|rot|pivot|spin|wheel|face|swing|bank|veer|steer|hard (a|)|"
     "~(come|come about|yaw|swivel|point|bring|hang|reorient|whip|swerve)"
 )
 _QUARTER = "(by|) 90 (degrees|deg|°|)|on the spot|in place|~(a quarter turn|ninety (degrees|))"
 _ROUTE = Slot(
-    "way|cell|point",
+    "way|cell|point|more",
     "|to|by",
     options=lambda plan, _: [()],
     asks="Say where to, or how far, as in “Move T1 forward 2”.",
@@ -71,32 +74,42 @@ def _ways_to_move(slots: dict[str, Slot], needs: str = "") -> tuple[Form, ...]:
 
 def _ends(said: Said, plan: Plan, unit: Unit, party: Sequence[Unit]) -> list[Cell]:
     """Where the words could take a unit, which goes with this party."""
-    route: Sequence[Thing] = said.route
-    if not all(it.kind for it in route):
+    if not all(it.kind for it in said.route):
         raise Unreadable(_ROUTE.question)
-    places = [it for it in route if it.kind in ("cell", "point")]
-    legs = [it for it in route if it not in places]
-    if any(leg.count is None for leg in legs) and any(leg.count is not None for leg in legs):
-        legs, said.guessed = [leg for leg in legs if leg.count is not None], True
-    if not said.ahead and any(leg.kind == NUMBER for leg in legs):
-        legs, said.guessed = [leg for leg in legs if leg.kind != NUMBER or isinstance(leg.count, int)], True
-    if not places:
-        said.guessed |= any({leg.value, said.ahead} == {"front", "back"} for leg in legs)
-        return [_walked(plan, unit, party, legs, said.ahead or "front")]
-    said.guessed |= places[-1].kind == "point" and not places[-1].marker
-    goals = [cell_of(places[-1])] if places[-1].kind == "cell" else _on_the_point(said, plan, unit)
-    if places[-1].count is not None:  # "Make that 4", of a move to a cell
-        way = bearing(unit.cell, goals[0])
-        legs, places = [Thing("way", "front" if way is None else way.word, places[-1].count)], []
-    elif legs and all(leg.count is None for leg in legs):
-        said.guessed |= all(bearing(unit.cell, goal) is not way_of(unit, legs[0].value) for goal in goals)
-    elif legs and (end := _walked(plan, unit, party, legs, "front")) in goals:
-        goals = [end]
-    elif legs:
-        said.guessed = True
-        places = places if route[-1] in places else []
-    said.guessed |= len(places) != 1  # Of two rivals, the later wins.
-    return goals if places else [_walked(plan, unit, party, legs, "front")]
+    places = [it for it in said.route if it.kind in ("cell", "point")]
+    legs = _legs(said)
+    if places and places[-1].count is not None:  # "Make that 4", of a move to a cell
+        way = bearing(unit.cell, cell_of(places[-1])) if places[-1].kind == "cell" else None
+        legs, places, said.guessed = [Thing("way", "front" if way is None else way.word, places[-1].count)], [], True
+    ends = _goals(said, plan, unit, places[-1]) if places else [_walked(plan, unit, party, legs, said.ahead)]
+    if places and legs and legs[0].count is None:
+        said.guessed |= bearing(unit.cell, ends[0]) is not way_of(unit, legs[0].value)
+    elif places and legs and (walked := [_walked(plan, unit, party, legs, said.ahead)]) != ends:
+        ends, said.guessed = ends if said.route[-1] in places else walked, True  # Of two rivals, the later wins.
+    said.guessed |= len(places) > 1
+    more = sum(it.value * it.amount(1) for it in said.route if it.kind == "more")
+    return [end if (way := bearing(unit.cell, end)) is None else step(end, way, more) for end in ends]
+
+
+def _legs(said: Said) -> list[Thing]:
+    """The steps of a route. Any that make no sense beside the rest are dropped, as a guess."""
+    given = [it for it in said.route if it.kind in ("way", NUMBER)]
+    legs = [it for it in given if it.count is not None] or given
+    legs = [it for it in legs if it.kind == "way" or said.ahead or isinstance(it.count, int)]
+    said.guessed |= legs != given or any(it.kind == NUMBER and not said.ahead for it in legs)
+    said.guessed |= any({it.value, said.ahead} == {"front", "back"} for it in legs)
+    return [replace(it, count=said.cells) if it.count is None else it for it in legs]
+
+
+def _goals(said: Said, plan: Plan, unit: Unit, place: Thing) -> list[Cell]:
+    if place.kind == "point":
+        said.guessed |= not place.marker
+        return _on_the_point(said, plan, unit)
+    cell, way, cells = cell_of(place), _INITIALS.get(place.value[0]), int(place.value[1:])
+    if way and cells < 7 and not place.marker and cell not in movement.destinations(plan.state, unit):
+        said.guessed = True  # "F3" may be forward 3.
+        return [cell, step(unit.cell, way_of(unit, way), cells)]
+    return [cell]
 
 
 def _on_the_point(said: Said, plan: Plan, unit: Unit) -> list[Cell]:
@@ -108,12 +121,12 @@ def _on_the_point(said: Said, plan: Plan, unit: Unit) -> list[Cell]:
     return [nearest or point[0]]
 
 
-def _walked(plan: Plan, unit: Unit, party: Sequence[Unit], legs: Sequence[Thing], ahead: str) -> Cell:
+def _walked(plan: Plan, unit: Unit, party: Sequence[Unit], legs: Sequence[Thing], ahead: str | None) -> Cell:
     if not legs or any(leg.count is None for leg in legs):
         raise Unreadable(f"Say where to, or how far. For example: Move {unit.label} forward 2")
     end, distance = unit.cell, 0
     for leg in legs:
-        way = way_of(unit, leg.value or ahead)
+        way = way_of(unit, leg.value or ahead or "front")
         if leg.value in ("left", "right") and not unit.kind.is_fleet and unit.facing is not Way.NORTH:
             seen = Way.WEST if leg.value == "left" else Way.EAST
             raise Ambiguous(f"{unit.label}'s {leg.value} is {way.word}, and the picture's is {seen.word}. Say which.")
@@ -151,6 +164,7 @@ class Move(Action, frozen=True):
     says = (
         Form("Move {unit} to {cell}", _MOVING, {"route": _ROUTE}, terse="unit route"),
         Form("Put {unit} on {route}", "place|position|station", {"route": _ROUTE.but(markers="in|to")}),
+        Form("Take a step {unit}", _STEPPING, {"route": _ROUTE}, {"cells": 1}),
         *_ways_to_move({}),
     )
     subcommands = (

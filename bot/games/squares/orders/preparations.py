@@ -16,7 +16,7 @@ from bot.games.squares.rules.muster import Muster
 from bot.games.squares.state import Stage
 from bot.language.forms import Form, Said, Slot
 from bot.language.vocabulary import Noun
-from bot.language.words import Share, Thing
+from bot.language.words import ALL, Share, Thing
 
 QUICK_START = "Quick start"
 _EACH = "*"
@@ -78,16 +78,20 @@ class Pick(Order, frozen=True):
                 ready_made = Counter(kind.name for kind in muster.filled().squad()[len(muster.picks) :])
                 kinds += [(count, name) for name, count in ready_made.items()]
                 continue
-            kind, places = roster.called(thing.value), muster.places
-            if isinstance(thing.count, Share):
-                said.guessed = True
-                places -= sum(count for count, _ in kinds) * thing.count.rest
-            count = thing.amount(places) if thing.count is not None or not thing.plural else 0
+            kind = roster.called(thing.value)
+            name = kind.name if kind else thing.value.title()
             if thing.count is None and kinds and said.kinds[0].article == "each":
                 count = kinds[0][0]
+            elif isinstance(thing.count, Share) and not thing.count.rest and thing.count != ALL:
+                count, said.guessed = thing.amount(muster.places), True
+            elif isinstance(thing.count, Share) or (thing.count is None and thing.plural):
+                counts = range(muster.places, 1, -1)
+                count, said.guessed = next((it for it in counts if plan.allows(cls((*kinds, (it, name))))), 1), True
+            else:
+                count = thing.amount(1)
             if count < 1:
                 raise Ambiguous(f"Say how many of {thing.value.title()} you want, from 1 up.")
-            kinds.append((count, kind.name if kind else thing.value.title()))
+            kinds.append((count, name))
         yield from [cls(tuple(kinds))] if kinds else ()
 
     def carried_out(self, account: Muster) -> Muster:
