@@ -191,7 +191,7 @@ COMMON: list[tuple[Role, Any, str]] = [
     (
         Role.COMMAND,
         "cancel",
-        "~(countermand|(throw|toss|chuck) (out|away)|(just|) kidding|jk|bad idea|erase|wipe|clear|forget about)",
+        "~(countermand|(throw|toss|chuck) (out|away)|(just|) kidding|jk|bad idea|erase|wipe|clear|forget about|changed my mind (about|on))",
     ),
     (
         Role.COMMAND,
@@ -210,7 +210,11 @@ COMMON: list[tuple[Role, Any, str]] = [
     ),
     (Role.NOT, "", "(do|does|did|can|could|should|would|must|will|wo|ca) (not|n't)|instead of|rather than|no more"),
     (Role.NOT, "no", "no"),
-    (Role.NOT, "all", "where (it is|they are|he is|she is)|(stay|stays|remain) (home|put|at home)|sit tight|alone"),
+    (
+        Role.NOT,
+        "all",
+        "where ((it|he|she) (is|was|stands)|they (are|were))|(stay|stays|remain) (home|put|at home)|sit tight|alone",
+    ),
     (
         Role.HEDGE,
         CONDITION,
@@ -256,6 +260,7 @@ COMMON: list[tuple[Role, Any, str]] = [
     (Role.FILLER, "", "why not|(do not|don't|dont) forget to|no (mercy|quarter|idea|worries|problem|doubt)|not sure"),
     (Role.FILLER, "", f"(can|could|may) {_I} (get|have)|(can|could|would|will) you|can't wait"),
     (Role.FILLER, "", "(nice|good|great|bad) (move|shot|turn|try|hit)|well done"),
+    (Role.FILLER, "", "(best|better|great|nice) if"),
     (Role.FILLER, "", "all right|alright|if you (please|would|could)|have|me|or|oh|well|yes|yeah|lol|gg|gl|hf|hmm|hm"),
     (
         Role.FILLER,

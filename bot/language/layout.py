@@ -23,7 +23,7 @@ _TITLE = re.compile(
 )
 _TITLES = re.compile(
     "from|to|origin|source|dest|destination|units?|ships?|army|what|where|who|orders?|action|count|qty|amount|type|"
-    "kind|"
+    "kind|fleets?|piece|facing|direction|"
     "region|tiles?|cell|hex|move|target|faction|player|area|item"
 )
 

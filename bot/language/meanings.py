@@ -86,7 +86,7 @@ def lent(form: Form, clauses: Sequence[Clause], *, subject: bool = False) -> Slo
                 continue
             if words and (slot.count or slot.many or value is None or other.finds != slot.finds):
                 found[words[0].start] = words
-            elif words and other.many:
+            elif words and value and other.many:
                 found[words[0].start] = (known(words[0], value[0].value),)  # Those who acted as one go on as one.
             elif value is not None and not slot.many:
                 word = known(words[0] if words else Word(*clause.span), value)

@@ -12,7 +12,7 @@ from itertools import pairwise
 from bot.language.english import QUESTION
 from bot.language.forms import Language
 from bot.language.vocabulary import is_english
-from bot.language.words import ALL, NUMBER, Role, Sense, Share, Word
+from bot.language.words import ALL, BOTH, NUMBER, Role, Sense, Share, Word
 
 Span = tuple[int, int]
 WEIGHT = 10.0
@@ -236,7 +236,7 @@ class _Sentence:
         little = self._beside(at).role in (Role.ARTICLE, Role.MARKER)
         told = self._statement and self.phrases[self._first :] and self._words[at].value == "ready"
         after = self._beside(at, 1, (Role.ARTICLE, Role.MARKER))
-        strange = after.role in (Role.UNKNOWN, None) and not (after.senses or after.spare or any(after.verbs.values()))
+        strange = after.role in (Role.UNKNOWN, None) and not (after.senses or after.spare or after.verbs)
         aimless = self._words[at].guessed and self._beside(at, -1).value == "to"  # "Prepare to lose"
         return bool(told) or aimless or (little and strange)
 
@@ -261,6 +261,8 @@ class _Sentence:
                 after.role in (Role.JOIN, Role.STOP, Role.CUE, Role.MARKER) or self._rivals(after)
             ):
                 self._set_cue("slip" if at else "change")
+            case Role.KEEP if any(it.role is Role.NOT and it.value == "all" for it in self._words[at : at + 5]):
+                pass  # "Leave the Scout alone"
             case Role.NOT | Role.REASON | Role.KEEP | Role.EXCEPT:
                 self._let_go()
                 self._scope, self._gap = word, 0
@@ -352,6 +354,8 @@ class _Sentence:
             return
         count = self._held.get(Role.NUMBER)
         last = self.phrases[-1] if self.phrases and not (self._join or self._held) else _EDGE
+        if word.value is BOTH and last.senses and last.join == "and":  # "T1 and S1 both"
+            return
         times = word.role is Role.NUMBER and self._message.text[word.start - 2 : word.start].lower() == " x"
         if times and last.count is None and not last.article and self._language.counts(last):  # "Tank x2 Scout"
             last.count, last.end = word.value, word.end
@@ -440,6 +444,8 @@ class _Sentence:
     def _weight(self, word: Word) -> float:
         if word.weight < 0:
             return 0
+        if not (word.senses or word.verbs or word.role) and any(form.needs for form in word.spare):
+            return 0.5 * WEIGHT
         if word.role in (Role.PRONOUN, Role.ORDINAL, Role.CUE) or not (word.senses or word.verbs or word.role):
             return 0.15 * WEIGHT
         if not word.senses and word.role is not Role.COMMAND and (word.article or not any(word.verbs.values())):
@@ -469,8 +475,11 @@ class _Sentence:
                 self._scope = None
                 return False
             whole.but += (word,)
-        elif scope.role is Role.EXCEPT:
-            word.denied = True
+        elif scope.role is Role.EXCEPT:  # In "except V2 forward 1", it ends with the name.
+            word.denied = not (
+                self.phrases and self.phrases[-1].denied and self._language.counts(word) and not word.join
+            )
+            self._scope = scope if word.denied else None
             return False
         self._doubt(word)
         return True
