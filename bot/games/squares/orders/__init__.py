@@ -36,7 +36,7 @@ _PLAY_WORDS = (
     (Role.NUMBER, ALL, "(at|) (full|top|max|maximum|flank) (speed|distance|move|throttle|tilt)|flat out|all the way"),
     (Role.NUMBER, ALL, "as far as (possible|it can)"),
     (Role.JOIN, "then", "~so (that|) (he|she|it|they) (can|)"),
-    (Role.CUE, "change", "shorten|lengthen|extend"),
+    (Role.CUE, "change", "shorten|lengthen|extend|further|farther|less|fewer|shorter"),
     (Role.NOT, "", "hold (the|my)|without (attacking|firing|shooting|moving|turning)"),
     (Role.NOT, "all", "(hold|holds|holding) (its|his|her|) (fire|position|still)|stays|(sit|sits) (this one|) out"),
 )
