@@ -191,7 +191,8 @@ COMMON: list[tuple[Role, Any, str]] = [
     (
         Role.COMMAND,
         "cancel",
-        "~(countermand|(throw|toss|chuck) (out|away)|(just|) kidding|jk|bad idea|erase|wipe|clear|forget about|changed my mind (about|on))",
+        "~(countermand|(throw|toss|chuck) (out|away)|(just|) kidding|jk|bad idea|erase|wipe|clear|forget about|"
+        "changed my mind (about|on))",
     ),
     (
         Role.COMMAND,

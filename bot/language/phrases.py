@@ -236,7 +236,8 @@ class _Sentence:
         little = self._beside(at).role in (Role.ARTICLE, Role.MARKER)
         told = self._statement and self.phrases[self._first :] and self._words[at].value == "ready"
         after = self._beside(at, 1, (Role.ARTICLE, Role.MARKER))
-        strange = after.role in (Role.UNKNOWN, None) and not (after.senses or after.spare or after.verbs)
+        an_order = any(after.verbs.values()) or (after.verbs and self._words[at].value == "cancel")  # "the shot"
+        strange = after.role in (Role.UNKNOWN, None) and not (after.senses or after.spare or an_order)
         aimless = self._words[at].guessed and self._beside(at, -1).value == "to"  # "Prepare to lose"
         return bool(told) or aimless or (little and strange)
 

@@ -94,7 +94,7 @@ class Search:
     def _is_gathered(self, at: int) -> bool:
         """In "of K1, K2 and K3, flag K1 and take the rest", the opening list is there to be pointed at."""
         words = self.scene.words
-        if not words[at].senses or isinstance(words[at].count, Share) or any(it.is_a_verb for it in words[:at]):
+        if not words[at].senses or words[at].count is not None or any(it.is_a_verb for it in words[:at]):
             return False
         objects = (it for before, it in pairwise(words[at:]) if before.verbs and not it.join)
         return any(it.value == "them" or isinstance(it.value, Share) for it in objects)

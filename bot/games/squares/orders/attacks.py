@@ -43,9 +43,10 @@ GUNS = (
 _FIRING = "fire|open fire|take a shot"
 _ATTACKING = (
     f"{ATTACKING}|{_FIRING}|shoot|shoot down|blast|kill|destroy|snipe|stab|slash|target|(focus|concentrate) fire|"
-    "~(attack (1|2) :|poke|punch|swing|shell|bonk|clobber|thump|skewer|spear|lance|cleave|hack|chop|sting|torpedo|open up|pick off|"
+    "~(poke|punch|swing|shell|bonk|clobber|thump|skewer|spear|lance|cleave|hack|chop|sting|torpedo|open up|pick off|"
     "chip|ping|pop|tag|nail|aim|arrow|sword|blade|attacker|pew|shot|shots|dmg|damage|gang up|shaft|bolt|bow|longbow|"
-    "axe|cannon|guns|lasers|missile|missiles|rocket|weapons free|let (him|her|it|them) have it|put a round)"
+    "axe|cannon|guns|lasers|missile|missiles|rocket|weapons free|let (him|her|it|them) have it|put a round|"
+    "attack (1|2) :)"
 )
 
 
