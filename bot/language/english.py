@@ -255,7 +255,11 @@ COMMON: list[tuple[Role, Any, str]] = [
     (Role.CUE, "slip", "sorry|sry|oops|whoops|woops|er|err|erm|uh|um|wait|no wait|wait no|nope|nah|my bad|mb|argh|ugh"),
     (Role.CUE, "slip", "hang on|hold on|should|only|just|better|bump|increase|reduce|lower|make|wrong|misclick|derp"),
     (Role.CUE, "same", "ditto|same|likewise|similarly|identical|(follows|follow) suit|so (does|do)|again|repeat|copy"),
-    (Role.CUE, "same", "(same|do the same) (thing|goes|deal|order|orders|)|matching|mirror|too"),
+    (
+        Role.CUE,
+        "same",
+        "(same|do the same) (thing|goes|deal|order|orders|)|matching|mirror|too|(another|one) (just|) like it",
+    ),
     (Role.KEEP, "", "keep|keeping|leave|save|saving|(hold|holding) back"),
     (Role.EXCEPT, "", "except (for|)|excluding|(apart|aside) from|other than|minus|bar|save for|besides"),
     (Role.FILLER, "", "why not|(do not|don't|dont) forget to|no (mercy|quarter|idea|worries|problem|doubt)|not sure"),

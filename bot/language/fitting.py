@@ -205,3 +205,5 @@ def _again(language: Language, fit: Fit, slot: Slot, word: Word) -> Iterator[Fit
         yield having(last, word).plus(
             (0 if word.join else 0.5) + 0.1 * word.gap + (0 if usual else 3), None if usual else word
         )
+    elif slot.many and isinstance(word.count, int) and word.cue == last.cue and len(others) < LONGEST_LIST:
+        yield having(last, word).plus(3, word)  # "4000 Infantry strong, with 25 Tanks"

@@ -41,7 +41,8 @@ def without_tables(text: str, vocabulary: Vocabulary) -> str:
 
 
 def _cells(line: str) -> list[str]:
-    return _CELLS.split(line.strip().strip("|").strip())
+    cells = _CELLS.split(line.strip().strip("|").strip())
+    return cells if cells[1:] else re.split(r",(?! |\d{3}\b)", cells[0])
 
 
 def _is_a_header(first: Sequence[str], second: Sequence[str]) -> bool:
@@ -51,6 +52,7 @@ def _is_a_header(first: Sequence[str], second: Sequence[str]) -> bool:
 
 
 def _labelled(header: Sequence[str], row: Sequence[str], vocabulary: Vocabulary) -> Iterator[str]:
+    ordered = any(word.is_a_verb for cell in row for word in vocabulary.scan(cell))
     for title, cell in zip(header, row, strict=False):
         if title == "#" and header[0] == title and {*header} & {"Order", "order", "Action", "action"}:
             continue
@@ -61,7 +63,9 @@ def _labelled(header: Sequence[str], row: Sequence[str], vocabulary: Vocabulary)
         words, own = vocabulary.scan(title), vocabulary.scan(cell)
         if cell.lower() in ("yes", "y", "✓", "✅"):
             yield title
-        elif any(word.is_a_verb for word in own[:1]):
+        elif any(word.is_a_verb for word in own[:1]) or (
+            ordered and title == "target" and "move" not in map(str.lower, header)
+        ):
             yield cell
         elif any(word.role is Role.MARKER or any(word.verbs.values()) for word in words) or title == "target":
             yield f"{title} {cell}"

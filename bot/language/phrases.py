@@ -378,7 +378,9 @@ class _Sentence:
             if self._text(count) != "all" and not isinstance(count.value, int):
                 self._doubt(word)
             return
-        if word.role is Role.MARKER or (word.role is Role.NUMBER and count):
+        if word.role is Role.NUMBER and count and self._text(count) == "another":  # "another 500"
+            self._doubt(count)
+        elif word.role is Role.MARKER or (word.role is Role.NUMBER and count):
             self._let_go()
         if word.role is Role.NUMBER and self._text(self._beside(at, -1, ())) in ("order", "line", "#", "number"):
             word.place = word.value
