@@ -106,10 +106,11 @@ def is_english(word: str) -> bool:
 
 
 def can_be_a_name(name: str) -> bool:
-    """For an upload. It cannot if it is, or ends in, a word that joins, denies or leads to something."""
-    key = _key(name)
-    roles = (*_RESERVED, Role.MARKER)
-    return not any(role in roles and (key in spellings(its) or key[-1:] in spellings(its)) for role, _, its in COMMON)
+    """For an upload. It cannot if it joins, denies or leads to something, or is a count after "a"."""
+    key, roles = _key(name), (*_RESERVED, Role.MARKER)
+    return not any(
+        ("a", *key) in spellings(its) or (role in roles and key in spellings(its)) for role, _, its in COMMON
+    )
 
 
 class Vocabulary:

@@ -27,7 +27,6 @@ _WORDS = (
     (Role.ARTICLE, "a", "another"),
     (Role.MARKER, "to", "~back (up|down) to"),
     (Role.NUMBER, HALF, "~halve"),
-    (Role.NUMBER, 1, "a (cell|square|tile|space|step)"),
 )
 
 

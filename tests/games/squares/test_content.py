@@ -91,7 +91,8 @@ def test_a_map_may_move_the_point_and_close_two_edges_and_large_units_still_find
 
 
 ORDER_WORDS = """Second,Hit,Done,Half,Formation Flyer,Around,Take,Side,Health,Automatic,Rest,Up,With,For,Then,No,One,
-Square,Same,Tank and Scout,All Units,Left Guns,A,X,Cancel,Each,Quick Start,Please,Stop,Make,Ogre and,Red at"""
+Square,Same,Tank and Scout,All Units,Left Guns,A,X,Cancel,Each,Quick Start,Please,Stop,Pair,
+Stand By,Make,Ogre and,Red at"""
 
 
 @pytest.mark.parametrize("name", [name.strip() for name in ORDER_WORDS.split(",")])

@@ -46,6 +46,5 @@ def test_a_gm_can_clear_one_side_and_refill_it():
 def test_a_count_drops_with_a_note_when_an_edit_clears_the_point():
     state = edited(BASED, position(BASED, "Tank H8", "Tank A1"), "Set Blue's count to 2")
     state, receipt = BASED.edit(state, "Move T1 to H4")
-    assert state.player(1).count == 0 and receipt.notes == [
-        "Blue has no unit on the point, so Blue's count drops to 0."
-    ]
+    assert state.player(1).count == 0
+    assert receipt.notes == ["Blue has no unit on the point, so Blue's count drops to 0."]

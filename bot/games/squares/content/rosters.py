@@ -123,7 +123,9 @@ def _read(
     names = {folded(kind.name) for kind in kinds}
     for row, kind in zip(rows, kinds, strict=True):
         many = plural(kind.name)
-        if _STEP.fullmatch(kind.name.lower()) or (many != kind.name and folded(many) in names):
+        start, _, end = kind.name.rpartition(" ")
+        runs_on = folded(start) in {*names, "blue", "red"} and not can_be_a_name(end)  # "Tank and"
+        if runs_on or _STEP.fullmatch(kind.name.lower()) or (many != kind.name and folded(many) in names):
             problems.add(f"In an order, {quoted(kind.name)} could be read as something else.", row.where(NAME))
     if not problems.count and not any(stats.move for kind in kinds for stats in kind.sides):
         problems.add("Nothing in this roster can move, so no game could be won.")

@@ -20,6 +20,9 @@ _NOW = {
 
 
 class Plan(orders.Plan):
+    checked: tuple["Order", Account, Account] | None = None
+    """The last order that was checked, between its two accounts, so that taking it costs nothing more."""
+
     def __init__(self, state: State, seat: int) -> None:
         self.seat = seat
         self.account: Account = Play.begin(state) if state.stage is Stage.PLAY else Muster(state, seat)
@@ -63,9 +66,12 @@ class Order(orders.Order, frozen=True, tag=str.lower, omit_defaults=True):
         return plan.account.after(self)
 
     def check(self, plan: Plan) -> None:
-        self.after(plan)
+        plan.checked = self, plan.account, self.after(plan)
 
     def apply(self, plan: Plan) -> None:
+        if plan.checked and plan.checked[0] is self and plan.checked[1] is plan.account:
+            plan.account = plan.checked[2]
+            return
         with suppress(Illegal):
             plan.account = self.after(plan)
 
