@@ -22,6 +22,8 @@ _VERBLESS = 7.5
 _UNHEEDED = 4.0
 """For a new order, where a word such as "instead" points at an old one."""
 _AHEAD = 8
+_USUAL_FITS = 32
+"""Only a long list fits one form in more ways, and that counts as work."""
 
 
 def steps(scene: Scene, reading: Reading, at: int) -> Iterator[Step]:
@@ -45,6 +47,8 @@ def forms_ahead(scene: Scene, at: int) -> list[Form]:
 
 
 def _others(scene: Scene, verbs: Sequence[Form], terse: bool) -> list[Form]:
+    if scene.judge.tired:
+        return []
     return [form for form in scene.language.forms if form not in verbs and bool(form.terse) == terse]
 
 
@@ -62,12 +66,18 @@ def _ordering(scene: Scene, reading: Reading, at: int, forms: Sequence[Form]) ->
         if form.needs and not any(form in word.spare for word in scene.words[at : at + LONGEST_LIST]):
             continue
         late = not in_season(form, reading.plan)
-        for fit in fits(scene.language, form, scene.words, at, strict=scene.strict):
+        for fit in _fits(scene, form, at):
             if fit.verb or not late:
                 found += _priced(scene, reading, at, fit.plus(3) if late else fit)
     for fit in found:
         if not (scene.strict and fit.doubts):
             yield Step(fit.cost, fit.end, partial(_sole, scene, reading, at, fit, found))
+
+
+def _fits(scene: Scene, form: Form, at: int) -> list[Fit]:
+    found = list(fits(scene.language, form, scene.words, at, strict=scene.strict))
+    scene.judge.spend(len(found[_USUAL_FITS:]))
+    return found
 
 
 def _priced(scene: Scene, reading: Reading, at: int, fit: Fit) -> Iterator[Fit]:
@@ -150,7 +160,7 @@ def _going_on(scene: Scene, reading: Reading, at: int) -> Iterator[Step]:
     kin = [form for form in scene.language.forms if last and form.verb == last.verb and form.sentence != last.sentence]
     for form in (last, *kin) if last else ():
         if in_season(form, reading.plan) and (form is last or not form.needs):
-            for fit in fits(scene.language, form, scene.words, at, strict=scene.strict):
+            for fit in _fits(scene, form, at):
                 if not fit.verb and any(word.senses for word in fit.words):
                     fit = _continued(scene, reading, at, fit.plus(0.2 * (form is not last)))
                     if form.needs and not fit.spared and any(not other.needs for other in kin):

@@ -112,6 +112,9 @@ class Judge:
     def tired(self) -> bool:
         return self._work > _MOST_WORK
 
+    def spend(self, work: int) -> None:
+        self._work += work
+
     def values(self, form: Form, slot: Slot, word: Word, plan: Account) -> list[Any]:
         return Filling(self._language, self._message, form, word.span, plan).values(slot, word)
 
@@ -122,12 +125,15 @@ class Judge:
         filling = Filling(self._language, self._message, form, span, plan)
         try:
             form.in_season(plan)
+            if self.tired:
+                raise Unreadable(_TOO_MUCH)
             items = list(islice(filling.items(slots, [clause.said for clause in earlier]), _MOST_MEANINGS))
         except Refusal as refusal:
             return [Clause(form, slots, span, refusal=refusal)], plan
         # What is left depends on what went before.
         rest = any(getattr(word.count, "rest", False) for words in slots.values() for word in words)
         filling.guessed |= rest and any(clause.refusal for clause in earlier)
+        self.spend(len(items[1:]))
         clauses = []
         for item in items:
             clauses.append(self.judged(Clause(form, item, span, guessed=filling.guessed), plan))
