@@ -24,12 +24,25 @@ from bot.language.words import HALF, NUMBER, Role
 MOST_IN_RESERVE = 10_000_000
 _RESERVE = 0
 """In the place of an army's number."""
+
+
+def _armies(desk: Desk[State]) -> list[int]:
+    return sorted({one.number for one in desk.state.contingents})
+
+
 _ANYWHERE = "|of|to|in|from|for"
-_NATION = Slot("nation", _ANYWHERE, asks="Name a nation, as in “Blue's 1st Army”.", leads=True, follows="nation")
+_NATION = Slot(
+    "nation",
+    _ANYWHERE,
+    lambda thing, desk: [thing.value] if thing.value else map(desk.state.name, desk.state.playing),
+    asks="Name a nation, as in “Blue's 1st Army”.",
+    leads=True,
+    follows="nation",
+)
 _HOLDER = Slot(
     "army|reserve",
     _ANYWHERE,
-    lambda thing, _: [] if thing.value is None else [thing.value],
+    lambda thing, desk: [thing.value] if thing.value is not None else _armies(desk),
     shows=lambda army: "reserve" if army == _RESERVE else army_name(army),
     asks="Name one contingent, such as Blue's 1st Army, or Blue's reserve.",
     leads=True,
@@ -53,6 +66,10 @@ def _contingent(state: State, nation: str, army: int) -> Contingent:
     raise Illegal(f"{nation} has no {army_name(army)}. It has {others}.")
 
 
+def _is_vague(said: Said) -> bool:
+    return "army" not in said.things or said.things["army"].value is None
+
+
 def _check_quiet(state: State, area: int) -> None:
     logistics.check_area(state, area)
     if state.battle_in(area):
@@ -73,7 +90,7 @@ class Place(Edit, frozen=True):
     says = Form(
         "Move {nation}'s {army} to {area}",
         f"put|place|{MOVING}|~(teleport|belong|be|should be|drop|stick|plop|return|is)",
-        {"origin": AREA.but(markers="from", optional=True)},
+        {"origin": AREA.but(markers="from|in", optional=True)},
         spare="back|over",
         terse="~nation army area",
     )
@@ -81,6 +98,7 @@ class Place(Edit, frozen=True):
     @classmethod
     def meant(cls, said: Said, plan: Desk[State]) -> Iterator["Place"]:
         contingent = _contingent(plan.state, said.nation, said.army)
+        said.guessed |= _is_vague(said) and not said.origin
         if said.origin not in (None, contingent.area):
             raise Illegal(f"{plan.state.title(contingent)} is in {contingent.area}, not {said.origin}.")
         yield cls(said.nation, said.army, said.area)
@@ -106,15 +124,11 @@ def _force(state: State, nation: str, army: int) -> Force:
     return state.nations[_seat(state, nation)].reserve if army == _RESERVE else _contingent(state, nation, army).force
 
 
-def _holders(desk: Desk[State], _: Said) -> list[int]:
-    return [_RESERVE, *sorted({one.number for one in desk.state.contingents})]
-
-
 class _Strength(Edit, frozen=True):
     """The army list changes by as much as the contingent or the reserve."""
 
-    nation: Annotated[str, _NATION]
-    army: Annotated[int, _HOLDER.but(options=_holders)]
+    nation: Annotated[str, _NATION.but(lists=True)]
+    army: Annotated[int, _HOLDER.but(options=lambda desk, _: [_RESERVE, *_armies(desk)])]
 
     def unlikeliness(self, plan: Desk[State]) -> int:
         return self.army != _RESERVE
@@ -173,6 +187,7 @@ def _thin_units(state: State, battle: Battle, contingent: Contingent) -> None:
         ending.carry_on(step)
 
 
+_ONLY = "(and|) nothing else"
 _CHANGE = {"troops": TROOPS.but(markers="|by|with", options=None, optional=False, asks="Say how many of what.")}
 
 
@@ -187,10 +202,15 @@ class SetKind(_Strength, frozen=True):
             spare="count|number|total|strength",
             terse="~nation army kind count",
         ),
+        Form(
+            "Bring {nation}'s {army} to {kind}",
+            "~(bump|raise|drop|lower|cut|reduce|top|knock|put|fill)",
+            {"count": Slot(NUMBER, asks="Say how many.")},
+        ),
         Form("Add {troops} to {nation}'s {army}", f"{ADDING}|~(reinforce|boost)", _CHANGE, {"sign": 1}, "more|back"),
         Form(
             "Remove {troops} from {nation}'s {army}",
-            f"take|{REMOVING}|~(cut|shave|knock|lop|casualties)",
+            f"take|{REMOVING}|~(cut|shave|knock|lop|casualties|(has|have) no|out of)",
             _CHANGE,
             {"sign": -1},
         ),
@@ -200,7 +220,7 @@ class SetKind(_Strength, frozen=True):
     @classmethod
     def meant(cls, said: Said, plan: Desk[State]) -> Iterator[tuple["SetKind", ...]]:
         table, has = plan.state.table, _force(plan.state, said.nation, said.army)
-        said.guessed |= "army" not in said.things
+        said.guessed |= _is_vague(said)
         if said.sign:
             change = table.force(troops(said, table, has, said.share or part_of(said, "army")))
             counts = {name: has.get(name, 0) + said.sign * count for name, count in change.items()}
@@ -223,13 +243,18 @@ class SetTroops(_Strength, frozen=True):
 
     troops: Annotated[Troops, _CHANGE["troops"].but(markers="to", leads=False)]
 
-    says = Form("Set {nation}'s {army} to {troops}", SETTING, spare="strength|(and|) nothing else")
+    says = (
+        Form("Set {nation}'s {army} to {troops}", "change|make", spare=f"strength|{_ONLY}"),
+        Form("Reset {nation}'s {army} to {troops}", "~(should be|be|is|correct|fix|=)", {}, {"loose": True}, _ONLY),
+    )
 
     @classmethod
     def meant(cls, said: Said, plan: Desk[State]) -> Iterator["SetTroops"]:
+        if said.loose and len(said.troops) == 1:  # With one kind, the others are likelier to stay.
+            return
         if not all(isinstance(thing.count, int) for thing in said.troops):
             raise Unreadable("Give a number for each kind.")
-        said.guessed |= "army" not in said.things
+        said.guessed |= _is_vague(said)
         yield cls(said.nation, said.army, troops(said, plan.state.table, {}))
 
     def made(self, state: State) -> State:
@@ -247,7 +272,7 @@ class SetOwner(Edit, frozen=True):
             "Make area {area} unowned",
             f"{SETTING}|{GIVING}|~(own|belong|go|clear|revert|control|hold)",
             fixed={"nation": None},
-            needs="(to|) (unowned|neutral|unclaimed|nobody|no one|ownerless)",
+            needs="(to|) (unowned|neutral|unclaimed|nobody|no one|ownerless|no man's land|unoccupied|nobody's)",
             terse="~area",
         ),
         Form(
@@ -298,7 +323,7 @@ class EndBattle(Edit, frozen=True):
     says = Form(
         "End the battle in {area} with {nation} winning",
         "end battle|~(end|(call|stop|finish|award|give|close) (the|) (battle|fight)|call it|win|won|victory|victorious|"
-        "winner|prevail|carry the day|in (favour|favor) of|battle (goes|is over))",
+        "winner|prevail|carry the day|in (favour|favor) of|battle (goes|is over)|take it)",
         spare="as (the|) winner|wins|(the|) battle",
     )
 
@@ -321,6 +346,7 @@ class EndBattle(Edit, frozen=True):
 @lru_cache(maxsize=8)
 def language(table: UnitTable, war_map: WarMap) -> Language:
     nouns = [Noun("nation", colour, f"{colour}|~{colour}s") for colour in SIDE_COLOURS]
+    nouns += [Noun("nation", None, plurals="players|sides|nations")]
     nouns += [Noun("reserve", _RESERVE, "reserve|reserves|~(pool|stockpile)"), *words.nouns(table, war_map)]
     return Language(
         forms([Place, SetKind, SetTroops, SetOwner, EndBattle]),

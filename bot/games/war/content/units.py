@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -13,11 +14,14 @@ from bot.content.names import Names, folded
 from bot.content.problems import Problems
 from bot.content.regions.reading import TERRAINS
 from bot.content.tables import Row, read_table, write_table
+from bot.drawing.palette import SIDE_COLOURS
 from bot.engine.errors import Refusal
 from bot.engine.materials import Material, Upload
 from bot.engine.prose import counted, listed, quoted
 from bot.games.war.content.battlemap import OPEN
 from bot.games.war.content.kinds import UNIT_LIMITS, Ability, Class, Domain, Kind, Ratio, UnitTable
+from bot.language.vocabulary import Vocabulary, can_be_a_name
+from bot.language.words import Role
 
 _USUAL_NAMES = {
     "Infantry": ("Infantryman", "Soldier"),
@@ -66,10 +70,26 @@ def _supplies(text: str) -> tuple[int, Domain | None]:
     return int(found[1]), _DOMAIN(found[2])
 
 
+_RESERVED = re.compile(
+    rf"(?:army|armies|units?|areas?|city|defenses|battle map|back|as|{'|'.join(SIDE_COLOURS)})$"
+    r"|.*\b(?:(?:units?|u|areas?|city|zone|region|round|turn|army) ?#?[0-9]|0[0-9]{3}|[0-9]+(?:st|nd|rd|th)\b)",
+    re.IGNORECASE,
+)
+_shared_words = cache(lambda: Vocabulary(()))
+
+
+def is_reserved(name: str) -> bool:
+    """Whether an order would take an uploaded name for something else."""
+    shared = all(word.role is not Role.UNKNOWN for word in _shared_words().scan(name))
+    return shared or not can_be_a_name(name) or bool(_RESERVED.match(name))
+
+
 def _kind_name(text: str) -> str:
     name = values.name(30)(text)
     if not name[0].isalpha() or re.search(r"[,;/|]", name):
         raise Refusal(f"Players could not give orders to {quoted(name)}. Start with a letter, and use none of , ; / |")
+    if is_reserved(name):
+        raise Refusal(f"In an order, {quoted(name)} already means something else. Rename it.")
     return name
 
 

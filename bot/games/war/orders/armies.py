@@ -67,7 +67,7 @@ class Raise(Order, frozen=True):
     says = Form(
         "Raise {army} in {area}[ with {troops}]",
         f"muster|form (up|the|a|an|my)|assemble|create|recruit|mobilise|mobilize|{DEPLOYING}|{BUILDING}|"
-        "~(levy|spawn|field|gather|conscript|call up|garrison|stand up|rally)",
+        "~(levy|spawn|field|gather|conscript|call up|garrison|stand up|rally|give|add)",
         spare=f"new|fresh|standard|full|{FROM_RESERVE}",
         terse="area troops|~army area",
     )
@@ -83,7 +83,9 @@ class Raise(Order, frozen=True):
     @classmethod
     def meant(cls, said: Said, plan: Plan) -> Iterator["Raise"]:
         said.guessed |= "army" not in said.things and not (said.troops and plan.deploying)
-        yield cls(said.army or plan.next_number(), said.area, troops(said, plan.table, plan.reserve))
+        yield cls(
+            said.army or plan.next_number(), said.area, troops(said, plan.table, plan.reserve, room=CONTINGENT_LIMITS)
+        )
 
     @classmethod
     def offers(cls, plan: Plan) -> Iterator[Offer]:
@@ -259,7 +261,8 @@ class Move(_March, frozen=True):
             "Move {army} to {to}",
             f"{MOVING}|{ATTACKING}|advance|push|charge|invade|take|occupy|capture|seize|conquer|storm|enter|cross|"
             "follow|"
-            "return|bring|drive|redeploy|continue|press on|go (for|after)|~(adv|grab|claim|secure|liberate|"
+            "return|bring|drive|redeploy|continue|press on|go (for|after)|move (on|against)|~(adv|grab|claim|"
+            "secure|liberate|"
             "trudge|head for)",
             _FROM,
             spare="the border|forward|over|(north|south|) (east|west|)|northeast|northwest|southeast|southwest",
@@ -267,7 +270,7 @@ class Move(_March, frozen=True):
         ),
         Form(
             "March {army} on {to}",
-            "move|advance|push|head|go|make|leave|~(depart|set (out|off)|fall|descend|bear down|close in)",
+            "advance|push|head|make|leave|~(depart|set (out|off)|fall|descend|bear down|close in)",
             _FROM | {"to": _TO.but(markers="for|against")},
         ),
     )
@@ -282,8 +285,10 @@ class Move(_March, frozen=True):
         return logistics.moves(plan.board, plan.armies[self.army].area, force)
 
 
+IN_RETREAT = "(in|as) (a|full|headlong|) retreat"
 RETREATING = (
-    "withdraw|(fall|pull) back|pull out|flee|~(retire|ret|rtr|back (off|up|away)|run (away|back)|escape|bug out|"
+    "withdraw|(fall|pull) back|pull out|flee|~(retire|ret|rtr|rtrt|retr|retreated|back (off|up|away)|run (away|"
+    "back)|escape|bug out|"
     "disengage|(give|yield) ground|(get|pull) out (of there|)|out of there|fell back|fallback|(draw|drop) back|bail)"
 )
 
@@ -293,6 +298,7 @@ class Retreat(_March, frozen=True):
     says = (
         Form("Retreat {army} to {to}", RETREATING, _FROM),
         Form("Pull {army} back {to}", "fall", _FROM | {"to": AREA.but(markers="back")}),
+        Form("Go {army} to {to}", MOVING, _FROM, needs=IN_RETREAT),
     )
     subcommands = (RETREAT,)
 
@@ -379,12 +385,17 @@ class Supply(_Action, frozen=True):
         Form(
             "Supply {army}[ with {troops}]",
             "resupply|refill|reinforce|replenish|refit|restock|top up|pick up|draw|add|~(sup|resup|rearm|top|take on|"
-            "load (up|)|get|give|send|receive|bolster|beef up|strengthen|reinforcements|collect|+)",
+            "load (up|)|get|give|send|receive|bolster|beef up|strengthen|reinforcements|collect|bring|hand|fill|"
+            "ship|issue|+)",
             _IN,
             spare=f"{FROM_RESERVE}|to full (strength|)|up|more|extra|fresh",
         ),
         Form("Send {troops} to {army}", "move|transfer|give", needs=FROM_RESERVE),
-        Form("Transfer {troops} from {giver} to {army}", "give|send|move", {"giver": Slot("army", asks=_NO_PASSING)}),
+        Form(
+            "Transfer {troops} from {giver} to {army}",
+            "",
+            {"giver": Slot("army", asks=_NO_PASSING), "troops": TROOPS.but(optional=False, options=None)},
+        ),
     )
     subcommands = (
         Subcommand(
@@ -402,7 +413,9 @@ class Supply(_Action, frozen=True):
     def meant(cls, said: Said, plan: Plan) -> Iterator["Supply"]:
         if said.giver:
             raise Illegal(_NO_PASSING, "2.7")
-        yield cls(cls.vet(said, plan).number, troops(said, plan.table, plan.reserve))
+        has = plan.table.by_class(cls.vet(said, plan).force)
+        room = {class_: most - has[class_] for class_, most in CONTINGENT_LIMITS.items()}
+        yield cls(said.army, troops(said, plan.table, plan.reserve, room=room))
 
     @classmethod
     def offers_for(cls, plan: Plan, contingent: Contingent) -> Iterator[Offer]:
@@ -450,7 +463,12 @@ class Leave(_ArmyOrder, frozen=True):
             spare=f"behind|(in|at) (the|) (city|town)|{_TO_RESERVE}",
         ),
         Form("Return {troops} of {army}", "send|put|move", _IN, needs=_TO_RESERVE),
-        Form("Disband {army}", "dissolve|demobilise|demobilize|~(stand down|dismiss)", _IN, {"whole": True}),
+        Form(
+            "Disband {army}",
+            "dissolve|demobilise|demobilize|~((stand|stood) down|(send|sent) home|dismiss)",
+            _IN,
+            {"whole": True},
+        ),
     )
     subcommands = (
         Subcommand(

@@ -32,7 +32,7 @@ FIRING = (
     f"{ATTACKING}|target|fire|open fire|shoot|shell|bomb|aim|(focus|concentrate) (fire|)|go (for|after)|"
     "~(tgt|open up|take on|deal with|handle|hunt|prioritise|prioritize|pick off|train|turn)"
 )
-_FIGHTING = "fight (it|this|) (out|)|resolve|play (it|this|) (out|)|use|ask for|request|choose|(do|settle) (it|this|)"
+_FIGHTING = "(fight|play) (it|this|this one|) (out|)|resolve|use|ask for|request|choose|(do|settle) (it|this|)"
 _THE_BATTLE = "(the rest of|) (the|this) (battle|fight)"
 _HOW = "Say how: a quick battle, on a Battle Map, or automatically."
 _MANNER = Slot("manner", "|on|in|with|to|as|for", asks=_HOW, leads=True)
@@ -291,7 +291,7 @@ class Deploy(_BattleOrder, frozen=True):
         if not said.troops:
             raise Unreadable("Name the troops and the hex, as in “Deploy 500 Infantry at 0205”.")
         for area in cls.areas(said, plan):
-            yield cls(area, said.place, troops(said, plan.table, plan.unplaced(plan.battle(area))))
+            yield cls(area, said.place, troops(said, plan.table, plan.unplaced(plan.battle(area)), room=UNIT_LIMITS))
 
     @classmethod
     def offers_in(cls, plan: Plan, battle: Battle) -> Iterator[Offer]:

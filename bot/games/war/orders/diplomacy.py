@@ -6,30 +6,33 @@ from bot.engine.errors import Illegal
 from bot.engine.orders import Ask, Offer, Subcommand
 from bot.games.war.orders.base import Order
 from bot.games.war.orders.plan import Plan
-from bot.language.forms import Form
+from bot.language.forms import Form, Slot
 
-_WORD = "(armistice|truce|ceasefire|peace)"
-_PEACE = f"(offer of|) (an|a|) {_WORD} (offer|proposal|)"
+_ARMISTICE = {
+    "armistice": Slot("armistice", "|to|on|of|for", asks="Say “Offer armistice” or “Revoke armistice”.", leads=True)
+}
 
 
 class Armistice(Order, frozen=True):
     offered: bool = True
 
+    armistice = "armistice"
     says = (
         Form(
-            "Offer armistice",
-            "propose|accept|agree (to|on|)|sign|ask for|request|call for|sue for|~(extend|seek|make|call|table|"
-            "suggest)",
-            fixed={"offered": True},
-            needs=_PEACE,
+            "Offer {armistice}",
+            "propose|accept|agree|sign|ask for|request|call for|sue for|~(extend|seek|make|call|table|suggest)",
+            _ARMISTICE,
+            {"offered": True},
+            terse="~armistice",
         ),
         Form(
-            "Revoke armistice",
-            "withdraw|retract|rescind|take back|~(withdrawn|cancel|pull|off the table|void|call off|scrap|remove|off)",
-            fixed={"offered": False},
-            needs=f"{_PEACE}|(my|our|the|that) offer",
+            "Revoke {armistice}",
+            "withdraw|retract|rescind|take back|~(withdrawn|cancel|pull|off the table|void|call off|scrap|remove|"
+            "off|no more|end|forget)",
+            _ARMISTICE,
+            {"offered": False},
         ),
-        Form("Sue for peace", f"~({_WORD} (offer|proposal|)|olive branch)", fixed={"offered": True}),
+        Form("Sue for peace", "(offer|propose|accept) peace", fixed={"offered": True}),
     )
     subcommands = (
         Subcommand(

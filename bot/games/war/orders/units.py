@@ -10,7 +10,7 @@ from bot.engine.orders import Ask, Offer, Subcommand
 from bot.engine.prose import listed
 from bot.games.war.content.battlemap import BattleMap
 from bot.games.war.content.kinds import Ability, Class, Kind
-from bot.games.war.orders.armies import HOLDING, RETREATING
+from bot.games.war.orders.armies import HOLDING, IN_RETREAT, RETREATING
 from bot.games.war.orders.base import (
     LAST,
     Order,
@@ -53,8 +53,8 @@ OTHER = UNIT.but(
     kinds=f"unit|hex|enemy|{NUMBER}",
     markers="|in|on|against|for",
     finds=other_units,
-    options=lambda plan, _: [unit.number for unit in enemies(plan)],
-    asks="Name the other unit by its number.",
+    options=lambda plan, said: [unit.number for unit in enemies(plan) if said.at in unit.force],
+    asks="Name the other unit by its number. With no order, a unit fires at the best target in range.",
     leads=False,
     follows="",
     foreign=True,
@@ -103,7 +103,7 @@ class UnitOrder(Order, frozen=True):
 
     def rank(self, plan: Plan) -> tuple[int, ...]:
         """Giving up comes last."""
-        return plan.battles.index(plan.unit(self.unit)[0]), self.unit, LAST * self.leaves
+        return plan.areas().index(plan.unit(self.unit)[0].area), self.unit, LAST * self.leaves
 
     def check_clash(self, clash: Order | None) -> None:
         if clash:
@@ -203,6 +203,7 @@ class RetreatUnit(Going, frozen=True):
     says = (
         Form("Retreat {unit} to {to}", RETREATING, _FROM),
         Form("Pull {unit} back {to}", "fall", _FROM | {"to": HEX.but(markers="back")}),
+        Form("Go {unit} to {to}", MOVING, _FROM, needs=IN_RETREAT),
     )
     subcommands = (RETREAT,)
 
@@ -249,10 +250,10 @@ class Attack(_Fire, frozen=True):
         said.guessed |= thing is None or not (thing.value or thing.qualified)
         count, target = firers(said, unit.force.get(said.kind, 0)), plan.other(plan.unit(said.unit)[0], said.target)
         kind, at = (name and plan.table[name].plural for name in (said.kind, said.at))
-        # "The Artillery" may be just another name for a unit that has nothing else.
+        # "The Artillery" may be just another name for a unit.
         if [*unit.force] == [said.kind] and not count and not ("unit" in said.things and said.things["kind"].marker):
             kind = None
-        if [*target.force] == [said.at] and thing is None:
+        if thing is None:
             at = None
         yield cls(unit.number, target.number, kind, at, count)
 
@@ -261,6 +262,12 @@ class Attack(_Fire, frozen=True):
         here = firing_place(plan, unit)
         for enemy in sorted(battle.fighting(battle.foe(plan.seat).seat), key=lambda enemy: here.distance(enemy.place)):
             yield ("Attack", unit_label(plan.board, enemy)), cls(unit.number, enemy.number)
+
+    def unlikeliness(self, plan: Plan) -> int:
+        """A unit that has just been moved, and then the shortest shot."""
+        battle, unit = plan.unit(self.unit)
+        distance = firing_place(plan, unit).distance(plan.other(battle, self.target).place)
+        return distance + _ANY_DISTANCE * (self.unit not in plan.actions)
 
     def check(self, plan: Plan) -> None:
         table, (battle, unit) = plan.table, self.firing(plan)
@@ -370,7 +377,7 @@ class ForAny(Action, frozen=True):
         yield from super().offers(plan)
 
     def rank(self, plan: Plan) -> tuple[int, ...]:
-        return super().rank(plan) if self.unit else (plan.battles.index(plan.battle(self.area)),)
+        return super().rank(plan) if self.unit else (plan.areas().index(plan.battle(self.area).area),)
 
     def check(self, plan: Plan) -> None:
         if self.unit is not None:
@@ -437,7 +444,8 @@ class HoldAndFire(ForAny, frozen=True):
     fires, label_for_all, label = True, "Hold and fire", ("Hold and fire",)
     says = Form(
         "Hold and fire with {unit}[ in {area}]",
-        f"{HOLDING}|fire at will|(hold|stand|stay) (position|put|) (and|&|+) (fire|shoot|fires|shoots) (at will|)|"
+        f"{HOLDING}|(open|) fire at will|(hold|stand|stay) (position|put|) (and|&|+) (fire|shoot|fires|"
+        "shoots) (at will|)|"
         "~(overwatch|h & f|weapons free)",
         _ON,
         spare=f"{STAYING}|and (fire|fires|shoot|shoots) at will",

@@ -4,14 +4,15 @@ A bare number may be an army, a unit, an area or a hex. The slot that it lands i
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from bot.boards.hexes import Hex
 from bot.drawing.palette import SIDE_COLOURS
 from bot.engine.errors import Ambiguous, Illegal, Unreadable
 from bot.engine.prose import listed
-from bot.games.war.content.kinds import Force, Troops, UnitTable
+from bot.games.war.content.kinds import Class, Force, Troops, UnitTable
+from bot.games.war.content.units import is_reserved
 from bot.games.war.content.warmap import WarMap
 from bot.games.war.orders.plan import Plan
 from bot.games.war.state import HIGHEST_ARMY, Stage, Unit, army_name
@@ -47,6 +48,7 @@ _SLANG = {
     "Ballistic Submarine": "ballistic (sub|subs)|sub|subs|submarine|submarines",
 }
 _REST = "(the rest|the others|everything|everyone|all|all units) (else|)"
+_ARMISTICE = "(armistice|truce|ceasefire)"
 _BOT = "(the|) (bot|computer|ai)"
 _MANNERS = (
     Noun(
@@ -70,7 +72,9 @@ _MANNERS = (
     Noun("line-up", AUTOMATIC, "(ready made|default|standard) (line up|lineup|setup|set up|deployment)|ready made"),
     Noun("line-up", AUTOMATIC, "auto (deploy|place) (the rest|)|autodeploy|~(default|defaults|wherever|anywhere)"),
     Noun(
-        "line-up", AUTOMATIC, f"~((let|have) {_BOT} (deploy|place|set|do) (the rest|them|it|)|you (pick|choose|decide))"
+        "line-up",
+        AUTOMATIC,
+        f"~((let|have) {_BOT} (deploy|place|set|do) (the rest|them|it|)|you (pick|choose|decide|sort|handle|do))",
     ),
 )
 
@@ -85,13 +89,16 @@ def nouns(table: UnitTable, war_map: WarMap) -> Iterator[Noun]:
     """Those that orders and edits share."""
     for number in range(1, HIGHEST_ARMY + 1):
         nth = army_name(number).split()[0]
-        yield Noun("army", number, f"{nth} ({_ARMY}|armies|)|(army|contingent) (#|) {number}|~a {nth} army")
+        yield Noun(
+            "army", number, f"{nth} ({_ARMY}|armies|)|(army|contingent) (#|) {number}|~({number} th|a {nth}) army"
+        )
     for number, nth in enumerate(_ORDINALS, 1):
         yield Noun("army", number, f"{nth} ({_ARMY}|armies)|(my|our) {nth} ({_ARMY}|)|the {nth} {_ARMY}|~the {nth}")
+    yield from (Noun("army", number, f"~{number} army") for number in range(1, 7))
     yield Noun("army", None, "army|contingent|fleet", "armies|contingents")
     yield from kinds(table)
     for area in war_map.areas:
-        if area.name and not re.search("[0-9]", area.name):  # Such a name could hide an army, a unit or a count.
+        if area.name and not is_reserved(area.name) and area.name not in table.by_name:  # Else it goes by its number.
             yield Noun("area", area.number, name=area.name)
 
 
@@ -99,6 +106,8 @@ def nouns_of(stage: Stage, colour: str) -> Iterator[Noun]:
     yield from _MANNERS
     rest = "line-up" if stage in (Stage.DEPLOYMENT, Stage.FIELDING) else "bot"
     yield Noun(rest, AUTOMATIC, f"{_REST} (automatically|auto)|auto (for|) {_REST}")
+    yield Noun("armistice", None, f"{_ARMISTICE} (offer|proposal|)|offer of (an|a|) ({_ARMISTICE}|peace)|peace offer")
+    yield Noun("armistice", None, "~(peace|olive branch|(my|our|the|that) offer)")
     yield Noun("nation", colour, colour)
     yield Noun("unit", None, "unit", "units|~(troops|forces)" if stage is Stage.ROUND else "units")
     if stage in (Stage.TURN, Stage.ROUND):
@@ -132,10 +141,15 @@ def _numbered(kind: str) -> Any:
 def patterns(table: UnitTable, stage: Stage) -> Iterator[Pattern]:
     yield Pattern(r"(?:units? ?#?|u)[0-9]{1,3}(?:-[0-9]{1,2})?", _numbered("unit"))
     yield Pattern(r"(?:areas?|city|zone|region) ?#?[0-9]{1,3}", _numbered("area"))
-    # No unit holds more than 1,000 of a kind, so on a Battle Map four digits are hardly ever a count.
-    digits = r"[0-9]{2}(?!00)[0-9]{2}(?! inf)" if stage in (Stage.FIELDING, Stage.ROUND) else "0[0-9]{3}"
-    yield Pattern(digits, lambda text: [Sense("hex", Hex.named(text))])
+    digits = "0[0-9]{3}"
+    if stage in (Stage.FIELDING, Stage.ROUND):
+        # No unit holds more than 1,000 of a kind, so on a Battle Map four digits are hardly ever a count.
+        digits = r"[0-9]{2}(?!00)[0-9]{2}(?! inf)"
+        digits += r"|(?:(?<=\b(?:at|to|on) )|(?<=→ ))[1-9](?!00)[01][0-9](?! inf)"
+    yield Pattern(digits, lambda text: [Sense("hex", Hex.named(text.zfill(4)))])
     yield Pattern(f"(?:{'|'.join(_ORDINALS)})(?= to )", lambda text: [Sense("army", _ORDINALS.index(text) + 1)])
+    if stage is Stage.ROUND:  # "2,4 entrench"
+        yield Pattern(r"(?<!cancel )[0-9]{1,2}(?=,[0-9]{1,2}\b)", _numbered("unit"))
     yield Pattern(_NO_NAMES, lambda _: [])
     yield from _look_alikes(table)
 
@@ -252,8 +266,10 @@ def part_of(said: Said, name: str) -> Share | None:
     return count if isinstance(count, Share) and (count.part != 1 or count.less) else None
 
 
-def troops(said: Said, table: UnitTable, source: Force, share: Share | None = None) -> Troops:
-    """`source` is where they come from, which says how many "all the Tanks" are."""
+def troops(
+    said: Said, table: UnitTable, source: Force, share: Share | None = None, room: Mapping[Class, int] | None = None
+) -> Troops:
+    """`source` is where they come from, which says how many "all the Tanks" are, if there is `room` for so many."""
     force: dict[str, int] = {}
     for thing in said.troops or ([Thing(NUMBER, None, share)] if share else []):
         count = share if thing.count is None else thing.count
@@ -266,6 +282,10 @@ def troops(said: Said, table: UnitTable, source: Force, share: Share | None = No
         if kind.name in force:
             raise Ambiguous(f"{kind.plural} are listed twice. Give one number for them.")
         force[kind.name] = count.of(most) if isinstance(count, Share) else thing.amount(most)
+        if room and count in (None, ALL):
+            fits = room[kind.class_] - table.by_class(force)[kind.class_] + force[kind.name]
+            if 0 < fits < force[kind.name]:
+                force[kind.name], said.guessed = fits, True
         if not most and not force[kind.name] and thing.count != 0:
             raise Illegal(f"There are no {kind.plural} to take.", "1.1")
         # "My Tanks" is all of them, and "a Tank" is one. "Tanks" and "the Tank" are guesses.
