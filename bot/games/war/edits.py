@@ -222,6 +222,8 @@ class SetKind(_Strength, frozen=True):
         table, has = plan.state.table, _force(plan.state, said.nation, said.army)
         said.guessed |= _is_vague(said)
         if said.sign:
+            # In "Red's 1st Army gives 20 Tanks", nothing says which way they go.
+            said.guessed |= not any(it.marker for it in said.things.values()) and not said.share
             change = table.force(troops(said, table, has, said.share or part_of(said, "army")))
             counts = {name: has.get(name, 0) + said.sign * count for name, count in change.items()}
         elif said.count is None:
@@ -265,7 +267,7 @@ class SetTroops(_Strength, frozen=True):
 
 class SetOwner(Edit, frozen=True):
     area: Annotated[int, _AREAS]
-    nation: Annotated[str | None, _NATION.but(markers="|to")]
+    nation: Annotated[str | None, _NATION.but(markers="|to", leads=False)]
 
     says = (
         Form(
