@@ -79,7 +79,8 @@ COMMON: list[tuple[Role, Any, str]] = [
     (Role.NUMBER, 2, "(a|) (couple|pair)|~(a brace|twin)"),
     (Role.NUMBER, 3, "~(a|) trio"),
     (Role.NUMBER, 6, "half a dozen"),
-    (Role.NUMBER, 12, "a dozen"),
+    (Role.NUMBER, 12, "(a|one) dozen"),
+    *((Role.NUMBER, 12 * value, f"({value}|{_SMALL[value]}) dozen") for value in range(2, 9)),
     (Role.NUMBER, 100, "(a|) hundred"),
     (Role.NUMBER, 1000, "(a|) thousand|~a grand"),
     (Role.NUMBER, BOTH, "both"),
@@ -254,7 +255,11 @@ COMMON: list[tuple[Role, Any, str]] = [
     (Role.CUE, "change", "(bump|up|raise|increase|reduce|lower|cut|drop) (it|that)|should (be|have been|'ve been|say)"),
     (Role.CUE, "slip", "sorry|sry|oops|whoops|woops|er|err|erm|uh|um|wait|no wait|wait no|nope|nah|my bad|mb|argh|ugh"),
     (Role.CUE, "slip", "hang on|hold on|should|only|just|better|bump|increase|reduce|lower|make|wrong|misclick|derp"),
-    (Role.CUE, "same", "ditto|same|likewise|similarly|identical|(follows|follow) suit|so (does|do)|again|repeat|copy"),
+    (
+        Role.CUE,
+        "same",
+        "ditto|same|(do|does) what|likewise|similarly|identical|(follows|follow) suit|so (does|do)|again|repeat|copy",
+    ),
     (
         Role.CUE,
         "same",

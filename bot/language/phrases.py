@@ -362,6 +362,9 @@ class _Sentence:
             last.count, last.end = word.value, word.end
             return
         if word.role is Role.MARKER and word.value == "of" and count and self._beside(at).role is not Role.NUMBER:
+            noun = self._beside(at, 1, (Role.ARTICLE, Role.NUMBER))
+            if isinstance(count.value, int) and not (self._language.counts(noun) or noun.role is Role.PRONOUN):
+                self._doubt(word)
             return  # "2 of my fleets"
         if (
             word.role is Role.NUMBER

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from bot.engine.errors import Illegal, Needless, Refusal
@@ -61,7 +62,12 @@ class Reader:
         search = Search(self.language, message, self.plan, draft, self.commands)
         reading = search.best()
         receipt = self._receipt(message, reading, self._admitted(search, reading), draft)
-        spans = [*message.doubts, *reading.doubts, *self._obey(reading, receipt, message)]
+        spans = [
+            *message.doubts,
+            *reading.doubts,
+            *_run_together(message, reading.clauses),
+            *self._obey(reading, receipt, message),
+        ]
         left_over = [span for span in spans if not any(_within(span, it.span) for it in reading.clauses)]
         receipt.ignored = withdrawn + [message.quote(span) for span in _merged(message.text, left_over)]
         receipt.doubts = unread + [message.quote(span) for span in _merged(message.text, spans)]
@@ -193,6 +199,15 @@ class Reader:
 
 def _refused(draft: Sequence[Any], text: str, reason: str) -> Receipt[Any]:
     return Receipt(list(draft), refused=[Refused(shortened(text, 80), reason)], doubts=[text[:79]])
+
+
+def _run_together(message: Message, clauses: Sequence[Clause]) -> list[Span]:
+    """With nothing to part a refused clause from an order, the cut between them may be wrong."""
+    return [
+        (one if one.refusal else other).span
+        for one, other in pairwise(clauses)
+        if bool(one.refusal) != bool(other.refusal) and message.quote((one.span[1], other.span[0])) == " "
+    ]
 
 
 def _refusals(clauses: Sequence[Clause]) -> list[Span]:

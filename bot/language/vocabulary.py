@@ -236,7 +236,7 @@ class Vocabulary:
         """
         if len(token) < 3 or not token.isalpha():
             return []
-        real = is_english(token) or (len(token) > 6 and is_english(token.removesuffix("s")))
+        real = is_english(token) or (len(token) > 5 and is_english(token.removesuffix("s")))
         reach = 1 if len(token) < 6 or (real and len(token) < 8) else 2
         found = process.extract(token, self._targets, scorer=OSA.distance, score_cutoff=reach, limit=None)
         near = [(distance, word) for word, distance, _ in found if _could_be_a_slip(token, word)]
