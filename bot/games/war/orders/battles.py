@@ -35,6 +35,7 @@ FIRING = (
 _FIGHTING = "(fight|play) (it|this|this one|) (out|)|resolve|use|ask for|request|choose|(do|settle) (it|this|)"
 _THE_BATTLE = "(the rest of|) (the|this) (battle|fight)"
 _HOW = "Say how: a quick battle, on a Battle Map, or automatically."
+_AIM = "Name one of your kinds and the kind that it fires at, as in “Tanks target Infantry”."
 _MANNER = Slot("manner", "|on|in|with|to|as|for", asks=_HOW, leads=True)
 _WITH = {"army": Slot("army", "|with|for|of", optional=True, leads=True)}
 
@@ -112,7 +113,7 @@ class Target(_BattleOrder, frozen=True):
     """4.2"""
 
     kind: Annotated[str, KIND.but(markers="|with", options=_own_kinds, shows=counted_kind, lists=True)]
-    at: Annotated[str, KIND.but(markers="|in|on|against|to|for", foreign=True)]
+    at: Annotated[str, KIND.but(markers="|in|on|against|to|for", asks=_AIM, optional=False, foreign=True)]
     count: int | None = None
     """None for all that have no other target."""
 
@@ -133,8 +134,8 @@ class Target(_BattleOrder, frozen=True):
 
     @classmethod
     def meant(cls, said: Said, plan: Plan) -> Iterator[tuple["Target", ...]]:
-        if not (said.kind and said.at):
-            raise Unreadable("Name one of your kinds and the kind that it fires at, as in “Tanks target Infantry”.")
+        if not said.kind:
+            raise Unreadable(_AIM)
         each = []
         for battle in map(plan.battle, cls.areas(said, plan)):
             count = firers(said, plan.board.forces_of(battle, battle.party(plan.seat)).get(said.kind, 0))
@@ -274,7 +275,7 @@ class Deploy(_BattleOrder, frozen=True):
     """5.2"""
 
     place: Annotated[Hex, HEX.but(leads=True, lists=True)]
-    troops: Annotated[Troops, TROOPS]
+    troops: Annotated[Troops, TROOPS.but(optional=False)]
 
     stages = (Stage.FIELDING,)
     says = Form(
