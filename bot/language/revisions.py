@@ -59,7 +59,7 @@ def _revising(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Claus
     elif fresh and isinstance(base.refusal, Unreadable | Ambiguous) and not fit.verb:
         cost = 1.0  # It supplies what the clause before it lacked.
     else:  # With no cue, an order replaces one of the draft only if it could not stand beside it.
-        cost = 3.5 if evidence >= 1 and base.place else NEVER
+        cost = 3.5 - 0.8 * other if evidence >= 1 and base.place else NEVER
     cost += 1.5 - 0.75 * min(evidence, 2) + 0.05 * distance + other * (1 if evidence >= 1 or fresh else 3)
     cost += 0.7 * fit.cost + sum(0.4 for name in fit.slots if name not in base.slots)
     latest = max(base.slots, key=lambda name: base.slots[name][-1].start, default="")
