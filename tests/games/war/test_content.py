@@ -315,7 +315,7 @@ def test_a_kind_that_cannot_be_played_is_refused(column, cell, said):
 
 
 def test_an_unsound_kind_does_not_put_others_in_the_wrong():
-    table = "kind,class,worth,move,range,vs infantry,double\nA,infantry,x,2,1,1,\nB,infantry,1,2,1,1,A"
+    table = "kind,class,worth,move,range,vs infantry,double\nC,infantry,x,2,1,1,\nB,infantry,1,2,1,1,C"
     assert len(problems(UNITS, table)) == 1
 
 

@@ -9,19 +9,19 @@ from bot.engine.orders import forms
 from bot.games.war.content.kinds import UnitTable
 from bot.games.war.content.warmap import WarMap
 from bot.games.war.orders import words
-from bot.games.war.orders.armies import Build, Hold, Leave, LineUp, Move, Raise, Retreat, Supply
+from bot.games.war.orders.armies import Build, Hold, Leave, Move, Retreat, Supply
 from bot.games.war.orders.battles import Auto, Command, Deploy, DeployRest, Fight, Target
 from bot.games.war.orders.diplomacy import Armistice, Submit
+from bot.games.war.orders.firing import Attack, HoldFire
 from bot.games.war.orders.plan import Plan
+from bot.games.war.orders.raising import LineUp, Raise
 from bot.games.war.orders.regrouping import Capture, Free, Merge, Split, Transfer
 from bot.games.war.orders.units import (
     Advance,
-    Attack,
     Entrench,
     FallBack,
     Going,
     HoldAndFire,
-    HoldFire,
     LeaveField,
     MoveUnit,
     RetreatUnit,

@@ -9,7 +9,6 @@ from bot.engine.errors import Illegal, Unreadable
 from bot.engine.orders import Ask, Offer, Subcommand
 from bot.engine.prose import listed
 from bot.games.war.content.kinds import UNIT_LIMITS, Class, Force, Troops
-from bot.games.war.orders.armies import DEPLOYING
 from bot.games.war.orders.base import (
     Order,
     check_can_attack,
@@ -20,6 +19,7 @@ from bot.games.war.orders.base import (
     within,
 )
 from bot.games.war.orders.plan import Plan, few
+from bot.games.war.orders.raising import DEPLOYING
 from bot.games.war.orders.subcommands import DEPLOY, EVERY_BATTLE, FIGHT
 from bot.games.war.orders.words import AUTOMATIC, BATTLE, FOR_NOW, HEX, KIND, ON_MAP, QUICK, TROOPS, firers, troops
 from bot.games.war.rules import forces, phases

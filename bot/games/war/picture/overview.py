@@ -18,7 +18,7 @@ from bot.engine.prose import counted
 from bot.games.war import orders
 from bot.games.war.content.warmap import Start
 from bot.games.war.orders import Plan
-from bot.games.war.orders.armies import line_up
+from bot.games.war.orders.raising import line_up
 from bot.games.war.picture import counters, describe, signs
 from bot.games.war.state import Contingent, State, View
 

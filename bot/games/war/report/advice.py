@@ -26,8 +26,8 @@ from bot.games.war.orders import (
     Surrender,
     Transfer,
 )
-from bot.games.war.orders.armies import line_up
 from bot.games.war.orders.battles import edge, targets
+from bot.games.war.orders.raising import line_up
 from bot.games.war.rules import battles, forces, logistics
 from bot.games.war.rules.fire import Volley
 from bot.games.war.state import MOST_CONTINGENTS, MOST_UNITS, Battle, Stage, View, army_name

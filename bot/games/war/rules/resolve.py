@@ -6,8 +6,8 @@ from bot.engine.dice import Dice
 from bot.engine.errors import Illegal
 from bot.engine.events import Event
 from bot.games.war.orders import Armistice, Auto, Command, DeployRest, Diplomacy, Fight, LineUp, Order, Plan, Submit
-from bot.games.war.orders.armies import line_up
 from bot.games.war.orders.battles import targets
+from bot.games.war.orders.raising import line_up
 from bot.games.war.rules import battles, ending, phases, turn
 from bot.games.war.rules.battle_map import fielding, rounds
 from bot.games.war.rules.step import Step, battle_topic
