@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 from bot.engine.errors import Ambiguous, Illegal, Refusal, Unreadable
 from bot.engine.prose import listed, quoted
@@ -22,18 +23,15 @@ _VERBLESS = 7.5
 _UNHEEDED = 4.0
 """For a new order, where a word such as "instead" points at an old one."""
 _AHEAD = 8
-_USUAL_FITS = 32
-"""Only a long list fits one form in more ways, and that counts as work."""
 
 
 def steps(scene: Scene, reading: Reading, at: int) -> Iterator[Step]:
     verbs = forms_ahead(scene, at)
     yield from _ordering(scene, reading, at, verbs)
-    if not scene.judge.tired:
-        yield Step(0.4, None, partial(_going_on, scene, reading, at))
-        yield Step(_TERSE, None, lambda: _ordering(scene, reading, at, _others(scene, verbs, terse=True)))
-        if not scene.strict:
-            yield Step(_VERBLESS - 3, None, lambda: _ordering(scene, reading, at, _others(scene, verbs, terse=False)))
+    yield Step(0.4, None, partial(_going_on, scene, reading, at))
+    yield Step(_TERSE, None, lambda: _ordering(scene, reading, at, _others(scene, verbs, terse=True)))
+    if not scene.strict:
+        yield Step(_VERBLESS - 3, None, lambda: _ordering(scene, reading, at, _others(scene, verbs, terse=False)))
 
 
 def forms_ahead(scene: Scene, at: int) -> list[Form]:
@@ -47,8 +45,6 @@ def forms_ahead(scene: Scene, at: int) -> list[Form]:
 
 
 def _others(scene: Scene, verbs: Sequence[Form], terse: bool) -> list[Form]:
-    if scene.judge.tired:
-        return []
     return [form for form in scene.language.forms if form not in verbs and bool(form.terse) == terse]
 
 
@@ -63,20 +59,29 @@ def in_season(form: Form, plan: Account) -> bool:
 def _ordering(scene: Scene, reading: Reading, at: int, forms: Sequence[Form]) -> Iterator[Step]:
     found: list[Fit] = []
     for form in forms:
-        if form.needs and not any(form in word.spare for word in scene.words[at : at + LONGEST_LIST]):
-            continue
-        late = not in_season(form, reading.plan)
-        for fit in _fits(scene, form, at):
-            if fit.verb or not late:
-                found += _priced(scene, reading, at, fit.plus(3) if late else fit)
-    for fit in found:
-        if not (scene.strict and fit.doubts):
-            yield Step(fit.cost, fit.end, partial(_sole, scene, reading, at, fit, found))
+        if not form.needs or any(form in word.spare for word in scene.words[at : at + LONGEST_LIST]):
+            late = not in_season(form, reading.plan)
+            found += [fit.plus(3) if late else fit for fit in _fits(scene, form, at) if fit.verb or not late]
+    # Those that stop in mid-phrase are priced only if no other is perfect.
+    parted = [fit.end == len(scene.words) or scene.words[fit.end].join or scene.words[fit.end].verbs for fit in found]
+    yield from _weighed(scene, reading, at, list(compress(found, parted)))
+    if not all(parted):
+        yield Step(
+            0.01,
+            None,
+            lambda: _weighed(scene, reading, at, [it for it, end in zip(found, parted, strict=True) if not end]),
+        )
+
+
+def _weighed(scene: Scene, reading: Reading, at: int, found: Sequence[Fit]) -> Iterator[Step]:
+    priced = [one for fit in found for one in _priced(scene, reading, at, fit) if not (scene.strict and one.doubts)]
+    for fit in priced:
+        yield Step(fit.cost, fit.end, partial(_sole, scene, reading, at, fit, priced))
 
 
 def _fits(scene: Scene, form: Form, at: int) -> list[Fit]:
     found = list(fits(scene.language, form, scene.words, at, strict=scene.strict))
-    scene.judge.spend(len(found[_USUAL_FITS:]))
+    scene.judge.spend(1 + len(found))
     return found
 
 
@@ -85,9 +90,11 @@ def _priced(scene: Scene, reading: Reading, at: int, fit: Fit) -> Iterator[Fit]:
     form, first, last = fit.form, scene.words[at], reading.group
     same_sentence = bool(last) and at > 0 and last[0].span[0] >= scene.words[0].start
     host = last[0].form if same_sentence and fit.verb else None
-    if (form.needs and not fit.spared) or (form.rides and not (host and host.is_like(form))):
+    if (form.needs and not fit.spared) or (
+        form.rides and not (host and host.is_like(form) and (fit.slots or form.fixed))
+    ):
         return
-    own = _borrowed(scene, at, fit) | fit.slots
+    own = _borrowed(scene, at, fit) | fit.slots if len(fit.slots) < len(form.slots) else fit.slots
     subject = {name: words for name, words in lent(form, last, subject=True).items() if name not in own}
     if not (priced := fit if fit.verb else _without_a_verb(scene, fit, first, subject if same_sentence else {})):
         return
@@ -120,6 +127,10 @@ def _without_a_verb(scene: Scene, fit: Fit, first: Word, subject: Slots) -> Fit 
     if shapes:  # "TDA in Khanid" is an order, and "the tower in Stain" may be a remark.
         doubtful = min(shapes) or any(
             it.article == "the" and not it.marker and scene.language.counts(it) for it in named
+        )
+        lacking = any(name not in fit.slots and not slot.optional for name, slot in fit.form.slots.items())
+        doubtful |= (
+            lacking and len(named) > 1 and any(map(scene.language.counts, named)) and not any(it.marker for it in named)
         )
         doubtful |= len(scene.message.words) == 1 and scene.message.quote(first.span).lower() == "right"
         return fit.plus(_TERSE + 2 * doubtful, first if doubtful else None)
@@ -257,9 +268,7 @@ def _refused(scene: Scene, reading: Reading, at: int, fit: Fit) -> Reading:
     named = sum(any(word in own for word in words) for words in fit.slots.values())
     if named < (1 if fit.verb else 2):  # One that names nothing may be a remark on another order.
         alone = len(scene.message.words) == fit.end - at
-        sure = alone or bool(
-            fit.verb and fit.verb.join and isinstance(refusals[0], Illegal) and not reading.group[0].open
-        )
+        sure = alone or bool(fit.verb and isinstance(refusals[0], Illegal) and not reading.group[0].open)
     else:  # In "to D5, D6" the second may correct the first.
         loose = any(word.join in ("", ",") for words in fit.slots.values() for word in words[1:])
         sure = not (len(reading.group) == 2 and (loose or own[-1].join == ",") and reading.group[-1].refusal)

@@ -1,5 +1,6 @@
 """The steps that read what is said of the draft itself: `cancel`, `done`, `repeat`, and a plain "don't"."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import dropwhile
@@ -7,10 +8,14 @@ from itertools import dropwhile
 from bot.engine.errors import Refusal, Unreadable
 from bot.language.meanings import Clause
 from bot.language.pointing import Pointer
-from bot.language.reading import REFUSED, Reading, Step
+from bot.language.reading import NEVER, REFUSED, Reading, Step
 from bot.language.words import Role, Word
 
 _MOST_ENDS = 8
+_WITHDRAWN = re.compile(
+    r"^(?:take|pull|knock|cross|leave|strike)\b.*\b(?:off|out|back|away)\b|\b(?:is|are|'s|come|comes|called) off\b"
+    r"|\b(?:can go|cancell?ed|scrapped|stays? put|after all|was a mistake)\b"
+)
 
 
 def steps(pointer: Pointer, reading: Reading, at: int) -> Iterator[Step]:
@@ -28,6 +33,26 @@ def steps(pointer: Pointer, reading: Reading, at: int) -> Iterator[Step]:
     while word.value == "stop standing" and end < len(words) and isinstance(words[end].value, int):
         end += 1
     yield Step(0, end, partial(reading._replace, commands=(*reading.commands, (word, words[at + 1 : end]))))
+
+
+def withdrawing(pointer: Pointer, reading: Reading, at: int) -> Iterator[Step]:
+    """A cancel whose words are not together: "take the shot off", "the tower can go"."""
+    words, message = pointer.scene.words, pointer.scene.message
+    if at and not words[at].join:
+        return
+    end = next((end for end in range(at + 1, len(words)) if words[end].join), len(words))
+    if _WITHDRAWN.search(re.split(r"[,.;!\n]| and | but ", message.text[words[at].start :].lower())[0]):
+        yield Step(2.5, end, partial(_withdrawn, pointer, reading, at, end))
+
+
+def _withdrawn(pointer: Pointer, reading: Reading, at: int, end: int) -> Reading:
+    words = pointer.scene.words[at:end]
+    try:
+        gone, _ = pointer.described(words, reading.clauses)
+    except Refusal:
+        return reading.plus(NEVER)
+    unused = [word for word in words if word.senses and not any(pointer.mentions(word, it) for it in gone)]
+    return _without(pointer, reading, gone).plus(2.5 + sum(word.weight for word in unused), pointer.scene.span(at, end))
 
 
 def _may_end(words: Sequence[Word], at: int, end: int) -> bool:

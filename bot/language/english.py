@@ -14,7 +14,7 @@ MOVING = (
     "make for|set (out|sail|off|forth)|sally|ride|drive|run|walk|stride|step|roll|rumble|creep|crawl|sneak|slip|"
     "scoot|slide|glide|drift|dash|dart|race|rush|sprint|hurry|speed|zip|zoom|charge|push|press|surge|sweep|cross|"
     "trek|bring|get|park|nudge|bump|shuffle|lumber|steam|cruise|gallop|trot|hop|jump|pull|put|take|lead|mov|sent|"
-    "went|flew|rode|ran|bound|make way)"
+    "went|flew|rode|ran|bound|make way|shove|hustle|wade|stomp|journey|venture)"
 )
 ATTACKING = (
     "attack|atk|strike|hit|assault|engage|bombard|~(att|destroy|kill|smash|crush|raze|blast|whack|bash|smack|slap|"
@@ -22,12 +22,12 @@ ATTACKING = (
     "strafe|unleash|loose|let (fly|loose|rip)|fall (on|upon)|descend|pounce|go (for|after)|take (out|down)|(blow|"
     "light) up|wipe out|finish (off|)|(cut|gun|knock|bring|tear) down|knock out|lay into|rain|volley|salvo|barrage|"
     "broadside|obliterate|annihilate|eliminate|shred|melt|level|flatten|punish|hurl|thrust|charge|focus|target|"
-    "struck|shot|hits)"
+    "struck|shot|hits|crack|pop|gun|guns|cannon|open up|bury|buries|cleave|skewer|shred|maul|savage|pelt|lob)"
 )
 BUILDING = (
     "build|bld|construct|make|create|produce|erect|~(commission|assemble|raise|forge|buy|purchase|order up|queue|"
     "start|begin|lay down|(put|set|throw|spin|go) up|(crank|churn|pump) out|establish|install|found|plop|slap|"
-    "stick|drop|rise|built)"
+    "stick|drop|rise|built|plonk|lay|keel|launch|muster|knock up|fabricate|construction|works)"
 )
 GIVING = (
     "give|gift|send|pay|donate|transfer|hand (over|)|grant|~(wire|bestow|toss|throw|slip|award|cede|deliver|paid|gave)"
@@ -61,7 +61,10 @@ _I = "(i|we)"
 _I_AM = "(i 'm|im|i am|we 're|we are)"
 _THATS = "(that 's|thats|that is|that 'll be)"
 _TURN = "(turn|round|go|move)"
-_UNDO = "(cancel|remove|delete|undo|clear|scrap|scratch|wipe|erase|forget|ignore|disregard|nuke|bin|ditch|drop|reset)"
+_UNDO = (
+    "(cancel|remove|delete|undo|clear|scrap|scratch|wipe|erase|forget|ignore|disregard|nuke|bin|ditch|drop|reset|"
+    "toss|(tear|rip) up|throw out)"
+)
 
 COMMON: list[tuple[Role, Any, str]] = [
     # docs/playing/orders.md lists the courtesies and the openers.
@@ -172,6 +175,17 @@ COMMON: list[tuple[Role, Any, str]] = [
         "ready",
         "~((pass|passing) (it|the turn|turn|) (over|back|to you)|go ahead and resolve|roll the dice)",
     ),
+    (
+        Role.COMMAND,
+        "ready",
+        f"~((wraps|wrap|concludes|ends|finishes) (it|) (up|) (my|the|our) {_TURN}|wraps it up|resolve)",
+    ),
+    (Role.COMMAND, "ready", "~((throw|roll) (the|) (die|dice|round)|(are|is) final|commit|confirm (those|them|it))"),
+    (
+        Role.COMMAND,
+        "ready",
+        f"~(let ('er|er|it) rip|next (player|round please)|{_I} (pass|yield)|(no|nothing) more from me)",
+    ),
     (Role.COMMAND, "pass", "pass|do nothing|no orders|(pass|skip) (my|this|the|) turn"),
     (Role.COMMAND, "unready", "unready|not (ready|done|finished) (yet|)|~((almost|nearly) (ready|done)|un ready)"),
     (
@@ -201,7 +215,12 @@ COMMON: list[tuple[Role, Any, str]] = [
         f"start (over|again)|{_UNDO} (my|the|) (draft|orders)|~((starting|start) (over|fresh))",
     ),
     (Role.COMMAND, "cancel all", f"{_UNDO} (my|the|all|all my|) (previous|earlier|old|other) orders"),
-    (Role.COMMAND, "cancel all", f"~(reset|clean slate|from scratch|{_UNDO} (it all|the whole thing))"),
+    (
+        Role.COMMAND,
+        "cancel all",
+        f"~(reset|redo (my|the) (orders|turn|votes|picks)|{_UNDO} (everything|the lot)|clean slate|from scratch|"
+        f"{_UNDO} (it all|the whole thing))",
+    ),
     (Role.COMMAND, "repeat", "(repeat|same as) (my|the|) (orders (from|of)|) last (turn|round) ('s|) (orders|)"),
     (Role.COMMAND, "repeat", "repeat my last orders|same orders (again|as last turn)|~same again"),
     (Role.COMMAND, "stop standing", "(cancel|stop|clear) (all|) (my|the|) (every turn|standing) (order|orders|)"),
@@ -265,6 +284,20 @@ COMMON: list[tuple[Role, Any, str]] = [
         "same",
         "(same|do the same) (thing|goes|deal|order|orders|)|matching|mirror|too|(another|one) (just|) like it",
     ),
+    (
+        Role.NUMBER,
+        Share(Fraction(2), relative=True),
+        "~(double|twice (that|as (many|much|far))|(double|doubling) (it|that))",
+    ),
+    (Role.NUMBER, Share(Fraction(3), relative=True), "~(triple|treble) (it|that|)"),
+    (Role.NUMBER, Share(Fraction(1, 2), relative=True), "~(halve (it|that|)|half (that|as (many|much|far))|in half)"),
+    (Role.NUMBER, Share(relative=True), "~((the|) same (number|amount|distance)|just as (many|much|far))"),
+    (Role.MORE, -1, "(less|fewer) (than|)|short|shy|shorter"),
+    (Role.MORE, 1, "further|farther|longer"),
+    (Role.FILLER, "", f"{_I} suppose|why (don't|dont) {_I}|on top of (the first|that)|along with it"),
+    (Role.CUE, "slip", "wrong one|(you|ya|y') know what|too (far|many|much|few)|trim|flip|shift it|mistyped"),
+    (Role.CUE, "change", "second (thought|thoughts)|(that|it) was meant to be"),
+    (Role.CUE, "same", "copies|copying|mirrors|repeats|follows|joins in|(just|) like (it|that)|that lot"),
     (Role.KEEP, "", "keep|keeping|leave|save|saving|(hold|holding) back"),
     (Role.EXCEPT, "", "except (for|)|excluding|(apart|aside) from|other than|minus|bar|save for|besides"),
     (Role.FILLER, "", "why not|(do not|don't|dont) forget to|no (mercy|quarter|idea|worries|problem|doubt)|not sure"),

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from bot.engine.errors import Ambiguous, Illegal, Refusal, Unreadable
 from bot.engine.prose import listed, quoted
 from bot.language.forms import Account, Form, Language, Said, Slot
-from bot.language.phrases import Message, Span
-from bot.language.words import NUMBER, Role, Sense, Share, Thing, Word
+from bot.language.words import NUMBER, Message, Role, Sense, Share, Span, Thing, Word
 
 Slots = dict[str, tuple[Word, ...]]
 _BEFORE, _AFTER = 12, 4
@@ -228,6 +227,8 @@ class Filling:
         """Gives each count its number, now that the rest of the order is known."""
         for slot in self.form.slots.values():
             thing = said.things.get(slot.name)
+            if thing and getattr(thing.count, "relative", False):
+                raise Unreadable("Give that as a number.")
             if isinstance(share := said.get(slot.name), Share):
                 said[slot.name] = max(1, share.of(slot.most(self.plan, said))) if slot.most else None
             elif not slot.count or slot.name not in said:

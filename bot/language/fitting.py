@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.language.forms import Form, Language, Slot
-from bot.language.phrases import WEIGHT
-from bot.language.words import NUMBER, Role, Sense, Share, Word
+from bot.language.words import NUMBER, WEIGHT, Role, Sense, Share, Word
 
 LONGEST_LIST = 50
 _BEAM = 8
@@ -108,7 +107,9 @@ def _with_verb(fit: Fit, word: Word) -> Fit:
 def accepts(language: Language, slot: Slot, word: Word) -> bool:
     kinds = slot.kind_set
     if word.role is Role.PRONOUN:
-        return bool(kinds & language.place_kinds if word.value == "there" else kinds != {NUMBER})
+        return word.value != "again" and bool(
+            kinds & language.place_kinds if word.value == "there" else kinds != {NUMBER}
+        )
     if any(sense.kind in kinds for sense in word.senses):
         return True
     alone = bool(word.senses) and word.senses[0].kind == NUMBER

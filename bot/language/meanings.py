@@ -9,18 +9,20 @@ from bot.engine.errors import Ambiguous, Illegal, Refusal, Unreadable
 from bot.engine.prose import listed, quoted
 from bot.language.filling import Filling, Slots, known
 from bot.language.forms import Account, Form, Language, Said, Slot
-from bot.language.phrases import Message, Span
-from bot.language.words import Role, Share, Word
+from bot.language.words import Message, Role, Share, Span, Word
 
 _MOST_MEANINGS = 400
 """Of one clause."""
-_MOST_WORK = 4000
-"""How many meanings are weighed in one message. A canonical sentence has one, so no draft can reach this."""
-_TOO_MUCH = "This message leaves too much for me to work out. Send the rest by itself."
+_MOST_WORK = 3000
+"""In steps of some microseconds each, for one message. A sentence that is exact and complete costs none."""
 
 Orders = tuple[Any, ...]
 _Legal = dict[Orders, tuple[Said, int]]
 """Each meaning, with its values and how far off the words were that it borrowed."""
+
+
+class TooMuch(Exception):
+    """The message has taken all the work that one may."""
 
 
 @dataclass(eq=False)
@@ -43,9 +45,9 @@ class Clause:
     @property
     def supplied(self) -> bool:
         """Whether anything was left out of it, or shortened."""
-        slots = self.form.slots if self.form else {}
-        if any(name not in self.slots for name in (self.form.stated if self.form else ())):
-            return True
+        if self.form is None or any(name not in self.slots for name in self.form.stated):
+            return self.form is not None
+        slots = self.form.slots
         return any(
             word.short
             or word.role is Role.PRONOUN
@@ -98,22 +100,27 @@ def lent(form: Form, clauses: Sequence[Clause], *, subject: bool = False) -> Slo
 
 def over(old: Word, new: Word) -> Word:
     """A count alone keeps the old noun, and a noun alone the old count."""
+    count = new.count
+    if isinstance(count, Share) and count.relative and isinstance(old.count, int):
+        count = count.of(old.count)
     if new.role in (Role.NUMBER, Role.PRONOUN):
-        return replace(old, count=new.count or old.count)
-    return new if new.count is not None or new.article == "a" else replace(new, count=old.count)
+        return replace(old, count=count or old.count)
+    return replace(new, count=old.count if count is None and new.article != "a" else count)
 
 
 class Judge:
     def __init__(self, language: Language, message: Message) -> None:
         self._language, self._message = language, message
-        self._work = 0
+        self.work = 0
 
     @property
-    def tired(self) -> bool:
-        return self._work > _MOST_WORK
+    def spent(self) -> bool:
+        return self.work > _MOST_WORK
 
     def spend(self, work: int) -> None:
-        self._work += work
+        self.work += work
+        if self.spent:
+            raise TooMuch
 
     def values(self, form: Form, slot: Slot, word: Word, plan: Account) -> list[Any]:
         return Filling(self._language, self._message, form, word.span, plan).values(slot, word)
@@ -125,8 +132,6 @@ class Judge:
         filling = Filling(self._language, self._message, form, span, plan)
         try:
             form.in_season(plan)
-            if self.tired:
-                raise Unreadable(_TOO_MUCH)
             items = list(islice(filling.items(slots, [clause.said for clause in earlier]), _MOST_MEANINGS))
         except Refusal as refusal:
             return [Clause(form, slots, span, refusal=refusal)], plan
@@ -180,11 +185,9 @@ class Judge:
 
     def _meant(self, filling: Filling, said: Said, refusals: list[Refusal]) -> Iterator[Orders]:
         try:
-            if self.tired:
-                raise Unreadable(_TOO_MUCH)
             filling.count(said)
             for meaning in filling.form.meanings(said, filling.plan):
-                self._work += 1
+                self.spend(3)
                 orders = meaning if isinstance(meaning, tuple) else (meaning,)
                 if refusal := refusal_of(orders, filling.plan):
                     refusals.append(refusal)

@@ -73,7 +73,7 @@ _REWRITES: list[tuple[re.Pattern[str], _Replacement]] = [
             r"|\[[\dx ]\]|\(?[a-h]\))",
             "• ",
         ),
-        (r"^(?:order|action) ?#?\d+ ?[:.)]", "• "),
+        (r"^(?:order|action|step) ?#?\d+ ?[:.)]", "• "),
         (_RESTATED.pattern, ""),
         (r"(?<=\w) \((\w+(?: \w+)?)\):$", r" in \1:"),  # the heading "3rd Army (Aldren):"
         (r"\$(\d+)", r"\1$"),

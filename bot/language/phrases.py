@@ -1,115 +1,23 @@
-"""Gathers a message into sentences of nouns and verbs, and accounts for every little word on the way.
+"""Gathers a sentence into nouns and verbs, and accounts for every little word on the way.
 
 A little word that does not stand where it belongs is a doubt, whatever it is, so safety rests on no list of ways to
 say no. What a "not" or an "if" covers is marked only to make the proposal better.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Sequence
 from itertools import pairwise
 
 from bot.language.english import QUESTION
 from bot.language.forms import Language
 from bot.language.vocabulary import is_english
-from bot.language.words import ALL, BOTH, NUMBER, Role, Sense, Share, Word
+from bot.language.words import ALL, BOTH, EDGE, NUMBER, WEIGHT, Message, Role, Sense, Share, Word
 
-Span = tuple[int, int]
-WEIGHT = 10.0
-"""Of a name or a verb that is passed over. Every other cost of a reading is set against this."""
-_EDGE = Word(-1, -1, Role.STOP, "\n\n")
 _TOKENS = (None, Role.COMMAND, Role.PRONOUN, Role.ORDINAL)
 _FARTHEST = 3
 """A preposition or a count reaches its noun across so many unknown words."""
 
 
-@dataclass
-class Message:
-    text: str
-    sentences: list[list[Word]] = field(default_factory=list)
-    doubts: list[Span] = field(default_factory=list)
-
-    @cached_property
-    def words(self) -> list[Word]:
-        return [word for sentence in self.sentences for word in sentence]
-
-    def quote(self, span: Span) -> str:
-        return self.text[span[0] : span[1]]
-
-
-def phrased(text: str, language: Language, me: Sense | None = None) -> Message:
-    """The lines under a heading are one sentence with it."""
-    message = Message(text)
-    heading: _Sentence | None = None
-    cue = ""
-    scanned = language.vocabulary.scan(text)
-    message.doubts += [word.span for word in scanned if word.value == "?"]
-    for words, stop, listed in _cut(scanned, text):
-        sentence = _Sentence(message, language, words, stop, cue, me)
-        phrases, cue = sentence.phrases, sentence.cue
-        for word in phrases if heading else ():
-            word.hedge, word.standing = word.hedge or heading.hedge, word.standing or heading.standing  # type: ignore[union-attr]
-        if sentence.hedge and not phrases and words[0].role is Role.HEDGE and not sentence.opens and message.sentences:
-            for word in message.sentences[-1]:  # "Only if it is safe."
-                word.hedge = sentence.hedge
-        if stop.startswith("\n") and (sentence.opens or (listed and len(phrases) == 1)):
-            heading = sentence
-            for word in phrases:
-                word.heading = True
-            message.sentences.append(phrases)
-        elif heading and phrases:
-            phrases[0].join = phrases[0].join or (":" if heading.phrases[-1:] and heading.phrases[-1].heading else ",")
-            heading.phrases += phrases
-        elif phrases and message.sentences and _only_counts(phrases, language):
-            before = message.sentences[-1]
-            phrases[0].join = phrases[0].join or ("," if any(map(language.counts, before[-2:])) else ":")
-            message.doubts += [phrases[0].span] * ("\n" not in text[before[-1].end : phrases[0].start])
-            for word in phrases:
-                word.hedge, word.denied = word.hedge or before[-1].hedge, word.denied or before[-1].denied
-            before += phrases
-        elif phrases:
-            message.sentences.append(phrases)
-        heading = None if stop == "\n\n" and heading is not sentence else heading
-    message.sentences = [sentence for sentence in message.sentences if sentence]
-    return message
-
-
-def _only_counts(phrases: Sequence[Word], language: Language) -> bool:
-    """Such a line, as in a roster, goes on from the one above."""
-    things = [word for word in phrases if word.role is not Role.NUMBER]
-    counted = len(things) < len(phrases) or all(word.count for word in things)
-    return (
-        counted
-        and all(language.counts(word) for word in things)
-        and not any(word.marker for word in phrases)
-        and bool(things)
-    )
-
-
-def _cut(words: Sequence[Word], text: str) -> Iterator[tuple[list[Word], str, bool]]:
-    """Each sentence, the mark that ends it, and whether it is a line of its own above a list."""
-    sentence: list[Word] = []
-    bulleted = False
-    for before, word, after in zip([_EDGE, *words], words, [*words[1:], _EDGE], strict=False):
-        if word.role is not Role.STOP:
-            sentence.append(word)
-        elif not (word.value == "\n" and sentence and _goes_on(before, after, text)):
-            if sentence:
-                yield sentence, word.value, after.value == "•" and not bulleted
-            sentence, bulleted = [], word.value == "•"
-    if sentence:
-        yield sentence, "", False
-
-
-def _goes_on(before: Word, after: Word, text: str) -> bool:
-    """A line may be wrapped, or give one part of an order, as "To: Stain" does."""
-    leading = before.role is Role.MARKER and not before.senses  # "Turn around" is finished.
-    unfinished = leading or (before.role is Role.JOIN and before.value in ("and", "then"))
-    onward = after.role is Role.MARKER and (text[after.start].islower() or text[after.end : after.end + 1] == ":")
-    return after.role is not Role.STOP and (unfinished or (onward and before.role is not Role.JOIN))
-
-
-class _Sentence:
+class Sentence:
     def __init__(
         self, message: Message, language: Language, words: list[Word], stop: str, cue: str, me: Sense | None
     ) -> None:
@@ -119,7 +27,10 @@ class _Sentence:
         self.hedge, self.standing, self.cue = "", False, cue
         self._held: dict[Role, Word] = {}
         """The preposition, article and count that wait for their noun."""
-        self._join, self._gap = "", 0
+        self._join, self._gap, self._uncued = "", 0, 0
+        self._hedged = 0
+        """Where a condition has faded into talk."""
+        self._leaves = 0
         self._begin_segment()
         for at, word in enumerate(words):
             self._read(word, at)
@@ -131,7 +42,7 @@ class _Sentence:
         if me and self.phrases and self._is_a_signature(self.phrases[0], me):
             del self.phrases[0]
         for word in self.phrases:
-            word.hedge = self.hedge
+            word.hedge = self.hedge if word.start < self._hedged or not self._hedged else ""
 
     def _is_a_signature(self, word: Word, me: Sense) -> bool:
         """The sender's own name, as a heading or as the subject."""
@@ -166,8 +77,6 @@ class _Sentence:
         if phrases and (not self._cued or self._uncued < len(self.phrases) or not self.cue):
             self.cue = ""
 
-    _uncued = 0
-
     def _count_afterwards(self, phrases: list[Word]) -> None:
         """In "forward 3 left 1" and "Tanks 2, Scouts 1", each count belongs to the noun before it."""
         run = [
@@ -188,7 +97,7 @@ class _Sentence:
         at += step
         while 0 <= at < len(self._words) and self._words[at].role in passing:
             at += step
-        return self._words[at] if 0 <= at < len(self._words) else _EDGE
+        return self._words[at] if 0 <= at < len(self._words) else EDGE
 
     def _text(self, word: Word) -> str:
         return self._message.quote(word.span).lower()
@@ -271,10 +180,18 @@ class _Sentence:
                     for phrase in self.phrases[self._first :]:
                         phrase.cue = "change"
             case Role.CUE:
-                self._let_go()
                 self._set_cue(word.value)
+                if (
+                    self._text(word).endswith("again")
+                    and after.role in (Role.STOP, Role.JOIN)
+                    and not self.phrases[self._first :]
+                ):
+                    self._add(Word(word.start, word.end, Role.PRONOUN, "again"))
             case Role.HEDGE:
-                self.hedge = word.value
+                self.hedge, self._hedged = word.value, 0
+            case Role.MORE if (count := self._held.get(Role.NUMBER)) and isinstance(count.value, int):
+                of_the_most = isinstance(self._beside(at, 1, (Role.MARKER, Role.ARTICLE)).value, Share)
+                count.value = Share(less=-word.value * count.value, relative=not of_the_most)
             case Role.STANDING:
                 self.standing = True
                 for phrase in self.phrases[self._first :]:
@@ -285,6 +202,8 @@ class _Sentence:
             case Role.UNKNOWN:
                 self._unknown += 1
                 self._gap += 1
+                if self.hedge and self._gap > _FARTHEST and not self._hedged and not self.phrases[self._first :]:
+                    self._hedged = word.start  # "If I explode tell my cat I loved her" is talk.
                 if self.phrases and word.end - word.start > 2 and not is_english(self._text(word)):
                     self.phrases[-1].strange = self.phrases[-1].strange or self._message.quote(word.span)
                 if self._gap > _FARTHEST:
@@ -294,14 +213,14 @@ class _Sentence:
 
     def _rivals(self, word: Word) -> bool:
         """In "to J8 no I8", the second is of the same kind as the first."""
-        last = self._held.get(Role.NUMBER) or (self.phrases[-1] if self.phrases and self._join in ("", ",") else _EDGE)
+        last = self._held.get(Role.NUMBER) or (self.phrases[-1] if self.phrases and self._join in ("", ",") else EDGE)
         return word.role is last.role is Role.NUMBER or any(
             it.kind == other.kind for it in word.senses for other in last.senses
         )
 
     def _set_cue(self, cue: str) -> None:
         self._let_go()
-        self.cue = self.cue if self.cue == "change" and cue == "slip" else cue
+        self.cue = self.cue if self.cue == "change" or (self.cue and cue == "slip") else cue
         self._cued, self._uncued, self._scope = True, len(self.phrases), None
 
     def _part(self, word: Word, at: int) -> None:
@@ -354,14 +273,18 @@ class _Sentence:
             self._join = ","
             return
         count = self._held.get(Role.NUMBER)
-        last = self.phrases[-1] if self.phrases and not (self._join or self._held) else _EDGE
+        last = self.phrases[-1] if self.phrases and not (self._join or self._held) else EDGE
         if word.value is BOTH and last.senses and last.join == "and":  # "T1 and S1 both"
             return
         times = word.role is Role.NUMBER and self._message.text[word.start - 2 : word.start].lower() == " x"
         if times and last.count is None and not last.article and self._language.counts(last):  # "Tank x2 Scout"
             last.count, last.end = word.value, word.end
             return
-        if word.role is Role.MARKER and word.value == "of" and count and self._beside(at).role is not Role.NUMBER:
+        if (
+            word.value == "of"
+            and count
+            and (self._beside(at).role is not Role.NUMBER or isinstance(count.value, Share))
+        ):
             noun = self._beside(at, 1, (Role.ARTICLE, Role.NUMBER))
             if isinstance(count.value, int) and not (self._language.counts(noun) or noun.role is Role.PRONOUN):
                 self._doubt(word)
@@ -435,6 +358,9 @@ class _Sentence:
         word.join, word.gap, word.cue, word.standing = self._join, self._gap, self.cue, self.standing
         word.place = word.value if word.role is Role.ORDINAL else word.place
         word.weight = self._weight(word)
+        if isinstance(word.count, Share):
+            word.cue = word.cue or "slip" * word.count.relative
+            word.count = word.count._replace(less=self._leaves) if self._leaves else word.count
         if len(word.senses) > 1 and self._language.counts(word) and not word.marker:
             word.either = self._message.text[word.end : word.end + 2] != "'s"
         if word.article == "the" and self._message.quote(word.span).split()[-1].istitle():  # "The Fleet" is a name.
@@ -452,6 +378,8 @@ class _Sentence:
             return 0
         if not (word.senses or word.verbs or word.role) and any(form.needs for form in word.spare):
             return 0.5 * WEIGHT
+        if word.value == "again":
+            return 0.5 * WEIGHT
         if word.role in (Role.PRONOUN, Role.ORDINAL, Role.CUE) or not (word.senses or word.verbs or word.role):
             return 0.15 * WEIGHT
         if not word.senses and word.role is not Role.COMMAND and (word.article or not any(word.verbs.values())):
@@ -467,7 +395,9 @@ class _Sentence:
         whole = next(
             (it for it in reversed(self.phrases) if isinstance(it.count, Share) or it.value == "cancel all"), None
         )
-        if scope.role is not Role.REASON and word.is_a_verb:
+        if scope.role is Role.KEEP and isinstance(word.count, int) and not whole and self._language.counts(word):
+            self._leaves, self._scope = word.count, None  # "Leave one fleet, and move the rest"
+        elif scope.role is not Role.REASON and word.is_a_verb:
             self._scope = None
             return False
         for other in self.phrases if scope.role is Role.EXCEPT and word.senses else ():
@@ -487,5 +417,6 @@ class _Sentence:
             )
             self._scope = scope if word.denied else None
             return False
+        self._message.kept += [word] * (scope.role is Role.KEEP)
         self._doubt(word)
         return True

@@ -55,7 +55,10 @@ class Pointer:
         """The orders that the words after "cancel" stand for, and whether that is a guess."""
         first = words[0]
         if first.role is Role.NUMBER and isinstance(first.count, Share) and not any(it.senses for it in words[1:]):
-            return self.all_but(first.but, clauses), first.count.part != 1 or len(words) > 1
+            kept = first.but or (self.scene.message.kept if first.count.rest else ())
+            return self.all_but(kept, clauses), first.count.part != 1 or len(words) > 1
+        if first.place == -1 and len(words) == 2 and isinstance(words[1].value, int):  # "the last two"
+            return list(clauses[-words[1].value :]), True
         if len(words) == 1 and first.role in (Role.NUMBER, Role.ORDINAL) and not first.marker:
             return list(clauses[-1:]) if first.place == -1 else self._numbered(first, clauses), False
         telling = [word for word in words if word.role not in (Role.PRONOUN, Role.ORDINAL)]

@@ -12,10 +12,10 @@ from bot.language.forms import Account, Language
 from bot.language.layout import without_tables, without_titles
 from bot.language.meanings import Clause, after, refusal_of
 from bot.language.normalise import normalise
-from bot.language.phrases import Message, Span, phrased
 from bot.language.reading import Reading
 from bot.language.search import Search
-from bot.language.words import Sense, Share
+from bot.language.sentences import phrased
+from bot.language.words import Message, Sense, Share, Span
 
 MOST_ORDERS = 200
 """In a draft."""
@@ -92,7 +92,7 @@ class Reader:
         """Judges the clauses again where the search could not know what they follow."""
         clauses = list(reading.clauses)
         barred = any(it.refusal or (self.live and it.standing) for it in clauses)
-        if not (reading.revised or barred or len(clauses) > MOST_ORDERS // 4):
+        if not (reading.revised or barred or sum(len(it.orders) for it in clauses) > MOST_ORDERS):
             return clauses
         judged = self._in_turn(search, clauses)
         early = sorted(clauses, key=lambda it: not it.place and not (it.form and it.form.early))
@@ -142,6 +142,7 @@ class Reader:
             return replace(clause, orders=(), refusal=refusal)
         if any(len(words) > 1 and not clause.form.slots[name].many for name, words in clause.slots.items()):
             return clause
+        search.scene.judge.work = 0  # It is no more than the search has done once.
         again = search.scene.judge.judged(replace(clause, orders=(), refusal=None), plan)
         return clause if again.guessed and not clause.guessed else again
 

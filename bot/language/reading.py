@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 from bot.language.forms import Account, Language
 from bot.language.meanings import Clause, Judge, after
-from bot.language.phrases import Message, Span
-from bot.language.words import Role, Word
+from bot.language.words import Message, Role, Span, Word
 
 REFUSED = 7.0
 """Less than passing over a name, so that an illegal order is refused, and not bent into a legal one."""

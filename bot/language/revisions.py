@@ -6,12 +6,12 @@ from functools import partial
 
 from bot.engine.errors import Ambiguous, Unreadable
 from bot.language.clauses import forms_ahead, in_season, ordered
-from bot.language.filling import Slots
+from bot.language.filling import Slots, known
 from bot.language.fitting import Fit, fits
 from bot.language.meanings import Clause, after, lent, over
 from bot.language.pointing import Pointer
 from bot.language.reading import NEVER, Reading, Step, orders_of
-from bot.language.words import Role, Word
+from bot.language.words import NUMBER, Role, Word
 
 _NEAR, _FAR = 6, 30
 """How many orders back one is looked for: without being named, and by name."""
@@ -23,15 +23,24 @@ def steps(pointer: Pointer, reading: Reading, at: int) -> Iterator[Step]:
     cued = any(word.cue for word in ahead)
     for distance, base in enumerate(reversed(reading.clauses[-_FAR:])):
         names = partial(_names, pointer, reading, base)
-        if not (cued or base.place or (base.refusal and not distance)) or not (own := pointer.form_of(base)):
+        if not (cued or base.place or not distance) or not (own := pointer.form_of(base)):
             continue
         if not ((cued and distance < _NEAR) or not base.place or any(map(names, ahead))):
             continue
+        scene.judge.spend(6)
         kin = [form for form in scene.language.forms if form.verb == own.verb]
         for form in dict.fromkeys([own, *kin, *verbs]):
             for fit in fits(scene.language, form, scene.words, at, names) if in_season(form, reading.plan) else ():
                 if form is own or (not form.rides and (fit.spared or not form.needs) and (fit.verb or form in kin)):
                     yield from _revising(pointer, reading, at, fit, base, distance)
+
+
+def again(pointer: Pointer, reading: Reading, at: int) -> Iterator[Step]:
+    """ "And again" repeats the last order as it was."""
+    if form := pointer.form_of(reading.clauses[-1]):
+        yield Step(
+            0.5, at + 1, partial(_copied, pointer, reading, at, Fit(0.5, form, {}, end=at + 1), reading.clauses[-1])
+        )
 
 
 def _names(pointer: Pointer, reading: Reading, base: Clause, word: Word) -> bool:
@@ -41,6 +50,7 @@ def _names(pointer: Pointer, reading: Reading, base: Clause, word: Word) -> bool
 
 def _revising(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Clause, distance: int) -> Iterator[Step]:
     scene, other = pointer.scene, fit.form is not base.form
+    scene.judge.spend(1)
     cue, fresh = scene.cue(reading, at, fit.end), base in reading.group
     if cue == "same":
         model = any(  # "… the same as unit 4"
@@ -49,15 +59,23 @@ def _revising(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Claus
         )
         if (distance == 0 or model) and fit.slots and not other:
             yield Step(fit.cost, fit.end, partial(_copied, pointer, reading, at, fit, base))
-        return
+        if not base.place:
+            return
     around = [word for word in scene.words[: fit.end + 2] if word.start >= base.span[1]]
     own = scene.words[: fit.end]
     named = [word for word in around if (word.denied or word in own) and _names(pointer, reading, base, word)]
     evidence = sum(1 if word.senses or word.place else 0.5 for word in named)
-    if cue:
+    relative = any(getattr(word.count, "relative", False) for word in fit.words)
+    if relative and fresh and len(fit.slots) > 1:  # "… and Bravo twice as far"
+        yield Step(fit.cost, fit.end, partial(_copied, pointer, reading, at, fit, base))
+    if cue == "same":  # "The same hex, but facing south" changes an order that cannot be given twice.
+        cost = 4.5
+    elif cue or (fresh and any(word.denied for word in named)):
         cost = 0.5 if fresh else 2.5 if cue == "change" or evidence else NEVER
     elif fresh and isinstance(base.refusal, Unreadable | Ambiguous) and not fit.verb:
         cost = 1.0  # It supplies what the clause before it lacked.
+    elif fresh and not fit.verb and fit.slots.keys() <= base.slots.keys() and len(fit.words) == 1:
+        cost = 2.0 if base.refusal else 3.5  # The later of two rival values wins.
     else:  # With no cue, an order replaces one of the draft only if it could not stand beside it.
         cost = 3.5 - 0.8 * other if evidence >= 1 and base.place else NEVER
     cost += 1.5 - 0.75 * min(evidence, 2) + 0.05 * distance + other * (1 if evidence >= 1 or fresh else 3)
@@ -115,6 +133,9 @@ def _revised(fit: Fit, base: Clause, named: Sequence[Word]) -> Iterator[Slots]:
         slot = fit.form.slots[name]
         if name in slots and slot.many:
             slots[name] = _mended(slots[name], words, old, append=bool(base.place))
+        elif name in slots and slot.kinds == NUMBER and getattr(words[0].count, "relative", False):
+            slots[name] = (known(words[0], words[0].count.of(base.said[name])),)
+            slots[name][0].count = None
         elif name in slots and slot.count:
             slots[name] = tuple(over(slots[name][0], word) for word in words)
         elif words[0].role is not Role.PRONOUN or name not in slots:

@@ -10,12 +10,14 @@ from typing import Any
 from bot.engine.errors import Illegal
 from bot.language import clauses, commands, revisions
 from bot.language.forms import Account, Language
-from bot.language.meanings import Clause, Judge
+from bot.language.meanings import Clause, Judge, TooMuch
 from bot.language.normalise import normalise
-from bot.language.phrases import Message, phrased
 from bot.language.pointing import Pointer
 from bot.language.reading import Reading, Scene, Step
-from bot.language.words import Role, Share, Word
+from bot.language.sentences import phrased
+from bot.language.words import Message, Role, Share, Word
+
+_TOO_MUCH = "This message leaves too much for me to work out. Send the rest by itself."
 
 
 class Search:
@@ -28,7 +30,8 @@ class Search:
     def best(self) -> Reading:
         """A reading that takes no liberty wins, even if the rules refuse it. Only without one is a guess made."""
         plain = None if self.scene.message.doubts else self._read(strict=True)
-        if plain and not plain.doubts and all(isinstance(it.refusal, Illegal | None) for it in plain.clauses):
+        sound = plain and not plain.doubts and all(isinstance(it.refusal, Illegal | None) for it in plain.clauses)
+        if plain and (sound or self.scene.judge.spent):
             return plain
         bold = self._read(strict=False)
         assert bold, "every word can be passed over"
@@ -36,11 +39,19 @@ class Search:
 
     def _read(self, strict: bool) -> Reading | None:
         scene = self.scene
-        reading: Reading | None = Reading(scene.plan_of(scene.draft), scene.draft)
-        scene.strict = strict
+        reading = Reading(scene.plan_of(scene.draft), scene.draft)
+        scene.strict, scene.judge.work = strict, 0
         for sentence in scene.message.sentences:
-            scene.words = sentence
-            reading = reading and self._sentence(reading)
+            scene.words, work = sentence, scene.judge.work
+            try:
+                if not (longer := self._sentence(reading)):
+                    return None
+            except TooMuch:
+                rest = (sentence[0].start, len(scene.message.text))
+                return reading.then([Clause(None, {}, rest, refusal=Illegal(_TOO_MUCH))], reading.plan).plus(0, rest)
+            if len(longer.clauses) == len(reading.clauses) + 1 and longer.cost - reading.cost < 1:
+                scene.judge.work = work  # So no draft is too long to be read again.
+            reading = longer
         return reading
 
     def _recall(self, clause: Clause) -> None:
@@ -82,14 +93,23 @@ class Search:
         if not word.denied:
             yield from clauses.steps(scene, reading, at)
         if not scene.strict:
-            if not (word.denied or word.hedge or scene.judge.tired) and (scene.message.doubts or word.cue):
+            if not (word.denied or word.hedge) and (scene.message.doubts or word.cue):
                 yield Step(0, None, partial(revisions.steps, self._pointer, reading, at))
-            weight = (
-                0.1
-                if word.denied
-                else word.weight * (0.1 if self._is_gathered(at) else 0.4 if self._is_repeated(word) else 1)
-            )
+            if self._obeys and reading.clauses:
+                yield from commands.withdrawing(self._pointer, reading, at)
+            if word.value == "again" and reading.clauses:
+                yield from revisions.again(self._pointer, reading, at)
+            weight = 0.1 if word.denied else word.weight * self._worth(reading, at)
             yield Step(weight, at + 1, partial(reading.plus, weight + 0.01, word.span))
+
+    def _worth(self, reading: Reading, at: int) -> float:
+        """How much of its weight a word keeps, given what else the message says."""
+        word = self.scene.words[at]
+        if self._is_gathered(at):
+            return 0.1
+        # In "call off the attack, but still send the fleets", the second half only repeats the draft.
+        restated = reading.revised and any(self._pointer.mentions(word, it) for it in reading.clauses[-6:] if it.place)
+        return 0.4 if restated or self._is_repeated(word) else 1
 
     def _is_gathered(self, at: int) -> bool:
         """In "of K1, K2 and K3, flag K1 and take the rest", the opening list is there to be pointed at."""

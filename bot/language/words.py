@@ -3,9 +3,13 @@
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
+from functools import cached_property
 from math import ceil
 from typing import Any, NamedTuple
 
+Span = tuple[int, int]
+WEIGHT = 10.0
+"""The cost of passing over a name or a verb. Every other cost of a reading is set against this."""
 NUMBER = "number"
 """The kind of a count that stands alone."""
 
@@ -32,6 +36,7 @@ class Role(Enum):
     REASON = auto()
     STATEMENT = auto()
     CUE = auto()  # value: change, slip or same
+    MORE = auto()  # value: 1 for more, -1 for fewer
     KEEP = auto()
     EXCEPT = auto()
     FILLER = auto()
@@ -46,6 +51,8 @@ class Share(NamedTuple):
     exactly: int = 0
     """How many the words say there are, as "both" does."""
     rest: bool = False
+    relative: bool = False
+    """It is a share of an earlier order's count, and not of the most: "double it", "2 more"."""
 
     def of(self, most: int) -> int:
         return self.exactly or ceil(most * self.part) - self.less
@@ -137,5 +144,24 @@ class Word:
         return not several and not any(sense.plural for sense in self.senses)
 
     @property
-    def span(self) -> tuple[int, int]:
+    def span(self) -> Span:
         return self.start, self.end
+
+
+@dataclass
+class Message:
+    text: str
+    sentences: list[list[Word]] = field(default_factory=list)
+    doubts: list[Span] = field(default_factory=list)
+    kept: list[Word] = field(default_factory=list)
+    """What it says to keep, as in "keep the sale and drop the rest"."""
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return [word for sentence in self.sentences for word in sentence]
+
+    def quote(self, span: Span) -> str:
+        return self.text[span[0] : span[1]]
+
+
+EDGE = Word(-1, -1, Role.STOP, "\n\n")

@@ -7,8 +7,8 @@ from typing import Any
 from bot.engine import live
 from bot.engine.errors import Refusal
 from bot.engine.events import Event, addressed_to
-from bot.engine.reading.vocabulary import is_english
 from bot.engine.receipts import NOT_MARKED_READY, Receipt
+from bot.language.vocabulary import is_english
 from bot.services.delivery.posts import Button, Post, public, reported
 from bot.services.play import drafts, proposals, vacancies
 from bot.services.play.drafts import store_draft, without
