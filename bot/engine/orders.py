@@ -91,8 +91,9 @@ class Order(Struct, frozen=True, tag=True):
                     yield (form.verb.capitalize(), str(order)), order
 
     def __str__(self) -> str:
-        forms = forms_of(type(self))
-        form = next(it for it in forms if all(getattr(self, name) == value for name, value in it.fixed.items()))
+        for form in forms_of(type(self)):
+            if not form.fixed or all(getattr(self, name) == value for name, value in form.fixed.items()):
+                break
         return form.write(self.__getattribute__)
 
 

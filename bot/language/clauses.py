@@ -1,9 +1,11 @@
 """The steps that read new orders: with a verb, without one, or as more of the last."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import compress
+
+from msgspec.structs import replace
 
 from bot.engine.errors import Ambiguous, Illegal, Refusal, Unreadable
 from bot.engine.prose import listed, quoted
@@ -108,7 +110,7 @@ def _priced(scene: Scene, reading: Reading, at: int, fit: Fit) -> Iterator[Fit]:
             + 0.1 * (len(slots) - len(fit.slots))
             + _unheeded(scene, reading, at, fit.end)
         )
-        yield priced._replace(cost=priced.cost + cost, slots=slots)
+        yield replace(priced, cost=priced.cost + cost, slots=slots)
 
 
 def _cuts_short(scene: Scene, fit: Fit, slots: Slots) -> bool:
@@ -207,7 +209,7 @@ def _continued(scene: Scene, reading: Reading, at: int, fit: Fit) -> Fit:
     parallel = len(fit.slots) > 1 or (an_item and fit.slots.keys() <= ending)
     cost = 0.4 + 0.2 * len(kept) + 0.4 * (not first.join) + _unheeded(scene, reading, at, fit.end)
     parallel &= bool(first.join or not first.marker)  # "The Tank at H8" is not cut in two.
-    fit = fit._replace(slots=slots).plus(cost)
+    fit = replace(fit, slots=slots).plus(cost)
     return fit if near and parallel and not shares_a_count else fit.plus(2 + 2 * (not near), first)
 
 
@@ -240,9 +242,9 @@ def _written(orders: Sequence[object]) -> str:
 def ordered(scene: Scene, reading: Reading, at: int, fit: Fit) -> Reading:
     form, slots, span, first = fit.form, _other_half(fit.slots, reading), scene.span(at, fit.end), scene.words[at]
     if form.rides and (host := reading.group[0].form):
-        form = replace(host, slots=host.slots | form.slots, fixed=host.fixed | form.fixed)
+        form = dataclasses.replace(host, slots=host.slots | form.slots, fixed=host.fixed | form.fixed)
         slots, span = lent(host, reading.group) | slots, (reading.group[0].span[0], span[1])
-        reading = scene.keeping(reading, reading.group)._replace(revised=reading.revised)
+        reading = replace(scene.keeping(reading, reading.group), revised=reading.revised)
     if first.hedge:
         clauses, plan = [Clause(form, slots, span, refusal=Unreadable(first.hedge))], reading.plan
     else:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import dropwhile
 
+from msgspec.structs import replace
+
 from bot.engine.errors import Refusal, Unreadable
 from bot.language.meanings import Clause
 from bot.language.pointing import Pointer
@@ -32,7 +34,7 @@ def steps(pointer: Pointer, reading: Reading, at: int) -> Iterator[Step]:
     end = at + 1
     while word.value == "stop standing" and end < len(words) and isinstance(words[end].value, int):
         end += 1
-    yield Step(0, end, partial(reading._replace, commands=(*reading.commands, (word, words[at + 1 : end]))))
+    yield Step(0, end, partial(replace, reading, commands=(*reading.commands, (word, words[at + 1 : end]))))
 
 
 def withdrawing(pointer: Pointer, reading: Reading, at: int) -> Iterator[Step]:
@@ -91,7 +93,7 @@ def _cancelled(pointer: Pointer, reading: Reading, at: int, end: int) -> Reading
         else:
             gone, guessed = _each_described(pointer, reading, words)
     except Refusal as refusal:
-        refused = reading.then([Clause(None, {}, span, refusal=refusal)], reading.plan)._replace(group=reading.group)
+        refused = replace(reading.then([Clause(None, {}, span, refusal=refusal)], reading.plan), group=reading.group)
         return refused.plus(REFUSED + 0.5 * len(words), *[span] * bool(reading.group))
     # In "cancel give Red 10 and give Green 10", the second may be cancelled too, or ordered.
     guessed |= sum(word.is_a_verb for word in scene.words[at + 1 : end + 1]) > 1

@@ -47,6 +47,7 @@ SETTING = (
 
 CONDITION = "Orders cannot depend on anything. Send the order when you mean it."
 LATER = "Orders are for this turn only. Send that one when its turn comes."
+CHOICE = "I cannot choose between them for you. Send the one that you mean."
 QUESTION = "That reads as a question, so I have not taken it for an order."
 
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -291,13 +292,13 @@ COMMON: list[tuple[Role, Any, str]] = [
     ),
     (Role.NUMBER, Share(Fraction(3), relative=True), "~(triple|treble) (it|that|)"),
     (Role.NUMBER, Share(Fraction(1, 2), relative=True), "~(halve (it|that|)|half (that|as (many|much|far))|in half)"),
-    (Role.NUMBER, Share(relative=True), "~((the|) same (number|amount|distance)|just as (many|much|far))"),
+    (Role.NUMBER, Share(relative=True), "~((the|) same (amount|distance)|just as (many|much|far))"),
     (Role.MORE, -1, "(less|fewer) (than|)|short|shy|shorter"),
     (Role.MORE, 1, "further|farther|longer"),
     (Role.FILLER, "", f"{_I} suppose|why (don't|dont) {_I}|on top of (the first|that)|along with it"),
-    (Role.CUE, "slip", "wrong one|(you|ya|y') know what|too (far|many|much|few)|trim|flip|shift it|mistyped"),
+    (Role.CUE, "slip", "wrong one|(you|ya|y') know what|too (far|many|much|few)|trim|flip|mistyped"),
     (Role.CUE, "change", "second (thought|thoughts)|(that|it) was meant to be"),
-    (Role.CUE, "same", "copies|copying|mirrors|repeats|follows|joins in|(just|) like (it|that)|that lot"),
+    (Role.CUE, "same", "copies|copying|mirrors|repeats|joins in|(just|) like (it|that)|that lot"),
     (Role.KEEP, "", "keep|keeping|leave|save|saving|(hold|holding) back"),
     (Role.EXCEPT, "", "except (for|)|excluding|(apart|aside) from|other than|minus|bar|save for|besides"),
     (Role.FILLER, "", "why not|(do not|don't|dont) forget to|no (mercy|quarter|idea|worries|problem|doubt)|not sure"),

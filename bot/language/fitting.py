@@ -1,8 +1,9 @@
 """The ways in which a run of words could fill a form's slots, each with its cost. No rule of a game is asked here."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.language.forms import Form, Language, Slot
 from bot.language.words import NUMBER, WEIGHT, Role, Sense, Share, Word
@@ -13,7 +14,7 @@ _COSTLIEST = 1.6 * WEIGHT
 OPPOSITES = {"from": "to", "to": "from"}
 
 
-class Fit(NamedTuple):
+class Fit(Struct, frozen=True):
     cost: float
     form: Form
     slots: dict[str, tuple[Word, ...]]
@@ -25,7 +26,7 @@ class Fit(NamedTuple):
     spared: bool = False
 
     def plus(self, cost: float, doubt: Word | None = None) -> "Fit":
-        return Fit(self.cost + cost, self.form, self.slots, (*self.doubts, doubt) if doubt else self.doubts, *self[4:])
+        return replace(self, cost=self.cost + cost, doubts=(*self.doubts, doubt) if doubt else self.doubts)
 
     @property
     def words(self) -> list[Word]:
@@ -54,7 +55,7 @@ def fits(
         gratis = free is not None and free(word)
         yield from grown
         if gratis:
-            yield from (fit._replace(end=at + 1) for fit in beam if fit.slots)
+            yield from (replace(fit, end=at + 1) for fit in beam if fit.slots)
         if gratis or (at > start and not strict and (word.weight < WEIGHT or not grown)):
             cost = 0 if gratis or word.denied else word.weight
             grown += [fit.plus(cost + _parting(word), word if word.weight else None) for fit in beam]
@@ -76,10 +77,10 @@ def _grown(language: Language, fit: Fit, word: Word, first: bool, end: int) -> I
         fit if first or not (word.join or word.gap) else fit.plus(_parting(word), word if _parting(word) > 1 else None)
     )
     if form in word.verbs:
-        yield _with_verb(parted, word)._replace(end=end)
+        yield replace(_with_verb(parted, word), end=end)
     if form in word.spare:
-        yield parted.plus(0, word if word.join == "," or (first and not word.verbs) else None)._replace(
-            end=end, spared=True
+        yield replace(
+            parted.plus(0, word if word.join == "," or (first and not word.verbs) else None), end=end, spared=True
         )
     if word.senses or word.role is Role.PRONOUN:
         for slot in form.slots.values():
@@ -88,7 +89,7 @@ def _grown(language: Language, fit: Fit, word: Word, first: bool, end: int) -> I
             ):
                 again = slot.name in fit.slots
                 for new in _again(language, marked, slot, word) if again else _filled(marked, slot, word, first):
-                    yield new._replace(end=end, last=slot.name)
+                    yield replace(new, end=end, last=slot.name)
 
 
 def _with_verb(fit: Fit, word: Word) -> Fit:
@@ -101,7 +102,7 @@ def _with_verb(fit: Fit, word: Word) -> Fit:
     for name, (early, *_) in fit.slots.items():
         if not early.marker and not fit.form.slots[name].leads:  # "Red, give 10 cash" may be said to Red.
             fit = fit.plus(1.5, early)
-    return fit._replace(verb=word, last="")
+    return replace(fit, verb=word, last="")
 
 
 def accepts(language: Language, slot: Slot, word: Word) -> bool:
@@ -161,12 +162,12 @@ def _filled(fit: Fit, slot: Slot, word: Word, first: bool) -> Iterator[Fit]:
             if (other.kinds == NUMBER or other.count) and other.name not in slots:
                 count = replace(word, role=Role.NUMBER, senses=(Sense(NUMBER, word.count),), marker="")
                 split = {**slots, slot.name: (replace(word, count=None),), other.name: (count,)}
-                yield fit._replace(slots=split).plus(0.2, word if other.count else None)
+                yield replace(fit, slots=split).plus(0.2, word if other.count else None)
         if isinstance(word.count, Share) and (word.count.part != 1 or not slot.lists):
             fit = fit.plus(2, word)
         if isinstance(word.count, int) and word.count != 1:
             fit = fit.plus(2, word)
-    yield fit._replace(slots=slots)
+    yield replace(fit, slots=slots)
 
 
 def _again(language: Language, fit: Fit, slot: Slot, word: Word) -> Iterator[Fit]:
@@ -177,7 +178,7 @@ def _again(language: Language, fit: Fit, slot: Slot, word: Word) -> Iterator[Fit
     mixed = {sense.kind for sense in word.senses} != {sense.kind for sense in last.senses}
 
     def having(*words: Word) -> Fit:
-        return fit._replace(slots={**fit.slots, slot.name: (*others, *words)})
+        return replace(fit, slots={**fit.slots, slot.name: (*others, *words)})
 
     if isinstance(word.count, Share) and numbers[1] and others and not word.join:
         yield having(last).plus(0.5, word)  # "V1 and W1 both"

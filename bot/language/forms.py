@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Protocol, Self
 
 from bot.engine.errors import Ambiguous, Unreadable
@@ -46,7 +46,7 @@ class Said(dict[str, Any]):
 
     def written(self, template: str) -> str:
         """For a subcommand, whose values are words already."""
-        return _filled(template, self.get, lambda match: " ".join(str(self[name]) for name in match.groups() if name))
+        return _filled(template, self.get, lambda *names: " ".join(str(self[name]) for name in names if name))
 
 
 @dataclass(frozen=True)
@@ -100,8 +100,9 @@ class Slot:
         return self.asks or f"Say which {self.name}."
 
     def show(self, value: Any, count: int | None = None) -> str:
-        parts = (count, value) if self.count else (value,)
-        return self.shows(*parts) if self.shows else " ".join(str(part) for part in parts if part is not None)
+        if self.shows:
+            return self.shows(count, value) if self.count else self.shows(value)
+        return f"{count} {value}" if count is not None else "" if value is None else str(value)
 
 
 @dataclass(frozen=True)
@@ -182,21 +183,31 @@ class Form:
         return "|".join(self._spare)
 
     def write(self, value_of: Callable[[str], Any]) -> str:
-        def placeholder(match: re.Match[str]) -> str:
-            slot, value = self.slots.get(match[2]), value_of(match[2])
-            return slot.show(value, value_of(slot.count) if slot.count else None) if slot else str(value)
+        def shown(count: str, name: str) -> str:
+            slot = self.slots.get(name)
+            return (
+                slot.show(value_of(name), value_of(slot.count) if slot.count else None) if slot else str(value_of(name))
+            )
 
-        return _filled(self.sentence, value_of, placeholder)
+        return _filled(self.sentence, value_of, shown)
 
 
-def _filled(template: str, value_of: Callable[[str], Any], placeholder: Callable[[re.Match[str]], str]) -> str:
+def _filled(template: str, value_of: Callable[[str], Any], shown: Callable[[str, str], str]) -> str:
     def optional(part: re.Match[str]) -> str:
         values = [value_of(name) for _, name in _PLACEHOLDER.findall(part[1])]
         return "" if any(value is None or value is False or value in ("", ()) for value in values) else part[1]
 
     while "[" in template:
         template = _OPTIONAL.sub(optional, template)
-    return _PLACEHOLDER.sub(placeholder, template)
+    text, *placeholders = _pieces(template)
+    return text[2] + "".join([shown(count, name) + after for count, name, after in placeholders])
+
+
+@lru_cache(maxsize=1024)
+def _pieces(template: str) -> list[tuple[str, str, str]]:
+    """Each placeholder's count and name, with the text that follows it. The first is only the opening text."""
+    pieces = ["", "", *_PLACEHOLDER.split(template)]
+    return list(zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True))
 
 
 @dataclass(eq=False)
@@ -230,7 +241,7 @@ class Language:
         )
 
     def counts(self, word: Word) -> bool:
-        return any(sense.kind in self.countable_kinds for sense in word.senses)
+        return bool(word.senses) and not self.countable_kinds.isdisjoint([sense.kind for sense in word.senses])
 
     def named_in(self, text: str) -> list[tuple[Sense, ...]]:
         """The senses of each noun or number of a text that holds nothing else, such as a picture's focus."""

@@ -1,9 +1,11 @@
 """From the words in a clause's slots to the one meaning that the rules allow."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from bot.engine.errors import Ambiguous, Illegal, Refusal, Unreadable
 from bot.engine.prose import listed, quoted
@@ -25,8 +27,7 @@ class TooMuch(Exception):
     """The message has taken all the work that one may."""
 
 
-@dataclass(eq=False)
-class Clause:
+class Clause(Struct, eq=False):
     """One order as it was said, and what became of it."""
 
     form: Form | None

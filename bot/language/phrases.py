@@ -7,7 +7,7 @@ say no. What a "not" or an "if" covers is marked only to make the proposal bette
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bot.language.english import QUESTION
+from bot.language.english import CHOICE, QUESTION
 from bot.language.forms import Language
 from bot.language.vocabulary import is_english
 from bot.language.words import ALL, BOTH, EDGE, NUMBER, WEIGHT, Message, Role, Sense, Share, Word
@@ -187,6 +187,8 @@ class Sentence:
                     and not self.phrases[self._first :]
                 ):
                     self._add(Word(word.start, word.end, Role.PRONOUN, "again"))
+            case Role.FILLER if self._text(word) == "or" and self._rivals(after):
+                self.hedge = CHOICE
             case Role.HEDGE:
                 self.hedge, self._hedged = word.value, 0
             case Role.MORE if (count := self._held.get(Role.NUMBER)) and isinstance(count.value, int):
@@ -204,7 +206,9 @@ class Sentence:
                 self._gap += 1
                 if self.hedge and self._gap > _FARTHEST and not self._hedged and not self.phrases[self._first :]:
                     self._hedged = word.start  # "If I explode tell my cat I loved her" is talk.
-                if self.phrases and word.end - word.start > 2 and not is_english(self._text(word)):
+                if count := self._held.get(Role.NUMBER):  # "3 Dragons"
+                    count.strange = count.strange or self._message.quote(word.span)
+                elif self.phrases and word.end - word.start > 2 and not is_english(self._text(word)):
                     self.phrases[-1].strange = self.phrases[-1].strange or self._message.quote(word.span)
                 if self._gap > _FARTHEST:
                     self._let_go()

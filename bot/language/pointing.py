@@ -1,7 +1,8 @@
 """Tells which order, of this message or of the draft, some words speak of."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from bot.engine.errors import Ambiguous, Unreadable
 from bot.engine.prose import counted, listed

@@ -1,9 +1,11 @@
 """Reads a message against a draft: its likely meaning, and any words that put that in doubt."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
+
+from msgspec.structs import replace
 
 from bot.engine.errors import Illegal, Needless, Refusal
 from bot.engine.prose import listed, quoted, shortened

@@ -6,7 +6,10 @@ Costs are set against WEIGHT, the cost of passing over a name. Any liberty is al
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.language.forms import Account, Language
 from bot.language.meanings import Clause, Judge, after
@@ -17,7 +20,7 @@ REFUSED = 7.0
 NEVER = 1000.0
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True):
     plan: Account
     clauses: tuple[Clause, ...] = ()
     """The draft's orders that stand so far, and then the message's."""
@@ -29,13 +32,13 @@ class Reading(NamedTuple):
     revised: bool = False
 
     def plus(self, cost: float, *doubts: Span) -> "Reading":
-        return Reading(self.plan, self.clauses, self.cost + cost, self.doubts + doubts, *self[4:])
+        return replace(self, cost=self.cost + cost, doubts=self.doubts + doubts)
 
     def then(self, clauses: Sequence[Clause], plan: Account) -> "Reading":
-        return Reading(plan, (*self.clauses, *clauses), self.cost, self.doubts, tuple(clauses), *self[5:])
+        return replace(self, plan=plan, clauses=(*self.clauses, *clauses), group=tuple(clauses))
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     least: float
     """What it costs before the rules are asked."""
     end: int | None
@@ -66,7 +69,7 @@ class Scene:
 
     def keeping(self, reading: Reading, gone: Sequence[Clause]) -> Reading:
         left = tuple(clause for clause in reading.clauses if clause not in gone)
-        return reading._replace(clauses=left, plan=self.plan_of(left), revised=True, group=())
+        return replace(reading, clauses=left, plan=self.plan_of(left), revised=True, group=())
 
     def cue(self, reading: Reading, at: int, end: int) -> str:
         """Whether these words change an earlier order or copy it, by a word such as "instead" or "ditto"."""

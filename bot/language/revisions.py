@@ -1,8 +1,9 @@
 """The steps that change an earlier order, of this message or of the draft, or give it again with something changed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from bot.engine.errors import Ambiguous, Unreadable
 from bot.language.clauses import forms_ahead, in_season, ordered
@@ -68,13 +69,15 @@ def _revising(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Claus
     relative = any(getattr(word.count, "relative", False) for word in fit.words)
     if relative and fresh and len(fit.slots) > 1:  # "… and Bravo twice as far"
         yield Step(fit.cost, fit.end, partial(_copied, pointer, reading, at, fit, base))
+    if relative and fresh and scene.words[at].join == "and":
+        return
     if cue == "same":  # "The same hex, but facing south" changes an order that cannot be given twice.
         cost = 4.5
     elif cue or (fresh and any(word.denied for word in named)):
         cost = 0.5 if fresh else 2.5 if cue == "change" or evidence else NEVER
     elif fresh and isinstance(base.refusal, Unreadable | Ambiguous) and not fit.verb:
         cost = 1.0  # It supplies what the clause before it lacked.
-    elif fresh and not fit.verb and fit.slots.keys() <= base.slots.keys() and len(fit.words) == 1:
+    elif fresh and not fit.verb and fit.slots.keys() <= base.slots.keys() and _is_lone(fit, at):
         cost = 2.0 if base.refusal else 3.5  # The later of two rival values wins.
     else:  # With no cue, an order replaces one of the draft only if it could not stand beside it.
         cost = 3.5 - 0.8 * other if evidence >= 1 and base.place else NEVER
@@ -84,8 +87,12 @@ def _revising(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Claus
     cost += 0.1 * (fresh and latest not in fit.slots)  # A slip is likeliest in what was said last.
     if cost < NEVER and (fit.slots or (other and fit.verb)):
         for leaner, slots in enumerate(_revised(fit, base, named)):
-            new = fit._replace(slots=slots, cost=cost + leaner, verb=scene.words[at])
+            new = replace(fit, slots=slots, cost=cost + leaner, verb=scene.words[at])
             yield Step(new.cost, fit.end, partial(_replaced, pointer, reading, at, new, base))
+
+
+def _is_lone(fit: Fit, before: int) -> bool:
+    return len(fit.words) == 1 and not fit.words[0].strange and (fit.words[0].join == "," or not before)
 
 
 def _replaced(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Clause) -> Reading:
@@ -96,7 +103,7 @@ def _replaced(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Claus
     if (new and new == base.orders) or (base.place and not new):
         return taken.plus(NEVER)
     again = tuple(replace(clause, place=0, form=None) if clause.place else clause for clause in reliant)
-    taken = taken._replace(clauses=taken.clauses + again, plan=after(taken.plan, orders_of(again)))
+    taken = replace(taken, clauses=taken.clauses + again, plan=after(taken.plan, orders_of(again)))
     return taken.plus(0, scene.span(at, fit.end))
 
 
@@ -120,7 +127,7 @@ def _copied(pointer: Pointer, reading: Reading, at: int, fit: Fit, last: Clause)
             fit.end,
             scene.words[at],
         )
-        tries = [ordered(scene, reading, at, own._replace(slots=slots)) for slots in _revised(own, base, ())]
+        tries = [ordered(scene, reading, at, replace(own, slots=slots)) for slots in _revised(own, base, ())]
         reading = min(tries, key=lambda it: it.cost)
         subjects = subjects | {name: it for name, it in lent(base.form, reading.group).items() if name in changed[:1]}
     return reading

@@ -1,11 +1,12 @@
 """Finds the cheapest reading of a message: a path of clauses, commands and words that are passed over."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count, pairwise
 from typing import Any
+
+from msgspec.structs import replace
 
 from bot.engine.errors import Illegal
 from bot.language import clauses, commands, revisions
@@ -67,9 +68,9 @@ class Search:
     def _sentence(self, start: Reading) -> Reading | None:
         """Dijkstra's search over the places between words. A step is worked out only when it is the cheapest left."""
         ties, settled = count(), set[int]()
-        heap: list[tuple[float, int, int | None, Reading, Step | None]] = [(0, -1, 0, start, None)]
+        heap: list[tuple[float, int, int, int | None, Reading, Step | None]] = [(0, 0, -1, 0, start, None)]
         while heap:
-            _, _, end, reading, step = heappop(heap)
+            *_, end, reading, step = heappop(heap)
             if end in settled:
                 continue
             if step:
@@ -79,11 +80,11 @@ class Search:
                 taken = self._steps(reading, end)
             else:
                 return reading
-            if isinstance(taken, Reading):
-                heappush(heap, (taken.cost, next(ties), end, taken, None))
+            if isinstance(taken, Reading):  # Of two that cost the same, the longer comes first.
+                heappush(heap, (taken.cost, -(end or 0), next(ties), end, taken, None))
                 continue
             for step in taken:
-                heappush(heap, (reading.cost + step.least, next(ties), step.end, reading, step))
+                heappush(heap, (reading.cost + step.least, -(step.end or 0), next(ties), step.end, reading, step))
         return None
 
     def _steps(self, reading: Reading, at: int) -> Iterator[Step]:

@@ -194,39 +194,42 @@ class Vocabulary:
     def scan(self, text: str) -> list[Word]:
         matches = [match for match in self._token.finditer(text) if match[0] != "'"]
         tokens = [match[0].lower() for match in matches]
-        readings = [
-            ()
-            if match.lastgroup
-            else (token,)
-            if token in self._tokens
-            else self._respellings(token, at > 0 and tokens[at - 1].isdigit(), at > 0 and match[0].istitle())
-            for at, (match, token) in enumerate(zip(matches, tokens, strict=True))
-        ]
+        readings: list[Sequence[str]] = [(token,) for token in tokens]
+        mended = [at for at, token in enumerate(tokens) if token not in self._tokens or matches[at].lastgroup]
+        for at in mended:
+            after_number, capitalised = at > 0 and tokens[at - 1].isdigit(), at > 0 and matches[at][0].istitle()
+            readings[at] = () if matches[at].lastgroup else self._respellings(tokens[at], after_number, capitalised)
         words, at = [], 0
         while at < len(tokens):
-            entry, after = self._longest(readings, at)
-            if entry and not self._tokens.issuperset(tokens[at:after]):
-                entry = entry._replace(guessed=True)
+            entry, after = self._longest(readings, at) if readings[at] else (None, at + 1)
             if pattern := matches[at].lastgroup:
                 senses = tuple(self._patterns[pattern].senses(tokens[at]))
                 entry = Entry(senses=senses) if senses else _UNKNOWN
+            elif entry and mended and not self._tokens.issuperset(tokens[at:after]):
+                entry = entry._replace(guessed=True)
             words.append(Word(matches[at].start(), matches[after - 1].end(), *(entry or _unlisted(tokens[at]))))
             at = after
         return words
 
     def _longest(self, readings: Sequence[Sequence[str]], start: int) -> tuple[Entry | None, int]:
-        best: tuple[Entry | None, int] = (None, start + 1)
+        best, after = None, start + 1
         stems: list[Key] = [()]
         for at in range(start, len(readings)):
-            keys = [(*stem, token) for stem in stems for token in readings[at]]
-            inside = readings[at] == ("-",) or (readings[at] == (".",) and _abbreviated(stems[0]))
-            if inside and at > start and keys[0] not in self._stems:
-                continue  # The hyphen of "capital-ship" and the dot of "N. Delve" do not end the phrase.
-            if entries := [self._entries[key] for key in keys if key in self._entries]:
-                best = (entries[0] if len(entries) == 1 else _any_of(entries), at + 1)
-            if not (stems := [key for key in keys if key in self._stems]):
+            entries, longer = [], []
+            for stem in stems:
+                for token in readings[at]:
+                    if entry := self._entries.get(key := (*stem, token)):
+                        entries.append(entry)
+                    if key in self._stems:
+                        longer.append(key)
+            if entries:
+                best, after = entries[0] if len(entries) == 1 else _any_of(entries), at + 1
+            # The hyphen of "capital-ship" and the dot of "N. Delve" do not end the phrase.
+            if longer:
+                stems = longer
+            elif at == start or not (readings[at] == ("-",) or (readings[at] == (".",) and _abbreviated(stems[0]))):
                 break
-        return best
+        return best, after
 
     def _near(self, token: str, after_number: bool, capitalised: bool) -> list[str]:
         """The nearest known words to an unknown one.

@@ -1,11 +1,14 @@
 """The parts of speech that the reader knows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
 from functools import cached_property
 from math import ceil
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 Span = tuple[int, int]
 WEIGHT = 10.0
@@ -67,8 +70,7 @@ class Sense(NamedTuple):
     plural: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Thing:
+class Thing(Struct, frozen=True):
     """What a phrase says in one slot, in one of its senses."""
 
     kind: str
@@ -87,8 +89,7 @@ class Thing:
         return self.count if isinstance(self.count, int) else self.count.of(most)
 
 
-@dataclass(slots=True, eq=False)
-class Word:
+class Word(Struct, eq=False):
     """A word of the text, or, once phrased, a noun or a verb with the little words that belong to it."""
 
     start: int
@@ -96,7 +97,7 @@ class Word:
     role: Role | None = None
     value: Any = None
     senses: tuple[Sense, ...] = ()
-    verbs: dict[Any, bool] = field(default_factory=dict)
+    verbs: Mapping[Any, bool] = {}
     """The forms that it is a verb of, and whether it plainly is."""
     spare: frozenset[Any] = frozenset()
     """The forms in which it changes nothing."""

@@ -1,8 +1,9 @@
 """The orders that take a movement action: a move or a turn, alone or in formation."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Annotated
+
+from msgspec.structs import replace
 
 from bot.boards.squares import Cell, Way, bearing, step, steps_between
 from bot.engine.errors import Ambiguous, Illegal, Unreadable

@@ -118,7 +118,7 @@ class Target(_BattleOrder, frozen=True):
     """None for all that have no other target."""
 
     stages = (Stage.ENGAGEMENT,)
-    says = Form("{count kind} target {at}[ in {area}]", FIRING, _WITH, spare="other|targets", terse="kind at")
+    says = Form("{count kind} target {at}[ in {area}]", FIRING, _WITH, spare="other|~targets", terse="kind at")
     subcommands = (
         Subcommand(
             "target",
