@@ -6,7 +6,7 @@ In a list, `|` separates phrases, `(a|b|)` offers a, b or nothing, and `~` marks
 from fractions import Fraction
 from typing import Any
 
-from bot.language.normalise import STAR
+from bot.language.normalise import PICTURE, STAR
 from bot.language.words import ALL, BOTH, HALF, REST, Role, Share
 
 MOVING = (
@@ -38,7 +38,7 @@ ADDING = (
 )
 REMOVING = (
     "remove|delete|destroy|take (away|off|out)|subtract|deduct|-|~(take|lose|lost|kill|dock|fine|strip|scrap|wipe|"
-    "clear|erase|nuke|yank|pull|knock (off|down|out)|get rid of|off the (board|map|table|field)|gone|dead|dies|"
+    "clear|erase|nuke|yank|pull|knock (off|down|out)|get rid of|off the (board|map|table|field)|(out of|off) the game|gone|dead|dies|"
     "reduce|minus|confiscate|penalty|(tear|blow) (down|up))"
 )
 SETTING = (
@@ -94,7 +94,7 @@ COMMON: list[tuple[Role, Any, str]] = [
         "all|every (single|last|)|entire|whole|max|maximum|everything|everyone|everybody|~(full|the lot)",
     ),
     (Role.NUMBER, ALL, "~as (many|much|far)"),
-    (Role.FILLER, "", f"as (possible|{_I} (can|have)|(it|he|she|they|you) (can|will)) (go|afford|)"),
+    (Role.FILLER, "", f"as (possible|{_I} (can|have)|(it|he|she|they|you) (can|will|'ll)) (go|afford|)"),
     (
         Role.NUMBER,
         REST,
@@ -135,7 +135,7 @@ COMMON: list[tuple[Role, Any, str]] = [
     (Role.JOIN, "and", "and|&|+|plus|as well as|along with|together with|and also|~(adn|nad|while|meanwhile)"),
     (Role.JOIN, "then", "then|and then|next|after that|followed by|~(afterwards|so|anyway|anyways|btw|before)"),
     (Role.JOIN, "but", "~(but|however|though|although)"),
-    (Role.JOIN, ",", ",|-|/"),
+    (Role.JOIN, ",", f",|-|/|~{PICTURE}"),
     (Role.JOIN, ":", ":"),
     *((Role.STOP, mark, mark) for mark in ".!?•"),
     (Role.STOP, ".", ";"),

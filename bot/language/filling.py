@@ -29,6 +29,12 @@ def known(word: Word, value: Any) -> Word:
     return replace(word, senses=(Sense("", value),), known=True, narrowed=(), role=None, but=())
 
 
+def _is_one(slot: Slot, word: Word) -> bool:
+    if isinstance(word.count, Share) or word.value == "them" or word.article == "each":
+        return False
+    return bool(slot.count) or not (word.senses and any(sense.plural for sense in word.senses))
+
+
 class Filling:
     def __init__(self, language: Language, message: Message, form: Form, span: Span, plan: Account) -> None:
         self._language, self._message, self._span = language, message, span
@@ -55,7 +61,7 @@ class Filling:
 
     def items(self, slots: Slots, earlier: Sequence[Said]) -> Iterator[Slots]:
         """The slots of each order that the clause's lists come to."""
-        if all(len(words) == 1 and words[0].is_plain for words in slots.values()):
+        if all(len(words) == 1 and _is_one(self.form.slots[name], words[0]) for name, words in slots.items()):
             yield slots
             return
         columns = {name: self._column(self.form.slots[name], words, earlier) for name, words in slots.items()}

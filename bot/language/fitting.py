@@ -180,6 +180,8 @@ def _again(language: Language, fit: Fit, slot: Slot, word: Word) -> Iterator[Fit
     def having(*words: Word) -> Fit:
         return replace(fit, slots={**fit.slots, slot.name: (*others, *words)})
 
+    if adjacent and word.cue in ("slip", "change") and not last.cue and numbers[0] == numbers[1] and not slot.many:
+        yield having(replace(word, count=word.count or last.count)).plus(1.5, word)  # "the Wasp, sorry, the Scout"
     if isinstance(word.count, Share) and numbers[1] and others and not word.join:
         yield having(last).plus(0.5, word)  # "V1 and W1 both"
     if (slot.count or slot.many) and NUMBER not in slot.kind_set and any(numbers):

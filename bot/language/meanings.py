@@ -15,7 +15,7 @@ from bot.language.words import Message, Role, Share, Span, Word
 
 _MOST_MEANINGS = 400
 """Of one clause."""
-_MOST_WORK = 3000
+_MOST_WORK = 2000
 """In steps of some microseconds each, for one message. A sentence that is exact and complete costs none."""
 
 Orders = tuple[Any, ...]

@@ -12,6 +12,8 @@ from typing import NamedTuple
 STAR = "∗"
 """What is left of a star that corrects a word."""
 
+PICTURE = "¤"
+"""What is left of an emoji between two words."""
 _STRUCK = re.compile(
     r"~~(.*?)(?:~~|\Z)"
     r"|\[(?:s|strike|del|strikethrough)\](.*?)(?:\[/(?:s|strike|del|strikethrough)\]|\Z)"
@@ -84,6 +86,7 @@ _REWRITES: list[tuple[re.Pattern[str], _Replacement]] = [
 ]
 _BETWEEN_WORDS = re.compile(r"(?<=\w)[ \t]*([👉👈🔄🔁🤝⇄⇆])[\ufe0f🏻-🏿]*[ \t]*(?=\w)")
 """These mean something only there. Elsewhere they are bullets or cheer."""
+_BETWEEN_PHRASES = re.compile(r"(?<=\w )[^\x00-\u2000]+(?= \w)")
 _CORRECTING = re.compile(r"(?<=[^\s:*])\s+\*(?=\w)|(?<=[^\W\d])\*(?![^\W\d]|\*)|(?<=\d)\*\Z")
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 ,']*\.?")
 _UNUSUAL = re.compile(r"[^ -~]")
@@ -114,6 +117,9 @@ def normalise(text: str) -> Normalised:
     text = re.sub(r"(?m)^[ \t]*(\d)\ufe0f?\u20e3", r"\1) ", text)
     text = _BETWEEN_WORDS.sub(lambda sign: {"👉": " → ", "👈": " ← "}.get(sign[1], " ↔ "), text)
     unread += _dropped(text)
+    text = _BETWEEN_PHRASES.sub(
+        lambda sign: PICTURE if _is_a_picture(sign[0][0].translate(_CHARACTERS)[0]) else sign[0], text
+    )
     text = "\n".join(_unfold_list(line) for line in _mark_correction(_fold(text)).split("\n"))
     text = _keep_names(text)
     for pattern, replacement in _REWRITES:

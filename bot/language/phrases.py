@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from bot.language.english import CHOICE, QUESTION
 from bot.language.forms import Language
+from bot.language.normalise import PICTURE
 from bot.language.vocabulary import is_english
 from bot.language.words import ALL, BOTH, EDGE, NUMBER, WEIGHT, Message, Role, Sense, Share, Word
 
@@ -60,9 +61,11 @@ class Sentence:
     def _end_segment(self) -> None:
         """Talk weighs less than an order, so that a name in it is more readily passed over."""
         self._let_go()
+        if self.phrases and self.phrases[-1].role is Role.NUMBER:
+            self._count_afterwards(self.phrases[self._first :])
         phrases = self.phrases[self._first :]
-        self._count_afterwards(phrases)
-        phrases = self.phrases[self._first :]
+        if not (self._message.doubts or self.cue or self._scope):
+            return
         ordering = any(word.is_a_verb for word in phrases) and any(word.senses for word in phrases)
         talk = (0.35 if self._statement else 1) * (
             1 if self._unknown < 2 or ordering else 0.6 if any(it.senses for it in phrases) else 0.3
@@ -109,6 +112,8 @@ class Sentence:
             role = Role.OPENER if word.value > 1 or (word.value == 1 and opening) else Role.FILLER
         if role is Role.COMMAND and not (any(word.verbs.values()) or word.senses) and self._is_talk(at):
             role = word.role = Role.UNKNOWN
+        if word.value == "repeat" and word.guessed and (self.phrases or self._message.sentences):
+            role, word.role, word.value = Role.CUE, Role.CUE, "same"  # After an order, "the same again" means that one.
         if role in _TOKENS:
             return self._add(word)
         plainly = word.senses or word.spare or any(word.verbs.values())
@@ -147,7 +152,15 @@ class Sentence:
         after = self._beside(at, 1, (Role.ARTICLE, Role.MARKER))
         an_order = any(after.verbs.values()) or (after.verbs and self._words[at].value == "cancel")  # "the shot"
         strange = after.role in (Role.UNKNOWN, None) and not (after.senses or after.spare or an_order)
-        aimless = self._words[at].guessed and self._beside(at, -1).value == "to"  # "Prepare to lose"
+        goes_on = self._words[at].value == "ready" and self._beside(at).role not in (
+            Role.JOIN,
+            Role.STOP,
+            Role.UNKNOWN,
+            Role.FILLER,
+        )
+        aimless = self._words[at].guessed and (
+            self._beside(at, -1).value == "to" or (goes_on and any(it.senses for it in self._words[at : at + 4]))
+        )  # "Prepare to lose"
         return bool(told) or aimless or (little and strange)
 
     def _opens(self, word: Word, at: int) -> bool:
@@ -259,6 +272,15 @@ class Sentence:
             self._scope if self._scope and self._scope.role is Role.EXCEPT and after.senses and text == "and" else None
         )
         self._end_segment()
+        if (
+            text == ","
+            and len(self.phrases) == 1
+            and self.phrases[0].senses
+            and after.role in (Role.UNKNOWN, Role.ARTICLE, Role.STATEMENT)
+        ):
+            self.phrases[0].weight *= 0.4  # "Scout, this is Command"
+        if text == PICTURE and self.hedge:
+            self._hedged = word.start
         self._begin_segment()
         self._scope = scope
         self._join = self._join if word.value == "," and self._join else word.value

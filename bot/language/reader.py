@@ -106,6 +106,7 @@ class Reader:
 
     def _in_turn(self, search: Search, clauses: Sequence[Clause], *, acting: bool = False) -> list[Clause]:
         plan, judged, room = self.plan, list[Clause](), MOST_ORDERS
+        talk = bool(search.scene.message.doubts)
         queue = sorted(clauses, key=lambda clause: not clause.place)
         for clause in queue:
             if clause.place or clause.form is None:
@@ -122,7 +123,11 @@ class Reader:
                 clause = clause if acting and again.orders and again.said != clause.said else again
             relies = self.language.relies
             # Amid talk, a refused clause of which nothing could be made is likely to be talk too.
-            fallen = (it for it in judged if it.refusal and it.form and (it.said or not search.scene.message.doubts))
+            fallen = (
+                it
+                for it in judged
+                if it.refusal and it.form and (not talk or (it.said and isinstance(it.refusal, Illegal)))
+            )
             if relies and clause.form and any(relies(clause.said, it.said) for it in fallen):
                 clause = replace(clause, orders=(), refusal=Refusal(_FOLLOWS_A_REFUSAL))
             elif len(clause.orders) > room:

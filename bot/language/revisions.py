@@ -75,7 +75,12 @@ def _revising(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Claus
         cost = 4.5
     elif cue or (fresh and any(word.denied for word in named)):
         cost = 0.5 if fresh else 2.5 if cue == "change" or evidence else NEVER
-    elif fresh and isinstance(base.refusal, Unreadable | Ambiguous) and not fit.verb:
+    elif (
+        fresh
+        and isinstance(base.refusal, Unreadable | Ambiguous)
+        and not other
+        and not fit.slots.keys() & base.slots.keys()
+    ):
         cost = 1.0  # It supplies what the clause before it lacked.
     elif fresh and not fit.verb and fit.slots.keys() <= base.slots.keys() and _is_lone(fit, at):
         cost = 2.0 if base.refusal else 3.5  # The later of two rival values wins.

@@ -248,6 +248,9 @@ class Vocabulary:
         if real:
             allowed = self._noun_tokens if after_number else self._name_tokens
             near = [(distance, word) for distance, word in near if word in allowed and len(token) > 3]
+        if not near and not real and not re.search("[aeiou]", token[1:]):  # "sct" and "dcy"
+            skeleton = re.compile("[aeiouy]*".join(token) + "[a-z]*")
+            return [word for word in self._targets if skeleton.fullmatch(word)][:2]
         if not near and capitalised and len(token) > 4:  # Autocorrect keeps a name's capital and its first letter.
             names = (name for name in sorted(self._name_tokens) if name[0] == token[0] and len(name) > 4)
             return [name for name in names if OSA.distance(token, name) <= 2]

@@ -139,12 +139,6 @@ class Word(Struct, eq=False):
         return not self.senses and not self.article and any(self.verbs.values())
 
     @property
-    def is_plain(self) -> bool:
-        """Whether it can only stand for one thing."""
-        several = isinstance(self.count, Share) or self.value == "them" or self.article == "each"
-        return not several and not any(sense.plural for sense in self.senses)
-
-    @property
     def span(self) -> Span:
         return self.start, self.end
 
