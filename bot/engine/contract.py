@@ -136,12 +136,13 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
     def view(self, state: StateT, seat: int | None, drafts: Mapping[int, Sequence[OrderT]]) -> ViewT:
         """What a seat, or with None the public, may know of the state and of everyone's drafts."""
 
+    @abstractmethod
     def plan(self, view: ViewT) -> Plan:
         """The account of an empty draft. Illegal, with the reason, if this seat can give no orders at all."""
-        raise NotImplementedError
 
+    @abstractmethod
     def language(self, view: ViewT) -> Language:
-        raise NotImplementedError
+        """Its orders' forms, with the nouns that they can name."""
 
     @abstractmethod
     def resolve(self, state: StateT, orders: Mapping[int, Sequence[OrderT]], dice: Dice) -> tuple[StateT, list[Event]]:

@@ -173,7 +173,10 @@ def _going_on(scene: Scene, reading: Reading, at: int) -> Iterator[Step]:
     kin = [form for form in scene.language.forms if last and form.verb == last.verb and form.sentence != last.sentence]
     for form in (last, *kin) if last else ():
         if in_season(form, reading.plan) and (form is last or not form.needs):
-            for fit in _fits(scene, form, at):
+            # In "… and one for Stain", the "one" is another of the same.
+            another = scene.words[at].value == 1 and not scene.strict and form is last
+            more = [fit.plus(0.5, scene.words[at]) for fit in _fits(scene, form, at + 1)] if another else []
+            for fit in (*_fits(scene, form, at), *more):
                 if not fit.verb and any(word.senses for word in fit.words):
                     fit = _continued(scene, reading, at, fit.plus(0.2 * (form is not last)))
                     if form.needs and not fit.spared and any(not other.needs for other in kin):
@@ -251,6 +254,8 @@ def ordered(scene: Scene, reading: Reading, at: int, fit: Fit) -> Reading:
         clauses, plan = scene.judge.clauses(form, slots, span, reading.plan, reading.clauses)
     for clause in clauses:
         clause.standing = first.standing
+    if not fit.verb and orders_of(clauses) and orders_of(clauses) == orders_of(reading.group):
+        reading = reading.plus(REFUSED, span)  # With no verb, the same order over again is likely to be talk.
     reading = reading.then(clauses, plan).plus(fit.cost, *(word.span for word in fit.doubts))
     if scene.message.doubts:  # Amid talk, a clause that leaves much open is likely to be talk too.
         reading = reading.plus(_OPEN * clauses[0].open)

@@ -58,7 +58,10 @@ def _withdrawn(pointer: Pointer, reading: Reading, at: int, end: int) -> Reading
 
 
 def _may_end(words: Sequence[Word], at: int, end: int) -> bool:
-    if any(it.join in ("then", "but") or (it.role is Role.COMMAND and not it.article) for it in words[at + 1 : end]):
+    if any(
+        it.join in ("then", "but") or it.cue != words[at].cue or (it.role is Role.COMMAND and not it.article)
+        for it in words[at + 1 : end]
+    ):
         return False
     if end == len(words) or (end == at + 1 and words[end].join == ":"):
         return end == len(words)

@@ -38,7 +38,8 @@ ADDING = (
 )
 REMOVING = (
     "remove|delete|destroy|take (away|off|out)|subtract|deduct|-|~(take|lose|lost|kill|dock|fine|strip|scrap|wipe|"
-    "clear|erase|nuke|yank|pull|knock (off|down|out)|get rid of|off the (board|map|table|field)|(out of|off) the game|gone|dead|dies|"
+    "clear|erase|nuke|yank|pull|knock (off|down|out)|get rid of|off the (board|map|table|field)|(out of|"
+    "off) the game|gone|dead|dies|"
     "reduce|minus|confiscate|penalty|(tear|blow) (down|up))"
 )
 SETTING = (
@@ -259,7 +260,11 @@ COMMON: list[tuple[Role, Any, str]] = [
         "",
         f"before (he|she|they|you|it)|(like|as) ({_I}|) (agreed|promised|discussed)|last (turn|round|time)",
     ),
-    (Role.REASON, "", "to (pay|fund|afford|cover|make (room|sure)|keep|block|stop|deter|protect|be safe)"),
+    (
+        Role.REASON,
+        "",
+        "to (pay|fund|afford|cover|make (room|sure)|keep (him|her|them|it|an eye)|block|stop|deter|protect|be safe)",
+    ),
     (Role.STATEMENT, "", "is|are|was|were|has|had|been|'re|isn't|aren't|looks|seems|you|u|he|she|says|said|told"),
     (
         Role.CUE,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from itertools import islice, product, takewhile
 from typing import Any, NamedTuple
 
@@ -10,12 +11,12 @@ from msgspec.structs import replace
 from bot.engine.errors import Ambiguous, Illegal, Refusal, Unreadable
 from bot.engine.prose import listed, quoted
 from bot.language.forms import Account, Form, Language, Said, Slot
-from bot.language.words import NUMBER, Message, Role, Sense, Share, Span, Thing, Word
+from bot.language.words import ALL, NUMBER, Message, Role, Sense, Share, Span, Thing, Word
 
 Slots = dict[str, tuple[Word, ...]]
 _BEFORE, _AFTER = 12, 4
 """How many of the words around a clause may supply what it leaves out."""
-_MOST_LISTS = 32
+_MOST_LISTS, _MOST_ITEMS = 32, 400
 
 
 class _Value(NamedTuple):
@@ -67,12 +68,12 @@ class Filling:
         columns = {name: self._column(self.form.slots[name], words, earlier) for name, words in slots.items()}
         each = any(word.article == "each" for words in slots.values() for word in words)
         self.guessed |= each and all(len(column) == 1 for column in columns.values())
+        items = [dict(zip(columns, chosen, strict=True)) for chosen in islice(product(*columns.values()), _MOST_ITEMS)]
         for name, column in columns.items():
-            between = max((len(other) for other in columns.values() if other is not column), default=1)
-            if self.form.slots[name].count and between > 1:
-                column[:] = [(self._shared(word, 1 if each else between),) for (word,) in column]
-        for chosen in product(*columns.values()):
-            yield dict(zip(columns, chosen, strict=True))
+            between = 1 if each else len(items) // len(column)
+            for at, item in enumerate(items if self.form.slots[name].count and len(column) < len(items) else ()):
+                item[name] = (self._shared(item[name][0], between, between - at % between),)
+        yield from items
 
     def _column(self, slot: Slot, words: tuple[Word, ...], earlier: Sequence[Said]) -> list[tuple[Word, ...]]:
         first = words[0]
@@ -116,12 +117,15 @@ class Filling:
             self.crowd = "some" if slot.count or used else "all"
         return [known(word, value) for value in values]
 
-    def _shared(self, word: Word, between: int) -> Word:
+    def _shared(self, word: Word, between: int, left: int) -> Word:
         """ "2 mines at K11 and K12" is one each. "10 cash to Red and Green" is likelier to be 10 each."""
+        split = any(it in self._message.quote(self._span).lower() for it in ("between", "split", "evenly", "among"))
+        if split and word.count in (None, ALL):
+            self.guessed = True
+            return replace(word, count=Share(Fraction(1, left)))
         if word.count in (None, 1) or between == 1:
             return replace(word, count=word.count or 1)
         self.guessed = True
-        split = any(it in self._message.quote(self._span).lower() for it in ("between", "split", "evenly", "among"))
         even = isinstance(word.count, int) and (word.count == between or (split and word.count % between == 0))
         return replace(word, count=word.count // between) if even else word
 

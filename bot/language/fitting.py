@@ -66,7 +66,9 @@ def fits(
 
 
 def _parting(word: Word) -> float:
-    return {"": 0, ":": 0, ",": 0.3, "and": 2}.get(word.join, 4) + 0.1 * word.gap
+    return {"": 0, ":": 0, ",": 0.3, "and": 2}.get(
+        word.join, 1.5 if word.cue and word.join == "but" else 4
+    ) + 0.1 * word.gap
 
 
 def _grown(language: Language, fit: Fit, word: Word, first: bool, end: int) -> Iterator[Fit]:
@@ -80,7 +82,9 @@ def _grown(language: Language, fit: Fit, word: Word, first: bool, end: int) -> I
         yield replace(_with_verb(parted, word), end=end)
     if form in word.spare:
         yield replace(
-            parted.plus(0, word if word.join == "," or (first and not word.verbs) else None), end=end, spared=True
+            parted.plus(0, word if word.join == "," or (first and not word.verbs) or word.article == "their" else None),
+            end=end,
+            spared=True,
         )
     if word.senses or word.role is Role.PRONOUN:
         for slot in form.slots.values():
@@ -154,8 +158,13 @@ def _filled(fit: Fit, slot: Slot, word: Word, first: bool) -> Iterator[Fit]:
             ):
                 fit = fit.plus(1.5, word)
         if word.join == "," and not first:  # "Fire, Red" may be said to Red.
-            fit = fit.plus(0.5, word)
-    if word.role is Role.NUMBER and word.join and not (slot.count or slot.many or NUMBER in slot.kind_set):
+            fit = fit.plus(2.5 if slot.leads and fit.verb and not slot.count else 0.5, word)
+    if (
+        word.role is Role.NUMBER
+        and word.join
+        and not first
+        and not (slot.count or slot.many or NUMBER in slot.kind_set)
+    ):
         fit = fit.plus(4, word)
     if word.count is not None and word.senses and word.senses[0].kind != NUMBER and not (slot.count or slot.many):
         for other in form.slots.values():  # "Set Blue to 100 cash", "half the Stain fleets"
@@ -188,7 +197,8 @@ def _again(language: Language, fit: Fit, slot: Slot, word: Word) -> Iterator[Fit
         noun, number = (word, last) if numbers[0] else (last, word)
         if noun.count is None and (slot.count or language.counts(noun)):  # "fleets x2"
             plain = adjacent and word.join in ("", ":") and numbers[1] and not noun.article
-            yield having(replace(noun, count=number.count)).plus(0.2 if plain else 1, None if plain else word)
+            cost = 0.2 if plain and not number.marker else 1 + 1.5 * (number.marker == "to")
+            yield having(replace(noun, count=number.count)).plus(cost, None if plain else word)
         return
     if adjacent and not (word.join or word.marker or word.count or word.article) and last.count and not numbers[1]:
         yield having(last).plus(0.5, word)  # "2 def flts"

@@ -133,7 +133,7 @@ class Judge:
         filling = Filling(self._language, self._message, form, span, plan)
         try:
             form.in_season(plan)
-            items = list(islice(filling.items(slots, [clause.said for clause in earlier]), _MOST_MEANINGS))
+            items = list(filling.items(slots, [clause.said for clause in earlier]))
         except Refusal as refusal:
             return [Clause(form, slots, span, refusal=refusal)], plan
         # What is left depends on what went before.

@@ -67,10 +67,16 @@ class Sentence:
         if not (self._message.doubts or self.cue or self._scope):
             return
         ordering = any(word.is_a_verb for word in phrases) and any(word.senses for word in phrases)
-        talk = (0.35 if self._statement else 1) * (
-            1 if self._unknown < 2 or ordering else 0.6 if any(it.senses for it in phrases) else 0.3
-        )
-        trailing = not any(word.cue for word in phrases)  # "to Stain instead", but not "to Stain no wait Khanid"
+        talk = (
+            1
+            if not self._statement
+            else 0.7
+            if self._message.edits or any(it.verbs and not it.article for it in phrases[1:])
+            else 0.35
+        ) * (1 if self._unknown < 2 or ordering else 0.6 if any(it.senses for it in phrases) else 0.3)
+        trailing = not any(
+            word.cue and word.role is not Role.PRONOUN for word in phrases
+        )  # "to Stain instead", but not "to Stain no wait Khanid"
         for word in phrases:
             word.weight *= talk
             word.denied |= self._scope is not None and self._scope.value == "all"
@@ -112,6 +118,8 @@ class Sentence:
             role = Role.OPENER if word.value > 1 or (word.value == 1 and opening) else Role.FILLER
         if role is Role.COMMAND and not (any(word.verbs.values()) or word.senses) and self._is_talk(at):
             role = word.role = Role.UNKNOWN
+        if at == 0 and self._text(word) == "up" and self._beside(at).role is Role.ARTICLE:  # "Up the sale to 5"
+            role, word.role, word.value = Role.CUE, Role.CUE, "change"
         if word.value == "repeat" and word.guessed and (self.phrases or self._message.sentences):
             role, word.role, word.value = Role.CUE, Role.CUE, "same"  # After an order, "the same again" means that one.
         if role in _TOKENS:

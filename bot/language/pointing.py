@@ -42,7 +42,7 @@ class Pointer:
         if not word.senses or OPPOSITES.get(word.marker) in slot.marker_set:
             return False
         value = clause.said[slot.name]
-        held = [(it.value, it.count) for it in value] if slot.many else [(value, clause.said.get(slot.count))]
+        held = [(it.value, it.count) for it in value or ()] if slot.many else [(value, clause.said.get(slot.count))]
         if word.role is Role.NUMBER and NUMBER not in slot.kind_set:
             return any(count == word.count for _, count in held)
         if not accepts(self.scene.language, slot, word):

@@ -57,7 +57,7 @@ class Reader:
     def _read(self, draft: Sequence[Any], text: str) -> Receipt[Any]:
         rows = without_tables(text, self.language.vocabulary) if "\n" in text else text
         plain, withdrawn, unread = normalise(rows)
-        message = phrased(without_titles(plain, self.turn), self.language, self.me)
+        message = phrased(without_titles(plain, self.turn), self.language, self.me, edits=not self.commands)
         verbs = sum(any(word.verbs.values()) for sentence in message.sentences for word in sentence)
         if max(len(message.sentences), verbs // 2) > _MOST_SENTENCES:
             return _refused(draft, text, f"A message holds at most {_MOST_SENTENCES} sentences or orders.")

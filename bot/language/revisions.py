@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -58,8 +59,9 @@ def _revising(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Claus
             word.senses and word not in fit.words and _names(pointer, reading, base, word)
             for word in scene.words[at : fit.end]
         )
-        if (distance == 0 or model) and fit.slots and not other:
-            yield Step(fit.cost, fit.end, partial(_copied, pointer, reading, at, fit, base))
+        if (distance == 0 or model or (not base.place and len(fit.slots) > 1)) and fit.slots and not other:
+            copy = replace(fit, cost=0.6 * fit.cost + 0.05 * distance)
+            yield Step(copy.cost, fit.end, partial(_copied, pointer, reading, at, copy, base))
         if not base.place:
             return
     around = [word for word in scene.words[: fit.end + 2] if word.start >= base.span[1]]
@@ -113,14 +115,16 @@ def _replaced(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Claus
 
 
 def _copied(pointer: Pointer, reading: Reading, at: int, fit: Fit, last: Clause) -> Reading:
-    """That order, with those just before it that its subject was given."""
-    scene = pointer.scene
-    bases, changed = [last], [name for name in fit.slots if name in last.said]
-    for clause in reversed(reading.clauses[: reading.clauses.index(last)]):
-        alike = pointer.form_of(clause) and changed and clause.said.get(changed[0]) == last.said[changed[0]]
-        if not alike or bool(clause.place) != bool(last.place):
-            break
-        bases.insert(0, clause)
+    """That order, with those beside it that its subject was given."""
+    scene, place = pointer.scene, reading.clauses.index(last)
+    changed = [name for name in fit.slots if name in last.said]
+
+    def alike(clause: Clause) -> bool:
+        same = pointer.form_of(clause) and changed and clause.said.get(changed[0]) == last.said[changed[0]]
+        return bool(same) and bool(clause.place) == bool(last.place)
+
+    before, later = (list(takewhile(alike, it)) for it in (reading.clauses[:place][::-1], reading.clauses[place + 1 :]))
+    bases = [*reversed(before), last, *later]
     reading, subjects = reading.plus(fit.cost, scene.span(at, fit.end)), fit.slots
     for base in bases:
         assert base.form

@@ -7,9 +7,9 @@ from bot.language.phrases import Sentence
 from bot.language.words import EDGE, Message, Role, Sense, Word
 
 
-def phrased(text: str, language: Language, me: Sense | None = None) -> Message:
+def phrased(text: str, language: Language, me: Sense | None = None, *, edits: bool = False) -> Message:
     """The lines under a heading are one sentence with it."""
-    message = Message(text)
+    message = Message(text, edits)
     heading: Sentence | None = None
     cue = ""
     scanned = language.vocabulary.scan(text)

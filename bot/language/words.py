@@ -146,6 +146,8 @@ class Word(Struct, eq=False):
 @dataclass
 class Message:
     text: str
+    edits: bool = False
+    """It is a GM's, in which "Stain is Red's" asks for a change."""
     sentences: list[list[Word]] = field(default_factory=list)
     doubts: list[Span] = field(default_factory=list)
     kept: list[Word] = field(default_factory=list)

@@ -50,7 +50,11 @@ def nouns(seat: int) -> Iterator[Noun]:
     for count, (word, adverb) in enumerate(
         (("one", "once"), ("two", "twice"), ("three", "thrice"), ("four", ""), ("five", "")), 1
     ):
-        yield Noun("times", count, f"({count}|{word}) (time|times|side|sides|shot|shots)|{adverb}")
+        yield Noun(
+            "times",
+            count,
+            f"{'both shots|' * (count == 2)}({count}|{word}) (time|times|side|sides|shot|shots)|{adverb}",
+        )
     yield Noun("times", ALL, "all (my|) shots")
     yield Noun("ship", None, f"{CRAFT}|{SIDES[seat]} (('s|) {CRAFT}|)", "ships|fleet|squadron")
     yield Noun("foe", None, f"({SIDES[rival(seat)]}|enemy|opponent|foe) ('s|) ({CRAFT}|)|(at|on) (the|) {CRAFT}")
