@@ -7,7 +7,6 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("assets/**/*.md")])
-UNWRITTEN = ROOT / "docs/contributing/reader.md"
 
 
 def prose(page):
@@ -30,7 +29,7 @@ def links(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_every_link_and_anchor_resolves(page):
     broken = [(file, name) for file, name in links(page) if not file.exists() or (name and name not in anchors(file))]
-    assert set(broken) <= {(UNWRITTEN, "")}
+    assert broken == []
 
 
 def test_the_index_lists_every_page_and_every_picture_is_shown():
@@ -42,4 +41,4 @@ def test_the_index_lists_every_page_and_every_picture_is_shown():
 def test_every_page_that_the_code_names_exists():
     files = [ROOT / "Dockerfile", ROOT / ".env.example", *ROOT.glob("bot/**/*.py"), *ROOT.glob("cogs/**/*.py")]
     named = {name for file in files for name in re.findall(r"docs/[\w/-]+\.md", file.read_text(encoding="utf-8"))}
-    assert named and {ROOT / name for name in named if not (ROOT / name).exists()} <= {UNWRITTEN}
+    assert named and [name for name in named if not (ROOT / name).exists()] == []

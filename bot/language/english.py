@@ -6,7 +6,7 @@ In a list, `|` separates phrases, `(a|b|)` offers a, b or nothing, and `~` marks
 from fractions import Fraction
 from typing import Any
 
-from bot.language.normalise import PICTURE, STAR
+from bot.language.text.normalise import PICTURE, STAR
 from bot.language.words import ALL, BOTH, HALF, REST, Role, Share
 
 MOVING = (

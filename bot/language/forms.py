@@ -9,7 +9,7 @@ from typing import Any, Protocol, Self
 from bot.engine.errors import Ambiguous, Unreadable
 from bot.engine.prose import listed, quoted
 from bot.language.english import COMMON
-from bot.language.normalise import normalise
+from bot.language.text.normalise import normalise
 from bot.language.vocabulary import Noun, Pattern, Vocabulary, spellings
 from bot.language.words import NUMBER, Role, Sense, Thing, Word
 

@@ -11,12 +11,12 @@ from bot.engine.errors import Illegal, Needless, Refusal
 from bot.engine.prose import listed, quoted, shortened
 from bot.engine.receipts import Receipt, Refused
 from bot.language.forms import Account, Language
-from bot.language.layout import without_tables, without_titles
-from bot.language.meanings import Clause, after, refusal_of
-from bot.language.normalise import normalise
-from bot.language.reading import Reading
-from bot.language.search import Search
-from bot.language.sentences import phrased
+from bot.language.search.cheapest import Search
+from bot.language.search.meanings import Clause, after, refusal_of
+from bot.language.search.steps import Reading
+from bot.language.text.layout import without_tables, without_titles
+from bot.language.text.normalise import normalise
+from bot.language.text.sentences import phrased
 from bot.language.words import Message, Sense, Share, Span
 
 MOST_ORDERS = 200

@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 import assets
 from bot.engine.numbers import LARGE, whole_number
 from bot.language.english import COMMON
-from bot.language.normalise import normalise
+from bot.language.text.normalise import normalise
 from bot.language.words import Role, Sense, Word
 
 Key = tuple[str, ...]

@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 import grimp
 import pytest
 
-WITHOUT_CIRCLES = ("cogs", "bot.services", "bot.cli", "models")
+WITHOUT_CIRCLES = ("cogs", "bot", "models")
 
 
 def circle_in(graph, package):

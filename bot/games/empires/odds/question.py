@@ -8,8 +8,8 @@ from bot.games.empires.orders import Attack, language
 from bot.games.empires.orders.words import find_region
 from bot.games.empires.pieces import Construction, Fleet, Force
 from bot.games.empires.state import View
-from bot.language.normalise import normalise
-from bot.language.sentences import phrased
+from bot.language.text.normalise import normalise
+from bot.language.text.sentences import phrased
 from bot.language.words import Role
 
 USAGE = "Name a region to attack, or a faction and its region, or ask for “5 regular fleets against 3 defense fleets”."

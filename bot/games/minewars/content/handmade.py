@@ -40,7 +40,7 @@ from bot.games.minewars.content.island import (
     places_of,
 )
 from bot.games.minewars.content.regions import FAIR, grow_regions, trade
-from bot.language.normalise import normalise
+from bot.language.text.normalise import normalise
 from bot.language.vocabulary import Noun, Vocabulary
 
 _DRAWN = (LAND, WATER, FERTILE, FOREST, MOUNTAIN, CITY)

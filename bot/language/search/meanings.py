@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from bot.engine.errors import Ambiguous, Illegal, Refusal, Unreadable
 from bot.engine.prose import listed, quoted
-from bot.language.filling import Filling, Slots, known
 from bot.language.forms import Account, Form, Language, Said, Slot
+from bot.language.search.filling import Filling, Slots, known
 from bot.language.words import Message, Role, Share, Span, Word
 
 _MOST_MEANINGS = 400

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from bot.engine.errors import Ambiguous, Unreadable
 from bot.engine.prose import counted, listed
-from bot.language.fitting import OPPOSITES, accepts
 from bot.language.forms import Form, Slot
-from bot.language.meanings import Clause
-from bot.language.reading import Scene
+from bot.language.search.fitting import OPPOSITES, accepts
+from bot.language.search.meanings import Clause
+from bot.language.search.steps import Scene
 from bot.language.words import NUMBER, Role, Share, Word
 
 _HOW = "Say “cancel 2” with the order's number, “cancel last” or “cancel all”."

@@ -7,12 +7,12 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from bot.engine.errors import Ambiguous, Unreadable
-from bot.language.clauses import forms_ahead, in_season, ordered
-from bot.language.filling import Slots, known
-from bot.language.fitting import Fit, fits
-from bot.language.meanings import Clause, after, lent, over
-from bot.language.pointing import Pointer
-from bot.language.reading import NEVER, Reading, Step, orders_of
+from bot.language.search.clauses import forms_ahead, in_season, ordered
+from bot.language.search.filling import Slots, known
+from bot.language.search.fitting import Fit, fits
+from bot.language.search.meanings import Clause, after, lent, over
+from bot.language.search.pointing import Pointer
+from bot.language.search.steps import NEVER, Reading, Step, orders_of
 from bot.language.words import NUMBER, Role, Word
 
 _NEAR, _FAR = 6, 30

@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.language.forms import Account, Language
-from bot.language.meanings import Clause, Judge, after
+from bot.language.search.meanings import Clause, Judge, after
 from bot.language.words import Message, Role, Span, Word
 
 REFUSED = 7.0

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from bot.engine.errors import Ambiguous, Illegal, Refusal, Unreadable
 from bot.engine.prose import listed, quoted
-from bot.language.filling import Slots
-from bot.language.fitting import LONGEST_LIST, Fit, accepts, fits
 from bot.language.forms import Account, Form
-from bot.language.meanings import Clause, lent, over
-from bot.language.reading import NEVER, REFUSED, Reading, Scene, Step, orders_of
+from bot.language.search.filling import Slots
+from bot.language.search.fitting import LONGEST_LIST, Fit, accepts, fits
+from bot.language.search.meanings import Clause, lent, over
+from bot.language.search.steps import NEVER, REFUSED, Reading, Scene, Step, orders_of
 from bot.language.words import HALF, REST, Role, Word
 
 _LEFT_OUT = 1.0

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.language.forms import Language
-from bot.language.phrases import Sentence
+from bot.language.text.phrases import Sentence
 from bot.language.words import EDGE, Message, Role, Sense, Word
 
 

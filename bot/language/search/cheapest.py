@@ -9,13 +9,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.engine.errors import Illegal
-from bot.language import clauses, commands, revisions
 from bot.language.forms import Account, Language
-from bot.language.meanings import Clause, Judge, TooMuch
-from bot.language.normalise import normalise
-from bot.language.pointing import Pointer
-from bot.language.reading import Reading, Scene, Step
-from bot.language.sentences import phrased
+from bot.language.search import clauses, commands, revisions
+from bot.language.search.meanings import Clause, Judge, TooMuch
+from bot.language.search.pointing import Pointer
+from bot.language.search.steps import Reading, Scene, Step
+from bot.language.text.normalise import normalise
+from bot.language.text.sentences import phrased
 from bot.language.words import Message, Role, Share, Word
 
 _TOO_MUCH = "This message leaves too much for me to work out. Send the rest by itself."

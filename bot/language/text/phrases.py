@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from bot.language.english import CHOICE, QUESTION
 from bot.language.forms import Language
-from bot.language.normalise import PICTURE
+from bot.language.text.normalise import PICTURE
 from bot.language.vocabulary import is_english
 from bot.language.words import ALL, BOTH, EDGE, NUMBER, WEIGHT, Message, Role, Sense, Share, Word
 

@@ -8,9 +8,9 @@ from itertools import dropwhile
 from msgspec.structs import replace
 
 from bot.engine.errors import Refusal, Unreadable
-from bot.language.meanings import Clause
-from bot.language.pointing import Pointer
-from bot.language.reading import NEVER, REFUSED, Reading, Step
+from bot.language.search.meanings import Clause
+from bot.language.search.pointing import Pointer
+from bot.language.search.steps import NEVER, REFUSED, Reading, Step
 from bot.language.words import Role, Word
 
 _MOST_ENDS = 8

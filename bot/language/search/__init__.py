@@ -1,0 +1,1 @@
+"""From sentences to the cheapest reading of them that the rules allow."""

@@ -1,0 +1,1 @@
+"""From what was typed to sentences of nouns and verbs."""
