@@ -13,7 +13,7 @@ from bot.services.caller import Caller
 from bot.services.errors import DISK_FULL, DatabaseAway, Question, is_disk_full, log, log_fault
 from cogs.host import Host
 from cogs.server import permissions
-from cogs.ui import library, press, rulings
+from cogs.ui import library, overrides, press
 from cogs.ui.messages import Message, said
 from cogs.ui.text import escape
 
@@ -87,7 +87,7 @@ async def explain(interaction: discord.Interaction, error: BaseException, doing:
     if isinstance(cause, Problems):
         messages = library.problems_card(cause)
     else:
-        messages = rulings.question(cause) if isinstance(cause, Question) else said(explanation(error, doing))
+        messages = overrides.question(cause) if isinstance(cause, Question) else said(explanation(error, doing))
     try:
         if interaction.response.type in (None, discord.InteractionResponseType.deferred_channel_message):
             await answer(interaction, messages)

@@ -8,7 +8,7 @@ from cogs.games.base import game_cog
 from cogs.gm.group import GmCog, with_reason
 from cogs.host import Tap, control
 from cogs.replies import answer
-from cogs.ui import posts, rulings
+from cogs.ui import overrides, posts
 from cogs.ui.messages import CAUTION, card, packed, said
 from cogs.ui.text import escape
 
@@ -46,7 +46,7 @@ class Board(GmCog):
         game, caller = await self.begin(interaction)
         receipt = await self.warroom.overrides.edit(game.id, caller, text, reason)
         after = await self.warroom.snapshot(game.id)
-        await answer(interaction, rulings.edit_receipt(after, caller, receipt))
+        await answer(interaction, overrides.edit_receipt(after, caller, receipt))
 
     @GmCog.group.command(description="See a side's orders, or give or cancel some for it; this is announced")
     @app_commands.describe(side="Whose", text="Orders, or “cancel 2”; leave it out only to look")
@@ -55,7 +55,7 @@ class Board(GmCog):
     async def orders(self, interaction: discord.Interaction, side: str, text: str = "", reason: str = "") -> None:
         game, caller = await self.begin(interaction)
         result = await self.warroom.orders.send_for(game.id, caller, side, text, reason)
-        await answer(interaction, rulings.orders_receipt(result))
+        await answer(interaction, overrides.orders_receipt(result))
 
     @GmCog.group.command(description="Tell all the players something")
     @app_commands.describe(text="What to say")

@@ -17,7 +17,7 @@ from cogs.games.base import game_cog
 from cogs.host import Cog, Host, Tap, control
 from cogs.play.panels import Panel
 from cogs.replies import answer
-from cogs.ui import drafts, menus, rulings
+from cogs.ui import drafts, menus, overrides
 from cogs.ui.controls import FORM_LENGTH, form, tag
 from cogs.ui.menus import suggesting
 from cogs.ui.messages import CAUTION, card
@@ -219,11 +219,11 @@ class Proposals(Cog):
             shown = await cog.receipt(await cog.receive(game, tap.caller, text, replace=proposal.replaces))
         elif proposal.seat:
             side, orders = str(proposal.seat), self.warroom.orders
-            shown = rulings.orders_receipt(await orders.send_for(game.id, tap.caller, side, text, proposal.reason))
+            shown = overrides.orders_receipt(await orders.send_for(game.id, tap.caller, side, text, proposal.reason))
         else:
             gm = replace(tap.caller, can_be_asked=True)
             edited = await self.warroom.overrides.edit(game.id, gm, text, proposal.reason)
-            shown = rulings.edit_receipt(await self.warroom.snapshot(game.id), tap.caller, edited)
+            shown = overrides.edit_receipt(await self.warroom.snapshot(game.id), tap.caller, edited)
         await answer(tap.interaction, shown)
 
 

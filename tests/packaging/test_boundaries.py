@@ -13,7 +13,10 @@ PURE = ("bot/games", "bot/engine", "bot/language", "bot/content", "bot/boards", 
 # For each contract, a file and an import in it that breaks that contract.
 BREACHES = {
     "Imports run one way": ("bot/boards/breach.py", "bot.games.empires.pieces"),
-    "The reader knows no game, and of the engine only its plainest parts": ("bot/language/breach.py", "bot.engine.orders"),
+    "The reader knows no game, and of the engine only its plainest parts": (
+        "bot/language/breach.py",
+        "bot.engine.orders",
+    ),
     "Nothing at or below the services knows Discord": ("bot/services/chat.py", "discord"),
     "Games touch no database and no clock": ("bot/games/empires/breach.py", "time"),
     "Only the services reach the database": ("cogs/breach.py", "models.tables"),

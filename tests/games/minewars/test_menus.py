@@ -2,7 +2,7 @@
 
 from bot.games.minewars.content.island import geography
 from bot.games.minewars.orders.menus import ELSEWHERE
-from bot.games.minewars.picture.crop import window_on
+from bot.games.minewars.picture.closeup import window_on
 from bot.games.minewars.state.frontier import frontier
 from tests.games.minewars.positions import GAME, ISLAND, after, cell, played, position
 

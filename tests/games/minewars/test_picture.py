@@ -11,7 +11,7 @@ from bot.games.minewars.content.generator import generate
 from bot.games.minewars.content.handmade import ISLANDS
 from bot.games.minewars.content.island import geography
 from bot.games.minewars.picture import colours, draw, whole
-from bot.games.minewars.picture.crop import window_on
+from bot.games.minewars.picture.closeup import window_on
 from bot.games.minewars.state import name_of
 from bot.games.minewars.state.view import view_of
 from tests.games.minewars.content.staged import before_play, finished, in_play

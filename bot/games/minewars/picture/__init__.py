@@ -1,7 +1,7 @@
 """MineWars' pictures. Each is drawn from a view and from nothing else, so none can show a secret."""
 
 from bot.engine.pictures import Picture
-from bot.games.minewars.picture.crop import draw_crop
+from bot.games.minewars.picture.closeup import draw_crop
 from bot.games.minewars.picture.scene import scene_of
 from bot.games.minewars.picture.whole import draw_whole
 from bot.games.minewars.state.view import View
