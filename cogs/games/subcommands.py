@@ -65,7 +65,7 @@ def _type(ask: Ask) -> Any:
 
 def _completer(game: AnyGame, declared: Subcommand, ask: Ask, form: Form) -> Completer | None:
     slot = form.slots.get(ask.slot or ask.name)
-    if not (ask.suggests or ask.offered or (slot and slot.options)):
+    if not (ask.suggests or ask.offered or (slot and slot.options and not slot.many)):
         return None
 
     def names(view: Any, draft: Any, given: app_commands.Namespace) -> Iterable[str]:

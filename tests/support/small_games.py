@@ -20,6 +20,7 @@ NAMES = {1: "Blue", 2: "Red", 3: "Green"}
 
 def install(monkeypatch, game):
     """It takes the place of Space Empires, whose cog and command choices the bot has already."""
+    import cogs.games.empires  # noqa: F401  Its subcommands are made from the game when it is first imported.
     from bot.games.registry import GAMES
 
     game.key = "empires"

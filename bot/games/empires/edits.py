@@ -56,7 +56,7 @@ class SetGoods(Edit, frozen=True):
 
 
 def _present(desk: Desk[State], said: Said) -> list[str]:
-    return [desk.state.name(seat) for seat in desk.state.present(said.region)] if said.region and said.sign < 0 else []
+    return [desk.state.name(seat) for seat in desk.state.present(said.region)] if said.region else []
 
 
 def _kinds(thing: Thing, _: object) -> list[Fleet]:
@@ -68,14 +68,19 @@ def _there(desk: Desk[State], said: Said) -> int:
     return desk.state.force(_seat(desk.state, said.faction), said.region)[said.kind]
 
 
+_TAKEN = {
+    "kind": FORCE.but(finds=_kinds, options=lambda *_: list(Fleet), most=_there),
+    "faction": _WHOSE.but(options=_present, follows="", asks="Say whose fleets."),
+}
+
+
 class ChangeFleets(Edit, frozen=True):
     count: int
     kind: Annotated[Fleet, FORCE.but(finds=_kinds)]
-    faction: Annotated[str, _WHOSE.but(options=_present, asks="Say whose fleets.")]
+    faction: Annotated[str, _WHOSE.but(asks="Say whose fleets.")]
     region: Annotated[str, _WHERE]
     sign: int
 
-    _taken = FORCE.but(finds=_kinds, options=lambda *_: list(Fleet), most=_there)
     says = (
         Form(
             "Add {count kind} for {faction} in {region}",
@@ -83,11 +88,11 @@ class ChangeFleets(Edit, frozen=True):
             fixed={"sign": 1},
             terse="~kind faction region",
         ),
-        Form("Remove {count kind} of {faction} in {region}", REMOVING, {"kind": _taken}, {"sign": -1}),
+        Form("Remove {count kind} of {faction} in {region}", REMOVING, _TAKEN, {"sign": -1}),
         Form(
             "Move {count kind} of {faction} from {region} to {to}",
             f"{MOVING}|~teleport",
-            {"kind": _taken, "region": REGION.but(leads=True), "to": REGION.but(markers="")},
+            {**_TAKEN, "region": REGION.but(leads=True), "to": REGION.but(markers="")},
             {"sign": -1},
         ),
     )

@@ -111,7 +111,9 @@ class Search:
         # In "call off the attack, but still send the fleets", the second half only repeats the draft.
         restated = reading.revised and any(self._pointer.mentions(word, it) for it in reading.clauses[-6:] if it.place)
         last = at + 1 == len(self.scene.words) or self.scene.words[at + 1].join
-        alone = word.is_a_verb and last and (at == 0 or word.join == ",") and self.scene.message.doubts
+        alone = (
+            word.is_a_verb and not word.strange and last and (at == 0 or word.join == ",") and self.scene.message.doubts
+        )
         if alone and any(self._pointer.mentions(word, clause) for clause in reading.group):
             return 0.15  # "… on H10. Fire!"
         return 0.4 if restated or self._is_repeated(word) else 1

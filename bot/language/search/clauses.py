@@ -1,6 +1,7 @@
 """The steps that read new orders: with a verb, without one, or as more of the last."""
 
 import dataclasses
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import compress
@@ -25,6 +26,8 @@ _VERBLESS = 7.5
 _UNHEEDED = 4.0
 """For a new order, where a word such as "instead" points at an old one."""
 _AHEAD = 8
+_GERUND = re.compile(r"\w+ing\W*")
+"""A message such as "standing" tells what its sender is doing."""
 
 
 def steps(scene: Scene, reading: Reading, at: int) -> Iterator[Step]:
@@ -100,6 +103,8 @@ def _priced(scene: Scene, reading: Reading, at: int, fit: Fit) -> Iterator[Fit]:
     subject = {name: words for name, words in lent(form, last, subject=True).items() if name not in own}
     if not (priced := fit if fit.verb else _without_a_verb(scene, fit, first, subject if same_sentence else {})):
         return
+    if (subject and last[0].refusal and not scene.language.relies) or _GERUND.fullmatch(scene.message.text):
+        priced = priced.plus(1, first)
     variants = [(subject | own, priced)]
     if subject and not same_sentence:
         variants = [(subject | own, priced.plus(0.5, first)), (own, priced.plus(0, first))]

@@ -107,6 +107,8 @@ def _cancelled(pointer: Pointer, reading: Reading, at: int, end: int) -> Reading
         + 0.8 * sum(word.weight for word in unused if not word.place)
     )
     guessed |= any(word.guessed for word in words) or any(word.join for word in words[:1])
+    if words and all(word.senses and word.role is not Role.NUMBER and not word.verbs for word in words):
+        guessed |= scene.message.quote(command.span).lower() != "cancel"  # "Remove Red" may not speak of an order.
     return _without(pointer, reading, gone).plus(cost, *[span] * guessed)
 
 

@@ -46,14 +46,14 @@ class Undo:
     def __init__(self, change: Change, rows: Sequence[PhaseRow]) -> None:
         self._change, self._game, self._rows, self.target = change, change.snapshot(), rows, rows[-1]
         self._state = _state_to_reopen(self._game, self.target)
-        self._rulings: list[str] = []
+        self._overrides: list[str] = []
         self._standing: dict[int, list[str]] = {}
         """For each seat whose standing orders go back, what they were."""
 
     @classmethod
     async def of(cls, change: Change, phases: int) -> "Undo":
         undo = cls(change, await _latest_phases(change, phases))
-        await undo._find_rulings()
+        await undo._find_overrides()
         await undo._find_standing_orders()
         return undo
 
@@ -61,8 +61,8 @@ class Undo:
     def consequences(self) -> list[str]:
         """All that goes or comes back, as everyone may be told it."""
         game, live = self._game, self._game.rules.phase(self._state).live
-        named = self._rulings[:_MOST_NAMED]
-        if extra := len(self._rulings) - len(named):
+        named = self._overrides[:_MOST_NAMED]
+        if extra := len(self._overrides) - len(named):
             named.append(f"So do {extra} more, which /game history has.")
         if self._standing and game.channel and game.rules.phase(self._state).secret:
             named.append("Standing orders go back to what they were then. Each player is told of their own.")
@@ -108,7 +108,7 @@ class Undo:
         drafts.check_again(change)
         vacancies.offer_if_empty(change)
 
-    async def _find_rulings(self) -> None:
+    async def _find_overrides(self) -> None:
         """A live round goes back to before its first order, and any other phase to just before its end."""
         game, begun = self._game, False
         query = select(JournalRow.phase_id, JournalRow.kind, JournalRow.entry).order_by(JournalRow.id)
@@ -124,13 +124,13 @@ class Undo:
                 continue
             match journal.decode(kind, document):
                 case journal.Withdrawal(seat=seat):
-                    self._rulings.append(f"{game.sides[seat].name}, which was withdrawn, comes back.")
+                    self._overrides.append(f"{game.sides[seat].name}, which was withdrawn, comes back.")
                 case journal.Reinstatement(seat=seat):
-                    self._rulings.append(f"{game.sides[seat].name}, which was added back, is out again.")
+                    self._overrides.append(f"{game.sides[seat].name}, which was added back, is out again.")
                 case journal.Edit(edits=edits) if game.rules.fog and game.channel and not game.fog_lifted:
-                    self._rulings.append(f"A GM's change under fog goes: {counted(len(edits), 'edit')}.")
+                    self._overrides.append(f"A GM's change under fog goes: {counted(len(edits), 'edit')}.")
                 case journal.Edit(edits=edits):
-                    self._rulings += [f"This edit goes: {edit}." for edit in edits]
+                    self._overrides += [f"This edit goes: {edit}." for edit in edits]
 
     def _was_ended_by_last_ruling(self) -> bool:
         game = self._game

@@ -45,7 +45,7 @@ class Deploy(_Order, frozen=True):
         Form("Face {facing}", "point", rides=True),
         Form(
             AUTOMATIC,
-            "auto (deploy|place|)|autodeploy|automatically|~(anywhere|wherever|for me|default|you pick)",
+            "auto (deploy|place|)|autodeploy|automatically|anywhere|~(wherever|for me|default|you pick)",
             spare=f"({_DEPLOYING}|deploy) (the rest|everything|all|) (ships|)|automatically|auto",
         ),
     )
@@ -155,9 +155,10 @@ class Move(_Order, frozen=True):
                 "to": CELL.but(optional=True),
                 "origin": CELL.but(markers="from", optional=True),
                 "facing": FACING.but(optional=True),
+                "speed": Slot("speed", "|in|with", most=_run, leads=True, optional=True),
             },
             spare=_AHEAD,
-            terse="hexes facing|ship hexes|~hexes|~ship to",
+            terse="speed|hexes facing|ship hexes|~hexes|~ship to",
         ),
         Form(
             "Stay[ {ship}]",
@@ -181,7 +182,8 @@ class Move(_Order, frozen=True):
 
     @classmethod
     def meant(cls, said: Said, plan: Plan) -> Iterator[tuple["Turn | Move", ...]]:
-        ship, facing, hexes, speed = plan.ship(said.ship), said.facing, said.hexes, plan.settings.speed
+        ship, facing, hexes, speed = plan.ship(said.ship), said.facing, said.speed or said.hexes, plan.settings.speed
+        said.guessed |= said.speed is not None and said.hexes is not None
         if said.origin not in (None, ship.at):
             raise Illegal(f"{ship.name} is at {ship.at.name}, not {said.origin.name}.")
         if said.to:

@@ -35,9 +35,10 @@ FACING_WORDS = (
 WORDS = (
     FACING_WORDS,
     (Role.LABEL, "", "hex|hexes|space|spaces|cell|cells|step|steps|tile|tiles|square|squares|speed|throttle"),
-    (Role.NUMBER, ALL, "(full|top|max|maximum|flank) (speed|throttle|thrust|burn|distance)|flat out|all the way"),
+    (Role.NUMBER, ALL, "all the way"),
     (Role.NUMBER, 1, "a (hex|space|cell|step|tile)"),
     (Role.COMMAND, "pass", "skip"),
+    (Role.COMMAND, "ready", "end"),
     (Role.NOT, "all", "(hold|holds|holding) (my|your|its|)"),
     (Role.HEDGE, LATER, "(every|each) (turn|round)|standing (order|orders)"),
 )
@@ -56,6 +57,7 @@ def nouns(seat: int) -> Iterator[Noun]:
             f"{'both shots|' * (count == 2)}({count}|{word}) (time|times|side|sides|shot|shots)|{adverb}",
         )
     yield Noun("times", ALL, "all (my|) shots")
+    yield Noun("speed", ALL, "(full|top|max|maximum|flank) (speed|throttle|thrust|burn|distance)|flat out")
     yield Noun("ship", None, f"{CRAFT}|{SIDES[seat]} (('s|) {CRAFT}|)", "ships|fleet|squadron")
     yield Noun("foe", None, f"({SIDES[rival(seat)]}|enemy|opponent|foe) ('s|) ({CRAFT}|)|(at|on) (the|) {CRAFT}")
     for kind, side in (("ship", seat), ("foe", rival(seat))):
