@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from contextvars import ContextVar
 from typing import Generic, TypeVar
 
 from rapidfuzz import fuzz
@@ -91,6 +92,10 @@ class Names(Generic[T]):
 
     def _spelling(self, value: T) -> str:
         return next(spelling for spelling, other in self._proper if other == value)
+
+
+is_new: ContextVar[bool] = ContextVar("is_new", default=True)
+"""False while stored content is checked again. The words of orders grow, and a name that was once accepted stands."""
 
 
 def reserved(words: str) -> frozenset[str]:

@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from bot.content.names import is_new
 from bot.content.problems import Problems
 from bot.engine.errors import Refusal
 from bot.engine.materials import Material
@@ -12,6 +13,7 @@ from bot.engine.prose import shortened
 
 def recheck(material: Material[Any], content: Any) -> None:
     """Raises a Refusal unless an upload could have given it."""
+    before = is_new.set(False)
     try:
         for painting in material.paintings(content):
             from bot.content.painted.files import check_painting  # here, because it loads Pillow
@@ -30,6 +32,8 @@ def recheck(material: Material[Any], content: Any) -> None:
         raise
     except Exception as error:  # A game takes sound content for granted, and an edited file need not hold any.
         raise Problems(f"It makes no sense as a {material.title} ({shortened(repr(error), 120)}).") from None
+    finally:
+        is_new.reset(before)
 
 
 def _reads_back(material: Material[Any], content: Any) -> bool:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.content import values
 from bot.content.columns import Column
-from bot.content.names import folded, reserved
+from bot.content.names import folded, is_new, reserved
 from bot.content.problems import Problems
 from bot.content.tables import Row, read_table, write_table
 from bot.engine.errors import Refusal
@@ -36,7 +36,7 @@ def _name(text: str) -> str:
     name = values.name(24)(text).replace("-", " ")
     if not _NAME.fullmatch(name := " ".join(name.split())):
         raise Refusal(f"{quoted(text)} cannot be typed in an order. Use only letters and spaces.")
-    if name.lower() in RESERVED or not can_be_a_name(name):
+    if is_new.get() and (name.lower() in RESERVED or not can_be_a_name(name)):
         raise Refusal(f"{quoted(name)} already means something in an order. Choose another name.")
     return name
 

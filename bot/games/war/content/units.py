@@ -10,7 +10,7 @@ import msgspec
 from bot.boards.terrain import Terrain
 from bot.content import values
 from bot.content.columns import Column
-from bot.content.names import Names, folded
+from bot.content.names import Names, folded, is_new
 from bot.content.problems import Problems
 from bot.content.regions.reading import TERRAINS
 from bot.content.tables import Row, read_table, write_table
@@ -75,12 +75,14 @@ _RESERVED = re.compile(
     r"|.*\b(?:(?:units?|u|areas?|city|zone|region|round|turn|army) ?#?[0-9]|0[0-9]{3}|[0-9]+(?:st|nd|rd|th)\b)",
     re.IGNORECASE,
 )
+_DISPLACED = (Role.UNKNOWN, Role.FILLER, Role.STATEMENT, Role.MORE, Role.KEEP)
+"""A name may take the place of such a word, which no order needs."""
 _shared_words = cache(lambda: Vocabulary(()))
 
 
 def is_reserved(name: str) -> bool:
     """Whether an order would take an uploaded name for something else."""
-    shared = all(word.role is not Role.UNKNOWN for word in _shared_words().scan(name))
+    shared = all(word.role not in _DISPLACED for word in _shared_words().scan(name))
     return shared or not can_be_a_name(name) or bool(_RESERVED.match(name))
 
 
@@ -88,7 +90,7 @@ def _kind_name(text: str) -> str:
     name = values.name(30)(text)
     if not name[0].isalpha() or re.search(r"[,;/|]", name):
         raise Refusal(f"Players could not give orders to {quoted(name)}. Start with a letter, and use none of , ; / |")
-    if is_reserved(name):
+    if is_new.get() and is_reserved(name):
         raise Refusal(f"In an order, {quoted(name)} already means something else. Rename it.")
     return name
 
