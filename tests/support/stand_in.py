@@ -161,7 +161,8 @@ class StandIn:
 
     async def _sync(self, request):
         self.syncs += 1
-        self.commands = await request.json()
+        own = {"application_id": request.match_info["app"], "description": ""}
+        self.commands = [{"id": str(number), **own, **it} for number, it in enumerate(await request.json(), 1)]
         return _json([])
 
     async def _commands(self, _):
