@@ -10,40 +10,60 @@ from bot.language.text.normalise import PICTURE, STAR
 from bot.language.words import ALL, BOTH, HALF, REST, Role, Share
 
 MOVING = (
-    "move|mv|send|go|march|fly|sail|travel|head|proceed|relocate|reposition|shift|dispatch|~(depart|set course|"
-    "make for|set (out|sail|off|forth)|sally|ride|drive|run|walk|stride|step|roll|rumble|creep|crawl|sneak|slip|"
-    "scoot|slide|glide|drift|dash|dart|race|rush|sprint|hurry|speed|zip|zoom|charge|push|press|surge|sweep|cross|"
-    "trek|bring|get|park|nudge|bump|shuffle|lumber|steam|cruise|gallop|trot|hop|jump|pull|put|take|lead|mov|sent|"
-    "went|flew|rode|ran|bound|make way|shove|hustle|wade|stomp|journey|venture)"
+    "move|mv|send|go|march|fly|sail|travel|head|proceed|relocate|reposition|shift|dispatch|~(depart|"
+    "set course|make for|set (out|sail|off|forth)|sally|ride|drive|run|walk|stride|step|roll|rumble|creep|"
+    "crawl|sneak|slip|scoot|slide|glide|drift|dash|dart|race|rush|sprint|hurry|speed|zip|zoom|charge|push|"
+    "press|surge|sweep|cross|trek|bring|get|park|nudge|bump|shuffle|lumber|steam|cruise|gallop|trot|hop|jump|"
+    "pull|put|take|lead|mov|sent|went|flew|rode|ran|bound|make way|shove|hustle|wade|stomp|journey|venture|"
+    "hasten|amble|stroll|wander|migrate|ferry|haul|drag|steer|sortie|sweep in|barrel|bolt|leap|skip|scamper|"
+    "scuttle|slink|prowl|tramp|plod|hike|jog|lope|swing|wheel|pour|stream|make haste|get going|head (out|"
+    "off)|(is|are) (ordered|headed|bound))"
 )
 ATTACKING = (
-    "attack|atk|strike|hit|assault|engage|bombard|~(att|destroy|kill|smash|crush|raze|blast|whack|bash|smack|slap|"
-    "stab|slash|slay|smite|pound|hammer|pummel|batter|ram|raid|storm|burn|wreck|nuke|zap|snipe|plink|pepper|rake|"
-    "strafe|unleash|loose|let (fly|loose|rip)|fall (on|upon)|descend|pounce|go (for|after)|take (out|down)|(blow|"
-    "light) up|wipe out|finish (off|)|(cut|gun|knock|bring|tear) down|knock out|lay into|rain|volley|salvo|barrage|"
-    "broadside|obliterate|annihilate|eliminate|shred|melt|level|flatten|punish|hurl|thrust|charge|focus|target|"
-    "struck|shot|hits|crack|pop|gun|guns|cannon|open up|bury|buries|cleave|skewer|shred|maul|savage|pelt|lob)"
+    "attack|atk|strike|hit|assault|engage|bombard|~(att|destroy|kill|smash|crush|raze|blast|whack|bash|smack|"
+    "slap|stab|slash|slay|smite|pound|hammer|pummel|batter|ram|raid|storm|burn|wreck|nuke|zap|snipe|plink|"
+    "pepper|rake|strafe|unleash|loose|let (fly|loose|rip)|fall (on|upon)|descend|pounce|go (for|after)|"
+    "take (out|down)|(blow|light) up|wipe out|finish (off|)|(cut|gun|knock|bring|tear) down|knock out|"
+    "lay into|rain|volley|salvo|barrage|broadside|obliterate|annihilate|eliminate|shred|melt|level|flatten|"
+    "punish|hurl|thrust|charge|focus|target|struck|shot|hits|crack|pop|gun|guns|cannon|open up|bury|buries|"
+    "cleave|skewer|shred|maul|savage|pelt|lob|(pick|start) a fight|(have|take) a (go|pop|crack|swing|swipe|"
+    "stab|potshot)|(squeeze|pull) the trigger|draw a bead|(get|go) stuck in|(lay|tear|rip|plough|wade) into|"
+    "lay waste|set upon|bring the pain|do damage|deal damage|give (him|her|it|them) hell|light (him|her|it|"
+    "them) up|torch|sack|ambush|assail|harass|clobber|wallop|thrash|trounce|vaporize|vaporise|incinerate|"
+    "decimate|massacre|slaughter|butcher|murder|execute|gank|pwn|yeet|dunk on|beat up|rough up|gut|impale|"
+    "riddle|perforate|unload on|fire when ready|put (a|an|some|another|) (arrow|arrows|shot|shots|round|"
+    "rounds|shell|shells|bolt|hole|torpedo) (in|into|through))"
 )
 BUILDING = (
-    "build|bld|construct|make|create|produce|erect|~(commission|assemble|raise|forge|buy|purchase|order up|queue|"
-    "start|begin|lay down|(put|set|throw|spin|go) up|(crank|churn|pump) out|establish|install|found|plop|slap|"
-    "stick|drop|rise|built|plonk|lay|keel|launch|muster|knock up|fabricate|construction|works)"
+    "build|bld|construct|make|create|produce|erect|~(commission|assemble|raise|forge|buy|purchase|order up|"
+    "queue|start|begin|lay down|(put|set|throw|spin|go) up|(crank|churn|pump) out|establish|install|found|"
+    "plop|slap|stick|drop|rise|built|plonk|lay|keel|launch|muster|knock up|fabricate|construction|works|"
+    "manufacture|craft|mint|whip up|cook up|roll out|break ground|lay the (keel|foundations)|invest in|"
+    "splash out on|spring for|shell out for|pay for|bring online|outfit|fit out|procure|acquire|requisition)"
 )
 GIVING = (
-    "give|gift|send|pay|donate|transfer|hand (over|)|grant|~(wire|bestow|toss|throw|slip|award|cede|deliver|paid|gave)"
+    "give|gift|send|pay|donate|transfer|hand (over|)|grant|~(wire|bestow|toss|throw|slip|award|cede|deliver|"
+    "paid|gave|lend|loan|remit|repay|reimburse|tip|bribe|spot|chuck|flick|pass along|fork (over|out)|"
+    "cough up|pony up|venmo|tribute|bequeath|present|sign over|turn over|xfer)"
 )
 ADDING = (
-    "add|give|grant|put|place|create|spawn|+|~(get|gain|receive|award|credit|refund|restore|bring back|drop|stick|"
-    "plop|toss|throw|extra|bonus|owed|(bump|top) up|increase|raise|reimburse|should have)"
+    "add|give|grant|put|place|create|spawn|+|~(get|gain|receive|award|credit|refund|restore|bring back|drop|"
+    "stick|plop|toss|throw|extra|bonus|owed|(bump|top) up|increase|raise|reimburse|should have (got|gotten|"
+    "received|gained)|chuck|slap|pop|plonk|insert|(drop|throw|put|pop|chuck) in|summon|conjure|compensate|"
+    "reward|earn|deposit|boost|pick up|(is|are) (missing|short|due)|forgot|give back|put back)"
 )
 REMOVING = (
-    "remove|delete|destroy|take (away|off|out)|subtract|deduct|-|~(take|lose|lost|kill|dock|fine|strip|scrap|wipe|"
-    "clear|erase|nuke|yank|pull|knock (off|down|out)|get rid of|off the (board|map|table|field)|(out of|"
-    "off) the game|gone|dead|dies|"
-    "reduce|minus|confiscate|penalty|(tear|blow) (down|up))"
+    "remove|delete|destroy|take (away|off|out)|subtract|deduct|-|~(take|lose|lost|kill|dock|fine|strip|scrap|"
+    "wipe|clear|erase|nuke|yank|pull|knock (off|down|out)|get rid of|off the (board|map|table|field)|(out of|"
+    "off) the game|gone|dead|dies|reduce|minus|confiscate|penalty|(tear|blow) (down|up)|despawn|eliminate|"
+    "purge|axe|nix|zap|bin|ditch|obliterate|vaporize|demolish|raze|forfeit|penalize|penalise|debit|charge|"
+    "tax|shave|decrease|claw back|take back|(is|are|'s|was|were|got) (out|destroyed|blown up|killed|"
+    "eliminated)|blown up|shouldn't (exist|be there))"
 )
 SETTING = (
-    "set|change|make|=|~(should (be|have)|be|fix|correct|adjust|reset|put|bump|drop|raise|lower|has|have|now|is|are)"
+    "set|change|make|=|~(should (be|have)|be|fix|correct|adjust|reset|put|bump|drop|raise|lower|has|have|now|"
+    "is|are|must be|should read|update|override|edit|amend|becomes|"
+    "ends up|leave)"
 )
 
 CONDITION = "Orders cannot depend on anything. Send the order when you mean it."
@@ -65,8 +85,17 @@ _THATS = "(that 's|thats|that is|that 'll be)"
 _TURN = "(turn|round|go|move)"
 _UNDO = (
     "(cancel|remove|delete|undo|clear|scrap|scratch|wipe|erase|forget|ignore|disregard|nuke|bin|ditch|drop|reset|"
-    "toss|(tear|rip) up|throw out)"
+    "toss|(tear|rip) up|throw out|~(throw away|void|trash|junk|scrub|nix|axe|purge|abort|belay|chuck|discard|rescind|"
+    "retract|call off|take back|get rid of|never mind|nvm))"
 )
+
+HANDING_OVER = (
+    Role.COMMAND,
+    "ready",
+    "~((you 're up|youre up|go ahead|all yours|(pass|hand|passing|handing) (it|) (over|back) to) (red|blue)|"
+    "(red|blue) ('s (go|up)|is up|to (move|play)))",
+)
+"""For a game in which Red and Blue take turns."""
 
 COMMON: list[tuple[Role, Any, str]] = [
     # docs/playing/orders.md lists the courtesies and the openers.
@@ -80,6 +109,7 @@ COMMON: list[tuple[Role, Any, str]] = [
     *((Role.NUMBER, value, name) for value, name in _NUMBERS.items()),
     *((Role.NUMBER, 100 * value, f"{_SMALL[value]} hundred") for value in range(1, 20)),
     *((Role.NUMBER, 1000 * value, f"{name} thousand|~{name} grand") for value, name in _NUMBERS.items()),
+    *((Role.NUMBER, 1000 * value + 500, f"~{_SMALL[value]} and a half (thousand|k)") for value in range(1, 10)),
     (Role.NUMBER, 1, "(a|one|) (single|lone)|another|another one"),
     (Role.NUMBER, 2, "(a|) (couple|pair)|~(a brace|twin)"),
     (Role.NUMBER, 3, "~(a|) trio"),
@@ -99,7 +129,8 @@ COMMON: list[tuple[Role, Any, str]] = [
     (
         Role.NUMBER,
         REST,
-        "rest|(all|) remaining|remainder|~(others|other (half|two|three|four)|(everything|everyone) else|leftover)",
+        "rest|(all|) remaining|remainder|~(others|other (half|one|order|two|three|four)|"
+        "(everything|everyone) else|leftover)",
     ),
     (Role.NUMBER, REST, "~(whatever|what) ('s|is) left"),
     (Role.NUMBER, HALF, "~(half|1/2|50 %|halfway)"),
@@ -112,9 +143,11 @@ COMMON: list[tuple[Role, Any, str]] = [
         for place, name in enumerate(("first", "second", "third", "fourth", "fifth"), 1)
     ),
     (Role.ORDINAL, -1, "(last|latest|previous) (one|order|line|bit|part|)"),
+    (Role.ORDINAL, 1, "~former"),
+    (Role.ORDINAL, -1, "~latter"),
     (Role.ARTICLE, "a", "a|an"),
-    (Role.ARTICLE, "the", "the|that|those|these|this|its|~(teh|any|some)"),
-    (Role.ARTICLE, "my", "(my|our) (own|)"),
+    (Role.ARTICLE, "the", "the|that|those|these|this|its|~(teh|any|some|da|yon|yonder)"),
+    (Role.ARTICLE, "my", "(my|our) (own|)|~(my|our) (only|sole|one and only)"),
     (Role.ARTICLE, "their", "their|his|her|enemy|enemies|hostile|rival|opposing|~your"),
     (Role.ARTICLE, "each", "each|apiece|each of"),
     (Role.POSSESSIVE, None, "'s"),
@@ -145,7 +178,7 @@ COMMON: list[tuple[Role, Any, str]] = [
     (
         Role.COMMAND,
         "ready",
-        f"{_THATS} (all|it)|no (more|further) orders|nothing else|lock (it|) in|submit (my|) orders",
+        f"{_THATS} (all|it)|no (more|further) orders|~nothing else|lock (it|) in|submit (my|) orders",
     ),
     (
         Role.COMMAND,
@@ -182,14 +215,39 @@ COMMON: list[tuple[Role, Any, str]] = [
         "ready",
         f"~((wraps|wrap|concludes|ends|finishes) (it|) (up|) (my|the|our) {_TURN}|wraps it up|resolve)",
     ),
-    (Role.COMMAND, "ready", "~((throw|roll) (the|) (die|dice|round)|(are|is) final|commit|confirm (those|them|it))"),
+    (
+        Role.COMMAND,
+        "ready",
+        "~((throw|roll) (the|) (die|dice|round)|(are|is) final|commit|confirm (those|them|it)|(turn|orders|"
+        "moves) (submitted|sent|complete|completed|locked|finished|done|ended|is over|is done|are in)|submitted|"
+        "submitting|finalized|finalised|ready for (the|) next (turn|round|one)|(resolve|process|run it|"
+        "roll) (whenever|away|when ready|the (turn|round))|(ending|finishing|wrapping up|closing|close|conclude|"
+        "concluding) (my|the|our|this) (turn|round|go) (there|here|)|(i|we) hand (it|) over|handing (it|) over|"
+        "(i|we) rest|signing off|done and dusted|(mark|count|consider|call) (me|us) (as|) (ready|"
+        "done)|readying (up|)|seal (it|them)|lock and load|ball 's in your court|the floor is yours|(that 'll|"
+        "that will|that should) be (all|it)|that 's (all|it) (from|for) (me|us)|hit (submit|send|end turn)|fin|"
+        "make it so)",
+    ),
     (
         Role.COMMAND,
         "ready",
         f"~(let ('er|er|it) rip|next (player|round please)|{_I} (pass|yield)|(no|nothing) more from me)",
     ),
-    (Role.COMMAND, "pass", "pass|do nothing|no orders|(pass|skip) (my|this|the|) turn"),
-    (Role.COMMAND, "unready", "unready|not (ready|done|finished) (yet|)|~((almost|nearly) (ready|done)|un ready)"),
+    (
+        Role.COMMAND,
+        "pass",
+        "pass|do nothing|no orders|(pass|skip) (my|this|the|) turn|~((skipping|passing) (on|) (my|this|"
+        "the) (turn|round|go|one)|(skip|pass) (on|) (my|this) (round|go)|skip me|nothing (from|"
+        "for) me|no (moves|move|action|actions) (this turn|from me)|stand pat|sitting this (one|"
+        "turn|round) out)",
+    ),
+    (
+        Role.COMMAND,
+        "unready",
+        "unready|not (ready|done|finished) (yet|)|~((almost|nearly) (ready|done)|un ready|(undo|cancel|take back|"
+        "retract) (my|the|that|) (ready|done)|unlock (me|my orders)|unsubmit|still thinking|(don't|dont|"
+        "do not) resolve (yet|))",
+    ),
     (
         Role.COMMAND,
         "cancel",
@@ -209,7 +267,10 @@ COMMON: list[tuple[Role, Any, str]] = [
         Role.COMMAND,
         "cancel",
         "~(countermand|(throw|toss|chuck) (out|away)|(just|) kidding|jk|bad idea|erase|wipe|clear|forget about|"
-        "changed my mind (about|on))",
+        "changed my mind (about|on)|void|trash|junk|discard|abandon|annul|revert|(cross|scratch|rule) (out|off)|"
+        "(tear|rip) up|do away with|back out of|pull the plug on|put a stop to|hold off on|shelve|postpone|"
+        "no need for|(don't|dont) bother (with|)|stand down|disregard that|forget i said|pretend i (never|"
+        "didn't) (said|say)|ctrl z)",
     ),
     (
         Role.COMMAND,
@@ -221,7 +282,10 @@ COMMON: list[tuple[Role, Any, str]] = [
         Role.COMMAND,
         "cancel all",
         f"~(reset|redo (my|the) (orders|turn|votes|picks)|{_UNDO} (everything|the lot)|clean slate|from scratch|"
-        f"{_UNDO} (it all|the whole thing))",
+        f"{_UNDO} (it all|the whole thing)|(tear|rip|throw|toss|chuck|take|call|wipe|clear|cross) (it|that|them|"
+        "those|this) all (up|out|away|back|off)|(tear|rip|throw|toss|call) everything (up|out|away|off)|"
+        "back to (square one|the drawing board)|wipe the slate (clean|)|blank slate|fresh start|do over|"
+        "start (afresh|anew|from scratch)|empty (my|the) draft)",
     ),
     (Role.COMMAND, "repeat", "(repeat|same as) (my|the|) (orders (from|of)|) last (turn|round) ('s|) (orders|)"),
     (Role.COMMAND, "repeat", "repeat my last orders|same orders (again|as last turn)|~same again"),
@@ -297,18 +361,35 @@ COMMON: list[tuple[Role, Any, str]] = [
     ),
     (Role.NUMBER, Share(Fraction(3), relative=True), "~(triple|treble) (it|that|)"),
     (Role.NUMBER, Share(Fraction(1, 2), relative=True), "~(halve (it|that|)|half (that|as (many|much|far))|in half)"),
-    (Role.NUMBER, Share(relative=True), "~((the|) same (amount|distance)|just as (many|much|far))"),
+    (
+        Role.NUMBER,
+        Share(relative=True),
+        "~(((the|) same|(an|) equal) (amount|distance|number)|just as (many|much|far))",
+    ),
     (Role.MORE, -1, "(less|fewer) (than|)|short|shy|shorter"),
     (Role.MORE, 1, "further|farther|longer"),
     (Role.FILLER, "", f"{_I} suppose|why (don't|dont) {_I}|on top of (the first|that)|along with it"),
     (Role.CUE, "slip", "wrong one|(you|ya|y') know what|too (far|many|much|few)|trim|flip|mistyped"),
     (Role.CUE, "change", "second (thought|thoughts)|(that|it) was meant to be"),
     (Role.CUE, "same", "copies|copying|mirrors|repeats|joins in|(just|) like (it|that)|that lot"),
+    (Role.CUE, "same", "so (should|will|shall|must)|as (does|do|will|should)|the same way|once more|one more time"),
+    (Role.CUE, "same", "another (lot|batch|set|group) (just|) like (it|that)|(rinse and|) repeat|duplicate|mimics"),
+    (Role.CUE, "change", "on reflection|come to think of it|thinking (about it|again)|new plan|better (yet|idea)"),
+    (Role.CUE, "change", "alter|modify|adjust|amendment|revision|retarget|in its place"),
+    (Role.CUE, "slip", "oop|oof|doh|d'oh|ack|gah|pardon|apologies|my mistake|fat (finger|fingers|fingered)|misspoke"),
+    (Role.KEEP, "only", "(only|just) keep|keep (only|just)"),
     (Role.KEEP, "", "keep|keeping|leave|save|saving|(hold|holding) back"),
     (Role.EXCEPT, "", "except (for|)|excluding|(apart|aside) from|other than|minus|bar|save for|besides"),
     (Role.FILLER, "", "why not|(do not|don't|dont) forget to|no (mercy|quarter|idea|worries|problem|doubt)|not sure"),
     (Role.FILLER, "", f"(can|could|may) {_I} (get|have)|(can|could|would|will) you|can't wait"),
     (Role.FILLER, "", "(nice|good|great|bad) (move|shot|turn|try|hit)|well done"),
+    (Role.FILLER, "", f"if ({_THATS}|it 's|it is) (ok|okay|alright|all right|fine|cool|allowed)|if {_I} may"),
+    (Role.FILLER, "", "if (you|nobody|no one) (don't mind|dont mind|minds)|when ready|when you (can|get a chance)"),
+    (Role.FILLER, "", "(might|may) as well|no (time to (waste|lose)|regrets|offense|offence|hard feelings|choice but)"),
+    (Role.FILLER, "", "without (delay|mercy|hesitation|further ado|fail)|why the (hell|heck) not|be it known|you lot"),
+    (Role.FILLER, "", "(can't|cant|won't|wont|couldn't) (hurt|resist)|not (gonna|going to) lie|like it or not"),
+    (Role.FILLER, "", "see (how it goes|what happens)|here goes (nothing|)|once and for all|first of all|by all means"),
+    (Role.FILLER, "", "step (one|two|three|four) (,|:)|orders stand"),
     (Role.FILLER, "", "(best|better|great|nice) if"),
     (Role.FILLER, "", "all right|alright|if you (please|would|could)|have|me|or|oh|well|yes|yeah|lol|gg|gl|hf|hmm|hm"),
     (
@@ -319,6 +400,6 @@ COMMON: list[tuple[Role, Any, str]] = [
     (
         Role.FILLER,
         "",
-        "the only|more|other|new|up|down|out|over|back|away|behind|one more time|for now|at once|at all|at last",
+        "the only|more|other|new|up|down|out|over|back|away|behind|for now|at once|at all|at last",
     ),
 ]

@@ -270,7 +270,7 @@ def _abbreviated(stem: Key) -> bool:
 def _any_of(entries: list[Entry]) -> Entry:
     """A typo that is as near to two words could be either."""
     senses = {sense[:2]: sense for entry in entries for sense in entry.senses}
-    verbs = {form: plain for entry in entries for form, plain in entry.verbs.items()}
+    verbs = {form: any(it.verbs.get(form) for it in entries) for entry in entries for form in entry.verbs}
     return Entry(senses=tuple(senses.values()), verbs=verbs) if senses or verbs else entries[0]
 
 

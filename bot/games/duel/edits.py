@@ -68,7 +68,7 @@ class Face(Edit, frozen=True):
 
     says = Form(
         "Turn {ship} to face {facing}",
-        "rotate|face|point|~(spin|flip|swing|aim|nose)",
+        "rotate|face|point|~(spin|flip|swing|aim|nose|(heading|facing) (should|ought to|needs to) be|reorient|swivel)",
         {"way": WAY.but(optional=True)},
         terse="~ship facing",
     )

@@ -84,7 +84,7 @@ class ChangeFleets(Edit, frozen=True):
     says = (
         Form(
             "Add {count kind} for {faction} in {region}",
-            f"{ADDING}|build",
+            f"{ADDING}|build|~should have",
             fixed={"sign": 1},
             terse="~kind faction region",
         ),
@@ -120,7 +120,8 @@ class GiveRegion(Edit, frozen=True):
 
     says = Form(
         "Give {region} to {faction}",
-        f"{GIVING}|~(go|belong|own|get|take|flip|control|assign|set|make)",
+        f"{GIVING}|~(go|belong|own|get|take|flip|control|assign|set|make|(is|becomes) now|territory|hold|capture|"
+        "annex|conquer|transfer|revert)",
         terse="~region faction",
     )
 
@@ -140,7 +141,7 @@ class ChangeConstruction(Edit, frozen=True):
 
     _owner = {"faction": _WHOSE.but(optional=True, follows="")}  # noqa: RUF012
     says = (
-        Form("Add a {kind} in {region}", f"{ADDING}|build", _owner, {"add": True}, terse="~kind region"),
+        Form("Add a {kind} in {region}", f"{ADDING}|build|~should have", _owner, {"add": True}, terse="~kind region"),
         Form("Remove the {kind} in {region}", REMOVING, _owner, {"add": False}),
     )
 

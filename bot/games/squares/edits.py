@@ -104,7 +104,8 @@ class Clear(Edit, frozen=True):
     says = Form(
         "Remove {everything}[ of {side}]",
         f"{REMOVING}|kill|~(wipe out|empty)",
-        needs="all (the|) (units|fleets|ships|pieces)|every (unit|fleet|ship|piece)|~the (whole|) board",
+        needs="all (the|) (units|fleets|ships|pieces)|every (unit|fleet|ship|piece)|"
+        "~(the (whole|) board|(whole|entire) (squad|team|army|fleet|side|force|roster))",
     )
 
     @classmethod
@@ -175,6 +176,7 @@ class Health(Edit, frozen=True):
         Form(
             "Set {unit}'s health to {health}",
             f"{SETTING}|~(knock|bring|heal|restore|leave)",
+            {"unit": _UNIT.but(markers="|of|for|in|on")},
             needs=_HEALTH,
             terse="~unit health",
         ),

@@ -247,7 +247,13 @@ class SetTroops(_Strength, frozen=True):
 
     says = (
         Form("Set {nation}'s {army} to {troops}", "change|make", spare=f"strength|{_ONLY}"),
-        Form("Reset {nation}'s {army} to {troops}", "~(should be|be|is|correct|fix|=)", {}, {"loose": True}, _ONLY),
+        Form(
+            "Reset {nation}'s {army} to {troops}",
+            "~(should be|be|is|correct|fix|=|make|cut|reduce)",
+            {},
+            {"loose": True},
+            _ONLY,
+        ),
     )
 
     @classmethod

@@ -23,6 +23,7 @@ _OPEN = 1.8
 _CUT_SHORT = 4.0
 _TERSE = 1.5
 _VERBLESS = 7.5
+_COUNTS_TALK = 5.0
 _UNHEEDED = 4.0
 """For a new order, where a word such as "instead" points at an old one."""
 _AHEAD = 8
@@ -101,7 +102,8 @@ def _priced(scene: Scene, reading: Reading, at: int, fit: Fit) -> Iterator[Fit]:
         return
     own = _borrowed(scene, at, fit) | fit.slots if len(fit.slots) < len(form.slots) else fit.slots
     subject = {name: words for name, words in lent(form, last, subject=True).items() if name not in own}
-    if not (priced := fit if fit.verb else _without_a_verb(scene, fit, first, subject if same_sentence else {})):
+    at_hand = {name: words for name, words in own.items() if words[0].heading} | (subject if same_sentence else {})
+    if not (priced := fit if fit.verb else _without_a_verb(scene, fit, first, at_hand)):
         return
     if (subject and last[0].refusal and not scene.language.relies) or _GERUND.fullmatch(scene.message.text):
         priced = priced.plus(1, first)
@@ -128,6 +130,9 @@ def _cuts_short(scene: Scene, fit: Fit, slots: Slots) -> bool:
 def _without_a_verb(scene: Scene, fit: Fit, first: Word, subject: Slots) -> Fit | None:
     if not (named := [word for word in fit.words if word.role is not Role.PRONOUN]):
         return None
+    for word in named:  # "You had one job", "my two votes"
+        if word.role is Role.NUMBER and (word.strange or word.article == "my"):
+            fit = fit.plus(_COUNTS_TALK, word)
     shapes = [
         guess or not names <= fit.slots.keys() for names, guess in fit.form.shapes if names <= {*fit.slots, *subject}
     ]
@@ -150,7 +155,8 @@ def _without_a_verb(scene: Scene, fit: Fit, first: Word, subject: Slots) -> Fit 
 
 def _unheeded(scene: Scene, reading: Reading, at: int, end: int) -> float:
     cue = scene.cue(reading, at, end)
-    return _UNHEEDED if cue == "change" or (cue and reading.group) else 0
+    old = cue == "slip" and any(word.verbs and word.article == "the" for word in scene.words[at:end])  # "the sale"
+    return _UNHEEDED if cue == "change" or old or (cue and reading.group) else 0
 
 
 def _borrowed(scene: Scene, at: int, fit: Fit) -> Slots:

@@ -103,7 +103,7 @@ def _cancelled(pointer: Pointer, reading: Reading, at: int, end: int) -> Reading
     unused = [it for it in words if it.role is not Role.NUMBER and not any(pointer.mentions(it, one) for one in gone)]
     cost = (
         0.1
-        + 0.5 * sum(bool(word.join) and word.is_a_verb for word in words[1:])
+        + 2 * sum(bool(word.join) and word.is_a_verb for word in words[1:])
         + 0.8 * sum(word.weight for word in unused if not word.place)
     )
     guessed |= any(word.guessed for word in words) or any(word.join for word in words[:1])

@@ -9,7 +9,7 @@ from bot.language.forms import Form, Language, Slot
 from bot.language.words import NUMBER, WEIGHT, Role, Sense, Share, Word
 
 LONGEST_LIST = 50
-_BEAM = 8
+_BEAM = 12
 _COSTLIEST = 1.6 * WEIGHT
 OPPOSITES = {"from": "to", "to": "from"}
 
@@ -171,7 +171,8 @@ def _filled(fit: Fit, slot: Slot, word: Word, first: bool) -> Iterator[Fit]:
             if (other.kinds == NUMBER or other.count) and other.name not in slots:
                 count = replace(word, role=Role.NUMBER, senses=(Sense(NUMBER, word.count),), marker="")
                 split = {**slots, slot.name: (replace(word, count=None),), other.name: (count,)}
-                yield replace(fit, slots=split).plus(0.2, word if other.count else None)
+                plain = word.marker and not other.count
+                yield replace(fit, slots=split).plus(0.2, None if plain else word)
         if isinstance(word.count, Share) and (word.count.part != 1 or not slot.lists):
             fit = fit.plus(2, word)
         if isinstance(word.count, int) and word.count != 1:
@@ -191,6 +192,9 @@ def _again(language: Language, fit: Fit, slot: Slot, word: Word) -> Iterator[Fit
 
     if adjacent and word.cue in ("slip", "change") and not last.cue and numbers[0] == numbers[1] and not slot.many:
         yield having(replace(word, count=word.count or last.count)).plus(1.5, word)  # "the Wasp, sorry, the Scout"
+    if word.role is Role.PRONOUN and word.join != "and":
+        yield having(last).plus(0.3, word)  # "Red, top them up"
+        return
     if isinstance(word.count, Share) and numbers[1] and others and not word.join:
         yield having(last).plus(0.5, word)  # "V1 and W1 both"
     if (slot.count or slot.many) and NUMBER not in slot.kind_set and any(numbers):
@@ -200,7 +204,12 @@ def _again(language: Language, fit: Fit, slot: Slot, word: Word) -> Iterator[Fit
             cost = 0.2 if plain and not number.marker else 1 + 1.5 * (number.marker == "to")
             yield having(replace(noun, count=number.count)).plus(cost, None if plain else word)
         return
-    if adjacent and not (word.join or word.marker or word.count or word.article) and last.count and not numbers[1]:
+    if (
+        adjacent
+        and not (word.join or word.marker or word.count or word.article)
+        and (last.count or slot.count)
+        and not numbers[1]
+    ):
         yield having(last).plus(0.5, word)  # "2 def flts"
         return
     if slot.narrows and adjacent and not word.join and word.cue == last.cue and word.senses and last.senses:

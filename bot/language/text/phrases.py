@@ -5,7 +5,7 @@ say no. What a "not" or an "if" covers is marked only to make the proposal bette
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from bot.language.english import CHOICE, QUESTION
 from bot.language.forms import Language
@@ -36,6 +36,9 @@ class Sentence:
         for at, word in enumerate(words):
             self._read(word, at)
         self._end_segment()
+        if self.cue == "same" and self._first == len(self.phrases):  # "Bravo to K9, same facing"
+            for word in self.phrases:
+                word.cue = word.cue or self.cue
         if stop == "?":
             self.hedge = self.hedge or QUESTION * (not any(word.role is Role.FILLER for word in words[:2]))
         if self.standing and not (self.phrases or self.opens):
@@ -113,7 +116,8 @@ class Sentence:
 
     def _read(self, word: Word, at: int) -> None:
         role = word.role
-        if role is Role.ORDINAL and any(self._beside(at, 1, (Role.OPENER, Role.JOIN)).verbs.values()):
+        counts_off = role is Role.ORDINAL and not self._held and self._beside(at, -1).value != "cancel"
+        if counts_off and any(self._beside(at, 1, (Role.OPENER, Role.JOIN)).verbs.values()):
             opening = not (self.phrases or self._message.sentences)  # Later, "first" puts an order before the others.
             role = Role.OPENER if word.value > 1 or (word.value == 1 and opening) else Role.FILLER
         if role is Role.COMMAND and not (any(word.verbs.values()) or word.senses) and self._is_talk(at):
@@ -167,7 +171,8 @@ class Sentence:
             Role.FILLER,
         )
         aimless = self._words[at].guessed and (
-            self._beside(at, -1).value == "to" or (goes_on and any(it.senses for it in self._words[at : at + 4]))
+            self._beside(at, -1).value == "to"
+            or (goes_on and any(it.senses or it.role is Role.NUMBER for it in self._words[at : at + 4]))
         )  # "Prepare to lose"
         return bool(told) or aimless or (little and strange)
 
@@ -194,6 +199,11 @@ class Sentence:
                 self._set_cue("slip" if at else "change")
             case Role.KEEP if any(it.role is Role.NOT and it.value == "all" for it in self._words[at : at + 5]):
                 pass  # "Leave the Scout alone"
+            case Role.KEEP if self._message.edits and word.verbs:
+                pass  # "Leave Red with 500 coins"
+            case Role.KEEP if word.value == "only" and not self.phrases and after.role is not Role.NUMBER:
+                self._add(Word(word.start, word.end, Role.COMMAND, "cancel all", guessed=True))
+                self._scope = word
             case Role.NOT | Role.REASON | Role.KEEP | Role.EXCEPT:
                 self._let_go()
                 self._scope, self._gap = word, 0
@@ -203,7 +213,7 @@ class Sentence:
             case Role.CUE:
                 self._set_cue(word.value)
                 if (
-                    self._text(word).endswith("again")
+                    self._text(word).endswith(("again", "more", "time"))
                     and after.role in (Role.STOP, Role.JOIN)
                     and not self.phrases[self._first :]
                 ):
@@ -239,7 +249,7 @@ class Sentence:
     def _rivals(self, word: Word) -> bool:
         """In "to J8 no I8", the second is of the same kind as the first."""
         last = self._held.get(Role.NUMBER) or (self.phrases[-1] if self.phrases and self._join in ("", ",") else EDGE)
-        return word.role is last.role is Role.NUMBER or any(
+        return (word.role is Role.NUMBER and (last.role is Role.NUMBER or last.count is not None)) or any(
             it.kind == other.kind for it in word.senses for other in last.senses
         )
 
@@ -387,8 +397,12 @@ class Sentence:
                 word.marker = little.value
             else:
                 word.article = little.value
+        if word.role is Role.ORDINAL and word.article == "the":
+            self._pick_from_a_list(word)
         if word.short and not word.marker and not self._after_a_verb() and is_english(self._text(word)):
             word.guessed = True  # "Great" is a region only where a name is due.
+        if word.is_a_verb and not self._join and self._is_a_threat():
+            self._doubt(word)
         word.join, word.gap, word.cue, word.standing = self._join, self._gap, self.cue, self.standing
         word.place = word.value if word.role is Role.ORDINAL else word.place
         word.weight = self._weight(word)
@@ -404,6 +418,21 @@ class Sentence:
         if not (self._scope and self._is_covered(word, self._scope)):
             self.phrases.append(word)
 
+    def _pick_from_a_list(self, word: Word) -> None:
+        """In "of K1 and K2, take the first", the list is there only to be pointed at."""
+        items = list(takewhile(lambda it: it.senses, self.phrases))
+        if len(items) >= max(2, word.value) and all(it.join for it in items[1:]):
+            word.senses = items[word.value - (word.value > 0)].senses
+            word.role, word.value = None, None
+            self._doubt(word)
+            for item in items:
+                item.denied = True
+
+    def _is_a_threat(self) -> bool:
+        """As "move it and my Tank fires" may be, at its second verb."""
+        its = self.phrases
+        return bool(its) and its[0].is_a_verb and (its[-1].join, its[-1].article) == ("and", "my")
+
     def _after_a_verb(self) -> bool:
         return bool(self.phrases and self.phrases[-1].verbs and not self._join and not self._gap)
 
@@ -417,7 +446,7 @@ class Sentence:
         if word.role in (Role.PRONOUN, Role.ORDINAL, Role.CUE) or not (word.senses or word.verbs or word.role):
             return 0.15 * WEIGHT
         if not word.senses and word.role is not Role.COMMAND and (word.article or not any(word.verbs.values())):
-            return 0.3 * WEIGHT
+            return (0.5 if " " in self._text(word) and not word.article else 0.3) * WEIGHT  # An idiom is seldom chance.
         vague = word.guessed and (word.short or is_english(self._text(word).split()[-1]))
         return 0.4 * WEIGHT if vague else WEIGHT
 

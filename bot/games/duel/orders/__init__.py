@@ -20,7 +20,10 @@ from bot.language.forms import Form, Language, Said, Slot
 from bot.language.words import NUMBER
 
 AUTOMATIC = "Deploy automatically"
-_DEPLOYING = "place|put|set up|setup|start|spawn|~(drop|park|position|station|warp in|begin|launch)"
+_DEPLOYING = (
+    "place|put|set up|setup|start|spawn|~(drop|park|position|station|warp in|begin|launch|take up (station|position)|"
+    "arrive|enter|appear|materialize|jump in|come in|line up|(starting|start) (hex|position|spot))"
+)
 _AHEAD = "ahead|forward|forwards|fwd|straight (on|ahead|)"
 _WHICH = Ask("ship", "Which ship, if you have several", default="")
 _WAYS = ("left", "right")
@@ -97,7 +100,8 @@ class Turn(_Order, frozen=True):
 
     says = Form(
         "Turn[ {ship}] {way}",
-        "rotate|rot|pivot|spin|bank|veer|swerve|steer|swing|yaw|face|point|hard (a|)|~(come|wheel|angle|hang|nose|cut)",
+        "rotate|rot|pivot|spin|bank|veer|swerve|steer|swing|yaw|face|point|hard (a|)|~(come|wheel|angle|hang|"
+        "nose|cut|twist|swivel|tack|jink|reorient|helm|rudder|bear|heel)",
         {"facing": FACING.but(optional=True), "times": TIMES},
         terse="way",
     )
@@ -150,7 +154,7 @@ class Move(_Order, frozen=True):
         Form(
             "Move[ {ship}] {hexes}",
             f"{MOVING}|{_AHEAD}|advance|thrust|drift|continue|cruise|close in|~(f|burn|boost|coast|inch|ease|edge|"
-            "close)",
+            "close|movement|throttle up|accelerate|punch it|floor it|gun it|engines|impulse|onward|onwards|approach)",
             {
                 "to": CELL.but(optional=True),
                 "origin": CELL.but(markers="from", optional=True),
@@ -162,7 +166,8 @@ class Move(_Order, frozen=True):
         ),
         Form(
             "Stay[ {ship}]",
-            "stay (put|still|here|there)|hold (position|still)|stand still|sit still",
+            "stay (put|still|here|there)|hold (position|still)|stand still|sit still|~((stay|staying|remain|"
+            "remaining|sit|sitting) (right|) where (i am|it is|we are)|all stop|full stop)",
             fixed={"hexes": 0},
         ),
     )
@@ -228,7 +233,8 @@ class Fire(_Order, frozen=True):
     says = Form(
         "Fire at {at}[ with {ship}]",
         f"{ATTACKING}|shoot|blast|open fire|take (a|the|my) shot|fire (away|at will)|~(open up|pew|guns|"
-        "weapons free|torpedo|lasers|light him up|let him have it)",
+        "weapons free|torpedo|lasers|light him up|let him have it|(squeeze|pull) the trigger|put (both shots|"
+        "it) into|all (guns|batteries)|bang|boom|pew pew|blaze away|phasers|missiles)",
         {"times": TIMES},
         spare="guns|lasers|weapons|cannons|everything",
         terse="~ship at",

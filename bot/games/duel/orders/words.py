@@ -8,12 +8,13 @@ from bot.engine.errors import Illegal
 from bot.engine.prose import listed
 from bot.games.duel.orders.plan import Plan
 from bot.games.duel.state import CALL_SIGNS, SIDES, rival
-from bot.language.english import LATER
+from bot.language.english import HANDING_OVER, LATER
 from bot.language.forms import Slot
 from bot.language.vocabulary import Noun, Pattern
-from bot.language.words import ALL, Role, Sense, Thing
+from bot.language.words import ALL, Role, Sense, Share, Thing
 
-CRAFT = "(ship|spaceship|vessel|craft)"
+CRAFT = "(ship|spaceship|vessel|craft|~(starship|cruiser|frigate|destroyer|corvette|warship|flagship|boat))"
+_TOP_SPEED = "(full|top|max|maximum|flank) (speed|throttle|thrust|burn|distance)"
 PATTERNS = (
     Pattern(r"[a-z][0-9]{1,3}", lambda text: [Sense("cell", Hex.named(text))]),
     Pattern(r"(?:60|120|180) *(?:°|deg|degrees)", lambda text: [Sense("times", int(re.sub(r"\D", "", text)) // 60)]),
@@ -30,7 +31,8 @@ DIRECTIONS = (
 FACING_WORDS = (
     Role.MARKER,
     "facing",
-    "facing|pointing|looking|(to|so it) (face|faces|point|points)|~(nose|pointed|aimed)",
+    "facing|pointing|looking|(to|so it) (face|faces|point|points)|"
+    "~(nose|pointed|aimed|oriented|so (it|he|she) ('s|is) (facing|pointing))",
 )
 WORDS = (
     FACING_WORDS,
@@ -39,6 +41,7 @@ WORDS = (
     (Role.NUMBER, 1, "a (hex|space|cell|step|tile)"),
     (Role.COMMAND, "pass", "skip"),
     (Role.COMMAND, "ready", "end"),
+    HANDING_OVER,
     (Role.NOT, "all", "(hold|holds|holding) (my|your|its|)"),
     (Role.HEDGE, LATER, "(every|each) (turn|round)|standing (order|orders)"),
 )
@@ -57,7 +60,8 @@ def nouns(seat: int) -> Iterator[Noun]:
             f"{'both shots|' * (count == 2)}({count}|{word}) (time|times|side|sides|shot|shots)|{adverb}",
         )
     yield Noun("times", ALL, "all (my|) shots")
-    yield Noun("speed", ALL, "(full|top|max|maximum|flank) (speed|throttle|thrust|burn|distance)|flat out")
+    yield Noun("speed", ALL, f"{_TOP_SPEED}|flat out")
+    yield Noun("speed", Share(less=1), f"~(one|1) (short of|shy of|less than|under|below) {_TOP_SPEED}")
     yield Noun("ship", None, f"{CRAFT}|{SIDES[seat]} (('s|) {CRAFT}|)", "ships|fleet|squadron")
     yield Noun("foe", None, f"({SIDES[rival(seat)]}|enemy|opponent|foe) ('s|) ({CRAFT}|)|(at|on) (the|) {CRAFT}")
     for kind, side in (("ship", seat), ("foe", rival(seat))):

@@ -116,7 +116,8 @@ class Construct(Order, frozen=True):
         Form("Build a {kind} in {region}", _BUILDING, spare=_NEW, terse="kind region"),
         Form(
             "Claim {region}",
-            "colonize|colonise|annex|settle|lay claim|expand|~(plant (the|our|a) flag|grab)",
+            "colonize|colonise|annex|settle|lay claim|expand|~(plant (the|our|a) flag|grab|stake (a|our|my) claim|"
+            "take possession|incorporate)",
             {"region": _SITE.but(markers="|to|in"), "kind": CONSTRUCTION.but(markers="with", optional=True)},
             {"kind": Construction.TDA},
         ),
@@ -168,7 +169,8 @@ class Rent(Order, frozen=True):
     says = (
         Form(
             "Rent out {region}",
-            "rent|lease (out|)|rentout|(let|hire) out|~((up|out|) for (rent|lease)|tenants)",
+            "rent|lease (out|)|rentout|(let|hire) out|~((up|out|) for (rent|lease)|tenants|sublet|on the (rental|"
+            "rent) market|collect rent)",
             fixed={"out": True},
             spare="out",
         ),
@@ -222,7 +224,9 @@ class Sell(Order, frozen=True):
     repeatable, goods = True, Goods.TECHNETIUM
     says = Form(
         "Sell {count goods}",
-        "sell off|convert|liquidate|dump|sale|~(offload|flog|cash out|sold|unload)",
+        "sell off|convert|liquidate|dump|sale|~(offload|flog|cash out|sold|unload|(cash|cashing) in (my|our|some)|"
+        "trade in|hawk|auction|"
+        "pawn|peddle|monetize|part with|turn into cash)",
         {
             "goods": _HELD.but(options=lambda *_: [Goods.TECHNETIUM]),
             "price": GOODS.but(markers="for|to", optional=True),
@@ -279,15 +283,18 @@ class Passage(Order, frozen=True):
     says = (
         Form(
             "Grant passage to {faction}[ at {region}]",
-            "grant|(is|are) allowed|allow|permit|let|give|open|authorize|authorise|(may|can) (pass|use|cross)|"
-            "~(may|can|free)",
+            "grant|(is|are) allowed|allow|permit|let|give|open|authorize|authorise|(may|can) (pass|use|cross)|~(may|"
+            "can|free|welcome|clear|cleared|whitelist|invite|extend)",
             fixed={"change": "grant"},
             needs=_PASSAGE,
             terse="~faction",
         ),
         Form(
             "Revoke passage from {faction}[ at {region}]",
-            "revoke|rescind|deny|withdraw|block|close|(may|can) no longer|~(no (more|longer)|shut|cut off)",
+            "revoke|rescind|deny|withdraw|block|close|(may|can) no longer|~(no (more|longer)|shut|cut off|(pull|"
+            "cancel|end|yank|strip|suspend|remove|terminate|pulling) (their|his|her|the|) (passage|access|permission|"
+            "rights)|(doesn't|don't|does not|do not|no longer) (get|gets) to (use|pass|cross)|(can't|cannot|"
+            "may not) (use|pass|cross)|lock out|bar|ban|banned|barred|no longer (welcome|allowed)|not welcome)",
             fixed={"change": "revoke"},
             spare=_PASSAGE,
         ),

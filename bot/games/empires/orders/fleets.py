@@ -23,8 +23,9 @@ from bot.language.forms import Form, Said
 
 _BATTLE = "(the|any|all|) (battle|battles|fight|fights|fighting|combat|fray)"
 _JOINING = (
-    "join (forces|up|in|)|side|support|assist|help|aid|back up|fight (for|alongside|beside|with)|ally|~(stand with|"
-    "fight on|side of)"
+    "join (forces|up|in|)|side|support|assist|help|aid|back up|fight (for|alongside|beside|with)|ally|"
+    "~(stand with|fight on|side of|team up|throw in with|come to the aid|take the side|stand (by|beside)|"
+    "pile in)"
 )
 _STAYING_OUT = (
     "(stay|keep|sit) out (of it|)|sit (it|this one) out|(stay|remain) neutral|stand (aside|down)|hold (your|) fire|"

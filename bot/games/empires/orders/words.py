@@ -30,7 +30,10 @@ def nicknames(faction: str, colour: str) -> tuple[str, ...]:
 
 def _fleet(kind: Fleet, names: str, short: str, plurals: str) -> Noun:
     return Noun(
-        "fleet", kind, f"({names}) (ship|) (fleet|)|{short}", f"({names}) (ship|ships|) (fleets|ships)|{plurals}"
+        "fleet",
+        kind,
+        f"({names}) (ship|) (fleet|~flt|)|{short}",
+        f"({names}) (ship|ships|) (fleets|ships|~flts)|{plurals}",
     )
 
 

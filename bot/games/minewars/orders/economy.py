@@ -37,7 +37,7 @@ class Deploy(OnTile, frozen=True, tag="deploy"):
         Form(
             "Deploy a {item} at {tile}",
             f"{PUTTING}|lay|hide|bury|buy|(put|lay|set) (down|up)|{BUILDING}|~(dep|depl|sow|rig|leave|tuck|conceal|"
-            "sneak)",
+            "sneak|booby trap|seed|stash|slip|prime|emplace|install)",
             {"tile": TILE.but(markers="|in|on|to")},
             spare="new",
             terse="item tile",
@@ -163,7 +163,8 @@ class Reveal(OnTile, frozen=True, tag="reveal"):
         "Reveal {tile}",
         "scan|probe|inspect|peek|~(r|rev|rvl|sweep|see what|scout|check|examine|survey|spy|investigate|test|"
         "look (at|under|into)|(take|have|get) a (look|peek)|recon|gaze|spies|eyes|divine|x ray|radar|scry|peer|"
-        "search|find out)",
+        "search|find out|sonar|ping|detect|sniff (out|)|snoop|scope (out|)|analyze|analyse|expose|reconnoitre|"
+        "reconnoiter|metal detector|intel)",
         fixed={"clears": True},
     )
     subcommands = (
@@ -191,7 +192,8 @@ class Harvest(OnTile, frozen=True, tag="harvest"):
 
     says = Form(
         "Harvest {tile}",
-        "reap|~(h|harv|hv|farm|gather|cash (in|out)|collect|sell|pillage|plunder|milk|strip|scythe|thresh|chop|mow)",
+        "reap|~(h|harv|hv|farm|gather|cash (in|out)|collect|sell|pillage|plunder|milk|strip|scythe|thresh|chop|"
+        "mow|pick|glean|bring in the (harvest|crop|crops)|crops|squeeze|exploit|loot|liquidate)",
         {"tile": TILE.but(markers="|in|on|from")},
         spare="for (cash|money|coins)",
     )

@@ -45,8 +45,11 @@ class Ban(Order, frozen=True, tag="ban"):
     voting = True
     says = Form(
         "Ban {city}",
-        "(ban|veto|vote (to ban|out|off|)) (cities|)|~(block|exclude|nominate|kick|boot|outlaw|forbid|add|pick|nix|"
-        "rule out)",
+        "(ban|veto|vote (to ban|out|off|)) (cities|)|~(block|exclude|nominate|kick|boot|outlaw|forbid|add|pick|"
+        "nix|rule out|bar|barred|banish|prohibit|strike (off|out)|cross (off|out)|blacklist|eliminate|axe|remove|"
+        "ditch|(my|our) (vote|votes|ban|bans|pick)|vote against|thumbs down|off limits|get rid of|off the (list|"
+        "table))",
+        terse="~city",
     )
     subcommands = (
         Subcommand(
@@ -85,10 +88,13 @@ class Capture(OnTile, frozen=True, tag="capture"):
     risks: ClassVar = True
     says = Form(
         "Capture {tile}",
-        "cap|take (over|)|claim|grab|seize|occupy|conquer|annex|attack|invade|retake|recapture|reclaim|expand|advance|"
-        "open|push|move|step|try|dig|click|tap|~(c|capt|ours|banner|have it|tk|tiptoe|venture|wade|spread|extend|"
-        "nab|snag|snatch|steal|storm|secure|uncover|clear|risk|gamble|"
-        f"guess|chance|yolo|enter|overrun|colonise|colonize|settle|liberate|gimme|(go|going) (for|with)|want|{MOVING})",
+        "cap|take (over|)|claim|grab|seize|occupy|conquer|annex|attack|invade|retake|recapture|reclaim|expand|"
+        "advance|open|push|move|step|try|dig|click|tap|~(c|capt|ours|banner|have it|tk|tiptoe|venture|wade|"
+        "spread|extend|nab|snag|snatch|steal|storm|secure|uncover|clear|risk|gamble|guess|chance|yolo|enter|"
+        f"overrun|colonise|colonize|settle|liberate|gimme|(go|going) (for|with)|want|{MOVING}|acquire|absorb|"
+        "swallow|gobble (up|)|scoop (up|)|pinch|nick|yoink|bag|win|press (on|into)|break into|plant (my|our|"
+        "the) (banner|colours|colors|standard)|try (my|our) luck|take a (chance|punt|gamble)|roll the dice on|"
+        "poke|explore)",
         {"tile": TILE.but(markers="|in|on|to"), "origin": Slot("tile|seat", "from", optional=True, foreign=True)},
         {"risks": True},
     )
@@ -137,11 +143,20 @@ class Capture(OnTile, frozen=True, tag="capture"):
 class Flag(OnTile, frozen=True, tag="flag"):
     """5.3"""
 
-    says = Form(
-        "Flag {tile}",
-        f"flags|mark|right click|({PUTTING}) (a|) (flag|flags)|~(f|fl|flg|tag|note|pennant|mark off|cordon off)",
-        SEEN,
-        spare="as (dangerous|mined|unsafe)",
+    says = (
+        Form(
+            "Flag {tile}",
+            f"flags|mark|right click|({PUTTING}) (a|) (flag|flags)|~(f|fl|flg|tag|note|pennant|mark off|cordon off|"
+            "rope off|fence off|warning (sign|marker)|marker|label|signpost|earmark|red flag|skull)",
+            SEEN,
+            spare="as (dangerous|mined|unsafe)",
+        ),
+        Form(
+            "Shift the flag from {old} to {tile}",
+            "relocate|~(move|belong|go|slide|swap|switch|transfer|should be)",
+            {"old": TILE.but(markers="|in|on", leads=True, lists=False)},
+            needs="flag",
+        ),
     )
     subcommands = (
         Subcommand(
@@ -150,6 +165,10 @@ class Flag(OnTile, frozen=True, tag="flag"):
             ask_tiles("tiles", "One or several: J9 J10", lambda: Flag),
         ),
     )
+
+    @classmethod
+    def meant(cls, said: Said, plan: Plan) -> Iterator[tuple[OnTile, ...]]:
+        yield (Unflag(said.old), cls(said.tile)) if said.old else (cls(said.tile),)
 
     def check(self, plan: Plan) -> None:
         if plan.foreign(self.tile) in plan.me.flags:
@@ -178,9 +197,10 @@ class Unflag(OnTile, frozen=True, tag="unflag"):
     says = (
         Form(
             "Unflag {tile}",
-            f"un flag|unmark|deflag|({_OFF}) (the|my|that|those|) (flag|flags)|"
-            "take (the|my|that|those|) (flag|flags) (off|down|away)|~(u|uf|unf|(flag|flags) (off|comes off|can go)|"
-            "(don't|dont|no longer) (need|want) (the|that|my) flag)",
+            f"un flag|unmark|deflag|({_OFF}) (the|my|that|those|) (flag|flags)|take (the|my|that|those|) (flag|"
+            "flags) (off|down|away)|~(u|uf|unf|(flag|flags) (off|comes off|can go)|(don't|dont|no longer) (need|"
+            f"want) (the|that|my) flag|({_OFF}) (my|the) (only|one|last|old) flag|(can|should) come off|lift|unpin|"
+            "untag|(wrong|mistake) to flag)",
             {"tile": TILE.but(markers="|in|on|from", options=_flagged)},
         ),
         Form("Remove all flags", f"({_OFF}) (all (of|) (my|the|) flags|every flag)"),

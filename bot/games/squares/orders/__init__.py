@@ -9,6 +9,7 @@ from bot.games.squares.orders.attacks import GUNS, Attack, FormationAttack
 from bot.games.squares.orders.moves import FormationMove, FormationTurn, Move, Turn
 from bot.games.squares.orders.preparations import ONE_OF_EACH, Automatic, Deploy, Edge, Pick
 from bot.games.squares.state import Stage
+from bot.language.english import HANDING_OVER
 from bot.language.forms import Language
 from bot.language.vocabulary import Noun
 from bot.language.words import ALL, Role
@@ -19,6 +20,7 @@ _SET_UP = forms([Pick, Edge, Deploy, Automatic])
 _PLAY = forms([Move, Attack, Turn, FormationMove, FormationAttack, FormationTurn])
 _WORDS = (
     words.FACING_WORDS,
+    HANDING_OVER,
     words.CELL_WORDS,
     (Role.COMMAND, "ready", "end (my|) (go|)|~go ahead (red|blue)"),
     (Role.COMMAND, "pass", "skip"),

@@ -42,11 +42,12 @@ GUNS = (
 )
 _FIRING = "fire|open fire|take a shot"
 _ATTACKING = (
-    f"{ATTACKING}|{_FIRING}|shoot|shoot down|blast|kill|destroy|snipe|stab|slash|target|(focus|concentrate) fire|"
-    "~(poke|punch|swing|shell|bonk|clobber|thump|skewer|spear|lance|cleave|hack|chop|sting|torpedo|open up|pick off|"
-    "chip|ping|pop|tag|nail|aim|arrow|sword|blade|attacker|pew|shot|shots|dmg|damage|gang up|shaft|bolt|bow|longbow|"
-    "axe|cannon|guns|lasers|missile|missiles|rocket|weapons free|let (him|her|it|them) have it|put a round|"
-    "attack (1|2) :)"
+    f"{ATTACKING}|{_FIRING}|shoot|shoot down|blast|kill|destroy|snipe|stab|slash|target|(focus|"
+    "concentrate) fire|~(poke|punch|swing|shell|bonk|clobber|thump|skewer|spear|lance|cleave|hack|chop|sting|"
+    "torpedo|open up|pick off|chip|ping|pop|tag|nail|aim|arrow|sword|blade|attacker|pew|shot|shots|dmg|"
+    "damage|gang up|shaft|bolt|bow|longbow|axe|cannon|guns|lasers|missile|missiles|rocket|weapons free|"
+    "let (him|her|it|them) have it|put a round|attack (1|2) :|loose (an arrow|arrows|a volley)|jab|smite|"
+    "gore|trample|hew|maim|wound|hurt|damage|bop|boop|lase|railgun|plasma|phasers|firing solution|lock on)"
 )
 
 

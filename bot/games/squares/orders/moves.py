@@ -259,7 +259,12 @@ class Turn(Action, frozen=True):
             spare=_QUARTER,
             terse="~unit towards",
         ),
-        Form("Flip {unit}", "~((turn|spin) (around|round)|about face|u turn|uturn)", fixed={"towards": "around"}),
+        Form(
+            "Flip {unit}",
+            "~((turn|spin) (around|round)|about face|u turn|uturn|come about|turn tail|reverse (facing|course)|"
+            "do a 180)",
+            fixed={"towards": "around"},
+        ),
     )
     subcommands = (
         Subcommand(

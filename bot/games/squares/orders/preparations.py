@@ -83,7 +83,8 @@ class Pick(Order, frozen=True):
             if thing.count is None and kinds and said.kinds[0].article == "each":
                 count = kinds[0][0]
             elif isinstance(thing.count, Share) and not thing.count.rest and thing.count != ALL:
-                count, said.guessed = thing.amount(muster.places), True
+                whole = kinds[-1][0] if thing.count.relative and kinds else muster.places
+                count, said.guessed = thing.amount(whole), True
             elif isinstance(thing.count, Share) or (thing.count is None and thing.plural):
                 counts = range(muster.places, 1, -1)
                 count, said.guessed = next((it for it in counts if plan.allows(cls((*kinds, (it, name))))), 1), True
@@ -119,7 +120,7 @@ class Automatic(Order, frozen=True):
         Form(
             "Pick automatically",
             f"auto pick|autopick|(pick|choose|fill) ({_THE_REST}|a squad|my squad|something|) ({_AUTOMATICALLY})|"
-            "(pick a|use the|) (ready made|readymade|premade|default|standard) (squad|team)|"
+            "(pick a|use the|~) (ready made|readymade|premade|default|standard) (squad|team)|"
             "~(surprise me|you (pick|choose)|autofill|auto fill|random (squad|team))",
             fixed={"squad": True, "line_up": False},
         ),

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Annotated, ClassVar
 
+from msgspec.structs import replace
+
 from bot.engine.errors import Illegal, Unreadable
 from bot.engine.orders import Ask, Offer, Subcommand
 from bot.games.war.content.kinds import CONTINGENT_LIMITS, Force, Troops, common, minus, plus
@@ -193,9 +195,10 @@ class Move(_March, frozen=True):
 
 IN_RETREAT = "(in|as) (a|full|headlong|) retreat"
 RETREATING = (
-    "withdraw|(fall|pull) back|pull out|flee|~(retire|ret|rtr|rtrt|retr|retreated|back (off|up|away)|run (away|"
-    "back)|escape|bug out|"
-    "disengage|(give|yield) ground|(get|pull) out (of there|)|out of there|fell back|fallback|(draw|drop) back|bail)"
+    "withdraw|(fall|pull) back|pull out|flee|~(retire|ret|rtr|rtrt|retr|retreated|back (off|up|away)|"
+    "run (away|back)|escape|bug out|disengage|(give|yield) ground|(get|pull) out (of there|)|out of there|"
+    "fell back|fallback|(draw|drop) back|bail|beat a retreat|sound the retreat|turn tail|leg it|skedaddle|"
+    "scarper|break (off|contact)|cut and run|evacuate|regroup)"
 )
 
 
@@ -224,9 +227,10 @@ class Build(_Action, frozen=True):
 
     says = Form(
         "Build defenses with {army}",
-        "build|construct|erect|fortify|(keep|continue|go on|start|begin) (building|fortifying)|~(bld|def|dig (in|)|"
-        "dug in|"
-        f"entrench|(bunker|hunker) (down|)|(throw|put|set) up {_DEFENSES}|(raise|make) {_DEFENSES}|{_DEFENSES}|fort)",
+        "build|construct|erect|fortify|(keep|continue|go on|start|begin) (building|fortifying)|~(bld|def|dig (in|"
+        f")|dug in|entrench|(bunker|hunker) (down|)|(throw|put|set) up {_DEFENSES}|(raise|make) {_DEFENSES}|"
+        f"{_DEFENSES}|fort|construction|fortification|sandbag|sandbags|shore up|batten down|harden|wall up|"
+        "turtle (up|))",
         _IN,
         spare=f"{_DEFENSES}|{STAYING}",
     )
@@ -252,7 +256,8 @@ class Build(_Action, frozen=True):
 
 
 HOLDING = (
-    "hold|stay|halt|stand|remain|(stay|stays|stand|sit|hold) (put|tight|still|firm|fast)|~(defend|guard|sit|camp|idle)"
+    "hold|stay|halt|stand|remain|(stay|stays|stand|sit|hold) (put|tight|still|firm|fast)|~(defend|guard|sit|"
+    "camp|idle|wait|rest|stand (by|guard|pat)|bide|dig your heels in)"
 )
 
 
@@ -280,6 +285,14 @@ def _in_cities(plan: Plan, _: Said) -> list[str]:
     return [one.name for one in plan.idle() if logistics.in_allied_city(plan.board, plan.seat, one.area)]
 
 
+def _short_of(wanted: Thing, force: Force) -> Thing:
+    if not isinstance(wanted.count, int):
+        return wanted
+    if (has := force.get(wanted.value, 0)) >= wanted.count:
+        raise Illegal(f"It has {has:,} of those already.")
+    return replace(wanted, count=wanted.count - has)
+
+
 class Supply(_Action, frozen=True):
     """2.7"""
 
@@ -291,8 +304,9 @@ class Supply(_Action, frozen=True):
         Form(
             "Supply {army}[ with {troops}]",
             "resupply|refill|reinforce|replenish|refit|restock|top up|pick up|draw|add|~(sup|resup|rearm|top|take on|"
-            "load (up|)|get|give|send|receive|bolster|beef up|strengthen|reinforcements|collect|bring|hand|fill|"
-            "ship|issue|+)",
+            "load (up|)|get|give|send|receive|bolster|beef up|strengthen|reinforcements|collect|bring|hand|fill|ship|"
+            "issue|+|replacements|replace (its|their|the|) losses|bring up to strength|re equip|equip|provision|"
+            "augment|bulk up|pad out|rebuild)",
             _IN,
             spare=f"{FROM_RESERVE}|to full (strength|)|up|more|extra|fresh",
         ),
@@ -319,8 +333,11 @@ class Supply(_Action, frozen=True):
     def meant(cls, said: Said, plan: Plan) -> Iterator["Supply"]:
         if said.giver:
             raise Illegal(_NO_PASSING, "2.7")
-        has = plan.table.by_class(cls.vet(said, plan).force)
+        force = cls.vet(said, plan).force
+        has = plan.table.by_class(force)
         room = {class_: most - has[class_] for class_, most in CONTINGENT_LIMITS.items()}
+        if said.troops and said.troops[0].marker == "to":  # "Top it up to 60 Tanks"
+            said["troops"] = [_short_of(thing, force) for thing in said.troops]
         yield cls(said.army, troops(said, plan.table, plan.reserve, room=room))
 
     @classmethod

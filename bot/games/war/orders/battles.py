@@ -32,7 +32,7 @@ FIRING = (
     f"{ATTACKING}|target|fire|open fire|shoot|shell|bomb|aim|(focus|concentrate) (fire|)|go (for|after)|"
     "~(tgt|open up|take on|deal with|handle|hunt|prioritise|prioritize|pick off|train|turn)"
 )
-_FIGHTING = "(fight|play) (it|this|this one|) (out|)|resolve|use|ask for|request|choose|(do|settle) (it|this|)"
+_FIGHTING = "(fight|play) (it|this|this one|) (out|)|resolve|use|ask for|request|choose|(do|settle) (it|this|this one|)"
 _THE_BATTLE = "(the rest of|) (the|this) (battle|fight)"
 _HOW = "Say how: a quick battle, on a Battle Map, or automatically."
 _AIM = "Name one of your kinds and the kind that it fires at, as in “Tanks target Infantry”."

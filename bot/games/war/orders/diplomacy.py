@@ -27,8 +27,8 @@ class Armistice(Order, frozen=True):
         ),
         Form(
             "Revoke {armistice}",
-            "withdraw|retract|rescind|take back|~(withdrawn|cancel|pull|off the table|void|call off|scrap|remove|"
-            "off|no more|end|forget)",
+            "withdraw|retract|rescind|take back|~(withdrawn|cancel|pull|off the table|void|call off|scrap|remove|off|"
+            "no more|end|forget|take|back off the table|no longer stands|renounce|tear up|dead|expired)",
             _ARMISTICE,
             {"offered": False},
         ),
