@@ -28,8 +28,8 @@ ATTACKING = (
     "punish|hurl|thrust|charge|focus|target|struck|shot|hits|crack|pop|gun|guns|cannon|open up|bury|buries|"
     "cleave|skewer|shred|maul|savage|pelt|lob|(pick|start) a fight|(have|take) a (go|pop|crack|swing|swipe|"
     "stab|potshot)|(squeeze|pull) the trigger|draw a bead|(get|go) stuck in|(lay|tear|rip|plough|wade) into|"
-    "lay waste|set upon|bring the pain|do damage|deal damage|give (him|her|it|them) hell|light (him|her|it|"
-    "them) up|torch|sack|ambush|assail|harass|clobber|wallop|thrash|trounce|vaporize|vaporise|incinerate|"
+    "lay waste|set upon|bring the pain|do damage|deal damage|give (him|her|it|them) hell|light (him|it|them|em) up"
+    "|torch|sack|ambush|assail|harass|clobber|wallop|thrash|trounce|vaporize|vaporise|incinerate|"
     "decimate|massacre|slaughter|butcher|murder|execute|gank|pwn|yeet|dunk on|beat up|rough up|gut|impale|"
     "riddle|perforate|unload on|fire when ready|put (a|an|some|another|) (arrow|arrows|shot|shots|round|"
     "rounds|shell|shells|bolt|hole|torpedo) (in|into|through))"
@@ -92,7 +92,7 @@ _UNDO = (
 HANDING_OVER = (
     Role.COMMAND,
     "ready",
-    "~((you 're up|youre up|go ahead|all yours|(pass|hand|passing|handing) (it|) (over|back) to) (red|blue)|"
+    "~((you 're up|youre up|over to|go ahead|all yours|(pass|hand|passing|handing) (it|) (over|back) to) (red|blue)|"
     "(red|blue) ('s (go|up)|is up|to (move|play)))",
 )
 """For a game in which Red and Blue take turns."""
@@ -329,7 +329,7 @@ COMMON: list[tuple[Role, Any, str]] = [
         "",
         "to (pay|fund|afford|cover|make (room|sure)|keep (him|her|them|it|an eye)|block|stop|deter|protect|be safe)",
     ),
-    (Role.STATEMENT, "", "is|are|was|were|has|had|been|'re|isn't|aren't|looks|seems|you|u|he|she|says|said|told"),
+    (Role.STATEMENT, "", "is|are|was|were|has|had|been|'re|isn't|aren't|looks|seems|you|u|u r|he|she|says|said|told"),
     (
         Role.CUE,
         "change",
@@ -375,7 +375,11 @@ COMMON: list[tuple[Role, Any, str]] = [
     (Role.CUE, "same", "so (should|will|shall|must)|as (does|do|will|should)|the same way|once more|one more time"),
     (Role.CUE, "same", "another (lot|batch|set|group) (just|) like (it|that)|(rinse and|) repeat|duplicate|mimics"),
     (Role.CUE, "change", "on reflection|come to think of it|thinking (about it|again)|new plan|better (yet|idea)"),
-    (Role.CUE, "change", "alter|modify|adjust|amendment|revision|retarget|in its place"),
+    (
+        Role.CUE,
+        "change",
+        "alter|modify|adjust|amendment|revision|retarget|shorten|lengthen|scale (back|down|up)|in its place",
+    ),
     (Role.CUE, "slip", "oop|oof|doh|d'oh|ack|gah|pardon|apologies|my mistake|fat (finger|fingers|fingered)|misspoke"),
     (Role.KEEP, "only", "(only|just) keep|keep (only|just)"),
     (Role.KEEP, "", "keep|keeping|leave|save|saving|(hold|holding) back"),
@@ -390,6 +394,11 @@ COMMON: list[tuple[Role, Any, str]] = [
     (Role.FILLER, "", "(can't|cant|won't|wont|couldn't) (hurt|resist)|not (gonna|going to) lie|like it or not"),
     (Role.FILLER, "", "see (how it goes|what happens)|here goes (nothing|)|once and for all|first of all|by all means"),
     (Role.FILLER, "", "step (one|two|three|four) (,|:)|orders stand"),
+    (Role.FILLER, "", "(end|finish|do) this thing|let 's (end|finish) this|get (rekt|wrecked|good|lost)"),
+    (Role.FILLER, "", "(better|good|best of) luck|no (pressure|rush|hurry|biggie|big deal)|fingers crossed|go figure"),
+    # Chat that the list of English words lacks, and that must not be mended into a word of the game.
+    (Role.UNKNOWN, "", "rekt|noob|noobs|bruh|dude|mate|lads|folks|snakes|cowards|losers|suckers|fools|traitors|haha"),
+    (Role.UNKNOWN, "", "lmao|rofl|tbh|ngl|imo|idk|smh|brb|afk|omg|wtf|ffs|pfft|hmmm|welp|yikes|gotta|kinda|sorta"),
     (Role.FILLER, "", "(best|better|great|nice) if"),
     (Role.FILLER, "", "all right|alright|if you (please|would|could)|have|me|or|oh|well|yes|yeah|lol|gg|gl|hf|hmm|hm"),
     (

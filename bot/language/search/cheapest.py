@@ -114,7 +114,7 @@ class Search:
         alone = (
             word.is_a_verb and not word.strange and last and (at == 0 or word.join == ",") and self.scene.message.doubts
         )
-        if alone and any(self._pointer.mentions(word, clause) for clause in reading.group):
+        if alone and (reading.commands or any(self._pointer.mentions(word, clause) for clause in reading.group)):
             return 0.15  # "… on H10. Fire!"
         return 0.4 if restated or self._is_repeated(word) else 1
 

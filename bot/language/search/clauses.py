@@ -155,7 +155,8 @@ def _without_a_verb(scene: Scene, fit: Fit, first: Word, subject: Slots) -> Fit 
 
 def _unheeded(scene: Scene, reading: Reading, at: int, end: int) -> float:
     cue = scene.cue(reading, at, end)
-    old = cue == "slip" and any(word.verbs and word.article == "the" for word in scene.words[at:end])  # "the sale"
+    # In "bump the sale up to 4", the verb is the name of an old order.
+    old = cue == "slip" and any(word.verbs and word.article in ("the", "my") for word in scene.words[at:end])
     return _UNHEEDED if cue == "change" or old or (cue and reading.group) else 0
 
 

@@ -21,6 +21,7 @@ _PLAY = forms([Move, Attack, Turn, FormationMove, FormationAttack, FormationTurn
 _WORDS = (
     words.FACING_WORDS,
     HANDING_OVER,
+    (Role.MARKER, "to", "~(stop|stops|stopping|halt|halts|(end|ends|ending) up) (at|on)"),
     words.CELL_WORDS,
     (Role.COMMAND, "ready", "end (my|) (go|)|~go ahead (red|blue)"),
     (Role.COMMAND, "pass", "skip"),
