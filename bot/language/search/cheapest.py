@@ -116,7 +116,7 @@ class Search:
         )
         if alone and (reading.commands or any(self._pointer.mentions(word, clause) for clause in reading.group)):
             return 0.15  # "… on H10. Fire!"
-        return 0.4 if restated or self._is_repeated(word) else 1
+        return 0.2 if restated else 0.4 if self._is_repeated(word) else 1
 
     def _is_gathered(self, at: int) -> bool:
         """In "of K1, K2 and K3, flag K1 and take the rest", the opening list is there to be pointed at."""

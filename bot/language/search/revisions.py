@@ -74,7 +74,7 @@ def _revising(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Claus
     if (relative or (other and cue == "slip")) and fresh and scene.words[at].join == "and":
         return
     if cue == "same":  # "The same hex, but facing south" changes an order that cannot be given twice.
-        cost = 4.5
+        cost = 2.25
     elif cue or (fresh and any(word.denied for word in named)):
         cost = 0.5 if fresh else 2.5 if cue == "change" or evidence else NEVER
     elif (

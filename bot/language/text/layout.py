@@ -24,13 +24,17 @@ _TITLE = re.compile(
 _TITLES = re.compile(
     "from|to|origin|source|dest|destination|units?|ships?|army|what|where|who|orders?|action|count|qty|amount|type|"
     "kind|fleets?|piece|facing|direction|"
-    "region|tiles?|cell|hex|move|target|faction|player|area|item"
+    "region|tiles?|cell|hex|move|target|faction|player|area|item|speed|dir|steps|distance|quantity|name|troops|"
+    "location|position|square|contingent|attacker|recipient|resource|building|city|number"
 )
+_COMMA_HEADER = re.compile(rf"^(?:{_TITLES.pattern}), (?:{_TITLES.pattern})(?:, [a-z]+)*$", re.I | re.M)
 
 
 def without_tables(text: str, vocabulary: Vocabulary) -> str:
     """Each row under a header is one line, in which a cell has its column's word if that is a word of orders."""
     lines: list[str] = []
+    if header := _COMMA_HEADER.search(text):
+        text = text[: header.start()] + text[header.start() :].replace(", ", " | ")
     for tabular, some in groupby(text.split("\n"), lambda line: bool(_RULE.fullmatch(line) or _cells(line)[1:])):
         block = list(some)
         rows = [_cells(line) for line in block if not _RULE.fullmatch(line)]
