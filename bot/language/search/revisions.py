@@ -71,7 +71,7 @@ def _revising(pointer: Pointer, reading: Reading, at: int, fit: Fit, base: Claus
     relative = any(getattr(word.count, "relative", False) for word in fit.words)
     if relative and fresh and len(fit.slots) > 1:  # "… and Bravo twice as far"
         yield Step(fit.cost, fit.end, partial(_copied, pointer, reading, at, fit, base))
-    if (relative or (other and cue == "slip")) and fresh and scene.words[at].join == "and":
+    if relative and fresh and scene.words[at].join == "and":
         return
     if cue == "same":  # "The same hex, but facing south" changes an order that cannot be given twice.
         cost = 2.25
