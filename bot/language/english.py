@@ -69,6 +69,7 @@ SETTING = (
 CONDITION = "Orders cannot depend on anything. Send the order when you mean it."
 LATER = "Orders are for this turn only. Send that one when its turn comes."
 CHOICE = "I cannot choose between them for you. Send the one that you mean."
+NOT_THESE = "That stands under a “not”, so I have not taken it for an order."
 QUESTION = "That reads as a question, so I have not taken it for an order."
 
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -316,7 +317,7 @@ COMMON: list[tuple[Role, Any, str]] = [
     (
         Role.HEDGE,
         QUESTION,
-        f"(can|could|should|would|may|do|does|did|what if) {_I}|what if|how (do|does|many|much|about)",
+        f"(can|could|should|would|may|might|must|shall|will|do|did|what if) {_I}|what if|how (do|does|many|much|about)",
     ),
     (Role.REASON, "", f"because|cuz|coz|since|when|in order to|so (that|{_I} can|he|she|they|it can)|just in case"),
     (

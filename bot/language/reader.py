@@ -57,7 +57,9 @@ class Reader:
     def _read(self, draft: Sequence[Any], text: str) -> Receipt[Any]:
         rows = without_tables(text, self.language.vocabulary) if "\n" in text else text
         plain, withdrawn, unread = normalise(rows)
-        message = phrased(without_titles(plain, self.turn), self.language, self.me, edits=not self.commands)
+        plain, titles = without_titles(plain, self.turn)
+        unread += titles
+        message = phrased(plain, self.language, self.me, edits=not self.commands)
         verbs = sum(any(word.verbs.values()) for sentence in message.sentences for word in sentence)
         if max(len(message.sentences), verbs // 2) > _MOST_SENTENCES:
             return _refused(draft, text, f"A message holds at most {_MOST_SENTENCES} sentences or orders.")
@@ -84,6 +86,9 @@ class Reader:
             receipt.ignored = withdrawn
         if receipt.doubts:
             receipt.notes = [note for note in receipt.notes if not note.startswith("I read")]
+        receipt.notes += [
+            f"You wrote {quoted(title)}, but this is turn {self.turn}." for title in titles[:1] if self.turn
+        ]
         receipt.hold_ready_if_refused()
         if not (receipt.asks_anything or reading.revised):
             finish = " To end your turn, say “done”." if self.commands else ""

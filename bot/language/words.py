@@ -122,6 +122,8 @@ class Word(Struct, eq=False):
     hedge: str = ""
     standing: bool = False
     heading: bool = False
+    described: bool = False
+    """Something is said about it, as in "T15 is a mine", so it is unlikely to go on from the order before."""
     either: bool = False
     """It may be a name or a thing that is counted, as "the fleet" may be The Fleet."""
     strange: str = ""

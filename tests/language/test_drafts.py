@@ -29,6 +29,7 @@ SELL, RENT, MOVE = THREE = ["Sell 1 technetium", "Rent out Stain", "Move 1 regul
         ("start over", []),
         ("cancel the move to Querious", [SELL, RENT]),
         ("cancel move 1 fleet from Paradis", [SELL, RENT]),
+        ("cancel all moves", [SELL, RENT]),
         ("cancel rent stain", [SELL, MOVE]),
         ("cancel all, sell 3 tech", ["Sell 3 technetium"]),
         ("sell 3 tech and cancel 1", [RENT, MOVE, "Sell 3 technetium"]),
@@ -53,6 +54,11 @@ def test_cancelling(text, left):
     [
         ("cancel 4", "has 3 orders"),
         ("cancel 0", "has 3 orders"),
+        ("cancel all attacks", "No order in your draft"),
+        ("cancel sell 1 tech every turn", "cancel every turn"),
+        ("shall I sell 1 tech", "question"),
+        ("will we sell 1 tech", "question"),
+        ("Don't:\n- sell 2 tech", "under a “not”"),
         ("cancel the gift", "No order in your draft"),
         ("cancel 2 if red attacks", "cannot depend"),
         ("rent out Stain", "already"),
@@ -164,7 +170,9 @@ def test_an_assumption_is_noted(text):
 
 
 def test_only_this_turns_title_is_exact():
-    assert send("Turn 5 orders:\nRent out Stain").doubts == ["Turn 5"]
+    receipt = send("Turn 3: sell 2 tech")
+    assert (said(receipt.accepted), receipt.doubts) == (["Sell 2 technetium"], ["Turn 3"])
+    assert "this is turn 1" in receipt.notes[0]
     assert send("Turn 1 orders:\nRent out Stain").doubts == []
     assert send("Rent out Stain (turn 5)").doubts
 

@@ -144,7 +144,9 @@ def _without_a_verb(scene: Scene, fit: Fit, first: Word, subject: Slots) -> Fit 
         doubtful |= (
             lacking and len(named) > 1 and any(map(scene.language.counts, named)) and not any(it.marker for it in named)
         )
-        doubtful |= len(scene.message.words) == 1 and scene.message.quote(first.span).lower() == "right"
+        doubtful |= (
+            len(named) == 1 and first is scene.message.words[0] and scene.message.quote(first.span).lower() == "right"
+        )
         return fit.plus(_TERSE + 2 * doubtful, first if doubtful else None)
     needed = [name for name in fit.slots if name in fit.form.stated or not fit.form.slots[name].optional]
     parts = len(fit.words if len(fit.words) == len(scene.message.words) else needed)  # A list amid talk is talk.
@@ -224,7 +226,7 @@ def _continued(scene: Scene, reading: Reading, at: int, fit: Fit) -> Fit:
     parallel = len(fit.slots) > 1 or (an_item and fit.slots.keys() <= ending)
     cost = 0.4 + 0.2 * len(kept) + 0.4 * (not first.join) + _unheeded(scene, reading, at, fit.end)
     parallel &= bool(first.join or not first.marker)  # "The Tank at H8" is not cut in two.
-    fit = replace(fit, slots=slots).plus(cost)
+    fit = replace(fit, slots=slots).plus(cost + REFUSED * first.described)
     return fit if near and parallel and not shares_a_count else fit.plus(2 + 2 * (not near), first)
 
 

@@ -66,6 +66,8 @@ def _may_end(words: Sequence[Word], at: int, end: int) -> bool:
     if end == len(words) or (end == at + 1 and words[end].join == ":"):
         return end == len(words)
     after = words[end]
+    if after.verbs and not after.join and all(word.join for word in words[end + 1 : end + 2]):  # "cancel all moves"
+        return False
     return bool(
         after.join or after.role is Role.COMMAND or after.cue != words[end - 1].cue or (after.verbs and end > at + 1)
     )
@@ -77,7 +79,11 @@ def _denying(pointer: Pointer, reading: Reading, at: int) -> Iterator[Step]:
     end = next((end for end in range(at + 1, len(words)) if not words[end].denied or words[end].join), len(words))
     telling = [word for word in words[at:end] if word.weight and word.role is not Role.PRONOUN]
     named = [clause for clause in reading.clauses if telling and all(pointer.mentions(it, clause) for it in telling)]
-    if named and (any(word.verbs for word in telling) or (named[-1] not in reading.group and not reading.revised)):
+    if (
+        named
+        and not words[at].standing
+        and (any(word.verbs for word in telling) or (named[-1] not in reading.group and not reading.revised))
+    ):
         yield Step(0, end, lambda: _without(pointer, reading, named[-1:]).plus(0, pointer.scene.span(at, end)))
 
 
@@ -85,6 +91,8 @@ def _cancelled(pointer: Pointer, reading: Reading, at: int, end: int) -> Reading
     scene = pointer.scene
     command, words, span = scene.words[at], scene.words[at + 1 : end], scene.span(at, end)
     try:
+        if any(word.standing for word in (command, *words)):
+            raise Unreadable("To stop a standing order, say “cancel every turn”, with its number if you have several.")
         if not reading.clauses:
             raise Unreadable("Your draft is empty, so there is nothing to cancel.")
         if command.value == "cancel all":
@@ -109,6 +117,7 @@ def _cancelled(pointer: Pointer, reading: Reading, at: int, end: int) -> Reading
     guessed |= any(word.guessed for word in words) or any(word.join for word in words[:1])
     if words and all(word.senses and word.role is not Role.NUMBER and not word.verbs for word in words):
         guessed |= scene.message.quote(command.span).lower() != "cancel"  # "Remove Red" may not speak of an order.
+    guessed |= bool(re.search(r"\d(?:st|nd|rd|th)$", scene.message.quote(span)))  # The 2nd order, or the 2nd Army?
     return _without(pointer, reading, gone).plus(cost, *[span] * guessed)
 
 

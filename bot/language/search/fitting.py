@@ -184,7 +184,7 @@ def _again(language: Language, fit: Fit, slot: Slot, word: Word) -> Iterator[Fit
     """A second word for a slot completes the first, describes it further, or makes a list."""
     *others, last = fit.slots[slot.name]
     numbers = [bool(it.senses) and it.senses[0].kind == NUMBER for it in (last, word)]
-    adjacent = fit.last == slot.name
+    adjacent = fit.last == slot.name and not (word.described and word.join)
     mixed = {sense.kind for sense in word.senses} != {sense.kind for sense in last.senses}
 
     def having(*words: Word) -> Fit:

@@ -55,14 +55,22 @@ class Pointer:
     def described(self, words: Sequence[Word], clauses: Sequence[Clause]) -> tuple[list[Clause], bool]:
         """The orders that the words after "cancel" stand for, and whether that is a guess."""
         first = words[0]
-        if first.role is Role.NUMBER and isinstance(first.count, Share) and not any(it.senses for it in words[1:]):
+        if (
+            first.role is Role.NUMBER
+            and isinstance(first.count, Share)
+            and not any(it.senses or it.verbs for it in words[1:])
+        ):
             kept = first.but or (self.scene.message.kept if first.count.rest else ())
             return self.all_but(kept, clauses), first.count.part != 1 or len(words) > 1
         if first.place == -1 and len(words) == 2 and isinstance(words[1].value, int):  # "the last two"
             return list(clauses[-words[1].value :]), True
         if len(words) == 1 and first.role in (Role.NUMBER, Role.ORDINAL) and not first.marker:
             return list(clauses[-1:]) if first.place == -1 else self._numbered(first, clauses), False
-        telling = [word for word in words if word.role not in (Role.PRONOUN, Role.ORDINAL)]
+        telling = [
+            word
+            for word in words
+            if word.role not in (Role.PRONOUN, Role.ORDINAL) and not isinstance(word.value, Share)
+        ]
         scores = {clause: sum(self.mentions(word, clause) for word in telling) for clause in clauses}
         if not (best := max(scores.values(), default=0)):
             raise Unreadable(f"No order in your draft is like that. {_HOW}")

@@ -80,7 +80,10 @@ def _labelled(header: Sequence[str], row: Sequence[str], vocabulary: Vocabulary)
             yield cell
 
 
-def without_titles(text: str, turn: int | None) -> str:
-    """With several turns named, the others' orders are for later."""
-    several = len({int(number) for number in _TITLE.findall(text)}) > 1
-    return _TITLE.sub(lambda title: "" if int(title[1]) == turn else "later:" if several else title[0], text)
+def without_titles(text: str, turn: int | None) -> tuple[str, list[str]]:
+    """The text, and any title that names another turn. With several turns named, the others' orders are for later."""
+    if not (titles := list(_TITLE.finditer(text))):
+        return text, []
+    several = len({int(title[1]) for title in titles}) > 1
+    wrong = [title[0].strip(":-= ") for title in titles if int(title[1]) != turn]
+    return _TITLE.sub(lambda title: "later:" if several and int(title[1]) != turn else "", text), wrong

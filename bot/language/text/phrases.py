@@ -7,7 +7,7 @@ say no. What a "not" or an "if" covers is marked only to make the proposal bette
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
-from bot.language.english import CHOICE, QUESTION
+from bot.language.english import CHOICE, NOT_THESE, QUESTION
 from bot.language.forms import Language
 from bot.language.text.normalise import PICTURE
 from bot.language.vocabulary import is_english
@@ -232,9 +232,14 @@ class Sentence:
             case Role.STATEMENT | Role.POSSESSIVE:
                 self._let_go()
                 self._statement = True
+                subject = self.phrases[self._first :]
+                if len(subject) == 1 and (after.role is Role.ARTICLE or " a " in self._text(word)):
+                    subject[0].described = not self._message.edits
             case Role.UNKNOWN:
                 self._unknown += 1
                 self._gap += 1
+                if self.cue == "slip" and not (self.phrases or self._message.sentences):
+                    self.cue = ""  # "Sorry I'm late" corrects nothing.
                 if self.hedge and self._gap > _FARTHEST and not self._hedged and not self.phrases[self._first :]:
                     self._hedged = word.start  # "If I explode tell my cat I loved her" is talk.
                 if count := self._held.get(Role.NUMBER):  # "3 Dragons"
@@ -289,6 +294,8 @@ class Sentence:
         scope = (
             self._scope if self._scope and self._scope.role is Role.EXCEPT and after.senses and text == "and" else None
         )
+        if text == ":" and self._scope and self._scope.role is Role.NOT and not self.phrases:
+            self.hedge = NOT_THESE
         self._end_segment()
         if (
             text == ","

@@ -159,6 +159,7 @@ class Move(_Order, frozen=True):
                 "to": CELL.but(optional=True),
                 "origin": CELL.but(markers="from", optional=True),
                 "facing": FACING.but(optional=True),
+                "way": WAY.but(optional=True, leads=False),
                 "speed": Slot("speed", "|in|with", most=_run, leads=True, optional=True),
             },
             spare=_AHEAD,
@@ -189,6 +190,8 @@ class Move(_Order, frozen=True):
     def meant(cls, said: Said, plan: Plan) -> Iterator[tuple["Turn | Move", ...]]:
         ship, facing, hexes, speed = plan.ship(said.ship), said.facing, said.speed or said.hexes, plan.settings.speed
         said.guessed |= said.speed is not None and said.hexes is not None
+        if said.way:
+            raise Illegal("A ship moves only straight ahead, after any rotation. Say “turn left, move 3”.", "1.4")
         if said.origin not in (None, ship.at):
             raise Illegal(f"{ship.name} is at {ship.at.name}, not {said.origin.name}.")
         if said.to:

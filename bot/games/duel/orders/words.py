@@ -50,7 +50,7 @@ WORDS = (
 def nouns(seat: int) -> Iterator[Noun]:
     """Each seat has its own, in which its ships and the enemy's are of different kinds."""
     yield from DIRECTIONS
-    yield Noun("way", "around", "around|round|about face|~(about|backward|backwards)")
+    yield Noun("way", "around", "around|round|about face|back|~(about|backward|backwards)")
     for count, (word, adverb) in enumerate(
         (("one", "once"), ("two", "twice"), ("three", "thrice"), ("four", ""), ("five", "")), 1
     ):
