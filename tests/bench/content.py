@@ -18,7 +18,7 @@ print(json.dumps([time.perf_counter() - start, int(peak) * 1024 / 1e6, areas]))
 _READ = """
 from bot.engine.materials import Upload
 from bot.content.painted.reading import read_painted
-areas = len(read_painted(Upload("map", sys.stdin.buffer.read())).areas)
+areas = len(read_painted(Upload("map", sys.stdin.buffer.read())).regions)
 """
 _FLOOR = """
 import numpy, PIL.Image, scipy.ndimage

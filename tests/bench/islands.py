@@ -47,7 +47,7 @@ def _drawing():
         for name, target, pictures in (
             ("a player's map", 150, [(view, None) for view in own]),
             ("the whole board at the end", 150, [(view_of(finished(state), None), None) for state in states]),
-            ("a crop", 60, [(view, name_of(chart.island, view.owners.index(str(view.seat)))) for view in own]),
+            ("a close-up", 60, [(view, name_of(chart.island, view.owners.index(str(view.seat)))) for view in own]),
         ):
             draw(*pictures[0])
             stopwatch = Stopwatch()
