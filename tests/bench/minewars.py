@@ -16,7 +16,10 @@ GAME = GAMES["minewars"]
 
 
 def figures(directory):
-    for name, options in (("MineWars: a capture, stored, with its close-up", "seats=2"), ("  at radius 48", "radius=48")):
+    for name, options in (
+        ("MineWars: a capture, stored, with its close-up", "seats=2"),
+        ("  at radius 48", "radius=48"),
+    ):
         with drawing.own_process(), bare_commits(directory) as commit:
             yield asyncio.run(_captures(directory, f"{options} bans=0 seed=1", commit)).median(name, 150)
 

@@ -110,7 +110,7 @@ def _names(given: str, count: int, problems: Problems) -> list[str]:
     for name in names[: len(REGION_MARKS)]:
         if len(name) not in _NAME_LENGTHS or not _CITY_NAME.fullmatch(name):
             problems.add(f"{quoted(name)} must be 3 to {_NAME_LENGTHS[-1]} letters, with no digits or signs.", "Cities")
-        elif is_new.get() and (folded(name) in RESERVED or not _reads_back(name)):
+        elif folded(name) in RESERVED or (is_new.get() and not _reads_back(name)):
             problems.add(f"{quoted(name)} is a word that orders use. Choose another name.", "Cities")
         elif joins := [word for word in re.split("[ -]", name.lower()) if word in JOINS]:
             problems.add(f"{quoted(name)} has {quoted(joins[0])}, a word that orders use. Choose another.", "Cities")

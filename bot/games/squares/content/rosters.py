@@ -25,7 +25,7 @@ _WAYS = "north east south west forward back left right"
 RESERVED = reserved(f"""
     move go advance retreat attack fire shoot turn rotate face pick deploy place auto pass {_WAYS}
     unit units fleet fleets ship ships point formation squad edge blue red
-    make reset to-face the-board the-count the-counter
+    reset to-face the-board the-count the-counter
 """)
 _STEP = re.compile(rf"(?:one|two|three|four|five|six|seven|eight|nine|ten) (?:{_WAYS.replace(' ', '|')})")
 _NAME = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)*")
@@ -36,7 +36,7 @@ def _name(text: str) -> str:
     name = values.name(24)(text).replace("-", " ")
     if not _NAME.fullmatch(name := " ".join(name.split())):
         raise Refusal(f"{quoted(text)} cannot be typed in an order. Use only letters and spaces.")
-    if is_new.get() and (name.lower() in RESERVED or not can_be_a_name(name)):
+    if name.lower() in RESERVED or (is_new.get() and (name.lower() == "make" or not can_be_a_name(name))):
         raise Refusal(f"{quoted(name)} already means something in an order. Choose another name.")
     return name
 
