@@ -76,6 +76,7 @@ def test_what_cannot_be_done_to_a_draft_changes_nothing(text, reason):
         ("cancel", [SELL, RENT]),
         ("don't rent out Stain", [SELL, MOVE]),
         ("cancel: sell 1 tech", [RENT, MOVE]),
+        ("bin the Stain one", [SELL, MOVE]),
         ("Remove these orders:\n- sell 1 tech", [RENT, MOVE]),
         ("scrap the sale, keep everything else", [RENT, MOVE]),
         ("cancel everything except the move", [MOVE]),

@@ -71,6 +71,8 @@ class Pointer:
             for word in words
             if word.role not in (Role.PRONOUN, Role.ORDINAL) and not isinstance(word.value, Share)
         ]
+        if len(telling) > 1 and self.scene.message.quote(telling[-1].span).lower() == "one":  # "the Stain one"
+            telling.pop()
         scores = {clause: sum(self.mentions(word, clause) for word in telling) for clause in clauses}
         if not (best := max(scores.values(), default=0)):
             raise Unreadable(f"No order in your draft is like that. {_HOW}")
