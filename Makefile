@@ -10,7 +10,7 @@ LOWEST_TESTS := tests/cli tests/drawing tests/content tests/releases \
 	tests/models/test_database.py tests/models/test_migrations.py \
 	tests/services/operations/test_backups.py tests/services/clock/test_schedule.py tests/services/standings/test_standings.py
 
-.PHONY: help run compiled test test-slow test-postgres test-chaos test-install test-lowest lint bench load chaos chaos-postgres
+.PHONY: help run compiled test test-slow test-postgres test-chaos test-install test-lowest lint bench load load-postgres chaos chaos-postgres
 
 help:
 	@echo "make run             start the bot, or play the demo if there is no DISCORD_TOKEN"
@@ -23,6 +23,7 @@ help:
 	@echo "make lint            check style, types and the direction of imports"
 	@echo "make bench           measure speed and memory against the targets"
 	@echo "make load            measure the real process with 10,000 games (slow)"
+	@echo "make load-postgres   the same on a throwaway PostgreSQL, with one process and two, and with 100,000 games (slow)"
 	@echo "make chaos           kill the bot 200 times while games are played, and check that nothing is lost (slow)"
 	@echo "make chaos-postgres  the same for 40 kills of one of several processes on PostgreSQL (slow)"
 
@@ -62,6 +63,9 @@ bench: compiled
 
 load: compiled
 	@$(BIN)/python -m tests.load
+
+load-postgres: compiled
+	@$(BIN)/python -m tests.load --postgres --processes 1,2 orders deadline large
 
 chaos: compiled
 	@$(BIN)/python -m tests.chaos

@@ -4,11 +4,13 @@ import asyncio
 import time
 from collections import Counter, deque
 
+from bot.services.operations.shards import ID_STEP
 from tests.load.world import GAMES_A_SERVER, channel_of, game_in, server_of
 from tests.support.stand_in import StandIn, _json
 from tests.support.stand_in_payloads import BOT, GUILD, command
 
 REQUESTS_A_SECOND = 50
+SERVERS_A_SHARD = 2500
 POST_SECONDS = 0.1
 _CHANNELS, _ROLES = 15, 10
 
@@ -33,13 +35,19 @@ class Crowd(StandIn):
         """A slash command in a game's channel, and the bot's final answer."""
         interaction = command(self._new_id(), user, channel_of(game), name, options, False)
         interaction["guild_id"] = str(server_of(game))
-        return await self._ask(0, interaction["token"], "INTERACTION_CREATE", interaction)
+        return await self._ask(self._shard_for(game), interaction["token"], "INTERACTION_CREATE", interaction)
+
+    def games_on(self, shard):
+        """The first game of each of its servers."""
+        return [game for game in range(1, self.games + 1, GAMES_A_SERVER) if self._shard_for(game) == shard]
+
+    def _shard_for(self, game):
+        return server_of(game) // ID_STEP % len(self.shards)
 
     async def _dispatch(self, shard, event, data):
-        firsts = range(1, self.games + 1, GAMES_A_SERVER)
         if event == "READY":
-            data = {**data, "guilds": [{"id": str(server_of(first)), "unavailable": True} for first in firsts]}
-        for each in map(_server, firsts) if event == "GUILD_CREATE" else [data]:
+            data = {**data, "guilds": [{"id": str(server_of(it)), "unavailable": True} for it in self.games_on(shard)]}
+        for each in map(_server, self.games_on(shard)) if event == "GUILD_CREATE" else [data]:
             await super()._dispatch(shard, event, each)
 
     async def _post(self, request):
@@ -78,11 +86,10 @@ def _server(first):
     games, others = map(channel_of, range(first, first + GAMES_A_SERVER)), range(GAMES_A_SERVER, _CHANNELS)
     channels = [
         {"id": str(number), "type": 0, "name": f"channel{number}", "position": 0, "permission_overwrites": []}
-        for number in (*games, *(server + (place << 32) for place in others))
+        for number in (*games, *(server + _ROLES + place for place in others))
     ]
     roles = [
-        {"id": str(server + (place << 40)), "name": f"role{place}", "permissions": "8", "colors": {}}
-        for place in range(_ROLES)
+        {"id": str(server + place), "name": f"role{place}", "permissions": "8", "colors": {}} for place in range(_ROLES)
     ]
     members = [{"user": BOT, "roles": [], "flags": 0}]
     return {**GUILD, "id": str(server), "channels": channels, "roles": roles, "members": members}

@@ -1,78 +1,78 @@
-"""The real process on a copy of a world, and what it costs. Only Linux can tell."""
+"""The real bot on a world, as one process or as several that share its shards."""
 
 import asyncio
-import os
+import math
 import re
 import signal
 import time
-from collections import Counter, defaultdict
-from contextlib import asynccontextmanager, suppress
-from pathlib import Path
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
-from tests.load.crowd import Crowd
-from tests.load.world import user_at
+from tests.load.crowd import SERVERS_A_SHARD, Crowd
+from tests.load.processes import Family
+from tests.load.world import GAMES_A_SERVER, user_at
 from tests.support.stand_in import stand_in_for_discord
 from tests.support.stand_in_payloads import words_of
 from tests.support.stand_in_process import BotProcess
 
 _ANSWER_SECONDS = 60
-_MAPPED_FILE = re.compile(r" (/[^\n]+)\nSize:.*?\nRss: +(\d+).*?\nAnonymous: +(\d+)", re.DOTALL)
 
 
 class Running:
-    def __init__(self, world, discord, bot):
-        self.world, self.discord, self.bot = world, discord, bot
+    def __init__(self, world, discord, bots):
+        self.world, self.discord, self.bots = world, discord, bots
         self.start_up = None
-        """Seconds from starting the process to the first answer."""
+        """Seconds from starting the processes until every shard has answered."""
 
     async def timed(self, at, game, seat, name, **options):
-        """Sends a command `at` that time. Returns the answer, and the milliseconds from when it was meant to go."""
-        await asyncio.sleep(at - time.monotonic())
+        """Sends a command now. Returns the answer, and the milliseconds from `at`, when it was meant to go."""
         said = ""
         with suppress(TimeoutError):
             async with asyncio.timeout(_ANSWER_SECONDS):
                 said = words_of(await self.discord.use(user_at(game, seat), game, name, **options) or {})
         return said, (time.monotonic() - at) * 1000
 
-    def cpu_seconds(self):
-        stats = (text.rpartition(")")[2].split() for text in self._of_each("stat"))
-        return sum(int(ticks) for stat in stats for ticks in stat[11:15]) / os.sysconf("SC_CLK_TCK")
+    def families(self):
+        return [Family(bot.pid) for bot in self.bots]
 
-    def megabytes(self, field="VmRSS"):
-        """Pages that processes share are counted in each."""
-        found = (re.search(rf"{field}:\s*(\d+)", status) for status in self._of_each("status"))
-        return sum(int(kibibytes[1]) for kibibytes in found if kibibytes) * 1024 / 1e6
+    def processor(self):
+        """The seconds that each has had so far. The stand-in's include those of the trial itself."""
+        server = self.world.database.server
+        return {
+            "the bots": sum(family.cpu_seconds() for family in self.families()),
+            **({"PostgreSQL": server.cpu_seconds()} if server else {}),
+            "the stand-in": time.process_time(),
+        }
 
-    def megabytes_counted_again(self):
-        """By how much that overstates: a library's pages, in all but the process that holds the most of them."""
-        held = defaultdict(list)
-        for maps in self._of_each("smaps"):
-            files = Counter()
-            for file, resident, own in _MAPPED_FILE.findall(maps):
-                files[file] += int(resident) - int(own)
-            for file, kibibytes in files.items():
-                held[file].append(kibibytes)
-        return sum(sum(each) - max(each) for each in held.values()) * 1024 / 1e6
+    async def at_rest(self):
+        """Waits until the bots have finished starting, which includes drawing their first maps."""
+        async with asyncio.timeout(_ANSWER_SECONDS):
+            before = -1
+            while (now := self.processor()["the bots"]) - before > 0.05:
+                before = now
+                await asyncio.sleep(1)
 
     def errors(self):
-        return [line for line in self.bot.log.read_text().splitlines() if re.search("ERROR|Traceback|locked", line)]
-
-    def _of_each(self, name):
-        """Of the bot, and of whatever it has started."""
-        for process in Path("/proc").glob("[0-9]*"):
-            with suppress(OSError):
-                if os.getpgid(int(process.name)) == self.bot.pid:
-                    yield (process / name).read_text()
+        lines = (line for bot in self.bots for line in bot.log.read_text().splitlines())
+        return [line for line in lines if re.search("ERROR|Traceback|locked", line)]
 
 
 @asynccontextmanager
-async def running(world):
-    async with stand_in_for_discord(kind=Crowd) as discord, BotProcess(discord, world.file.parent) as bot:
-        discord.games, run, start = world.games, Running(world, discord, bot), time.monotonic()
-        await bot.start()
-        await bot.connected()
-        said, _ = await run.timed(start, world.games, 1, "game status")
-        assert "Space Empires" in said, said
+async def running(world, processes=1):
+    """With the fewest shards that Discord would allow, and that the processes can share evenly."""
+    each = math.ceil(world.games / GAMES_A_SERVER / SERVERS_A_SHARD / processes)
+    async with stand_in_for_discord(shards=each * processes, kind=Crowd) as discord, AsyncExitStack() as stack:
+        folder, url = world.database.folder, world.database.url
+        bots = [
+            BotProcess(discord, folder, url=url, name=str(n), shards=f"{n * each}-{(n + 1) * each - 1}")
+            for n in range(processes)
+        ]
+        discord.games, run, start = world.games, Running(world, discord, bots), time.monotonic()
+        for bot in bots:
+            await (await stack.enter_async_context(bot)).start()
+        for shard, connected in enumerate(discord.shards):
+            await bots[shard // each].until(connected.is_set)
+            said, _ = await run.timed(start, discord.games_on(shard)[-1], 1, "game status")
+            assert "Space Empires" in said, said
         run.start_up = time.monotonic() - start
         yield run
-        assert await bot.stop(signal.SIGTERM) == 0
+        assert await asyncio.gather(*(bot.stop(signal.SIGTERM) for bot in bots)) == [0] * processes

@@ -3,10 +3,9 @@
 import asyncio
 import json
 import math
-import sqlite3
 import statistics
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import count
 from random import Random
@@ -20,39 +19,47 @@ MOST_MEGABYTES = 300
 _COMMANDS_A_SECOND = 10
 
 
-async def idle(world, seconds):
-    async with running(world) as run:
-        yield Figure(f"Start-up with {world.games:,} games, to the first answer", run.start_up, "s", 5)
-        await asyncio.sleep(max(4, seconds / 10))  # The first maps are being drawn.
-        before = run.cpu_seconds()
+async def idle(world, seconds, processes=1, targets=True):
+    async with running(world, processes) as run:
+        name, shards = f"Start-up with {world.games:,} games, to the first answer", len(run.discord.shards)
+        yield Figure(name, run.start_up, "s", 5 if targets else None, f"from each of {shards} shards" * (shards > 1))
+        await asyncio.sleep(max(4, seconds / 5))  # The first maps are being drawn.
+        before = run.processor()
         await asyncio.sleep(seconds)
-        yield Figure("  processor, idle", (run.cpu_seconds() - before) / seconds * 100, "%", 1, f"over {seconds} s")
-        for figure in _health(run):
+        for figure in _spent("processor, idle", before, run.processor(), 100 / seconds, "%", 1 if targets else None):
+            yield figure
+        [[phases]] = await world.database.rows("SELECT count(*) FROM phases")
+        size = await world.database.size() / world.games / 1000
+        yield Figure("  on disk, a game", size, "KB", note=f"{phases / world.games:.1f} turns on average")
+        for figure in _health(run, MOST_MEGABYTES if targets else None):
             yield figure
 
 
-async def orders(world, rate, seconds):
+async def orders(world, rate, seconds, processes=1):
     """Open loop: each goes at its time, whether or not the earlier ones have been answered. Gaps are random."""
     random = Random(1)
     seats = random.sample([(game, seat) for game in range(1, world.games + 1) for seat in SEATS], rate * seconds)
     sent = [(game, seat, world.order(game, seat, random)) for game, seat in seats]
-    async with running(world) as run:
-        start, before = time.monotonic() + 1, run.cpu_seconds()
+    async with running(world, processes) as run:
+        await run.at_rest()
+        start, before = time.monotonic(), run.processor()
         times = sorted(start + random.uniform(0, seconds) for _ in sent)
         tasks = []
         for at, (game, seat, text) in zip(times, sent, strict=True):
             await asyncio.sleep(at - time.monotonic())
             tasks.append(asyncio.create_task(run.timed(at, game, seat, "order", text=text)))
-        answers = await asyncio.gather(*tasks)
+        answers = [await task for task in tasks]
+        after = run.processor()
         yield _slowest(f"{rate} orders a second for {seconds} s: the final receipt", answers, 250)
-        yield Figure("  processor time an order", (run.cpu_seconds() - before) / len(sent) * 1000, "ms")
+        for figure in _spent("processor time an order", before, after, 1000 / len(sent)):
+            yield figure
         yield Figure("  orders not accepted", sum(not said.startswith("Accepted") for said, _ in answers), "", 0)
-        yield Figure("  orders lost", len(lost(run.bot.rows, sent)), "", 0)
+        yield Figure("  orders lost", len(await lost(world.database, sent)), "", 0)
         for figure in _health(run):
             yield figure
 
 
-def lost(rows, sent):
+async def lost(database, sent):
     """The orders that are not the last word of their player's journal and open draft."""
     query = """
         SELECT user_id, entry, orders FROM games
@@ -60,35 +67,43 @@ def lost(rows, sent):
         JOIN drafts ON drafts.phase_id = games.phase_id AND seat = user_id % 10
         WHERE journal.kind = 'orders' ORDER BY journal.id
     """
-    latest = {user: (json.loads(entry), json.loads(draft)) for user, entry, draft in rows(query)}
+    latest = {user: (json.loads(entry), json.loads(draft)) for user, entry, draft in await database.rows(query)}
     stored = {user: entry["text"] for user, (entry, draft) in latest.items() if entry["draft"] == draft}
     return [(game, seat, text) for game, seat, text in sent if stored.get(user_at(game, seat)) != text]
 
 
-async def deadline(world, games, lead, patience=400):
+async def deadline(world, games, lead, processes=1, patience=400):
     """The first `games` are due in the same second, `lead` seconds from now. The others' players go on playing."""
-    due = math.ceil(time.time() + lead)
-    stamp = f"{datetime.fromtimestamp(due, UTC):%Y-%m-%d %H:%M:%S.%f}"
-    with closing(sqlite3.connect(world.file)) as database, database:
-        database.execute("UPDATE games SET deadline = ?1, due_at = ?1, remind_at = NULL WHERE id <= ?2", (stamp, games))
-        [[newest]] = database.execute("SELECT max(id) FROM phases")
-    async with running(world) as run:
+    due, rows = math.ceil(time.time() + lead), world.database.rows
+    stamp = f"'{datetime.fromtimestamp(due, UTC):%Y-%m-%d %H:%M:%S.%f}'"
+    await rows(f"UPDATE games SET deadline = {stamp}, due_at = {stamp}, remind_at = NULL WHERE id <= {games}")
+    [[newest]] = await rows("SELECT max(id) FROM phases")
+    async with running(world, processes) as run:
         assert time.time() < due, "The bot started too late for the deadline"
         await asyncio.sleep(due - time.time())
-        commands, resolved = [], math.inf
+        commands, first, resolved, posted = [], math.inf, math.inf, math.inf
+        before = between = run.processor()
         playing = asyncio.create_task(_play_on(run, range(games + 1, world.games + 1), commands))
         with suppress(TimeoutError):
             async with asyncio.timeout(patience):
-                await _until(lambda: run.bot.rows("SELECT count(*) FROM phases WHERE id > ?", newest)[0][0] >= games)
-                resolved = time.time() - due
-                await _until(lambda: not run.bot.rows("SELECT 1 FROM outbox LIMIT 1"))
+                # A turn's stored times are from before its commit, so it is watched for instead.
+                opened = f"SELECT count(*) FROM phases WHERE id > {newest}"
+                await _until(rows, f"SELECT ({opened}) > 0", 0.02)
+                first = time.time() - due
+                await _until(rows, f"SELECT ({opened}) >= {games}", 0.02)
+                resolved, between = time.time() - due, run.processor()
+                await _until(rows, "SELECT NOT EXISTS (SELECT 1 FROM outbox)")
+                posted = (run.discord.posted_at or math.inf) - due
         playing.cancel()
-        answers, discord = await asyncio.gather(*commands), run.discord
-        messages = sum(map(len, discord.channels.values()))
-        posted = discord.posted_at - due if messages and run.bot.has_posted_all() else math.inf
-        yield Figure(f"{games:,} games due in the same second: all resolved", resolved, "s", 20)
-        yield Figure("  all posted", posted, "s", 150, f"{messages:,} messages")
-        yield Figure("  games without their one post and map", len(misposted(run, games)), "", 0)
+        answers, discord, after = await asyncio.gather(*commands), run.discord, run.processor()
+        name = f"{games:,} games due in the same second: all resolved"
+        yield Figure(name, resolved, "s", 3, f"the first after {first:.2f} s")
+        for figure in _spent("processor time to resolve a turn", before, between, 1000 / games):
+            yield figure
+        yield Figure("  all posted", posted, "s", 150, f"{sum(map(len, discord.channels.values())):,} messages")
+        for figure in _spent("processor time to post a turn, commands included", between, after, 1000 / games):
+            yield figure
+        yield Figure("  games without their one post and map", len(await misposted(run, games)), "", 0)
         yield Figure("  requests over the rate limit", discord.refused, "", 0, f"at most {discord.busiest} a second")
         yield _slowest("  commands meanwhile", answers, 1000)
         yield Figure("  commands that failed", sum(not expected for expected, _ in answers), "", 0)
@@ -96,11 +111,11 @@ async def deadline(world, games, lead, patience=400):
             yield figure
 
 
-def misposted(run, games):
-    query = "SELECT games.id, phases.title FROM games JOIN phases ON phases.id = phase_id WHERE games.id <= ?"
+async def misposted(run, games):
+    query = f"SELECT games.id, phases.title FROM games JOIN phases ON phases.id = phase_id WHERE games.id <= {games}"
     return [
         game
-        for game, title in run.bot.rows(query, games)
+        for game, title in await run.world.database.rows(query)
         if titles_of(*run.discord.posts(channel_of(game))).count(f"Space Empires: {title}") != 1
         or run.discord.maps[game] != 1
     ]
@@ -137,12 +152,13 @@ async def workers(world, games):
         query = "SELECT count(*) FROM drafts JOIN games USING (phase_id) WHERE computer_messages AND ready"
         with suppress(TimeoutError):
             async with asyncio.timeout(60):
-                await _until(lambda: run.bot.rows(query)[0][0] == games)
-        summed = f"{run.megabytes('VmHWM'):.0f} MB if shared pages count in each process"
-        peak = run.megabytes("VmHWM") - run.megabytes_counted_again()
+                await _until(world.database.rows, f"SELECT ({query}) = {games}")
+        [family] = run.families()
+        summed = f"{family.peak_megabytes():.0f} MB if shared pages count in each process"
+        peak = family.peak_megabytes() - family.megabytes_counted_again()
         yield Figure("A replay, computers and maps at once: memory at its peak", peak, "MB", MOST_MEGABYTES, summed)
         yield _slowest("  maps meanwhile", maps[1:], None)  # The first starts the drawing process.
-        undone = ("the replay" not in said) + games - run.bot.rows(query)[0][0]
+        undone = ("the replay" not in said) + games - (await world.database.rows(query))[0][0]
         yield Figure("  jobs not done", undone + sum("Left:" not in said for said, _ in maps), "", 0)
         yield _errors(run)
 
@@ -172,9 +188,9 @@ async def _order_and_cancel(run, game, lap, random):
     return milliseconds
 
 
-async def _until(condition):
-    while not condition():  # noqa: ASYNC110
-        await asyncio.sleep(0.2)
+async def _until(rows, query, pause=0.2):
+    while not (await rows(query))[0][0]:  # noqa: ASYNC110
+        await asyncio.sleep(pause)
 
 
 def _slowest(name, answers, target):
@@ -183,8 +199,16 @@ def _slowest(name, answers, target):
     return Figure(f"{name}, p99", laps[math.ceil(len(laps) * 0.99) - 1], "ms", target, note)
 
 
-def _health(run):
-    yield Figure("  memory at its peak, workers included", run.megabytes("VmHWM"), "MB", MOST_MEGABYTES)
+def _spent(name, before, after, scale, unit="ms", target=None):
+    bots, *others = ((who, (after[who] - before[who]) * scale) for who in before)
+    yield Figure(f"  {name}", bots[1], unit, target)
+    yield from (Figure(f"    and {who}'s", spent, unit) for who, spent in others)
+
+
+def _health(run, target=MOST_MEGABYTES):
+    peaks = [family.peak_megabytes() for family in run.families()]
+    note = f"the larger bot's, of {sum(peaks):.0f} in all" if peaks[1:] else ""
+    yield Figure("  memory at its peak, workers included", max(peaks), "MB", target, note)
     yield _errors(run)
 
 

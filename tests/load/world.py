@@ -1,23 +1,25 @@
 """Big databases. A few dozen games are played through the services, and then copied with all their history."""
 
-import shutil
-import sqlite3
-from contextlib import closing
 from random import Random
 from typing import NamedTuple
 
 from bot.engine.players import random_player
 from bot.services.caller import Caller
+from bot.services.operations.copying import copy_database
+from bot.services.operations.shards import ID_STEP
 from bot.services.warroom import Warroom
+from models.tables import GameRow
 
 SEATS = range(1, 7)
 GAMES_A_SERVER = 5
-_CHANNELS, _SERVERS, _USERS = 10**17, 2 * 10**17, 3 * 10**17
+_CHANNELS, _SERVERS, _USERS = 10**17, 5 * 10**10 * ID_STEP, 3 * 10**17
 _MOST_TURNS = 8
+_TABLES = ("games", "seats", "phases", "drafts", "journal")
 
 
 def server_of(game):
-    return _SERVERS + (game - 1) // GAMES_A_SERVER
+    """Servers go to the shards in turn."""
+    return _SERVERS + (game - 1) // GAMES_A_SERVER * ID_STEP
 
 
 def channel_of(game):
@@ -35,7 +37,7 @@ def user_at(game, seat):
 class World(NamedTuple):
     """Its games are numbered from 1, and game n is a copy of original `(n - 1) % len(legal)`."""
 
-    file: object
+    database: object
     games: int
     legal: list
     """For each original and seat, the orders that it could add to its draft."""
@@ -44,19 +46,19 @@ class World(NamedTuple):
         return random.choice(self.legal[(game - 1) % len(self.legal)][seat])
 
 
-async def originals(file, games):
+async def originals(database, games):
     """In turns 2 to 8, with about half of the open turn's orders given."""
-    return await played(file, [2 + number % (_MOST_TURNS - 1) for number in range(games)])
+    return await played(database, [2 + number % (_MOST_TURNS - 1) for number in range(games)])
 
 
-async def played(file, turns):
+async def played(database, turns):
     """One game among six random players for each of `turns`, stopped in that turn."""
     legal = []
-    async with await Warroom.open(f"sqlite:///{file}") as warroom:
+    async with await Warroom.open(database.url) as warroom:
         for number, last in enumerate(turns, 1):
             game = await _play(warroom, number, last, Random(number))
             legal.append({seat: [choice.sentence for choice in game.choices(seat)] for seat in game.phase.playing})
-    return World(file, len(turns), legal)
+    return World(database, len(turns), legal)
 
 
 async def _play(warroom, number, last, random):
@@ -71,7 +73,7 @@ async def _play(warroom, number, last, random):
 
 
 async def play_on(world, game, turns):
-    async with await Warroom.open(f"sqlite:///{world.file}") as warroom:
+    async with await Warroom.open(world.database.url) as warroom:
         await _play_turns(warroom, await warroom.snapshot(game), turns, Random(game))
 
 
@@ -91,39 +93,35 @@ async def _play_turns(warroom, game, last, random):
     return await warroom.snapshot(number)
 
 
-def multiplied(source, file, games):
-    """Each copy has its own server, channel and users."""
-    shutil.copyfile(source.file, file)
-    with closing(sqlite3.connect(file)) as database:
-        database.execute("PRAGMA synchronous=OFF")
-        database.execute("CREATE TEMP TABLE copies (new INTEGER PRIMARY KEY, old, shift)")
-        [[phases]] = database.execute("SELECT max(id) FROM phases")
-        copies = (
-            (new, (new - 1) % source.games + 1, (new - 1) // source.games * phases)
-            for new in range(source.games + 1, games + 1)
-        )
-        database.executemany("INSERT INTO copies VALUES (?, ?, ?)", copies)
-        servers = {(server_of(game),) for game in range(1, games + 1)}
-        seen = "(SELECT min(first_seen) FROM servers)"
-        database.executemany(f"INSERT OR IGNORE INTO servers (id, first_seen) VALUES (?, {seen})", servers)
-        user, phase = "{} + (new - old) * 10", "phase_id + shift"
-        game = {"id": "new", "phase_id": phase, "gm_id": user.format("gm_id"), "channel_id": f"{_CHANNELS} + new"}
-        game["server_id"] = f"{_SERVERS} + (new - 1) / {GAMES_A_SERVER}"
-        game["names"] = f"(SELECT json_group_object({user.format('key')} || '', json(value)) FROM json_each(names))"
-        own = {"game_id": "new", "user_id": user.format("user_id")}
-        _copy(database, "games", "id = old", "new", game)
-        _copy(database, "seats", "game_id = old", "new", own)
-        ids = {"id": "id + shift", "parent_id": "parent_id + shift"}
-        _copy(database, "phases", "game_id = old", "id + shift", own | ids)
-        of_game = "phase_id IN (SELECT id FROM phases WHERE game_id = old)"
-        _copy(database, "drafts", of_game, "new", {"phase_id": phase})
-        _copy(database, "journal", "game_id = old", "new, id", own | {"id": "NULL", "phase_id": phase})
-        database.commit()
-        assert not database.execute("PRAGMA foreign_key_check").fetchall()
-    return World(file, games, source.legal)
+async def multiplied(source, database, games):
+    """Each copy has its own server, channel and users. Whole sets are copied, and the spare games then deleted."""
+    await copy_database(source.database.url, database.url)
+    [[phases, entries]] = await database.rows("SELECT max(id), (SELECT max(id) FROM journal) FROM phases")
+    starts = range(source.games, games, source.games)
+    known = {server_of(game) for game in range(1, source.games + 1)}
+    servers = sorted({server_of(game) for game in range(1, games + source.games)} - known)
+    script = [f"CREATE TEMP TABLE first_{table} AS SELECT * FROM {table}" for table in _TABLES]
+    script += [f"INSERT INTO servers (id, first_seen) VALUES ({server}, '2025-01-01 00:00:00')" for server in servers]
+    for number, start in enumerate(starts, 1):
+        script += _copies(start, number * phases, number * entries)
+    await database.fill(script)
+    await database.rows(f"DELETE FROM games WHERE id > {games}")
+    await database.rows(f"DELETE FROM servers WHERE id > {server_of(games)}")
+    await database.settle()
+    return World(database, games, source.legal)
 
 
-def _copy(database, table, match, order, changes):
-    columns = [name for _, name, *_ in database.execute(f"PRAGMA table_info({table})")]
-    values = ", ".join(changes.get(name, f'"{name}"') for name in columns)
-    database.execute(f"INSERT INTO {table} SELECT {values} FROM copies JOIN {table} ON {match} ORDER BY {order}")
+def _copies(games, phases, entries):
+    """SQL for either database, which adds the originals again with their ids moved on by that much."""
+    shifts = {"game_id": games, "channel_id": games, "user_id": games * 10, "gm_id": games * 10}
+    shifts |= {"phase_id": phases, "parent_id": phases}
+    user = f"CAST({_USERS // 10} + id + {{}} AS text)"  # Without the last digit, which is the seat.
+    worked_out = {
+        "server_id": f"{_SERVERS} + (id + {games} - 1) / {GAMES_A_SERVER} * {ID_STEP}",
+        "names": f"json(replace(CAST(names AS text), {user.format(0)}, {user.format(games)}))",
+    }
+    for table, own in zip(_TABLES, (games, None, phases, None, entries), strict=True):
+        changes = {name: f"{name} + {shift}" for name, shift in {**shifts, "id": own}.items()} | worked_out
+        columns = {f'"{it.name}"': changes.get(it.name) for it in GameRow.metadata.tables[table].columns}
+        values = ", ".join(change or name for name, change in columns.items())
+        yield f"INSERT INTO {table} ({', '.join(columns)}) SELECT {values} FROM first_{table}"

@@ -19,6 +19,7 @@ from models.addresses import Postgres, address_of
 from models.connecting import connect
 
 HOST = "127.0.0.1"
+_QUICK = "fsync=off\nfull_page_writes=off\nshared_buffers=32MB\nautovacuum=off\njit=off\n"
 
 
 def rows_of(url, statement):
@@ -68,11 +69,13 @@ def _programs():
 
 
 class Cluster:
-    """It never syncs to disk: the tests stop the server, and not the machine."""
+    """Unless it is `durable`, it never syncs to disk: the tests stop the server, and not the machine."""
 
-    def __init__(self):
+    def __init__(self, durable=False):
         self.port, self.password = free_port(), secrets.token_hex(8)
-        self.folder = Path(tempfile.mkdtemp(prefix="warroom-postgres-"))
+        self._settings = "" if durable else _QUICK
+        # /tmp may be in memory, where a commit costs nothing.
+        self.folder = Path(tempfile.mkdtemp(prefix="warroom-postgres-", dir="/var/tmp" if durable else None))
         self._owner = "postgres" if os.geteuid() == 0 else None  # The server refuses to run as root.
         self._numbers = count(1)
 
@@ -85,7 +88,7 @@ class Cluster:
         self._run("initdb", "--no-sync", "--username=warroom", "--pwfile=password", "--auth=password", *collation)
         with (self.folder / "data" / "postgresql.conf").open("a") as settings:
             settings.write(f"listen_addresses='{HOST}'\nport={self.port}\nunix_socket_directories=''\n")
-            settings.write("fsync=off\nfull_page_writes=off\nshared_buffers=32MB\nautovacuum=off\njit=off\n")
+            settings.write(self._settings)
         self.start()
         try:
             rows_of(self.url("postgres"), "CREATE DATABASE migrated")
