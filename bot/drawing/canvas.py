@@ -5,15 +5,15 @@ looked up in a table, and a finished picture goes to the encoder as it is.
 """
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from bot.drawing.geometry import Box, Pixel, Size
+from bot.drawing.geometry import Box, Pixel, Size, scaled
 from bot.drawing.palette import rgb
 
 Pixels = NDArray[np.uint8]
@@ -21,6 +21,8 @@ Ink = tuple[int, ...]
 
 _STEPS = 64
 """Of opacity. No palette has so many blends of two colours."""
+_WAYPOINTS = 4
+_STRIP = 32_768
 _ROW = np.array([256], np.uint16)
 _STEP_OF = bytes(round(level * _STEPS / 255) for level in range(256))
 
@@ -50,12 +52,17 @@ class Palette:
         return table
 
     @cached_property
-    def halfway(self) -> Pixels:
-        """The colour between each two."""
-        colours = self.table.astype(np.uint16)
-        between = np.array(self.nearest(Image.fromarray(((colours[:, None] + colours + 1) // 2).astype(np.uint8))))
-        np.fill_diagonal(between, np.arange(256))
-        return between
+    def between(self) -> Pixels:
+        """For each of a few points on the way from one colour to another, a table of every two."""
+        parts = np.linspace(0, 1, _WAYPOINTS, endpoint=False, dtype=np.float32)
+        blends = ((self.table[:, None] * (1 - part) + self.table * part + 0.5).astype(np.uint8) for part in parts)
+        tables, own = np.array([self.nearest(Image.fromarray(blend)) for blend in blends]), np.arange(256)
+        tables[:, own, own] = own
+        return tables
+
+    def veil(self, ink: Ink, opacity: float) -> bytes:
+        """What each colour becomes under so much of the ink."""
+        return bytes(self.under(ink)[round(opacity * _STEPS)])
 
     def index(self, ink: Ink) -> int:
         return int(self.under(ink)[-1, 0])
@@ -145,20 +152,27 @@ class Canvas:
             return
         stencil = mask if isinstance(mask, Stencil) else _stencils.get(id(mask)) or _stencil_of(mask)
         under, steps = meeting(self.pixels, stencil.steps, box[0] + stencil.left, box[1] + stencil.top)
-        under[...] = self.palette.under(ink).take(steps * _ROW + under, mode="clip")
+        if under.size > _STRIP:
+            under[...] = looked_up(self.palette.under(ink), steps, under)
+        else:
+            under[...] = self.palette.under(ink).take(steps * _ROW + under, mode="clip")
 
     def lay(self, other: "Canvas", at: Sequence[int] = (0, 0), where: NDArray[np.bool_] | None = None) -> None:
         """Copies another canvas of the same colours onto this one."""
         under, pixels = meeting(self.pixels, other.pixels, *at)
-        np.copyto(under, pixels, where=True if where is None else meeting(self.pixels, where, *at)[1])
+        if where is None:
+            under[...] = pixels
+        else:  # Twice as quick as numpy's own masked copy.
+            under ^= (under ^ pixels) * meeting(self.pixels, where, *at)[1].view(np.uint8)
 
-    def resize(self, size: Size, resample: Image.Resampling) -> "Canvas":
-        return Canvas(np.array(self.palette.nearest(self.convert("RGB").resize(size, resample))), self.palette)
-
-    def reduce(self, factor: Literal[2]) -> "Canvas":
-        pairs = np.pad(self.pixels, ((0, self.height % 2), (0, self.width % 2)), "edge").view(np.uint16)
-        narrow = self.palette.halfway.take(pairs, mode="clip")
-        return Canvas(self.palette.halfway.take(narrow[::2] * _ROW + narrow[1::2], mode="clip"), self.palette)
+    def scaled(self, scale: float) -> "Canvas":
+        """Halved as often as it can be, and then interpolated. Its size has no say in where a pixel lands."""
+        pixels, size = self.pixels, scaled(self.size, scale)
+        while scale <= 0.5:
+            pixels, scale = _halved(pixels, self.palette.between[_WAYPOINTS // 2]), 2 * scale
+        for length in size[::-1] if scale != 1 else ():
+            pixels = _stretched(pixels, length, scale, self.palette.between)
+        return Canvas(pixels, self.palette)
 
     def indexed(self) -> Image.Image:
         """It shares the canvas's memory."""
@@ -168,6 +182,41 @@ class Canvas:
 
     def convert(self, mode: str) -> Image.Image:
         return self.indexed().convert(mode)
+
+
+def _strips(height: int, width: int) -> Iterator[slice]:
+    """Of rows. numpy widens every index to eight bytes, which for a whole picture would not fit a processor's cache."""
+    rows = max(1, _STRIP // max(1, width))
+    return (slice(top, top + rows) for top in range(0, height, rows))
+
+
+def looked_up(table: Pixels, rows: Pixels, columns: Pixels) -> Pixels:
+    """For each pixel of two pictures, its entry in a table that is 256 wide."""
+    found = np.empty(rows.shape, np.uint8)
+    for strip in _strips(*rows.shape):
+        table.take(rows[strip] * _ROW + columns[strip], mode="clip", out=found[strip])
+    return found
+
+
+def _halved(pixels: Pixels, halfway: Pixels) -> Pixels:
+    height, width = pixels.shape
+    pairs = (np.pad(pixels, ((0, 0), (0, 1)), "edge") if width % 2 else np.ascontiguousarray(pixels)).view(np.uint16)
+    narrow = np.empty((height + height % 2, pairs.shape[1]), np.uint8)
+    for strip in _strips(*pairs.shape):
+        halfway.take(pairs[strip], mode="clip", out=narrow[:height][strip])
+    narrow[-1] = narrow[height - 1]
+    return looked_up(halfway, narrow[::2], narrow[1::2])
+
+
+def _stretched(pixels: Pixels, length: int, scale: float, between: Pixels) -> Pixels:
+    """To so many rows, and turned on its side. Each lies part of the way from an old one to the next."""
+    places = np.clip((np.arange(length) + 0.5) / scale - 0.5, 0, len(pixels) - 1)
+    above, waypoints = places.astype(np.intp), (places % 1 * _WAYPOINTS).round()
+    found = pixels[above + (waypoints == _WAYPOINTS)]
+    for waypoint in range(1, _WAYPOINTS):
+        rows = np.flatnonzero(waypoints == waypoint)
+        found[rows] = looked_up(between[waypoint], found[rows], pixels[above[rows] + 1])
+    return np.ascontiguousarray(found.T)
 
 
 Surface = Canvas | Image.Image

@@ -1,15 +1,17 @@
 """Each side's strength over a game, with every line named at its end."""
 
 from collections.abc import Mapping, Sequence
-from io import BytesIO
 from itertools import count
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
 from bot.drawing import shapes, type
+from bot.drawing.canvas import Canvas
 from bot.drawing.geometry import Point
+from bot.drawing.inks import colours_for
 from bot.drawing.palette import GREY, SPACE, WHITE, mix, on_space, rgb
+from bot.drawing.saving import encode
 from bot.drawing.shapes import NAMED_EMBLEMS
 from bot.drawing.sprites import Sprite, coloured, icon, row, words
 
@@ -31,7 +33,7 @@ class Line(NamedTuple):
 def chart(heading: str, measure: str, lines: Sequence[Line], titles: Mapping[int, str]) -> bytes:
     """`titles` names the phases, by number. Each line needs a value."""
     bottom = max(_BOTTOM, _TOP + _LABEL_PITCH * (len(lines) - 1))
-    image = Image.new("RGB", (SIZE[0], SIZE[1] + bottom - _BOTTOM), rgb(SPACE))
+    image = Canvas.new((SIZE[0], SIZE[1] + bottom - _BOTTOM), SPACE, colours_for(line.colour for line in lines))
     coloured(type.fitted(heading, 68, SIZE[0] - 2 * _MARGIN), WHITE).stamp(image, _MARGIN, 36)
     coloured(type.fitted(measure, _TEXT, SIZE[0] - 2 * _MARGIN, bold=False), GREY).stamp(image, _MARGIN, 116)
     levels = _levels([value for line in lines for value in line.values.values()])
@@ -62,9 +64,7 @@ def chart(heading: str, measure: str, lines: Sequence[Line], titles: Mapping[int
         _stroke(image, path, _STROKE, on_space(line.colour))
         icon(shapes.disc(50), 22, on_space(line.colour)).stamp(image, round(path[-1][0]) - 11, round(path[-1][1]) - 11)
         label.stamp(image, right + 56, round(y) - label.height // 2)
-    file = BytesIO()
-    image.save(file, "PNG", compress_level=3)
-    return file.getvalue()
+    return encode(image)
 
 
 def _label(line: Line) -> Sprite:
@@ -99,7 +99,7 @@ def _apart(wanted: Sequence[float], bottom: int) -> list[float]:
     return placed
 
 
-def _name_phases(image: Image.Image, titles: Mapping[int, str], left: int, right: int, bottom: int) -> None:
+def _name_phases(image: Canvas, titles: Mapping[int, str], left: int, right: int, bottom: int) -> None:
     """The first and the last, and those between for which there is room."""
     taken: list[tuple[int, int]] = []
     for part in (1, 0, 0.5, 0.25, 0.75):
@@ -112,7 +112,7 @@ def _name_phases(image: Image.Image, titles: Mapping[int, str], left: int, right
             name.stamp(image, start, bottom + 40)
 
 
-def _stroke(image: Image.Image, points: Sequence[Point], width: int, colour: int) -> None:
+def _stroke(image: Canvas, points: Sequence[Point], width: int, colour: int) -> None:
     left, top = (int(min(point[axis] for point in points)) - width for axis in (0, 1))
     right, bottom = (int(max(point[axis] for point in points)) + width for axis in (0, 1))
     mask = Image.new("L", ((right - left) * _SMOOTH, (bottom - top) * _SMOOTH))

@@ -54,6 +54,10 @@ class Box(NamedTuple):
         return Box.at(left, max(frame.top, min(self.top, frame.bottom - height)), self.size)
 
 
+def scaled(size: Size, scale: float) -> Size:
+    return max(1, int(size[0] * scale + 0.5)), max(1, int(size[1] * scale + 0.5))
+
+
 def between(start: Point, end: Point, part: float = 0.5) -> Point:
     return start[0] + (end[0] - start[0]) * part, start[1] + (end[1] - start[1]) * part
 

@@ -1,6 +1,7 @@
 """Flat shapes on a 100 by 100 square, and smooth masks of them at any size."""
 
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFilter
@@ -83,8 +84,15 @@ def mask(shape: Shape, size: int) -> Image.Image:
 @lru_cache(maxsize=256)
 def plate(width: int, height: int, radius: int) -> Image.Image:
     """A mask of a rectangle with round corners."""
-    outline = rounded(Box(0, 0, width, height).grown(-radius).corners, radius)
-    return paint((Part(tuple(outline)),), (width, height))
+    if min(width, height) <= (side := 2 * radius + 4):
+        outline = rounded(Box(0, 0, width, height).grown(-radius).corners, radius)
+        return paint((Part(tuple(outline)),), (width, height))
+    # Only its corners need the slow drawing.
+    image, small, half = Image.new("L", (width, height), 255), plate(side, side, radius), side // 2
+    for right, down in product((0, 1), repeat=2):
+        corner = small.crop(Box.at(right * half, down * half, (half, half)))
+        image.paste(corner, (right * (width - half), down * (height - half)))
+    return image
 
 
 HOME = polygon(50, 2, 100, 50, 86, 50, 86, 96, 60, 96, 60, 64, 40, 64, 40, 96, 14, 96, 14, 50, 0, 50)

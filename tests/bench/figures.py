@@ -64,6 +64,7 @@ class Stopwatch:
 
 
 def encoder(picture):
+    """Pillow's quickest setting, which the targets were set against. The bot's own encoder is quicker still."""
     from PIL import Image  # Here, so that the benchmark of memory does not load it.
 
     image = Image.open(BytesIO(picture.png)).copy()

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 
 import assets
 from bot.content.painted import gallery
+from bot.drawing.saving import decode, png_of
 from bot.engine.options import Supplies
 from bot.games.empires.orders import Move
 from bot.games.empires.pieces import Fleet
@@ -44,12 +45,16 @@ def _views(game, states):
 
 
 def _series(name, target, game, views, focus=lambda view: None, draft=()):
-    stopwatch, largest = Stopwatch(time.process_time), 0
+    stopwatch, own, largest = Stopwatch(time.process_time), Stopwatch(time.process_time), 0
     for place, view in enumerate(views):
         timer = Stopwatch() if place < WARMING else stopwatch
-        largest = max(largest, len(timer.draw(game.picture, view, draft, focus(view)).png))
+        png = timer.draw(game.picture, view, draft, focus(view)).png
+        largest, (pixels, palette) = max(largest, len(png)), decode(png)
+        with own.lap():
+            png_of(pixels, palette)
     figure = stopwatch.median(name)
-    note = f"{figure.value:.1f} ms against {figure.floor:.1f}, n={len(stopwatch.laps)}, up to {largest // 1000} KB"
+    note = f"{figure.value:.1f} ms against {figure.floor:.1f} ({own.median(name).value:.1f} by our encoder)"
+    note += f", n={len(stopwatch.laps)}, up to {largest // 1000} KB"
     return Figure(name, figure.value / figure.floor, "×", target, note)
 
 

@@ -1,14 +1,14 @@
 """The replay of 500 phases, for which a smart game is played over and over."""
 
+import asyncio
 import time
 from io import BytesIO
 from pathlib import Path
 
 from PIL import Image, ImageSequence
 
-from bot.drawing.sampling import spread
 from bot.games.registry import GAMES
-from bot.services.history.replays import MOST_FRAMES
+from bot.services.history.replays import shoot
 from bot.services.workers import replays
 from tests.bench.figures import Figure
 from tests.bench.games import history
@@ -23,16 +23,18 @@ def figures(directory):
 
 def _replay(game, reel):
     states = list(history(game, "seats=2", 2, PLAYED))
-    chosen = {place + 1: states[place % len(states)] for place in spread(PHASES, MOST_FRAMES)}
-    stills = [
-        replays.PhaseToDraw(number, game.phase(state).title, None, game.encode_state(state), game.state_version)
-        for number, state in chosen.items()
-    ]
+    stored = [(game.phase(it).title, None, game.encode_state(it), game.state_version) for it in states]
+
+    async def draw(numbers, width):
+        stills = [replays.PhaseToDraw(number, *stored[(number - 1) % len(stored)]) for number in numbers]
+        return replays.draw_phases(type(game), stills, width, None, True, [], reel)
+
+    async def plan(*arguments):
+        return replays.plan(*arguments)
+
     game.picture(game.hindsight(states[0]))  # A game that is replayed has been drawn before.
     start = time.process_time()
-    replay = replays.assemble(
-        type(game), replays.draw_phases(type(game), stills, None, True, [], reel), game.sides(states[0]), game.title
-    )
+    replay = replays.assemble(type(game), asyncio.run(shoot(PHASES, draw, plan)), game.sides(states[0]), game.title)
     seconds = time.process_time() - start
     yield Figure(
         f"{game.title}: a replay of {PHASES} phases", len(replay.gif) / 2**20, "MiB", 5, f"{replay.frames} frames"

@@ -5,17 +5,29 @@ from random import Random
 import pytest
 from PIL import Image, ImageSequence
 
-from bot.drawing import animation
-from bot.drawing.animation import FRAME, HEADER, HOLD_MS, NARROW, WIDTH, Frame, animate
+from bot.drawing.animation import HEADER, HOLD_MS, Frame, animate, plan
+from bot.drawing.canvas import Canvas
 from bot.drawing.chart import SIZE, Line, chart
-from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, on_space, rgb
-from bot.drawing.sampling import spread
-from bot.drawing.saving import fitted
+from bot.drawing.palette import GREY, ORANGE, SIDE_COLOURS, SPACE, WHITE, on_space, rgb
+from bot.drawing.sampling import NARROW, WIDTH, frame_size, samples, spread
+from bot.drawing.saving import encode, saving_within
 
 
-def frame(image, number):
-    fitted(image, FRAME).save(file := BytesIO(), "PNG", compress_level=0)
-    return Frame(file.getvalue, f"Turn {number}", number)
+def frame(image, number, width=WIDTH):
+    with saving_within(frame_size(width)):
+        png = encode(image)
+    return Frame(lambda: png, f"Turn {number}", number, width)
+
+
+def canvas(spare=0):
+    """Its palette has room for so many more colours."""
+    return Canvas.new((WIDTH, 20), SPACE, (SPACE, WHITE, GREY, ORANGE, *range(252 - spare)))
+
+
+def noisy(number, width=WIDTH):
+    image = canvas()
+    image.pixels.flat = list(Random(number).randbytes(image.pixels.size))
+    return frame(image, number, width)
 
 
 def near(pixel, colour):
@@ -38,8 +50,7 @@ def test_frames_of_any_size_are_fitted_and_leave_nothing_behind():
 
 
 def test_what_is_too_large_is_narrowed_and_then_thinned():
-    noise = Random(1)
-    frames = [frame(Image.frombytes("RGB", (400, 40), noise.randbytes(48_000)), n) for n in range(1, 11)]
+    frames = [noisy(number) for number in range(1, 11)]
     whole = len(animate(frames, 10**8)[0])
     for most, thinned in ((whole - 1, False), (whole // 3, True)):
         gif, count = animate(frames, most)
@@ -47,19 +58,26 @@ def test_what_is_too_large_is_narrowed_and_then_thinned():
         assert len(gif) <= most and (film.width, film.n_frames, count < 10) == (NARROW, count, thinned)
 
 
-def test_a_long_film_that_is_too_large_is_not_encoded_in_vain(monkeypatch):
-    noise, lengths, encoded = Random(1), [], animation._encoded
-    frames = [frame(Image.frombytes("RGB", (400, 20), noise.randbytes(24_000)), n) for n in range(1, 61)]
-    monkeypatch.setattr(animation, "_encoded", lambda kept, *size: lengths.append(len(kept)) or encoded(kept, *size))
-    gif, count = animate(frames, 700_000)
-    assert 600_000 < len(gif) <= 700_000 and [length for length in lengths if length > 2] == [count]
+@pytest.mark.parametrize(("most", "width"), [(300_000, NARROW), (900_000, NARROW), (2_000_000, WIDTH)])
+def test_a_few_frames_foretell_a_film_that_fits_and_wastes_little(most, width):
+    tried = [noisy(place + 1) for place in samples(60)]
+    foreseen = plan([*zip(tried[::2], tried[1::2], strict=True)], 60, most)
+    gif, count = animate([noisy(place + 1, width) for place in spread(60, foreseen[1])], most)
+    assert foreseen == (width, count) and (count == 60 or len(gif) > 0.85 * most)
 
 
-def test_slight_changes_are_skipped_but_do_not_add_up():
-    frames = [frame(Image.new("RGB", (800, 20), (100, 100, 100 + 3 * n)), n) for n in range(1, 8)]
+@pytest.mark.parametrize("spare", [0, 30])
+def test_every_frame_shows_its_map_exactly_though_only_changes_are_sent(spare):
+    images = [canvas(spare) for _ in range(4)] + [Canvas.new((WIDTH, 20), 0xFF0000, (0xFF0000, 0x00FF00))]
+    for image in images[1:4]:
+        image.pixels.flat = [Random(place).randrange(256 - spare) for place in range(999)]
+    images[3].pixels[5:9, 100:200] = 0
+    frames = [frame(image, number) for number, image in enumerate(images, 1)]
     film = Image.open(BytesIO(animate(frames, 10**6)[0]))
-    blues = [shown.convert("RGB").getpixel((400, HEADER + 10))[2] for shown in ImageSequence.Iterator(film)]
-    assert blues == [103, 103, 109, 109, 115, 115, 121]
+    for shown, image in zip(ImageSequence.Iterator(film), images, strict=True):
+        assert shown.convert("RGB").crop((0, HEADER, *shown.size)).tobytes() == image.convert("RGB").tobytes()
+    first, second, repeated = (len(animate(frames[:end], 10**6)[0]) for end in (1, 2, 3))
+    assert repeated - second < (second - first) / 2
 
 
 def test_frames_are_dropped_evenly():
@@ -72,7 +90,7 @@ def test_frames_are_dropped_evenly():
 def test_six_sides_that_are_level_all_show(values):
     lines = [Line("A side with a very long name", colour, name, values) for name, colour in [*SIDE_COLOURS.items()][:6]]
     image = Image.open(BytesIO(chart("Strength", "Cash", lines, {number: f"Turn {number}" for number in values})))
-    labels = image.crop((SIZE[0] - 300, 0, *SIZE))
+    labels = image.convert("RGB").crop((SIZE[0] - 300, 0, *SIZE))
     heights = []
     for colour in [*SIDE_COLOURS.values()][:6]:
         wanted = bytes(rgb(on_space(colour)))

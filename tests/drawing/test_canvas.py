@@ -1,3 +1,4 @@
+from io import BytesIO
 from itertools import product
 from random import Random
 
@@ -11,6 +12,7 @@ from bot.drawing.canvas import Canvas
 from bot.drawing.geometry import Box
 from bot.drawing.inks import colours_over
 from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, WHITE, mix, rgb
+from bot.drawing.saving import decode, encode
 
 GREYS = tuple(level * 0x010101 for level in range(0, 256, 5))
 
@@ -41,11 +43,33 @@ def test_an_arrow_on_a_canvas_is_whole_and_may_leave_it(dotted):
         assert (np.asarray(both[0].convert("RGB")) != np.asarray(both[1])).any(axis=2).sum() < 30
 
 
-def test_halving_a_canvas_averages_it():
-    noise = Image.frombytes("L", (41, 31), Random(1).randbytes(41 * 31)).convert("RGB")
-    assert (
-        furthest(Canvas.of(noise, GREYS).reduce(2), noise.reduce(2)) <= 12
-    )  # Two roundings, each of up to a step of the palette.
+@pytest.mark.parametrize("scale", [0.2, 0.35, 0.5, 0.7, 4 / 3])
+def test_a_scaled_canvas_is_near_to_what_pillow_makes(scale):
+    image = Image.frombytes("L", (12, 9), Random(1).randbytes(108)).resize((301, 221)).convert("RGB")
+    ours = Canvas.of(image, GREYS).scaled(scale)
+    assert ours.size == (int(301 * scale + 0.5), int(221 * scale + 0.5))
+    inner = Box(0, 0, round(300 * scale), round(210 * scale))
+    assert furthest(ours.crop(inner), image.resize(inner.size, box=[edge / scale for edge in inner])) <= 20
+
+
+@pytest.mark.parametrize("scale", [0.35, 0.5])
+def test_shrinking_loses_no_thin_line_and_a_longer_legend_moves_nothing(scale):
+    for top in range(20, 40):
+        short, long = (Canvas.new((20, height), 0, GREYS) for height in (60, 67))
+        for image in (short, long):
+            image.paste((255, 255, 255), (0, top, 20, top + 2))
+        assert short.scaled(scale).convert("L").getextrema()[1] > 60
+        assert (short.scaled(scale).pixels == long.scaled(scale).pixels[: int(60 * scale)]).all()
+
+
+def test_a_png_holds_its_canvas_exactly_and_another_writers_is_left_to_pillow():
+    image = Canvas.of(Image.frombytes("L", (41, 31), Random(1).randbytes(41 * 31)).convert("RGB"), GREYS)
+    Image.open(BytesIO(png := encode(image))).verify()
+    pixels, palette = decode(png)
+    assert furthest(Image.open(BytesIO(png)), image) == 0
+    assert (pixels == image.pixels).all() and palette == image.palette.channels
+    image.convert("RGB").save(file := BytesIO(), "PNG")
+    assert decode(file.getvalue()) is None
 
 
 def test_a_mask_is_forgotten_with_its_image_so_that_none_stands_in_for_another():

@@ -21,11 +21,6 @@ def test_the_palette_does_not_load_pillow():
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "False"
 
 
-def test_encoding_a_replay_does_not_load_numpy():
-    check = "import sys, bot.drawing.animation, bot.drawing.chart; print('numpy' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "False"
-
-
 def test_every_side_has_an_emblem_that_looks_like_no_other_at_ten_pixels():
     assert list(EMBLEMS) == list(SIDE_COLOURS)
     for one, other in combinations(EMBLEMS.values(), 2):

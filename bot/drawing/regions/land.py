@@ -13,7 +13,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 from bot.boards.regions import Region, RegionMap
 from bot.boards.terrain import Terrain
 from bot.drawing import geometry
-from bot.drawing.canvas import Canvas, Pixels, Stencil, Surface, levels_of, meeting, palette_of, translated
+from bot.drawing.canvas import Canvas, Palette, Pixels, Stencil, Surface, levels_of, meeting, palette_of, translated
 from bot.drawing.geometry import Box, Pixel, Point
 from bot.drawing.inks import Colours, colours_over, filled
 from bot.drawing.page import entry
@@ -32,7 +32,6 @@ _TINT = 0.21
 _BAND = 11
 _NEAR = 33
 """How strong the auras of foreign regions must be, together, for the band to be solid."""
-_VEIL = bytes([0] * 128 + [round(255 * FOG)] * 128)
 _FLAT_COLOURS, _GROUND_COLOURS = 30, 52
 """Without and with the blends at smooth edges. The rest of a palette is for the owners' tints and the labels."""
 _SPARSE = {Terrain.SEA: 2.1, Terrain.PLAIN: 1.25, Terrain.DESERT: 1.2, Terrain.TUNDRA: 1.2, Terrain.CITY: 1.15}
@@ -62,11 +61,9 @@ class Land(Shaped):
         self.ink = levels_of(_draw_borders(image, map, shapes, self.barriers))
         terrains = {_terrain(region) for region in map.regions}
         self.shares = _commonest(image)
-        self._pixels = Canvas.of(image, tuple(self.shares)).pixels
+        self.pixels = Canvas.of(image, tuple(self.shares)).pixels
         self.auras = {number: _aura(it.mask, _BAND * min(1.0, self.usual / 130)) for number, it in self.patches.items()}
-        self._veils = {
-            number: Stencil(translated(levels_of(patch.mask), _VEIL)) for number, patch in self.patches.items()
-        }
+        self._insides = {number: levels_of(patch.mask) >= 128 for number, patch in self.patches.items()}
         if self.barriers:
             self.ways_key.append((plate(60, 22, _BARRIER, QUIET), "no way across"))
         self.legend = [terrain_entry(it) for it in Terrain if it in terrains] + [entry(*it) for it in self.ways_key]
@@ -75,21 +72,22 @@ class Land(Shaped):
         return _colours(self.map, sides, fog)
 
     def tinted(self, looks: Mapping[int, Look], window: Window, colours: Colours) -> Canvas:
-        image = Canvas(self._pixels.copy(), palette_of(colours))
+        image = Canvas(self.pixels.copy(), palette_of(colours))
         owners = {number: look.colour for number, look in looks.items()}
         for number, colour in owners.items():
             if (box := self.patches[number].box).overlaps(window.source):
                 friends = tuple(other for other in self.touching[number] if owners.get(other) == colour)
-                image.paste(rgb(colour), box, _wash(self.map, number, friends))
+                image.lay(_washed(self.map, number, friends, colour, image.palette), box[:2], self._insides[number])
         return image
 
     def dim(self, image: Surface, numbers: Collection[int], window: Window) -> None:
         if not isinstance(image, Canvas):  # It has been enlarged.
             return super().dim(image, numbers, window)
+        veil = image.palette.veil(rgb(SPACE), FOG)
         for number in numbers:
-            image.paste(
-                rgb(SPACE), self.patches[number].box.moved(-window.source.left, -window.source.top), self._veils[number]
-            )
+            box = self.patches[number].box.moved(-window.source.left, -window.source.top)
+            dimmed = Canvas(translated(image.crop(box).pixels, veil), image.palette)
+            image.lay(dimmed, box[:2], self._insides[number])
         return None
 
     def shape(self, number: int) -> tuple[Box, Image.Image]:
@@ -215,8 +213,8 @@ def _aura(mask: Image.Image, reach: float) -> Pixels:
 
 
 @lru_cache(maxsize=256)
-def _wash(map: RegionMap, number: int, friends: tuple[int, ...]) -> Stencil:
-    """A tint, and a band of the owner's colour inside each frontier."""
+def _washed(map: RegionMap, number: int, friends: tuple[int, ...], colour: int, palette: Palette) -> Canvas:
+    """A region's box, with a tint, and a band of the owner's colour inside each frontier."""
     land = land_of(map)
     box, mask, _ = land.patches[number]
     nearness = np.zeros(box.size[::-1], np.uint8)
@@ -228,7 +226,9 @@ def _wash(map: RegionMap, number: int, friends: tuple[int, ...]) -> Stencil:
     tint = 0 if _is_sea(map, number) else round(255 * _TINT)  # a red sea would look purple
     # The ink of the borders stays clear, so that areas of one owner can still be told apart.
     clear = np.maximum(land.ink[box.top : box.bottom, box.left : box.right], ~levels_of(mask))
-    return Stencil(np.maximum(translated(nearness, _band(tint)), clear) - clear)
+    image = Canvas(land.pixels, palette).crop(box)
+    image.paste(rgb(colour), mask=Stencil(np.maximum(translated(nearness, _band(tint)), clear) - clear))
+    return image
 
 
 @cache

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +12,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import select
 
 from bot.boards.painting import Painting
-from bot.drawing.sampling import spread
+from bot.drawing.sampling import WIDTH, samples, spread
 from bot.engine.errors import Refusal
 from bot.engine.prose import counted
 from bot.services.caller import Caller
@@ -85,12 +86,15 @@ class Replays:
 
     async def _draw(self, game: Snapshot, seat: int | None, over: bool, folder: Path) -> list[DrawnPhase]:
         phases, paintings = await self._live_history(game), await self._paintings(game)
-        chosen = {phases[place]: place + 1 for place in spread(len(phases), MOST_FRAMES)}
-        drawn: list[DrawnPhase] = []
-        for start in range(0, len(chosen), _FRAMES_A_JOB):
-            batch = await self._to_draw(game, dict(list(chosen.items())[start : start + _FRAMES_A_JOB]))
-            drawn += await drawing.run(replays.draw_phases, type(game.rules), batch, seat, over, paintings, folder)
-        return drawn
+
+        async def draw(numbers: Sequence[int], width: int) -> list[DrawnPhase]:
+            drawn, kind = [], type(game.rules)
+            for start in range(0, len(numbers), _FRAMES_A_JOB):
+                batch = await self._to_draw(game, {phases[it - 1]: it for it in numbers[start : start + _FRAMES_A_JOB]})
+                drawn += await drawing.run(replays.draw_phases, kind, batch, width, seat, over, paintings, folder)
+            return drawn
+
+        return await shoot(len(phases), draw, partial(pool.run, replays.plan))
 
     async def _live_history(self, game: Snapshot) -> list[int]:
         """From the first phase to the current one. Undone phases are not on the way."""
@@ -121,6 +125,22 @@ class Replays:
 
     async def _paintings(self, game: Snapshot) -> Sequence[Painting]:
         return await at_hand(self._store.database, game.rules.artwork(game.state))
+
+
+async def shoot(
+    phases: int,
+    draw: Callable[[Sequence[int], int], Awaitable[list[DrawnPhase]]],
+    plan: Callable[[Sequence[DrawnPhase], int], Awaitable[tuple[int, int]]],
+) -> list[DrawnPhase]:
+    """A few frames tell how wide the film can be and how many it has room for. Only those are drawn, at that width."""
+    numbers = [place + 1 for place in spread(phases, MOST_FRAMES)]
+    tried = await draw([numbers[place] for place in samples(len(numbers))], WIDTH)
+    width, count = await plan(tried, len(numbers)) if tried else (WIDTH, len(numbers))
+    kept = {numbers[place] for place in spread(len(numbers), count)}
+    drawn = [it if it.number in kept else it._replace(width=0) for it in tried]
+    left = {*numbers} - {it.number for it in tried}
+    drawn += await draw(sorted(left & kept), width) + await draw(sorted(left - kept), 0)
+    return sorted(drawn, key=lambda it: it.number)
 
 
 def _deleted(game: Snapshot) -> Refusal:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.boards.painting import Painting
 from bot.content.painted import gallery
 from bot.drawing.palette import FIRST_COLOURS, USUAL_EMBLEMS
+from bot.drawing.sampling import frame_size
 from bot.engine.contract import AnyGame, Picture, Side
 from bot.engine.prose import counted, listed
 from bot.services.store import states
@@ -29,6 +30,8 @@ class DrawnPhase(NamedTuple):
     title: str
     file: Path
     """Its PNG. In memory, a replay's frames would be held twice by the bot and twice by the worker."""
+    width: int
+    """Of the film that it was drawn for. At 0 it has no PNG, and is only for the chart."""
     strength: dict[int, int]
 
 
@@ -44,14 +47,14 @@ class Replay(NamedTuple):
 def draw_phases(
     kind: type[AnyGame],
     phases: Sequence[PhaseToDraw],
+    width: int,
     seat: int | None,
     over: bool,
     paintings: Sequence[Painting],
     folder: Path,
 ) -> list[DrawnPhase]:
     """Both the map and the figures come from the reader's view. The maps are written in `folder`."""
-    from bot.drawing.animation import FRAME, TALL_FRAME  # here, so that start-up does not load Pillow
-    from bot.drawing.saving import saving_within
+    from bot.drawing.saving import saving_within  # here, so that start-up does not load Pillow
 
     rules, drawn = kind(), []
     for painting in paintings:
@@ -59,16 +62,26 @@ def draw_phases(
     for number, title, base, stored, version in phases:
         state = states.decoded(rules, base, stored, version)
         view = rules.hindsight(state) if over else rules.view(state, seat, {})
-        with saving_within(FRAME if len(rules.sides(state)) <= len(FIRST_COLOURS) else TALL_FRAME):
-            (file := folder / f"{number}.png").write_bytes(rules.picture(view).png)
-        drawn.append(DrawnPhase(number, title, file, rules.strength(view)))
+        file = folder / f"{number}.png"
+        if width:
+            with saving_within(frame_size(width, tall=len(rules.sides(state)) > len(FIRST_COLOURS))):
+                file.write_bytes(rules.picture(view).png)
+        drawn.append(DrawnPhase(number, title, file, width, rules.strength(view)))
     return drawn
+
+
+def plan(pairs: Sequence[DrawnPhase], count: int) -> tuple[int, int]:
+    from bot.drawing import animation
+
+    frames = [animation.Frame(it.file.read_bytes, it.title, it.number, it.width) for it in pairs]
+    return animation.plan([*zip(frames[::2], frames[1::2], strict=True)], count, MOST_BYTES)
 
 
 def assemble(kind: type[AnyGame], drawn: Sequence[DrawnPhase], sides: Mapping[int, Side], title: str) -> Replay:
     from bot.drawing.animation import Frame, animate
 
-    gif, frames = animate([Frame(phase.file.read_bytes, phase.title, phase.number) for phase in drawn], MOST_BYTES)
+    shots = [Frame(it.file.read_bytes, it.title, it.number, it.width) for it in drawn if it.width]
+    gif, frames = animate(shots, MOST_BYTES)
     span = f"{drawn[0].title} to {drawn[-1].title}"
     alt = f"An animation of this game of {title}, in {counted(frames, 'frame')}: {span}."
     return Replay(gif, alt, frames, drawn[-1].number, _chart(kind, drawn, sides, title))

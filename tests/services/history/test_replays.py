@@ -5,15 +5,15 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
-from bot.drawing.animation import FRAME
-from bot.drawing.saving import fitted, saving_within
+from bot.drawing.sampling import NARROW, WIDTH, frame_size
+from bot.drawing.saving import saving_within
 from bot.engine.errors import Refusal
 from bot.games.registry import GAMES
 from bot.services.caller import GM, Caller
 from bot.services.delivery.outbox import ReplayOutbox
 from bot.services.history import replays
 from bot.services.workers import pool
-from bot.services.workers.replays import assemble
+from bot.services.workers.replays import DrawnPhase, assemble
 from tests.support.seated import ANN, BEN, HOST
 
 
@@ -32,7 +32,7 @@ def filmed(monkeypatch):
 
 
 def frame_of(game, view):
-    with saving_within(FRAME):
+    with saving_within(frame_size(WIDTH)):
         return game.rules.picture(view).png
 
 
@@ -46,8 +46,9 @@ async def test_every_game_has_a_replay_and_a_chart(warroom, filmed, key):
     assert game.rules.title in replay.alt
     assert game.rules.measure and game.rules.measure.lower() in replay.chart.alt
     frame, whole = (Image.open(BytesIO(png)).convert("RGB") for png in (filmed[0].png, (await game.picture(1)).png))
-    whole = fitted(whole, FRAME)
-    assert frame.size == whole.size and max(ImageStat.Stat(ImageChops.difference(frame, whole)).mean) < 4
+    assert abs(frame.height - whole.height * frame.width / whole.width) < 1
+    whole = whole.resize(frame.size, Image.Resampling.BOX)
+    assert max(ImageStat.Stat(ImageChops.difference(frame, whole)).mean) < 4
 
 
 async def test_undone_turns_are_left_out_and_long_games_thinned(warroom, game, filmed, monkeypatch):
@@ -58,6 +59,22 @@ async def test_undone_turns_are_left_out_and_long_games_thinned(warroom, game, f
     replay = await warroom.replays.asked_for(await warroom.snapshot(game), GM)
     assert [(shot.number, shot.title) for shot in filmed] == [(1, "Turn 1"), (3, "Turn 3"), (5, "Turn 5")]
     assert (replay.frames, replay.phases) == (3, 5) and not filmed[0].file.parent.exists()
+
+
+async def test_only_the_frames_that_fit_are_drawn_but_every_phase_is_charted():
+    pictured = []
+
+    async def draw(numbers, width):
+        pictured.extend(numbers if width else ())
+        return [DrawnPhase(number, "", None, width, {}) for number in numbers]
+
+    async def plan(tried, count):
+        return NARROW, count // 2
+
+    drawn = await replays.shoot(500, draw, plan)
+    kept = [it.number for it in drawn if it.width]
+    assert (len(drawn), len(kept), kept[0], kept[-1]) == (80, 40, 1, 500) and kept == sorted(kept)
+    assert len(pictured) == len({*pictured}) <= 48 and {*kept} <= {*pictured}
 
 
 async def test_under_fog_each_sees_their_own_until_the_end_reveals_all(warroom, filmed):
