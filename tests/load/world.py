@@ -14,7 +14,7 @@ SEATS = range(1, 7)
 GAMES_A_SERVER = 5
 _CHANNELS, _SERVERS, _USERS = 10**17, 5 * 10**10 * ID_STEP, 3 * 10**17
 _MOST_TURNS = 8
-_TABLES = ("games", "seats", "phases", "drafts", "journal")
+_TABLES = ("games", "seats", "phases", "drafts", "journal", "attendance")
 
 
 def server_of(game):
@@ -120,7 +120,7 @@ def _copies(games, phases, entries):
         "server_id": f"{_SERVERS} + (id + {games} - 1) / {GAMES_A_SERVER} * {ID_STEP}",
         "names": f"json(replace(CAST(names AS text), {user.format(0)}, {user.format(games)}))",
     }
-    for table, own in zip(_TABLES, (games, None, phases, None, entries), strict=True):
+    for table, own in zip(_TABLES, (games, None, phases, None, entries, None), strict=True):
         changes = {name: f"{name} + {shift}" for name, shift in {**shifts, "id": own}.items()} | worked_out
         columns = {f'"{it.name}"': changes.get(it.name) for it in GameRow.metadata.tables[table].columns}
         values = ", ".join(change or name for name, change in columns.items())
