@@ -48,6 +48,7 @@ from bot.services.operations.departures import Departures
 from bot.services.operations.erasure import ledger
 from bot.services.operations.erasure.service import Erasure
 from bot.services.operations.shard_lease import ShardLease
+from bot.services.operations.shards import first_id_at
 from bot.services.play.joining import Joining
 from bot.services.play.orders import Orders
 from bot.services.play.seats import Seats
@@ -180,7 +181,9 @@ class Warroom:
 async def _tidy(store: Store) -> None:
     try:
         async with store.database.writing() as session:
-            await session.execute(delete(RequestRow).where(RequestRow.at < store.clock() - _REQUESTS_KEPT))
+            # An id tells its age too, which spares reading a week's requests while every other writer waits.
+            old = store.clock() - _REQUESTS_KEPT
+            await session.execute(delete(RequestRow).where(RequestRow.at < old, RequestRow.id < first_id_at(old)))
             await paintings.sweep(session)
             await ledger.forget_old(session, store.clock())
     except SQLAlchemyError as error:

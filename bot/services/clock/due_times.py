@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, exists, select, true
+from sqlalchemy.orm import InstrumentedAttribute
 
 from bot.services.delivery.posts import Queue
 from bot.services.operations.shards import ID_STEP, UNSHARDED, Shards
@@ -48,7 +49,10 @@ class DueTimes:
         """`acts_for`, as a condition on games."""
         if self.shards.are_all:
             return GameRow.server_id.is_not(None) if self._is_bot else true()
-        return (GameRow.server_id // ID_STEP % self.shards.total).in_(self.shards.ids)
+        return self.on_our_shards(GameRow.server_id)
+
+    def on_our_shards(self, server: InstrumentedAttribute[Any]) -> ColumnElement[bool]:
+        return (server // ID_STEP % self.shards.total).in_(self.shards.ids)
 
     def acts_for(self, server: int | None) -> bool:
         return not self._is_bot if server is None else self.shards.own(server)

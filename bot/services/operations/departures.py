@@ -48,8 +48,9 @@ class Departures:
 
     async def news(self, present: Collection[int], ours: Ours) -> list[int]:
         """The servers that have come or gone unnoted, as they do while the bot is down."""
+        query = select(ServerRow.id, ServerRow.removed_at).where(self._store.on_our_shards(ServerRow.id))
         async with self._store.database.reading() as session:
-            known = await session.execute(select(ServerRow.id, ServerRow.removed_at))
+            known = await session.execute(query)
         return [server for server, removed in known if ours(server) and (server in present) == (removed is not None)]
 
     async def delete_lapsed(self, absent: Callable[[int], bool]) -> None:

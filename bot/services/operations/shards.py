@@ -1,6 +1,7 @@
 """Which of Discord's shards a process serves."""
 
 import re
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple, Self
 
 from bot.engine.errors import Refusal
@@ -9,7 +10,13 @@ from bot.engine.prose import quoted
 MOST = 1024
 ID_STEP = 1 << 22
 """Discord shards by the time in a server's id, which is the id divided by this."""
+_FIRST_ID_AT = datetime(2015, 1, 1, tzinfo=UTC)
 _SPAN = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
+
+
+def first_id_at(time: datetime) -> int:
+    """Whatever Discord made before then has a lower id."""
+    return (time - _FIRST_ID_AT) // timedelta(milliseconds=1) * ID_STEP
 
 
 class Shards(NamedTuple):

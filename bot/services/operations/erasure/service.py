@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from sqlalchemy import Executable, delete, select, union, update
+from sqlalchemy import ColumnElement, Executable, and_, delete, select, union, update
 
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
@@ -86,16 +86,23 @@ class Erasure:
             for request, receipt in kept
             if receipt and (msgspec.json.decode(receipt)[0] in games or str(user).encode() in receipt)
         ]
-        steps += [delete(column.class_).where(column == user) for column in places.OWN_ROWS]
+        steps += [delete(column.class_).where(_theirs(column, user, games)) for column in places.OWN_ROWS]
         for column, name in places.SIGNED:
             cleared = {column.key: None} | ({name.key: NOBODY} if name else {})
-            steps.append(update(column.class_).where(column == user).values(cleared))
+            steps.append(update(column.class_).where(_theirs(column, user, games)).values(cleared))
         async with self._store.database.writing() as session:
             connection = await session.connection()
             changed = [(await connection.execute(step)).rowcount for step in steps]
             await paintings.sweep(session)
             await ledger.note(session, user, self._store.clock())
         return any(changed)
+
+
+def _theirs(column: places.Column, user: int, games: set[int]) -> ColumnElement[bool]:
+    """Every other writer waits meanwhile, so what has been searched already is not read through again."""
+    if any(column is searched for searched in places.IN_A_GAME):
+        return and_(column == user, column.class_.game_id.in_(games))
+    return column == user
 
 
 async def _erase_words(change: Change, user: int) -> None:
