@@ -4,10 +4,12 @@ import asyncio
 import time
 from collections import Counter, deque
 
+from discord import InteractionResponseType
+
 from bot.services.operations.shards import ID_STEP
 from tests.load.world import GAMES_A_SERVER, channel_of, game_in, server_of
 from tests.support.stand_in import StandIn, _json
-from tests.support.stand_in_payloads import BOT, GUILD, command
+from tests.support.stand_in_payloads import BOT, GUILD, command, message_of
 
 REQUESTS_A_SECOND = 50
 SERVERS_A_SHARD = 2500
@@ -36,6 +38,14 @@ class Crowd(StandIn):
         interaction = command(self._new_id(), user, channel_of(game), name, options, False)
         interaction["guild_id"] = str(server_of(game))
         return await self._ask(self._shard_for(game), interaction["token"], "INTERACTION_CREATE", interaction)
+
+    def answer_at_once(self, interaction, token, payload):
+        """Discord's answer to a defer, or to the edit that follows it and names no `interaction`. Otherwise None."""
+        if not interaction:
+            self._answer(token, payload)
+            return message_of(self._new_id(), 0, BOT, payload)
+        deferred = payload["type"] == InteractionResponseType.deferred_channel_message.value
+        return {"interaction": {"id": interaction.decode(), "type": 2}} if deferred else None
 
     def games_on(self, shard):
         """The first game of each of its servers."""

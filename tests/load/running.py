@@ -7,10 +7,10 @@ import signal
 import time
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
-from tests.load.crowd import SERVERS_A_SHARD, Crowd
+from tests.load.crowd import SERVERS_A_SHARD
 from tests.load.processes import Family
+from tests.load.shortcut import crowd_of
 from tests.load.world import GAMES_A_SERVER, user_at
-from tests.support.stand_in import stand_in_for_discord
 from tests.support.stand_in_payloads import words_of
 from tests.support.stand_in_process import BotProcess
 
@@ -60,7 +60,7 @@ class Running:
 async def running(world, processes=1):
     """With the fewest shards that Discord would allow, and that the processes can share evenly."""
     each = math.ceil(world.games / GAMES_A_SERVER / SERVERS_A_SHARD / processes)
-    async with stand_in_for_discord(shards=each * processes, kind=Crowd) as discord, AsyncExitStack() as stack:
+    async with crowd_of(each * processes) as discord, AsyncExitStack() as stack:
         folder, url = world.database.folder, world.database.url
         bots = [
             BotProcess(discord, folder, url=url, name=str(n), shards=f"{n * each}-{(n + 1) * each - 1}")

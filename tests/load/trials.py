@@ -70,7 +70,8 @@ class Trials:
         return self._for_each_fleet(scenarios.orders, size.games, size.rate, size.seconds)
 
     def _deadline(self, size):
-        return self._for_each_fleet(scenarios.deadline, size.games, size.due, size.lead)
+        lead = max(size.lead, size.games // 4000)  # More servers take longer to start.
+        return self._for_each_fleet(scenarios.deadline, size.games, size.due, lead)
 
     async def _workers(self, size):
         await world.play_on(built := await self.world(size.games), 1, size.filmed_turns)
