@@ -51,8 +51,10 @@ def steps_between(one: Cell, other: Cell) -> int:
 
 def bearing(start: Cell, end: Cell) -> Way | None:
     """None unless the two share a row or a column."""
-    distance = steps_between(start, end)
-    return next((way for way in WAYS if distance and step(start, way, distance) == end), None)
+    right, down = end[0] - start[0], end[1] - start[1]
+    if bool(right) == bool(down):
+        return None
+    return Way.EAST if right > 0 else Way.WEST if right else Way.SOUTH if down > 0 else Way.NORTH
 
 
 def rotated(cell: Cell, pivot: Cell, quarters: int) -> Cell:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
-from itertools import islice
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar, cast, get_args
 
@@ -318,15 +317,16 @@ class Game(ABC, Generic[StateT, ViewT, OrderT]):
         return self.choices(view, draft)
 
     def first_choices(self, view: ViewT, draft: Sequence[OrderT], treaty: type[Order]) -> list[Choice]:
-        """For `top_choices`, where there can be thousands: the first of each kind, and one for each treaty."""
+        """For `top_choices`, where there can be thousands: the first under each heading. Only `treaty` has several."""
         try:
             plan, firsts = self.plan(view).after(draft), dict[str, Choice]()
         except Illegal:
             return []
-        treaties = len(talks.all) if (talks := self.talks(view)) else 0
         for kind in self.order_kinds if len(draft) < MOST_ORDERS else ():
-            for path, orders in islice(plan.offers([kind]), 1 + treaties * (kind is treaty)):
-                firsts.setdefault(path[0], Choice(path, str(orders[0])))
+            for path, orders in plan.offers([kind], until=firsts):
+                firsts[path[0]] = Choice(path, str(orders[0]))
+                if kind is not treaty:
+                    break
         return list(firsts.values()) if len(firsts) > 1 else self.choices(view, draft)
 
     # Optional: plans

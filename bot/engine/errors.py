@@ -1,5 +1,7 @@
 """The ways of saying no. Each message is written for the person who asked."""
 
+from typing import Self
+
 
 class Refusal(Exception):
     """Something that a user asked for cannot be done, and nothing has changed."""
@@ -7,6 +9,10 @@ class Refusal(Exception):
     @property
     def reason(self) -> str:
         return str(self)
+
+    def bare(self) -> Self:
+        """For one that is kept. Its traceback would keep every frame with it, in a cycle that is slow to collect."""
+        return self.with_traceback(None)
 
 
 class Unreadable(Refusal):

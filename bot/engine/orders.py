@@ -1,7 +1,6 @@
 """An order is declared once. Its sentence, its reading, its menus and its subcommand all follow from that."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from copy import copy
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -171,7 +170,9 @@ class Plan:
         order.apply(self)
 
     def copy(self) -> Self:
-        return copy(self)
+        plan = object.__new__(type(self))  # `copy.copy` takes five times as long, and a reading makes many.
+        vars(plan).update(vars(self))
+        return plan
 
     def after(self, orders: Iterable[Any]) -> Self:
         plan = self.copy()
@@ -187,14 +188,18 @@ class Plan:
             return False
         return True
 
-    def offers(self, kinds: Iterable[type[Order]]) -> Iterator[tuple[tuple[str, ...], tuple[Any, ...]]]:
-        """The legal ones."""
+    def offers(
+        self, kinds: Iterable[type[Order]], until: Container[str] = ()
+    ) -> Iterator[tuple[tuple[str, ...], tuple[Any, ...]]]:
+        """The legal ones. A kind's end where they come to a heading of the top menu that is in `until`."""
         for kind in kinds:
             try:
                 kind.in_season(self)
             except Illegal:
                 continue
             for path, offer in kind.offers(self):
+                if path[0] in until:
+                    break
                 if self.allows(*(orders := offer if isinstance(offer, tuple) else (offer,))):
                     yield path, orders
 

@@ -45,7 +45,7 @@ class Planner:
     def read(self, draft: Sequence[Any], text: str) -> Receipt[Any]:
         """As the game's `read`, with the plans that the message makes."""
         plain, withdrawn, unread = normalise(text) if MAY_PLAN.search(text) else ("", [], [])
-        rest, parts = cut_plans(plain, self._condition)
+        rest, parts = cut_plans(plain, self._condition) if plain else ("", [])
         if len(parts) > MOST_PLANS:
             return Receipt(list(draft), refused=[Refused(parts[MOST_PLANS].text, TOO_MANY)], doubts=[text[:79]])
         receipt = self._now(draft, rest if parts else text, propose=True)
@@ -116,10 +116,10 @@ class Planner:
             return []
         if self._plans:  # What they will need is not idle.
             return [it for it in self._chores if len(self._now(draft, it).accepted) > 1]
-        found = []
-        for form in (it for it in self._rules.language(self._view).forms if it.chore):
+        found, account = [], None
+        for form in self._rules.language(self._view).chores:
             with suppress(Refusal):  # Every receipt asks this, so the sentences are not read.
-                form.in_season(account := self._rules.plan(self._view).after(draft))
+                form.in_season(account := account or self._rules.plan(self._view).after(draft))
                 assert form.meant
                 found += [
                     form.sentence
@@ -134,7 +134,7 @@ class Planner:
 
     @cached_property
     def _chores(self) -> list[str]:
-        return [form.sentence for form in self._rules.language(self._view).forms if form.chore]
+        return [form.sentence for form in self._rules.language(self._view).chores]
 
     def _condition(self, text: str) -> Condition | None:
         return read_condition(text, self._facts) if self._facts else None
@@ -158,14 +158,16 @@ class Planner:
     def _with_journeys(self, view: Any, draft: Sequence[Any], text: str, propose: bool) -> Receipt[Any]:
         """They are looked for only if the words ask for one, or with `propose` if the words fail as they stand."""
         try:
-            reader = replace(self._rules.reader(view), horizon=Horizon.JOURNEYS)
+            reader = self._rules.reader(view)
         except Illegal:
             return self._rules.read(view, draft, text)
         if "toward" in text.lower():
-            return reader.read(draft, text)
-        receipt = self._rules.read(view, draft, text)
+            return replace(reader, horizon=Horizon.JOURNEYS).read(draft, text)
+        receipt = reader.read(draft, text)
         talk = receipt.doubts and receipt.accepted  # Amid talk, a refused move beside real orders may be talk too.
-        far = reader.read(draft, text) if propose and receipt.refused and not talk else receipt
+        if talk or not (propose and receipt.refused):
+            return receipt
+        far = replace(reader, horizon=Horizon.JOURNEYS).read(draft, text)
         journeys = sum(plan.when is When.UNDER_WAY for plan in far.plans)
         if not journeys or len(far.accepted) != len(receipt.accepted) + journeys:
             return receipt

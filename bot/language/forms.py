@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import Any, Protocol, Self
 
 from bot.engine.errors import Ambiguous, Unreadable
@@ -17,6 +18,7 @@ _MARKERS = {
     key[0]: value for role, value, pattern in COMMON if role is Role.MARKER for key in spellings(pattern) if not key[1:]
 }
 _PLACEHOLDER = re.compile(r"\{(?:(\w+) )?(\w+)\}")
+_KIND = attrgetter("kind")
 _OPTIONAL = re.compile(r"\[([^\[\]]*)\]")
 
 
@@ -46,7 +48,8 @@ class Said(dict[str, Any]):
 
     def written(self, template: str) -> str:
         """For a subcommand, whose values are words already."""
-        return _filled(template, self.get, lambda *names: " ".join(str(self[name]) for name in names if name))
+        text, placeholders = _pieces(_settled(template, self.get))
+        return text + "".join(" ".join(str(self[it]) for it in names if it) + after for *names, after in placeholders)
 
 
 @dataclass(frozen=True)
@@ -185,31 +188,31 @@ class Form:
         return "|".join(self._spare)
 
     def write(self, value_of: Callable[[str], Any], *, toward: bool = False) -> str:
-        def shown(count: str, name: str) -> str:
-            slot = self.slots.get(name)
-            return (
-                slot.show(value_of(name), value_of(slot.count) if slot.count else None) if slot else str(value_of(name))
-            )
+        template = self.sentence.replace(" to {", " toward {") if toward else self.sentence
+        text, placeholders = _pieces(_settled(template, value_of) if "[" in template else template)
+        for _, name, after in placeholders:
+            slot, value = self.slots.get(name), value_of(name)
+            text += (slot.show(value, value_of(slot.count) if slot.count else None) if slot else str(value)) + after
+        return text
 
-        return _filled(self.sentence.replace(" to {", " toward {") if toward else self.sentence, value_of, shown)
 
+def _settled(template: str, value_of: Callable[[str], Any]) -> str:
+    """With only those of its optional parts whose values are set."""
 
-def _filled(template: str, value_of: Callable[[str], Any], shown: Callable[[str, str], str]) -> str:
     def optional(part: re.Match[str]) -> str:
         values = [value_of(name) for _, name in _PLACEHOLDER.findall(part[1])]
         return "" if any(value is None or value is False or value in ("", ()) for value in values) else part[1]
 
     while "[" in template:
         template = _OPTIONAL.sub(optional, template)
-    text, *placeholders = _pieces(template)
-    return text[2] + "".join([shown(count, name) + after for count, name, after in placeholders])
+    return template
 
 
 @lru_cache(maxsize=1024)
-def _pieces(template: str) -> list[tuple[str, str, str]]:
-    """Each placeholder's count and name, with the text that follows it. The first is only the opening text."""
-    pieces = ["", "", *_PLACEHOLDER.split(template)]
-    return list(zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True))
+def _pieces(template: str) -> tuple[str, list[tuple[str, str, str]]]:
+    """The opening text, and each placeholder's count and name with the text that follows it."""
+    opening, *pieces = _PLACEHOLDER.split(template)
+    return opening, list(zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True))
 
 
 @dataclass(eq=False)
@@ -233,6 +236,7 @@ class Language:
 
     def __post_init__(self) -> None:
         self.countable_kinds, self.place_kinds = set(self.countable.split("|")), set(self.places.split("|"))
+        self.chores = [form for form in self.forms if form.chore]
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -247,7 +251,7 @@ class Language:
         )
 
     def counts(self, word: Word) -> bool:
-        return bool(word.senses) and not self.countable_kinds.isdisjoint([sense.kind for sense in word.senses])
+        return not self.countable_kinds.isdisjoint(map(_KIND, word.senses))
 
     def named_in(self, text: str) -> list[tuple[Sense, ...]]:
         """The senses of each noun or number of a text that holds nothing else, such as a picture's focus."""

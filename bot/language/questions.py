@@ -56,7 +56,7 @@ _POLITE = re.compile(
     re.IGNORECASE,
 )
 _THANKS = re.compile(r"(?:[ ,]*\b(?:please|pls|plz|thanks|thx|ty|again|(?:right )?now|currently))*[\s.?!;]*$", re.I)
-_SHORT = (
+_CONTRACTIONS = (
     (rf"\b({_WH})(?:'s|s|'re)\b", r"\1 is"),
     (r"\b(?:can'?t|cannot)\b", "can not"),
     (r"\b(is|are|was|do|does|did|has|have|could)n'?t\b", r"\1 not"),
@@ -64,6 +64,10 @@ _SHORT = (
     (r"\bu\b", "you"),
     (r"\b(?:are|is) mine$", "do i own"),
 )
+_SHORT = [(re.compile(short, re.IGNORECASE), full) for short, full in _CONTRACTIONS]
+_ANY_SHORT = re.compile("|".join(short for short, _ in _CONTRACTIONS), re.IGNORECASE)
+_AND_ASKS = re.compile(r"(?i),? and (?=(?:wh\w+|how) )")
+_NO_MARKUP = str.maketrans("’？", "'?", "*_`")
 _OPENS = re.compile(
     rf"(?:(?:in|on|at|to|for|from) )?(?:{_WH})\b(?<!when)(?! (?:about|the hell|a)\b)|when (?:{_AUX})\b"
     r"|(?:can|could|may|should|do|did|have|am) (?:i|we)\b"
@@ -137,10 +141,9 @@ def questions_in(text: str) -> tuple[list[Question], bool]:
     """The questions of a message, and whether it has anything else to say."""
     if text.strip() == "?":
         return [Question(Kind.HELP, "", "", True)], False
-    text = re.sub(r"[*_`]", "", text.replace("’", "'").replace("？", "?"))
-    text = re.sub(r"(?i),? and (?=(?:wh\w+|how) )", "\n", text)
-    sentences = [sentence for found in _SENTENCE.findall(text) if _bare(sentence := found.strip())]
-    questions = [_question(sentence, alone=len(sentences) == 1) for sentence in sentences]
+    found = _SENTENCE.findall(_AND_ASKS.sub("\n", text.translate(_NO_MARKUP)))
+    sentences = [(sentence, bare) for sentence in map(str.strip, found) if (bare := _bare(sentence))]
+    questions = [_question(sentence, bare, alone=len(sentences) == 1) for sentence, bare in sentences]
     return [it for it in questions if it], not all(questions)
 
 
@@ -148,12 +151,12 @@ def _bare(sentence: str) -> str:
     return _THANKS.sub("", _POLITE.sub("", sentence, count=1)) if len(sentence) <= _LONGEST else sentence
 
 
-def _question(sentence: str, *, alone: bool) -> Question | None:
+def _question(sentence: str, bare: str, *, alone: bool) -> Question | None:
     if len(sentence) > _LONGEST:
         return None
-    text, opening = " ".join(_bare(sentence).split()), _POLITE.match(sentence)
-    for short, full in _SHORT:
-        text = re.sub(short, full, text, flags=re.IGNORECASE)
+    text, opening = " ".join(bare.split()), _POLITE.match(sentence)
+    for short, full in _SHORT if _ANY_SHORT.search(text) else ():
+        text = short.sub(full, text)
     text = _mended(text, 1)
     lowered, marked = text.lower(), "?" in sentence
     named = next((kind for kind, pattern in _WHOLE if pattern.fullmatch(lowered)), None) if alone or marked else None

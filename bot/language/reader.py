@@ -11,6 +11,7 @@ from bot.engine.errors import Illegal, Needless, Refusal
 from bot.engine.plans import Planned, When
 from bot.engine.prose import listed, quoted, shortened
 from bot.engine.receipts import Receipt, Refused
+from bot.language.canonical import order_written
 from bot.language.forms import Account, Language
 from bot.language.search.cheapest import Search
 from bot.language.search.meanings import Clause, Horizon, after, refusal_of
@@ -58,6 +59,13 @@ class Reader:
         return receipt
 
     def _read(self, draft: Sequence[Any], text: str) -> Receipt[Any]:
+        if self.commands and not self.act and self.horizon is Horizon.NOW and len(draft) < MOST_ORDERS:
+            order = order_written(text, self.language, self.plan, draft)
+            if order is not None:
+                return Receipt([*draft, order], [order], sentences=[text])
+        return self._searched(draft, text)
+
+    def _searched(self, draft: Sequence[Any], text: str) -> Receipt[Any]:
         text = self.language.vocabulary.respelt(text)
         rows = without_tables(text, self.language.vocabulary) if "\n" in text else text
         plain, withdrawn, unread = normalise(rows)
@@ -160,7 +168,7 @@ class Reader:
         try:
             clause.form.in_season(plan)
         except Illegal as refusal:
-            return replace(clause, orders=(), refusal=refusal)
+            return replace(clause, orders=(), refusal=refusal.bare())
         if any(len(words) > 1 and not clause.form.slots[name].many for name, words in clause.slots.items()):
             return clause
         search.scene.judge.work = 0  # It is no more than the search has done once.

@@ -218,7 +218,7 @@ class Vocabulary:
     def scan(self, text: str) -> list[Word]:
         matches = [match for match in self._token.finditer(text) if match[0] != "'"]
         tokens = [match[0].lower() for match in matches]
-        readings: list[Sequence[str]] = [(token,) for token in tokens]
+        readings: list[Sequence[str]] = list(zip(tokens))
         mended = [at for at, token in enumerate(tokens) if token not in self._tokens or matches[at].lastgroup]
         for at in mended:
             after_number, capitalised = at > 0 and tokens[at - 1].isdigit(), at > 0 and matches[at][0].istitle()
@@ -237,17 +237,17 @@ class Vocabulary:
 
     def _longest(self, readings: Sequence[Sequence[str]], start: int) -> tuple[Entry | None, int]:
         best, after = None, start + 1
-        stems: list[Key] = [()]
+        stems: Sequence[Key] = ((),)
         for at in range(start, len(readings)):
-            entries, longer = [], []
-            for stem in stems:
-                for token in readings[at]:
-                    if entry := self._entries.get(key := (*stem, token)):
-                        entries.append(entry)
-                    if key in self._stems:
-                        longer.append(key)
-            if entries:
-                best, after = entries[0] if len(entries) == 1 else _any_of(entries), at + 1
+            if len(stems) == len(readings[at]) == 1:  # No typo has opened a choice.
+                if entry := self._entries.get(key := (*stems[0], readings[at][0])):
+                    best, after = entry, at + 1
+                longer = [key] if key in self._stems else []
+            else:
+                keys = [(*stem, token) for stem in stems for token in readings[at]]
+                if entries := [self._entries[key] for key in keys if key in self._entries]:
+                    best, after = entries[0] if len(entries) == 1 else _any_of(entries), at + 1
+                longer = [key for key in keys if key in self._stems]
             # The hyphen of "capital-ship" and the dot of "N. Delve" do not end the phrase.
             if longer:
                 stems = longer
@@ -313,6 +313,7 @@ def _any_of(entries: list[Entry]) -> Entry:
     return Entry(senses=tuple(senses.values()), verbs=verbs) if senses or verbs else entries[0]
 
 
+@lru_cache(maxsize=1024)
 def _unlisted(token: str) -> Entry:
     if token[0] == "\n":
         return Entry(Role.STOP, "\n" if token == "\n" else "\n\n")

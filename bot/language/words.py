@@ -1,11 +1,13 @@
 """The parts of speech that the reader knows."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
 from functools import cached_property
 from math import ceil
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -15,6 +17,7 @@ WEIGHT = 10.0
 """The cost of passing over a name or a verb. Every other cost of a reading is set against this."""
 NUMBER = "number"
 """The kind of a count that stands alone."""
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 class Role(Enum):
@@ -160,6 +163,16 @@ class Message:
     @cached_property
     def words(self) -> list[Word]:
         return [word for sentence in self.sentences for word in sentence]
+
+    @cached_property
+    def strangers(self) -> list[Word]:
+        """Those that an unknown word follows."""
+        return [word for word in self.words if word.strange]
+
+    def beside(self, span: Span, before: int, after: int) -> list[Word]:
+        """So many of the words before a span, the nearest first, and then so many of those after it."""
+        first, last = bisect_right(self.words, span[0], key=_END), bisect_left(self.words, span[1], key=_START)
+        return self.words[max(0, first - before) : first][::-1] + self.words[last : last + after]
 
     def quote(self, span: Span) -> str:
         return self.text[span[0] : span[1]]

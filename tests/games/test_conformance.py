@@ -97,6 +97,8 @@ def try_choices(game, step):
             receipt = game.read(view, draft, choice.sentence)
             assert receipt.accepted and not receipt.refused and not receipt.doubts, (choice, receipt)
             assert game.read(view, draft, "\n".join(map(game.sentence, receipt.accepted))).accepted == receipt.accepted
+            searched = game.read(view, draft, f"{choice.sentence} ")  # With the space it is not canonical.
+            assert searched == receipt
             offered += 1
     return offered
 

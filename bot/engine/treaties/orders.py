@@ -180,11 +180,13 @@ class Treat(Order, frozen=True, omit_defaults=True):
 
     @classmethod
     def offers(cls, plan: Any) -> Iterator[Offer]:
-        talks, seat = plan.talks, plan.seat
-        for other in _others(plan, Said()):
+        talks, seat, others = plan.talks, plan.seat, _others(plan, Said())
+        if not (talks.all or talks.allowed):
+            return
+        for other in others:
             for it in talks.offered(other, seat):
                 yield (f"Accept {talks.names[other]}'s {it.title}",), cls.about("accept", it, seat, talks)
-        for other in _others(plan, Said()):
+        for other in others:
             acts: tuple[Act, ...] = ("decline", "withdraw", "notice", "break")
             orders = [cls.about(act, it, seat, talks) for act in acts for it in talks.concerned(act, seat, other)]
             for kind in talks.allowed:
@@ -233,7 +235,9 @@ def _titles(talks: Talks) -> list[str]:
 
 def partners(plan: Any) -> dict[int, str]:
     """The sides with which its seat has a treaty. The menus offer to cede only to those."""
-    return {it: plan.talks.names[it] for it in _others(plan, Said()) if plan.talks.between(plan.seat, it)}
+    talks, seat = plan.talks, plan.seat
+    bound = {it.other(seat) for it in talks.all if it.signed and seat in it.parties}
+    return {it: talks.names[it] for it in talks.playing if it in bound}
 
 
 def warnings(talks: Talks, seat: int, draft: Sequence[object]) -> Iterator[str]:

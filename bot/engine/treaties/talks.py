@@ -56,7 +56,7 @@ class Talks:
         return next(kind for kind in self.kinds if kind.name == name)
 
     def between(self, seat: int, other: int) -> list[Treaty]:
-        return [it for it in self.all if it.signed and it.joins(seat, other)]
+        return [it for it in self.all if it.signed and seat in it.parties and other in it.parties]
 
     def offered(self, by: int, to: int) -> list[Treaty]:
         return [it for it in self.all if not it.signed and it.parties == (by, to)]

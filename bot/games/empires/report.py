@@ -87,16 +87,16 @@ def _nodes(board: State, ends: list[str]) -> str:
 
 def budget(view: View, draft: Sequence[Order]) -> str:
     plan = Plan(view).after(draft)
-    idle = sum(sum(plan.stations(kind).values()) for kind in (Fleet.REGULAR, Fleet.CAPITAL))
+    idle = sum(force.regular + force.capital for force in map(plan.unmoved, view.board.forces_of(plan.seat)))
     return f"{plan.cash} cash, {plan.technetium} technetium, {counted(idle, 'fleet')} free to move"
 
 
 def warnings(view: View, draft: Sequence[Order]) -> list[str]:
     plan = Plan(view).after(draft)
     found = [warning for order in draft for warning in _about(order, plan)]
-    return list(
-        dict.fromkeys([*treaties.warnings(view.board.talks(), plan.seat, draft), *found, *_battles_ahead(view, plan)])
-    )
+    treats = any(isinstance(order, treaties.Treat) for order in draft)
+    of_treaties = treaties.warnings(view.board.talks(), plan.seat, draft) if treats else ()
+    return list(dict.fromkeys([*of_treaties, *found, *_battles_ahead(view, plan)]))
 
 
 def _about(order: Order, plan: Plan) -> Iterator[str]:

@@ -144,13 +144,16 @@ class State(Struct):
         return self.factions[seat].name
 
     def seat_of(self, name: str) -> int | None:
-        return next((seat for seat, faction in self.factions.items() if name in (faction.name, *faction.former)), None)
+        for seat, faction in self.factions.items():
+            if name == faction.name or name in faction.former:
+                return seat
+        return None
 
     def owner(self, region: str) -> int | None:
         return self.holdings[region].owner if region in self.holdings else None
 
     def regions_of(self, seat: int) -> list[str]:
-        return sorted(region for region, holding in self.holdings.items() if holding.owner == seat)
+        return sorted([region for region, holding in self.holdings.items() if holding.owner == seat])
 
     def garrisoned(self, seat: int) -> list[str]:
         """7.4: the regions that count first at a turn limit."""
@@ -244,6 +247,7 @@ def opening(
     return state
 
 
+@lru_cache(maxsize=64)
 def treaty_kinds(figures: Figures) -> tuple[Kind, ...]:
     """11.2"""
     fine = f"costs you {figures.breach_fine} cash" if figures.breach_fine else ""

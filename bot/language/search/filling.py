@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product, takewhile
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.errors import Ambiguous, Illegal, Refusal, Unreadable
@@ -19,7 +20,7 @@ _BEFORE, _AFTER = 12, 4
 _MOST_LISTS, _MOST_ITEMS = 32, 400
 
 
-class _Value(NamedTuple):
+class _Value(Struct, frozen=True):
     value: Any
     thing: Thing | None = None
     distance: int = 0
@@ -48,15 +49,13 @@ class Filling:
 
     def around(self, slot: Slot, span: Span | None = None, *, denied: bool = False) -> list[Word]:
         """The words outside the clause that could fill a slot: the nearest before it first, and then those after."""
-        start, end = span or self._span
-        before = [word for word in self._message.words if word.end <= start][: -_BEFORE - 1 : -1]
-        later = [word for word in self._message.words if word.start >= end][:_AFTER]
-        nouns = (word for word in (*before, *later) if word.senses and (denied or not word.denied))
+        near = self._message.beside(span or self._span, _BEFORE, _AFTER)
+        nouns = (word for word in near if word.senses and (denied or not word.denied))
         return [it for it in nouns if slot.kinds != NUMBER and any(sense.kind in slot.kind_set for sense in it.senses)]
 
     def strange_word(self) -> str:
         start, end = self._span
-        return next((word.strange for word in self._message.words if word.strange and start <= word.start < end), "")
+        return next((word.strange for word in self._message.strangers if start <= word.start < end), "")
 
     # Lists
 
@@ -136,23 +135,30 @@ class Filling:
         try:
             given = {name: self._given(self.form.slots[name], words, slots) for name, words in slots.items()}
         except Refusal as refusal:
-            refusals.append(refusal)
+            refusals.append(refusal.bare())
             return
         missing = [slot for name, slot in self.form.slots.items() if name not in given and not slot.optional]
         for chosen in product(*given.values()):
             values = dict(zip(given, chosen, strict=True))
+            if not missing:
+                yield self._said(values), sum([it.distance for it in chosen])
+                continue
             try:
                 options = [self._left_out(slot, self._said(values), slots) for slot in missing]
             except Refusal as refusal:
-                refusals.append(refusal)
+                refusals.append(refusal.bare())
                 continue
             for more in product(*options):
                 values |= {slot.name: value for slot, value in zip(missing, more, strict=True)}
                 yield self._said(values), sum(it.distance for it in values.values())
 
     def _said(self, values: dict[str, _Value]) -> Said:
-        said = Said(self.form.fixed, **{name: it.value for name, it in values.items()})
-        said.things = {name: it.thing for name, it in values.items() if it.thing}
+        said = Said(self.form.fixed)
+        said.things = things = {}
+        for name, it in values.items():
+            said[name] = it.value
+            if it.thing:
+                things[name] = it.thing
         said.itemised = self._message.text.endswith(("•", "• "), 0, self._span[0])
         return said
 
@@ -199,7 +205,7 @@ class Filling:
             try:
                 found += [_Value(value, thing) for value in slot.finds(thing, self.plan)]
             except Refusal as refusal:
-                refusals.append(refusal)
+                refusals.append(refusal.bare())
         for other in word.narrowed:
             allowed = self.values(slot, other)
             found = [it for it in found if it.value in allowed]
@@ -217,7 +223,7 @@ class Filling:
         for distance, word in enumerate(earlier, len(self._last_list(slot, replace(pronoun, value="them"))) > 1):
             with suppress(Refusal):
                 word = word if pronoun.count is None else replace(word, count=pronoun.count)
-                found += [it._replace(distance=distance) for it in self._spelled(slot, word)]
+                found += [replace(it, distance=distance) for it in self._spelled(slot, word)]
         if not (found and slot.kind_set <= self._language.place_kinds):  # "There" is no place but one that was named.
             found += [_Value(value, None, len(earlier)) for value in self._options(slot)]
         denied = [it for it in self._message.words if it.denied and it.end <= pronoun.start and not found]
@@ -233,7 +239,7 @@ class Filling:
             return [_Value(value) for value in options]
         for distance, word in enumerate(() if slot.options else self.around(slot), 1):
             with suppress(Refusal):
-                return [it._replace(distance=distance) for it in self._given(slot, [word], slots)]
+                return [replace(it, distance=distance) for it in self._given(slot, [word], slots)]
         raise Unreadable(slot.question)
 
     def count(self, said: Said) -> None:

@@ -115,8 +115,9 @@ def accepts(language: Language, slot: Slot, word: Word) -> bool:
         return word.value != "again" and bool(
             kinds & language.place_kinds if word.value == "there" else kinds != {NUMBER}
         )
-    if any(sense.kind in kinds for sense in word.senses):
-        return True
+    for sense in word.senses:
+        if sense.kind in kinds:
+            return True
     alone = bool(word.senses) and word.senses[0].kind == NUMBER
     return alone and bool(
         slot.count

@@ -91,7 +91,7 @@ def refusal_of(orders: Sequence[Any], plan: Account) -> Refusal | None:
             if is_ruled(order):
                 plan.check(order)
     except Refusal as refusal:
-        return refusal
+        return refusal.bare()
     return None
 
 
@@ -167,7 +167,7 @@ class Judge:
             form.in_season(plan)
             items = list(filling.items(slots, [clause.said for clause in earlier]))
         except Refusal as refusal:
-            return [Clause(form, slots, span, refusal=refusal)], plan
+            return [Clause(form, slots, span, refusal=refusal.bare())], plan
         # What is left depends on what went before.
         rest = any(getattr(word.count, "rest", False) for words in slots.values() for word in words)
         filling.guessed |= rest and any(clause.refusal for clause in earlier)
@@ -214,7 +214,7 @@ class Judge:
             clause.refusal = Ambiguous(f"This could mean {listed(readings, 'or', most=6)}. Say which.")
         else:
             clause.refusal = refusals[0] if refusals else Unreadable("This order is not finished.")
-        if clause.supplied and (strange := filling.strange_word()):
+        if (strange := filling.strange_word()) and clause.supplied:
             self._doubt_the_name(clause, strange)
         return clause
 
@@ -261,7 +261,7 @@ class Judge:
                 if orders and not isinstance(refusal, Impossible):
                     yield orders, not refusal
         except Refusal as refusal:
-            refusals.append(refusal)
+            refusals.append(refusal.bare())
 
     def _likeliest(self, clause: Clause, legal: _Legal, filling: Filling) -> _Legal:
         """Of several legal meanings, those whose open parts were named nearest. A canonical sentence is itself."""

@@ -93,7 +93,7 @@ class BuildFleet(Order, frozen=True):
         for kind, facts in FLEETS.items():
             cash, technetium = price(plan.figures, kind)
             cost = f"{cash} cash" + (f", {technetium} technetium" if technetium else "")
-            for region in _sites(plan, kind):
+            for region in _sites(plan, kind) if cash <= plan.cash and technetium <= plan.technetium else ():
                 yield ("Build", f"{facts.name.capitalize()} ({cost})", f"In {region}"), cls(kind, region)
 
     def check(self, plan: Plan) -> None:
@@ -218,7 +218,8 @@ def _idle(plan: Plan) -> Iterator[Rent]:
     """A region with only a TDA earns nothing, so its owner loses only the use of it."""
     needed = {getattr(order, field, None) for order in plan.later for field in ("destination", "region")}
     for region in plan.board.regions_of(plan.seat):
-        if not plan.board.holdings[region].works and region not in needed:
+        holding = plan.board.holdings[region]
+        if not (holding.works or holding.rented or region in needed):
             yield Rent(region, True)
 
 

@@ -1,12 +1,14 @@
 """A faction's account of its draft: its cash, its fleets, and what they have been told."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from bot.engine import orders
 from bot.engine.errors import Illegal, Impossible
 from bot.engine.prose import listed
 from bot.engine.treaties.orders import Treat
+from bot.engine.treaties.talks import Talks
 from bot.games.empires.pieces import (
     CONSTRUCTIONS,
     FLEETS,
@@ -34,7 +36,6 @@ class Plan(orders.Plan):
         self.faction = view.board.factions[view.seat]
         self.cash = self.faction.cash
         self.technetium = self.faction.technetium
-        self.talks = view.board.talks()
         self.moves: tuple[Any, ...] = ()
         self.ceded: tuple[Any, ...] = ()
         self.builds: dict[tuple[Fleet | Construction, str], Any] = {}
@@ -43,6 +44,10 @@ class Plan(orders.Plan):
         """In each region, the order to join a faction or to stay out."""
         self.rents: frozenset[str] = frozenset()
         """The regions whose rent changes."""
+
+    @cached_property
+    def talks(self) -> Talks:
+        return self.board.talks()
 
     def check(self, order: Any) -> None:
         if isinstance(order, Treat):
@@ -98,7 +103,8 @@ class Plan(orders.Plan):
 
     def near(self, region: str) -> list[str]:
         """The rivals that have fleets there, or next to it."""
-        seats = {seat for name in (region, *self.board.map.neighbours(region)) for seat in self.board.present(name)}
+        fleets = self.board.fleets
+        seats = {seat for name in (region, *self.board.map.neighbours(region)) for seat in fleets.get(name, ())}
         return [self.board.name(seat) for seat in sorted(seats - {self.seat})]
 
     def rented(self, region: str) -> bool:

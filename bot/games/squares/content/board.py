@@ -29,6 +29,7 @@ def name_of(cell: Cell) -> str:
     return f"{column_of(cell[0])}{cell[1] + 1}"
 
 
+@lru_cache(maxsize=1024)
 def cell_called(name: str) -> Cell | None:
     """On the largest board."""
     x, y = read_cell(name) or (-1, -1)

@@ -63,7 +63,8 @@ def destinations(state: State, unit: Unit, most: int | None = None) -> dict[Cell
 
 
 def path_to(state: State, unit: Unit, to: Cell) -> Path:
-    if path := destinations(state, unit).get(to):
+    askew = unit.kind.is_fleet and bearing(unit.cell, to) is None
+    if not askew and (path := destinations(state, unit).get(to)):
         return path
     if not state.ground.whole.holds(to):
         raise Illegal(f"That would take {unit.placed} off the board. It faces {unit.facing.word}.")
