@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from operator import attrgetter
-from typing import Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from bot.engine.errors import Ambiguous, Unreadable
 from bot.engine.prose import listed, quoted
@@ -43,8 +43,12 @@ class Said(dict[str, Any]):
     guessed = False
     """Whoever supplies something that the sender may not have meant sets this, and the message is only proposed."""
 
-    def __getattr__(self, name: str) -> Any:
-        return self.get(name)
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+    else:
+        __getattr__ = dict.get
 
     def written(self, template: str) -> str:
         """For a subcommand, whose values are words already."""

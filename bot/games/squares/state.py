@@ -158,7 +158,10 @@ class State(Struct, frozen=True):
         return [unit for unit in self.units if unit.seat == seat]
 
     def unit(self, label: str) -> Unit | None:
-        return next((unit for unit in self.units if unit.label == label), None)
+        for unit in self.units:
+            if unit.label == label:
+                return unit
+        return None
 
     def unit_at(self, cell: Cell) -> Unit | None:
         there = area([cell])

@@ -101,7 +101,7 @@ def _priced(scene: Scene, reading: Reading, at: int, fit: Fit) -> Iterator[Fit]:
     ):
         return
     own = _borrowed(scene, at, fit) | fit.slots if len(fit.slots) < len(form.slots) else fit.slots
-    subject = {name: words for name, words in lent(form, last, subject=True).items() if name not in own}
+    subject = lent(form, last, subject=True, but=own)
     at_hand = {name: words for name, words in own.items() if words[0].heading} | (subject if same_sentence else {})
     if not (priced := fit if fit.verb else _without_a_verb(scene, fit, first, at_hand)):
         return

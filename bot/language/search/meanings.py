@@ -1,6 +1,6 @@
 """From the words in a clause's slots to the one meaning that the rules allow."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from itertools import islice, product
@@ -109,10 +109,12 @@ def _names_a_goal(said: Said) -> bool:
     return any(thing.marker == "to" for thing in said.things.values())
 
 
-def lent(form: Form, clauses: Sequence[Clause], *, subject: bool = False) -> Slots:
+def lent(form: Form, clauses: Sequence[Clause], *, subject: bool = False, but: Container[str] = ()) -> Slots:
     """What some clauses hold that this form has a slot for. With `subject`, only what a slot `follows`."""
     slots: Slots = {}
     for slot in form.slots.values() if clauses else ():
+        if slot.name in but or (subject and not slot.follows):
+            continue
         found: dict[object, tuple[Word, ...]] = {}
         for clause, name in product(clauses, slot.follows.split("|") if subject else [slot.name]):
             other = clause.form.slots.get(name) if clause.form else None
