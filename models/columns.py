@@ -4,7 +4,18 @@ import re
 import zlib
 from datetime import UTC, datetime
 
-from sqlalchemy import BigInteger, DateTime, Dialect, Double, Integer, LargeBinary, MetaData, String, TypeDecorator
+from sqlalchemy import (
+    BigInteger,
+    DateTime,
+    Dialect,
+    Double,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    TypeDecorator,
+)
 from sqlalchemy.orm import DeclarativeBase
 
 DiscordId = BigInteger
@@ -65,3 +76,8 @@ class Base(DeclarativeBase):
         }
     )
     type_annotation_map = {datetime: UtcTime, int: Whole, str: Words, float: Double}  # noqa: RUF012
+
+
+def table_of(rows: type[Base]) -> Table:
+    """A statement on it skips the ORM's bookkeeping, which costs more than a simple statement does."""
+    return Base.metadata.tables[rows.__tablename__]

@@ -7,7 +7,7 @@ from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Select
+from sqlalchemy import Select, Table
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -70,8 +70,8 @@ class Database(ABC):
         """Within it, a task that writes can be cancelled. It works even while the database is away."""
 
     @abstractmethod
-    def reading(self) -> AbstractAsyncContextManager[AsyncSession]:
-        """Sees the database at one moment, and waits for no writer."""
+    def reading(self, *, briefly: bool = False) -> AbstractAsyncContextManager[AsyncSession]:
+        """Sees the database at one moment, and waits for no writer. `briefly` is for a few rows that an index finds."""
 
     async def glance(self, query: Select[*tuple[Any, ...]], **values: int) -> Sequence[Any] | None:
         """The first row of a query that is built once, finds it by an index, and selects only numbers and text."""
@@ -79,7 +79,7 @@ class Database(ABC):
             return (await session.execute(query, values)).first()
 
     @abstractmethod
-    def insert(self, table: type[Base]) -> sqlite.Insert | postgresql.Insert:
+    def insert(self, table: type[Base] | Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that can take `on_conflict_do_nothing` or `on_conflict_do_update`."""
 
     @abstractmethod

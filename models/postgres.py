@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, contextmanager, nullcontext
 from typing import Any
 from weakref import WeakSet, WeakValueDictionary
 
-from sqlalchemy import event, text
+from sqlalchemy import Table, event, text
 from sqlalchemy.dialects import postgresql
 from sqlalchemy.exc import DisconnectionError
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession
@@ -83,12 +83,12 @@ class PostgresDatabase(Database):
         return nullcontext()
 
     @asynccontextmanager
-    async def reading(self) -> AsyncIterator[AsyncSession]:
+    async def reading(self, *, briefly: bool = False) -> AsyncIterator[AsyncSession]:
         with self._outages():
             async with AsyncSession(self._readers) as session:
                 yield session
 
-    def insert(self, table: type[Base]) -> postgresql.Insert:
+    def insert(self, table: type[Base] | Table) -> postgresql.Insert:
         return postgresql.insert(table)
 
     async def has_bot(self) -> bool:

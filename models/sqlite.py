@@ -1,16 +1,22 @@
-"""The connection to SQLite: one bot to a file, one writer, and readers that never wait for it."""
+"""The connection to SQLite: one bot to a file, one writer, and readers that never wait for it.
+
+aiosqlite hands every step of a statement to a thread and back, which costs several times as much as finding a game's
+rows. So work on one game runs on the event loop, and only its commit, which waits for the disk, goes to a thread.
+"""
 
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from filelock import ReadWriteLock, Timeout
-from sqlalchemy import URL, Connection, Engine, Select, event
+from sqlalchemy import URL, Connection, Engine, Select, Table, create_engine, event
 from sqlalchemy.dialects import sqlite
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
 
 from models.columns import Base
@@ -19,6 +25,8 @@ from models.database import Database, DatabaseInUse, UnusableDatabase, why_not_f
 FLUSH_FULLY = "fullfsync=ON"
 """On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore this."""
 _READERS = 3
+_PATIENCE = 10
+"""Seconds to wait for a writer in another process."""
 _DURABLE = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
 _TIDY = ("secure_delete=ON", f"journal_size_limit={16 << 20}")  # An erased name must leave the file.
 
@@ -30,7 +38,7 @@ def configure(engine: Engine, begin: str, *pragmas: str) -> None:
     def on_connect(connection: Any, _: object) -> None:
         connection.isolation_level = None
         cursor = connection.cursor()
-        for pragma in ("busy_timeout=10000", FLUSH_FULLY, *pragmas):
+        for pragma in (f"busy_timeout={_PATIENCE * 1000}", FLUSH_FULLY, *pragmas):
             cursor.execute(f"PRAGMA {pragma}")
         cursor.close()
 
@@ -48,6 +56,45 @@ def _engine(file: Path, connections: int) -> AsyncEngine:
     )
 
 
+def _blocking_engine(file: Path, begin: str, *pragmas: str) -> Engine:
+    """Its pool has no limit, since the event loop cannot wait for itself to give a connection back."""
+    engine = create_engine(URL.create("sqlite", database=str(file)), max_overflow=-1, hide_parameters=True)
+    configure(engine, begin, *pragmas)
+    return engine
+
+
+class _OnTheLoop(AsyncSession):
+    def __init__(self, engine: Engine, disk: Executor) -> None:
+        super().__init__(expire_on_commit=False, autoflush=False)
+        self.sync_session.bind, self._disk = engine, disk
+
+    async def take_turn(self) -> None:
+        """SQLite's own way to wait for another process would stop the loop."""
+        loop = asyncio.get_running_loop()
+        end = loop.time() + _PATIENCE
+        while True:
+            try:
+                self.sync_session.connection()
+                return
+            except OperationalError as error:
+                if getattr(error.orig, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_BUSY or loop.time() > end:
+                    raise
+            await asyncio.sleep(0.01)
+
+    async def commit(self) -> None:
+        self.sync_session.flush()
+        committing = asyncio.get_running_loop().run_in_executor(self._disk, self.sync_session.commit)
+        try:
+            await asyncio.shield(committing)
+        finally:  # Even a task that is cancelled must leave the connection alone until the thread has done with it.
+            while not committing.done():
+                with suppress(asyncio.CancelledError):
+                    await asyncio.wait([committing])
+
+    async def __aexit__(self, *_: object) -> None:
+        self.sync_session.close()
+
+
 @cache
 def _compiled(query: Select[*tuple[Any, ...]]) -> tuple[str, dict[str, Any]]:
     compiled = query.compile(dialect=sqlite.dialect(paramstyle="named"))
@@ -60,12 +107,21 @@ class SqliteDatabase(Database):
         self._writer, self._readers = _engine(file, 1), _engine(file, _READERS)
         configure(self._writer.sync_engine, "BEGIN IMMEDIATE", *_DURABLE, *_TIDY)
         configure(self._readers.sync_engine, "BEGIN", "query_only=ON")
+        self._game_writer = _blocking_engine(file, "BEGIN IMMEDIATE", *_DURABLE, *_TIDY, "busy_timeout=0")
+        self._brief_readers = _blocking_engine(file, "BEGIN", "query_only=ON")
+        self._disk = ThreadPoolExecutor(1, "commits")
         self._queue = asyncio.Lock()
         self._glances: sqlite3.Connection | None = None
 
     @asynccontextmanager
     async def writing(self, *, game: int | None = None, server: int | None = None) -> AsyncIterator[AsyncSession]:
-        async with self._queue, AsyncSession(self._writer, expire_on_commit=False, autoflush=False) as session:
+        if game is None:
+            session = AsyncSession(self._writer, expire_on_commit=False, autoflush=False)
+        else:
+            session = _OnTheLoop(self._game_writer, self._disk)
+        async with self._queue, session:
+            if isinstance(session, _OnTheLoop):
+                await session.take_turn()
             yield session
             if session.in_transaction():
                 await session.commit()
@@ -76,17 +132,17 @@ class SqliteDatabase(Database):
     def safe_to_cancel(self) -> asyncio.Lock:
         return self._queue
 
-    def reading(self) -> AsyncSession:
-        return AsyncSession(self._readers)
+    def reading(self, *, briefly: bool = False) -> AsyncSession:
+        return _OnTheLoop(self._brief_readers, self._disk) if briefly else AsyncSession(self._readers)
 
     async def glance(self, query: Select[*tuple[Any, ...]], **values: int) -> Sequence[Any] | None:
-        """Straight from the file: a session would cost twenty times as much as the query."""
+        """Straight from the file: a session would cost ten times as much as the query."""
         if self._glances is None:
-            self._glances = sqlite3.connect(self.file, timeout=10, isolation_level=None)
+            self._glances = sqlite3.connect(self.file, timeout=_PATIENCE, isolation_level=None)
         sql, constants = _compiled(query)
         return next(iter(self._glances.execute(sql, constants | values).fetchall()), None)
 
-    def insert(self, table: type[Base]) -> sqlite.Insert:
+    def insert(self, table: type[Base] | Table) -> sqlite.Insert:
         return sqlite.insert(table)
 
     async def has_bot(self) -> bool:
@@ -97,6 +153,8 @@ class SqliteDatabase(Database):
             if self._glances:
                 self._glances.close()
                 self._glances = None
+            self._brief_readers.dispose()
+            self._game_writer.dispose()
             await self._readers.dispose()
             await self._writer.dispose()
 

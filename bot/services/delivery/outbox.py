@@ -20,6 +20,7 @@ from bot.services.library import paintings
 from bot.services.operations.departures import DEPARTED
 from bot.services.store import states
 from bot.services.store.transactions import Store
+from models.columns import table_of
 from models.tables import GameRow, InboxRow, OutboxRow, PhaseRow, SeatRow
 
 _POSTS = msgspec.json.Decoder(Post)
@@ -35,8 +36,10 @@ _NEXT = (
 _HOLDERS = select(SeatRow.number, SeatRow.user_id).where(SeatRow.game_id == bindparam("game"))
 _BOARD = select(GameRow.kind, GameRow.base, PhaseRow.state, PhaseRow.state_version).join(PhaseRow)
 _BOARD = _BOARD.where(PhaseRow.id == bindparam("phase"))
-_NOTE = update(OutboxRow).where(OutboxRow.id == bindparam("envelope"))
-_UNPARK = update(GameRow).where(GameRow.id == bindparam("game"), GameRow.parked.is_not(None)).values(parked=None)
+_NOTE = update(table_of(OutboxRow)).where(OutboxRow.id == bindparam("envelope"))
+_DELIVERED = delete(table_of(OutboxRow)).where(OutboxRow.id == bindparam("envelope"))
+_UNPARK = update(table_of(GameRow)).where(GameRow.id == bindparam("game"), GameRow.parked.is_not(None))
+_UNPARK = _UNPARK.values(parked=None)
 
 
 class Envelope(NamedTuple):
@@ -95,7 +98,7 @@ class Outbox:
         """The public map for a post that `has_map`, unless its game has been deleted."""
         await self._store.calm.wait()
         async with self._drawing:
-            async with self._database.reading() as session:
+            async with self._database.reading(briefly=True) as session:
                 found = (await session.execute(_BOARD, {"phase": post.phase})).first()
             if found is None:
                 return None
@@ -114,7 +117,7 @@ class Outbox:
 
     async def oldest(self, game_id: int) -> Envelope | None:
         """None for another shard's game, whose own process delivers it."""
-        async with self._database.reading() as session:
+        async with self._database.reading(briefly=True) as session:
             return await _next_envelope(session, game_id, self.queue, self._ours)
 
     async def note_attempt(self, envelope: Envelope, part: int) -> bool:
@@ -123,14 +126,14 @@ class Outbox:
             if not await _stands(session, envelope):
                 return False
             progress = {"parts_sent": part, "attempted_at": self._store.clock(), "attempted_to": envelope.address}
-            await (await session.connection()).execute(_NOTE, {"envelope": envelope.id, **progress})
+            await session.execute(_NOTE, {"envelope": envelope.id, **progress})
             if self.queue is Queue.POSTS and not envelope.private and not envelope.parked:
                 await _unpark(session, envelope)  # It may have been parked in the channel that it has left.
             return True
 
     async def note_delivered(self, envelope: Envelope) -> None:
         async with self._database.writing(game=envelope.game) as session:
-            await session.execute(delete(OutboxRow).where(OutboxRow.id == envelope.id))
+            await session.execute(_DELIVERED, {"envelope": envelope.id})
             if envelope.parked:
                 await _unpark(session, envelope)
 
@@ -168,7 +171,7 @@ class Outbox:
             game = change.snapshot()
             if game.rules.fog:
                 change.keep_news(seat, [*envelope.post.events, *change.take_news(seat)])
-                await session.execute(delete(OutboxRow).where(OutboxRow.id == envelope.id))
+                await session.execute(_DELIVERED, {"envelope": envelope.id})
                 return
             side = game.sides[seat].name
             post = msgspec.json.encode(envelope.post)
@@ -228,4 +231,4 @@ async def _stands(session: AsyncSession, envelope: Envelope) -> bool:
 
 
 async def _unpark(session: AsyncSession, envelope: Envelope) -> None:
-    await (await session.connection()).execute(_UNPARK, {"game": envelope.game})
+    await session.execute(_UNPARK, {"game": envelope.game})

@@ -32,7 +32,7 @@ async def marked(
     """A reader's view of a phase, beside the same reader's earlier view, so that no mark tells a secret."""
     if (title := rules.changes_since(view)) is None:
         return view
-    async with database.reading() as session:
+    async with database.reading(briefly=True) as session:
         found = (await session.execute(_TITLED if title else _PARENT, {"phase": phase, "title": title})).first()
     if found is None:
         return view

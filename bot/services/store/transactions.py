@@ -29,6 +29,7 @@ from bot.services.operations.shards import Shards
 from bot.services.store import journal, states
 from bot.services.store.snapshot import Snapshot, banners_of, rules_of
 from bot.services.store.values import GM_SEAT, Computer, Mark, Status
+from models.columns import table_of
 from models.database import Database
 from models.tables import DraftRow, GameRow, JournalRow, MemoRow, OutboxRow, PhaseRow, RequestRow, SeatRow, ServerRow
 
@@ -43,6 +44,7 @@ _AFTER_THE_PEOPLE = datetime(9000, 1, 1, tzinfo=UTC)
 UNFINISHED = GameRow.status.in_((Status.LOBBY, Status.RUNNING))
 """A condition on games."""
 
+_REQUESTS = table_of(RequestRow)
 # Built once, since every order runs them.
 _ROWS = (
     select(GameRow, PhaseRow, SeatRow, DraftRow, ServerRow.gm_role_id)
@@ -235,14 +237,14 @@ class Store(DueTimes):
         """By game, whom a full disk has refused and since when. Its deadline waits for them."""
         self.disk_full_at: datetime | None = None
         """When a full disk last refused a change, unless one has been stored since."""
-        self._request = database.insert(RequestRow).on_conflict_do_nothing()
+        self._request = database.insert(_REQUESTS).on_conflict_do_nothing().returning(_REQUESTS.c.id)
 
     def computers_due(self, game_id: int) -> bool:
         return game_id in self.computers_at and self.computers_at[game_id] <= self.clock()
 
     async def snapshot(self, game_id: int) -> Snapshot:
-        async with self.reading(game_id, Caller()) as seen:
-            return seen.snapshot()
+        async with self.database.reading(briefly=True) as session:
+            return (await self.load(session, game_id, Caller())).snapshot()
 
     @asynccontextmanager
     async def reading(self, game_id: int, caller: Caller) -> AsyncIterator[Change]:
@@ -292,10 +294,9 @@ class Store(DueTimes):
     async def transaction(self, caller: Caller, game_id: int | None = None) -> AsyncIterator[AsyncSession]:
         """The only writer of that game's server, or else of the caller's, or else of everything."""
         async with self.database.writing(game=game_id, server=caller.server) as session:
-            if caller.request is not None:
-                connection = await session.connection()
-                if not (await connection.execute(self._request, {"id": caller.request, "at": self.clock()})).rowcount:
-                    raise Repeated
+            request = {"id": caller.request, "at": self.clock()}
+            if caller.request is not None and await session.scalar(self._request, request) is None:
+                raise Repeated
             yield session
 
     async def commit(self, *changes: Change) -> None:

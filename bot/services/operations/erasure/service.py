@@ -185,6 +185,7 @@ async def _rewrite(change: Change, clean: Callable[..., Any], *columns: places.C
             await change.session.execute(delete(table).where(table.c.id == row_id))
         elif cleaned != values[-1]:
             await change.session.execute(update(table).where(table.c.id == row_id).values({columns[-1].key: cleaned}))
+        await asyncio.sleep(0)  # A long game has thousands, and commands must be acknowledged meanwhile.
 
 
 async def clear_residue(database: Database) -> None:
