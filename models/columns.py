@@ -22,7 +22,8 @@ DiscordId = BigInteger
 Whole = BigInteger().with_variant(Integer, "sqlite")
 """64 bits on both. SQLite numbers rows only in a column that is called INTEGER."""
 _SHORT = 200
-_USER = re.compile(rb"<@|(?<![0-9])[1-9][0-9]{16,19}(?![0-9])")
+_USER = re.compile(rb"[<1-9](?:(?<=<)@|(?<=[0-9])(?<![0-9]{2})[0-9]{16,19}(?![0-9]))")
+"""A mention, or a number as long as an id. Beginning with one set of characters makes the search much quicker."""
 
 
 class Words(TypeDecorator[str]):

@@ -4,15 +4,18 @@ import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Select, Table
+from sqlalchemy import Insert, Select, Table, insert
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
-from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession
 
-from models.columns import Base
+from models.columns import Base, table_of
+
+_APPENDED = "appended"
 
 
 class UnusableDatabase(Exception):
@@ -43,6 +46,41 @@ def why_not_file(error: BaseException, file: Path) -> str:
     if code == sqlite3.SQLITE_CORRUPT:
         return "it is damaged. `warroom restore` puts a backup in its place"
     return str(getattr(cause, "strerror", None) or cause)
+
+
+class Writer(AsyncSession):
+    """A writer's session. It writes nothing until it is flushed or committed."""
+
+    def __init__(self, engine: AsyncEngine | None) -> None:
+        super().__init__(engine, expire_on_commit=False, autoflush=False)
+
+    async def flush(self, objects: Sequence[Any] | None = None) -> None:
+        if self.new or self.dirty or self.deleted:
+            await super().flush(objects)
+        for table, rows in self.info.pop(_APPENDED, {}).items():
+            await self.execute(insert_into(table), rows)
+
+    async def commit(self) -> None:
+        await self.flush()
+        await self.make_durable()
+
+    async def finish(self) -> None:
+        """Commits whatever has not been."""
+        if self.in_transaction() or _APPENDED in self.info:
+            await self.commit()
+
+    async def make_durable(self) -> None:
+        await super().commit()
+
+
+def append(session: AsyncSession, table: type[Base], **values: object) -> None:
+    """Like `session.add` at a third of the cost, for a row that is not looked at again before it is flushed."""
+    session.info.setdefault(_APPENDED, {}).setdefault(table, []).append(values)
+
+
+@cache
+def insert_into(table: type[Base]) -> Insert:
+    return insert(table_of(table))
 
 
 class Database(ABC):

@@ -19,7 +19,7 @@ from models import locks
 from models.addresses import Postgres
 from models.columns import Base
 from models.connecting import engine_for, is_outage, why
-from models.database import Database, DatabaseAway
+from models.database import Database, DatabaseAway, Writer
 from models.locks import ShardLocks
 
 _WRITERS, _READERS = 4, 3
@@ -42,12 +42,11 @@ _committers: WeakSet[asyncio.Task[Any]] = WeakSet()
 """The tasks that have asked for a commit. Each command has a task, and its user must not hear "nothing was stored"."""
 
 
-class _Writer(AsyncSession):
-    async def commit(self) -> None:
-        await self.flush()
+class _Writer(Writer):
+    async def make_durable(self) -> None:
         if task := asyncio.current_task():
             _committers.add(task)
-        await super().commit()
+        await super().make_durable()
 
 
 class PostgresDatabase(Database):
@@ -68,11 +67,10 @@ class PostgresDatabase(Database):
         scope = ("game", game) if game is not None else ("server", server) if server is not None else ("everything", 0)
         async with self._queues.setdefault(scope, asyncio.Lock()):
             with self._outages():
-                async with _Writer(self._writers, expire_on_commit=False, autoflush=False) as session:
+                async with _Writer(self._writers) as session:
                     await self._take_turn(session, scope)
                     yield session
-                    if session.in_transaction():
-                        await session.commit()
+                    await session.finish()
 
     async def include(self, session: AsyncSession, game: int) -> None:
         if isinstance(session, _Writer) and session.info.keys().isdisjoint({("game", game), ("everything", 0)}):

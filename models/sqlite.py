@@ -20,7 +20,7 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
 
 from models.columns import Base
-from models.database import Database, DatabaseInUse, UnusableDatabase, why_not_file
+from models.database import Database, DatabaseInUse, UnusableDatabase, Writer, why_not_file
 
 FLUSH_FULLY = "fullfsync=ON"
 """On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore this."""
@@ -63,9 +63,9 @@ def _blocking_engine(file: Path, begin: str, *pragmas: str) -> Engine:
     return engine
 
 
-class _OnTheLoop(AsyncSession):
+class _OnTheLoop(Writer):
     def __init__(self, engine: Engine, disk: Executor) -> None:
-        super().__init__(expire_on_commit=False, autoflush=False)
+        super().__init__(None)
         self.sync_session.bind, self._disk = engine, disk
 
     async def take_turn(self) -> None:
@@ -81,8 +81,7 @@ class _OnTheLoop(AsyncSession):
                     raise
             await asyncio.sleep(0.01)
 
-    async def commit(self) -> None:
-        self.sync_session.flush()
+    async def make_durable(self) -> None:
         committing = asyncio.get_running_loop().run_in_executor(self._disk, self.sync_session.commit)
         try:
             await asyncio.shield(committing)
@@ -115,16 +114,12 @@ class SqliteDatabase(Database):
 
     @asynccontextmanager
     async def writing(self, *, game: int | None = None, server: int | None = None) -> AsyncIterator[AsyncSession]:
-        if game is None:
-            session = AsyncSession(self._writer, expire_on_commit=False, autoflush=False)
-        else:
-            session = _OnTheLoop(self._game_writer, self._disk)
+        session = Writer(self._writer) if game is None else _OnTheLoop(self._game_writer, self._disk)
         async with self._queue, session:
             if isinstance(session, _OnTheLoop):
                 await session.take_turn()
             yield session
-            if session.in_transaction():
-                await session.commit()
+            await session.finish()
 
     async def include(self, session: AsyncSession, game: int) -> None:
         """The one writer has every game already."""

@@ -15,7 +15,7 @@ from bot.engine.errors import Refusal
 from bot.games import registry
 from bot.services.caller import Caller
 from bot.services.delivery.posts import Button, Post, Queue
-from bot.services.history import changes
+from bot.services.history import changes, recaps
 from bot.services.library import paintings
 from bot.services.operations.departures import DEPARTED
 from bot.services.store import states
@@ -92,7 +92,19 @@ class Outbox:
             taken = (
                 delete(OutboxRow).filter_by(game_id=game_id, queue=self.queue).returning(OutboxRow.id, OutboxRow.post)
             )
-            return [_POSTS.decode(post) for _, post in sorted(await session.execute(taken))]
+            posts = [_POSTS.decode(post) for _, post in sorted(await session.execute(taken))]
+            return [await self._filled_in(session, game_id, post) if post.bare else post for post in posts]
+
+    async def fill_in(self, envelope: Envelope) -> Envelope | None:
+        """The oldest post, which was bare. What it gains is stored, so that every attempt sends the same messages."""
+        async with self._database.writing(game=envelope.game) as session:
+            if (now := await _next_envelope(session, envelope.game, self.queue)) and now.post.bare:
+                now = now._replace(post=await self._filled_in(session, now.game, now.post))
+                await session.execute(_NOTE, {"envelope": now.id, "post": msgspec.json.encode(now.post)})
+            return now
+
+    async def _filled_in(self, session: AsyncSession, game_id: int, post: Post) -> Post:
+        return await recaps.filled_in(session, (await self._store.load(session, game_id, Caller())).snapshot(), post)
 
     async def picture(self, post: Post) -> Picture | None:
         """The public map for a post that `has_map`, unless its game has been deleted."""

@@ -89,6 +89,8 @@ class Post(Struct, frozen=True, omit_defaults=True):
     """The dice key and the commitment. Discord has them in the report, and the table prints them."""
     press: int | None = None
     """The press message that it carries."""
+    bare: bool = False
+    """It was written in a wave, and gets its summaries and statblocks when its turn comes to be sent."""
 
     def with_reason(self, reason: str) -> "Post":
         return replace(self, lines=(*self.lines, f"Reason: {reason.strip()}")) if reason.strip() else self

@@ -158,7 +158,10 @@ class Sender:
             if (has_map := envelope.post.has_map) and self._maps.locked():
                 envelope = None  # It is read again after the wait: a thousand reports would fill the memory.
             async with self._room_for(has_map) as sending:
-                if not (envelope := envelope or await self._oldest(game_id)):
+                if (envelope := envelope or await self._oldest(game_id)) and envelope.post.bare:
+                    async with self._counter:
+                        envelope = await self._outbox.fill_in(envelope)
+                if not envelope:
                     continue
                 try:
                     await self._deliver(envelope, sending)

@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
+from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.engine import headlines
@@ -14,7 +16,8 @@ from bot.engine.contract import Statblock
 from bot.engine.events import Event, addressed_to
 from bot.engine.headlines import Headline
 from bot.services.caller import Caller
-from bot.services.delivery.posts import Summary
+from bot.services.delivery.posts import Post, Summary
+from bot.services.errors import log_fault
 from bot.services.rulings import verdicts
 from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
@@ -118,6 +121,37 @@ async def recap(
     )
 
 
+def with_statblocks(game: Snapshot, post: Post, told: Recap | None = None) -> Post:
+    blocks = tuple(game.rules.bulletin(game.view(), whole := game.statblocks()))
+    summaries, changes = (told.summaries(), told.changes(blocks, whole)) if told else ((), {})
+    return replace(post, summaries=summaries, statblocks=blocks, changes=changes, bare=False)
+
+
+async def with_news(session: AsyncSession, game: Snapshot, post: Post, parent: int | None) -> Post:
+    """The post of a phase that has just opened."""
+    told = await recap(session, game, None, parent, game.state) if post.report_title else None
+    return with_statblocks(game, post, told)
+
+
+async def filled_in(session: AsyncSession, game: Snapshot, post: Post) -> Post:
+    """A bare post as it would have been written, however far the game has gone on since."""
+    try:
+        row = await session.get_one(PhaseRow, post.phase)
+        return await with_news(session, game.as_opened(await _opening(session, game, row)), post, row.parent_id)
+    except SQLAlchemyError:
+        raise
+    except Exception as error:  # The turn has resolved, so its report must go out.
+        line = f"The statblocks could not be made. Error id: {log_fault(error, f'writing a post of game {game.id}')}"
+        return replace(post, lines=(*post.lines, line), bare=False)
+
+
+async def _opening(session: AsyncSession, game: Snapshot, row: PhaseRow) -> Any:
+    """The row has its phase's edits and live orders in it, and its `opening` entry has none."""
+    opened = await read_journal(session, game.id, [journal.Opening], JournalRow.phase_id == row.id)
+    first = opened[0] if opened else row
+    return game.decoded(first.state, first.state_version)
+
+
 def threats(game: Snapshot, seat: int) -> list[str]:
     """But for those that the draft warns of already."""
     warned = game.warnings(seat) if game.may_act(seat) else ()
@@ -137,7 +171,4 @@ class Recaps:
         """Up to the opening of the phase that is open."""
         async with self._store.reading(game.id, Caller()) as seen:
             row = await seen.session.get_one(PhaseRow, game.phase_id)
-            opened = await read_journal(seen.session, game.id, [journal.Opening], JournalRow.phase_id == row.id)
-            # The row has this phase's edits and live orders in it, and its `opening` entry has none.
-            state = game.decoded(opened[0].state, opened[0].state_version) if opened else game.state
-            return await recap(seen.session, game, reader, row.parent_id, state)
+            return await recap(seen.session, game, reader, row.parent_id, await _opening(seen.session, game, row))

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import insert
+from sqlalchemy.orm import make_transient_to_detached
 
 from bot.engine.contract import Outcome, Phase
 from bot.engine.dice import commitment
@@ -13,7 +13,7 @@ from bot.engine.events import Event
 from bot.engine.prose import listed
 from bot.services.clock import deadlines
 from bot.services.delivery.posts import LOOKING_BACK, Button, Post, Queue, public
-from bot.services.history.recaps import Recap, recap
+from bot.services.history.recaps import with_news, with_statblocks
 from bot.services.play import drafts, plans, unheld
 from bot.services.rulings import queue, verdicts
 from bot.services.standings import results
@@ -23,10 +23,13 @@ from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change
 from bot.services.store.values import Ending, Status
 from bot.services.workers.setup import new_key
+from models.columns import table_of
+from models.database import insert_into
 from models.tables import PhaseRow
 
-_NEW_PHASE = insert(PhaseRow).returning(PhaseRow)
-"""For its id. A flush would give that too, but would write the game's other rows twice."""
+_NEW_PHASE = insert_into(PhaseRow).returning(table_of(PhaseRow).c.id)
+"""A flush would give the id too, but would write the game's other rows twice."""
+_BLANK = {column.name: None if column.nullable else False for column in table_of(PhaseRow).c}
 
 
 def orders_of(game: Snapshot) -> dict[int, Sequence[Any]]:
@@ -108,8 +111,11 @@ async def open_phase(
         keys += _committed(change)
         post = _turn_post(change, phase, lines)
     post = replace(post, report_title=f"{before.title} report" if before and not again else "", events=public(events))
-    told = await recap(change.session, change.snapshot(), None, row.parent_id, state) if post.report_title else None
-    change.post(_illustrated(change, post, keys, told))
+    post = _signed(change, post, keys)
+    if change.in_wave and not phase.outcome:
+        change.post(replace(post, bare=True))
+    else:
+        change.post(await with_news(change.session, change.snapshot(), post, row.parent_id))
     if phase.outcome:
         _order_replay(change)
     change.tell_secrets(events)
@@ -117,7 +123,8 @@ async def open_phase(
 
 def post_again(change: Change, lines: Sequence[str]) -> None:
     """The open phase as it stands, with its commitment and the journal hash of this moment."""
-    change.post(_illustrated(change, _turn_post(change, change.snapshot().phase, lines), _committed(change)))
+    game = change.snapshot()
+    change.post(with_statblocks(game, _signed(change, _turn_post(change, game.phase, lines), _committed(change))))
 
 
 async def replace_state(change: Change, state: Any) -> None:
@@ -144,7 +151,7 @@ async def _end_game(change: Change, outcome: Outcome, state: Any) -> None:
     cut_short.closed_at = change.now
     await _add_phase(change, change.rules.encode_state(state), "Game over", cut_short.id)
     post = await _finish(change, outcome, cut_short.dice_key.hex())
-    change.post(_illustrated(change, post, _revealed(change, cut_short)))
+    change.post(with_statblocks(change.snapshot(), _signed(change, post, _revealed(change, cut_short))))
     _order_replay(change)
     change.tell_secrets(())
 
@@ -167,7 +174,10 @@ async def _add_phase(change: Change, state: bytes, title: str, parent: int | Non
         "dice_key": new_key(change.game.options, opening),
         "opened_at": change.now,
     }
-    change.phase = row = (await change.session.execute(_NEW_PHASE, values)).scalar_one()
+    row = PhaseRow(**_BLANK | values | {"id": await change.session.scalar(_NEW_PHASE, values)})
+    make_transient_to_detached(row)
+    change.session.add(row)
+    change.phase = row
     change.game.phase_id, change.game.proposals, change.drafts = row.id, None, {}
     return row
 
@@ -215,17 +225,14 @@ def _order_replay(change: Change) -> None:
         change.post(Post("notice", "Replay", phase=change.game.phase_id), Queue.REPLAY)
 
 
-def _illustrated(change: Change, post: Post, keys: Sequence[str], told: Recap | None = None) -> Post:
-    game = told.game if told else change.snapshot()
+def _signed(change: Change, post: Post, keys: Sequence[str]) -> Post:
+    game = change.snapshot()
     seed = f" (seed {game.options['seed']})" if "seed" in game.shown_options else ""
     practice = [f"Practice dice{seed}: whoever knows the seed can foresee the rolls."] if game.practice else []
-    blocks = tuple(game.rules.bulletin(game.view(), whole := game.statblocks()))
     return replace(
         post,
         lines=(*post.lines, *practice),
-        summaries=told.summaries() if told else (),
-        statblocks=blocks,
-        changes=told.changes(blocks, whole) if told else {},
+        summaries=(),
         phase=game.phase_id,
         has_map=True,
         keys=tuple(keys),

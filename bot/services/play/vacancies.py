@@ -50,7 +50,8 @@ def offer_if_empty(change: Change) -> None:
 def keep_seat(change: Change, seat: int) -> None:
     """Its player has turned up."""
     row = change.seat(seat)
-    row.missed = 0
+    if row.missed:
+        row.missed = 0
     if row.computer == Computer.STAND_IN:
         stand_down(change, seat)
         change.announce(f"{row.player} is back, and takes {change.snapshot().sides[seat].name} from the computer")

@@ -17,6 +17,7 @@ from bot.services.operations.erasure.words import ERASED_USER, NOBODY
 from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, read_journal
+from models.database import append
 from models.tables import AttendanceRow, GameRow, JournalRow, PhaseRow, PlacingRow, ResultRow
 
 SECRETS_OUT = "it went on after its fog had lifted"
@@ -36,7 +37,7 @@ def note_attendance(change: Change, game: Snapshot, missed: Sequence[int]) -> No
         user, draft = game.seats[seat].user, change.drafts.get(seat)
         made = draft is not None and (draft.played or draft.ready or bool(game.drafts[seat].orders))
         if user and not change.seat(seat).computer and (made or seat in missed):
-            change.session.add(AttendanceRow(phase_id=game.phase_id, user_id=user, missed=seat in missed))
+            append(change.session, AttendanceRow, phase_id=game.phase_id, user_id=user, missed=seat in missed)
 
 
 async def record(change: Change, outcome: Outcome) -> list[str]:

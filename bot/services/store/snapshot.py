@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from datetime import datetime, timedelta
 from functools import cached_property, partial
 from typing import Any
@@ -43,6 +44,7 @@ from models.database import Database
 from models.tables import DraftRow, GameRow, PhaseRow, SeatRow
 
 _MENTION = re.compile(r"<@!?([0-9]{1,20})>")
+_NO_DRAFT = Draft()
 NO_REFEREE = "This game has no GM who does not play, so it needs a co-GM (/gm cogm) or trusted_gm=on for that."
 
 
@@ -121,7 +123,7 @@ class Snapshot:
 
     def _decoded(self, row: DraftRow | None) -> Draft:
         if row is None:
-            return Draft()
+            return _NO_DRAFT
         dropped = [Refused(*pair) for pair in row.dropped]
         return Draft(self.rules.decode_orders(row.orders), row.ready, row.offers_draw, dropped, bool(row.played))
 
@@ -135,6 +137,14 @@ class Snapshot:
     def decoded(self, stored: bytes | msgspec.Raw, version: int) -> Any:
         """Any of its states, from a phase or from the journal."""
         return states.decoded(self.rules, self.base, stored, version)
+
+    def as_opened(self, state: Any) -> "Snapshot":
+        """As it was when a phase opened with that state, but with today's players."""
+        then = copy(self)
+        then.state, then.phase, then.sides = state, self.rules.phase(state), self.rules.sides(state)
+        then.seats = {seat: self.seats.get(seat) or Seat(None, "nobody") for seat in then.sides}
+        then.status, then.drafts, then._views = Status.RUNNING, dict.fromkeys(then.seats, _NO_DRAFT), {}
+        return then
 
     @cached_property
     def phase(self) -> Phase:
@@ -172,7 +182,8 @@ class Snapshot:
         """The seats that are not ready yet."""
         if self.status is not Status.RUNNING:
             return []
-        return [seat for seat in self.phase.awaited if not self.drafts[seat].ready and seat in self.deciding]
+        deciding = self.deciding
+        return [seat for seat in self.phase.awaited if not self.drafts[seat].ready and seat in deciding]
 
     @property
     def offered(self) -> list[int]:
@@ -222,7 +233,7 @@ class Snapshot:
     @property
     def deciding(self) -> Sequence[int]:
         """Whose word a turn or a draw waits for. A seat on offer holds nobody up, unless one player is left alone."""
-        return self.manned if len(self.manned) > 1 else self.held
+        return manned if len(manned := self.manned) > 1 else self.held
 
     @property
     def resolves_now(self) -> bool:

@@ -30,7 +30,7 @@ from bot.services.store import journal, states
 from bot.services.store.snapshot import Snapshot, banners_of, rules_of
 from bot.services.store.values import GM_SEAT, Computer, Mark, Status
 from models.columns import table_of
-from models.database import Database
+from models.database import Database, append
 from models.tables import DraftRow, GameRow, JournalRow, MemoRow, OutboxRow, PhaseRow, RequestRow, SeatRow, ServerRow
 
 Clock = Callable[[], datetime]
@@ -67,6 +67,7 @@ class Change:
         self.session = session
         self.caller = caller
         self.now = store.clock()
+        self.in_wave = not store.calm.is_set()
         self.game = game
         self.phase: PhaseRow | None = None
         self.seats: list[SeatRow] = []
@@ -76,6 +77,7 @@ class Change:
         """Only in a lobby."""
         self.queues: set[Queue] = set()
         """Those that it has posted in."""
+        self._latest: tuple[object, Snapshot] | None = None
 
     @property
     def rules(self) -> AnyGame:
@@ -88,7 +90,12 @@ class Change:
 
     def snapshot(self) -> Snapshot:
         """The game as it stands, with the changes so far."""
-        return Snapshot(self._database, self.game, self.phase, self.seats, self.drafts, self.brought, self.gm_role)
+        rows = (self.game, self.phase, *self.seats, *self.drafts.values())
+        values = [vars(row).copy() for row in rows if row], tuple(self.brought), self.gm_role
+        if self._latest is None or self._latest[0] != values:  # The same one keeps its state and views.
+            game = Snapshot(self._database, self.game, self.phase, self.seats, self.drafts, self.brought, self.gm_role)
+            self._latest = values, game
+        return self._latest[1]
 
     def as_gm(self, *, lobby_too: bool = False) -> Snapshot:
         """The game, if the caller is one of its GMs and it is running."""
@@ -161,24 +168,16 @@ class Change:
     def record(self, entry: journal.Entry, *, signed: bool = True) -> None:
         """It is not `signed` if it is no act of the caller's."""
         document = msgspec.json.encode(entry)
-        previous, banners = (
-            self.game.journal_hash or "",
-            banners_of(self.seats) if self.phase or entry.kind == "start" else {},
-        )
-        self.game.journal_hash = journal.chained(previous, entry.kind, document, self.rules.fog, banners)
+        if entry.kind in journal.PUBLIC_KINDS:
+            banners = banners_of(self.seats) if self.phase or entry.kind == "start" else {}
+            previous = self.game.journal_hash or ""
+            self.game.journal_hash = journal.chained(previous, entry.kind, document, self.rules.fog, banners)
         for field in (it for it in states.FIELDS if it in entry.__struct_fields__):
             short = msgspec.Raw(self.abridged(bytes(getattr(entry, field))))
             document = msgspec.json.encode(msgspec.structs.replace(entry, **{field: short}))
-        self.session.add(
-            JournalRow(
-                game_id=self.game.id,
-                phase_id=self.game.phase_id,
-                at=self.now,
-                user_id=self.caller.user if signed else None,
-                kind=entry.kind,
-                entry=document,
-            )
-        )
+        where = {"game_id": self.game.id, "phase_id": self.game.phase_id, "at": self.now}
+        user = self.caller.user if signed else None
+        append(self.session, JournalRow, **where, user_id=user, kind=entry.kind, entry=document)
 
     def post(self, post: Post, queue: Queue = Queue.POSTS) -> None:
         if self.game.had_computer:
@@ -199,9 +198,10 @@ class Change:
             self._enqueue(post, queue, user)
 
     def _enqueue(self, post: Post, queue: Queue, gm: int | None = None) -> None:
-        row = OutboxRow(game_id=self.game.id, post=msgspec.json.encode(post), queue=queue, gm_id=gm)
-        row.nonce, row.parts_sent, row.created_at = secrets.token_hex(9), 0, self.now
-        self.session.add(row)
+        fresh = {"nonce": secrets.token_hex(9), "parts_sent": 0, "created_at": self.now}
+        append(
+            self.session, OutboxRow, game_id=self.game.id, post=msgspec.json.encode(post), lane=queue, gm_id=gm, **fresh
+        )
         self.queues.add(queue)
 
     def announce(self, title: str, lines: Sequence[str] = (), pings: Sequence[int] = ()) -> None:
@@ -222,7 +222,8 @@ class Change:
             ends = [max(end, held) for end in ends if end]
         times = (*ends, self.game.remind_at, *offers)
         ticking = game.status is Status.RUNNING and not game.paused
-        self.game.due_at = min(filter(None, times), default=None) if ticking else None
+        if (due := min(filter(None, times), default=None) if ticking else None) != self.game.due_at:
+            self.game.due_at = due  # Even setting the same value would cost the row a flush.
         if self.game.had_computer:
             self.game.computers_at = _computers_at(game, self.phase.opened_at) if self.phase else None
         return game

@@ -1,11 +1,16 @@
 """Many games that are due at once."""
 
+from random import Random
+
 import pytest
-from sqlalchemy import event
+from msgspec.structs import replace
+from sqlalchemy import event, select
 from sqlalchemy.orm import Session
 
+from bot.engine.players import random_player
 from bot.games.empires.game import SpaceEmpires
 from bot.services.caller import GM, Caller
+from models.tables import OutboxRow
 from tests.support.exports import verified
 
 
@@ -66,3 +71,45 @@ async def test_a_waves_posts_wait_for_its_end(warroom, due, monkeypatch, journal
     warroom.store.on_post = lambda game: woken.append((game, len(journal("result"))))
     await warroom.ticker.tick()
     assert woken == list(zip(due, resolved, strict=True))
+
+
+@pytest.mark.parametrize("kind", ["empires", "minewars", "war", "salt-and-iron"])
+async def test_a_waves_post_is_the_same_as_any_other_whatever_has_happened_since(warroom, clock, monkeypatch, kind):
+    async def first_post(wave):
+        monkeypatch.setattr("bot.services.clock.ticker.WAVE", wave)
+        game = await warroom.lobby.start_at_once(kind, "seed=3", "1h")
+        for seat in game.phase.awaited:
+            if sentences := random_player(game.rules, game.view(seat), Random(1)):
+                await warroom.orders.send(game.id, Caller(seat=seat), "\n".join(sentences))
+        await warroom.outbox.drain(game.id)
+        clock.advance(days=2)
+        await warroom.ticker.tick()
+        async with warroom.store.database.reading() as session:
+            stored = await session.scalars(select(OutboxRow.post))
+            assert any(b'"bare":true' in post for post in stored) == (wave == 1)
+        game = await warroom.snapshot(game.id)
+        for seat in game.phase.awaited[:1]:
+            if sentences := random_player(game.rules, game.view(seat), Random(2)):
+                await warroom.orders.send(game.id, Caller(seat=seat), sentences[0])
+        await warroom.overrides.end(game.id, GM, "draw")
+        post = next(post for post in await warroom.outbox.drain(game.id) if post.kind == "turn")
+        return replace(post, phase=None, deadline=None, footer="")
+
+    usual = await first_post(wave=2)
+    assert usual.statblocks and usual.summaries
+    assert await first_post(wave=1) == usual
+
+
+async def test_a_waves_post_is_stored_whole_before_it_is_sent(warroom, due, monkeypatch):
+    monkeypatch.setattr("bot.services.clock.ticker.WAVE", 5)
+    await warroom.ticker.tick()
+    whole = await warroom.outbox.fill_in(await warroom.outbox.oldest(due[0]))
+    assert whole.post.statblocks and await warroom.outbox.oldest(due[0]) == whole
+
+
+async def test_a_waves_post_goes_out_even_if_its_statblocks_fail(warroom, due, monkeypatch, caplog):
+    monkeypatch.setattr("bot.services.clock.ticker.WAVE", 5)
+    await warroom.ticker.tick()
+    monkeypatch.setattr(SpaceEmpires, "statblocks", lambda *_: 1 / 0)
+    [post] = await warroom.outbox.drain(due[0])
+    assert post.events and "Error id" in post.lines[-1] and f"writing a post of game {due[0]}" in caplog.text
