@@ -22,8 +22,8 @@ DiscordId = BigInteger
 Whole = BigInteger().with_variant(Integer, "sqlite")
 """64 bits on both. SQLite numbers rows only in a column that is called INTEGER."""
 _SHORT = 200
-_USER = re.compile(rb"[<1-9](?:(?<=<)@|(?<=[0-9])(?<![0-9]{2})[0-9]{16,19}(?![0-9]))")
-"""A mention, or a number as long as an id. Beginning with one set of characters makes the search much quicker."""
+_ID = re.compile(rb"(?<![0-9])[1-9][0-9]{16,19}(?![0-9])")
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 class Words(TypeDecorator[str]):
@@ -43,10 +43,15 @@ class Packed(TypeDecorator[bytes]):
     cache_ok = True
 
     def process_bind_param(self, value: bytes | None, dialect: Dialect) -> bytes | None:
-        return zlib.compress(value) if value and len(value) > _SHORT and not _USER.search(value) else value
+        return zlib.compress(value) if value and len(value) > _SHORT and not _may_name_a_user(value) else value
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> bytes | None:
         return zlib.decompress(value) if value and value.startswith(b"x") else value  # No JSON begins so.
+
+
+def _may_name_a_user(value: bytes) -> bool:
+    """Looking for a long run of digits first is ten times as quick as the pattern."""
+    return b"<@" in value or (b"0" * 17 in value.translate(_ZEROS) and bool(_ID.search(value)))
 
 
 class UtcTime(TypeDecorator[datetime]):

@@ -24,6 +24,7 @@ _CHANGES = msgspec.json.Decoder(list[list[Raw]])
 _PATH = msgspec.json.Decoder(Path)
 
 
+@lru_cache(maxsize=1)  # A new state goes into its phase, and then into the journal.
 def abridged(earlier: bytes, state: bytes) -> bytes:
     """Both have their names in order, and no spaces."""
     return msgspec.json.encode(list(_changes(earlier, state, ())))

@@ -68,5 +68,5 @@ def rent(holding: Holding, figures: Figures) -> int:
 
 def _working_towers(state: State, seat: int) -> list[str]:
     """6.2: a tower in a rented-out region gives its owner nothing but rent."""
-    holdings = ((region, state.holdings[region]) for region in state.regions_of(seat))
-    return [region for region, holding in holdings if holding.finished(Construction.TOWER) and not holding.rented]
+    own = [(region, held) for region, held in state.holdings.items() if held.owner == seat and not held.rented]
+    return sorted(region for region, holding in own if holding.finished(Construction.TOWER))
