@@ -11,7 +11,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from filelock import ReadWriteLock, Timeout
 from sqlalchemy import URL, Connection, Engine, Select, Table, create_engine, event
@@ -89,6 +89,10 @@ class _OnTheLoop(Writer):
             while not committing.done():
                 with suppress(asyncio.CancelledError):
                     await asyncio.wait([committing])
+
+    async def __aenter__(self) -> Self:
+        await asyncio.sleep(0)  # Or else a loop of reads would never let another task run.
+        return self
 
     async def __aexit__(self, *_: object) -> None:
         self.sync_session.close()
