@@ -64,11 +64,12 @@ def _blocking_engine(file: Path, begin: str, *pragmas: str) -> Engine:
 
 
 class _OnTheLoop(Writer):
-    def __init__(self, engine: Engine, disk: Executor) -> None:
+    def __init__(self, engine: Engine, disk: Executor | None = None) -> None:
+        """A reader has no `disk`."""
         super().__init__(None)
         self.sync_session.bind, self._disk = engine, disk
 
-    async def take_turn(self) -> None:
+    async def lock_file(self) -> None:
         """SQLite's own way to wait for another process would stop the loop."""
         loop = asyncio.get_running_loop()
         end = loop.time() + _PATIENCE
@@ -91,7 +92,8 @@ class _OnTheLoop(Writer):
                     await asyncio.wait([committing])
 
     async def __aenter__(self) -> Self:
-        await asyncio.sleep(0)  # Or else a loop of reads would never let another task run.
+        if self._disk is None:
+            await asyncio.sleep(0)  # Or else a loop of reads would never let another task run.
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -114,16 +116,30 @@ class SqliteDatabase(Database):
         self._brief_readers = _blocking_engine(file, "BEGIN", "query_only=ON")
         self._disk = ThreadPoolExecutor(1, "commits")
         self._queue = asyncio.Lock()
+        self._whose_turn: object = None
         self._glances: sqlite3.Connection | None = None
 
     @asynccontextmanager
     async def writing(self, *, game: int | None = None, server: int | None = None) -> AsyncIterator[AsyncSession]:
         session = Writer(self._writer) if game is None else _OnTheLoop(self._game_writer, self._disk)
-        async with self._queue, session:
+        async with self.turn(), session:
             if isinstance(session, _OnTheLoop):
-                await session.take_turn()
+                await session.lock_file()
             yield session
             await session.finish()
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """Within it only this task writes, in as many transactions as it likes."""
+        if self._whose_turn is asyncio.current_task():
+            yield
+            return
+        async with self._queue:
+            self._whose_turn = asyncio.current_task()
+            try:
+                yield
+            finally:
+                self._whose_turn = None
 
     async def include(self, session: AsyncSession, game: int) -> None:
         """The one writer has every game already."""
@@ -132,7 +148,7 @@ class SqliteDatabase(Database):
         return self._queue
 
     def reading(self, *, briefly: bool = False) -> AsyncSession:
-        return _OnTheLoop(self._brief_readers, self._disk) if briefly else AsyncSession(self._readers)
+        return _OnTheLoop(self._brief_readers) if briefly else AsyncSession(self._readers)
 
     async def glance(self, query: Select[*tuple[Any, ...]], **values: int) -> Sequence[Any] | None:
         """Straight from the file: a session would cost ten times as much as the query."""

@@ -1,5 +1,7 @@
 import asyncio
+import sqlite3
 import traceback
+from contextlib import closing
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
@@ -8,6 +10,7 @@ from sqlalchemy.exc import IntegrityError, SQLAlchemyError, StatementError
 from sqlalchemy.orm.exc import StaleDataError
 
 from bot.services.warroom import Warroom
+from models.columns import Packed
 from models.tables import GameRow, MemoRow, SeatRow, ServerRow
 
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
@@ -113,3 +116,35 @@ async def test_a_writer_does_not_wait_for_another_server(database):
         session.add(ServerRow(id=2, first_seen=NOON))
     async with database.reading() as session:
         assert await session.get(ServerRow, 2)
+
+
+async def test_a_games_writer_is_as_durable_and_waits_for_another_process_without_stopping_the_loop(tmp_path):
+    async def settings():
+        async with warroom.store.database.writing(game=1) as session:
+            return [await session.scalar(text(f"PRAGMA {name}")) for name in ("synchronous", "foreign_keys")]
+
+    async with await Warroom.open(f"sqlite:///{tmp_path}/a.db") as warroom:
+        with closing(sqlite3.connect(tmp_path / "a.db", isolation_level=None)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            waiting = asyncio.create_task(settings())
+            await asyncio.sleep(0.05)
+            assert not waiting.done()
+        assert await waiting == [2, 1]
+
+
+async def test_a_brief_reader_cannot_write_and_lets_other_tasks_run(database):
+    other = asyncio.create_task(asyncio.Event().wait())
+    other.cancel()
+    async with database.reading(briefly=True) as reader:
+        with pytest.raises(SQLAlchemyError, match=r"read-?only"):
+            await reader.execute(text("DELETE FROM servers"))
+    assert other.done()
+
+
+@pytest.mark.parametrize(
+    ("words", "plain"),
+    [("<@5>", True), ("1" * 17, True), ("9" * 20, True), ("1" * 16, False), ("1" * 21, False), ("<a @", False)],
+)
+def test_what_may_name_a_user_is_stored_plain(words, plain):
+    value = f'["{words}", "{"filler " * 40}"]'.encode()
+    assert (Packed().process_bind_param(value, None) == value) == plain

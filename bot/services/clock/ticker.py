@@ -1,5 +1,6 @@
 """Resolving a phase: when the GM says so, when everyone is ready, or when time is up."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
@@ -133,8 +134,10 @@ class Ticker:
             if change.game.id not in self._store.turned_away and _is_due(change):
                 await timeouts.attend(change)
                 change.conclude()
+                change.game.version += 1  # The work may have flushed its changes, and then they would not be noticed.
+            await asyncio.sleep(0)  # Commands that only read need not wait for the rest.
 
-        if len(together := list(filter(self._needs_attention, games))) > 1:
+        if len(together := dict.fromkeys(filter(self._needs_attention, games), Caller())) > 1:
             with suppress(Exception):
                 await self._store.change_together(together, first_thing_due)
         for game_id in games:

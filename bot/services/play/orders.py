@@ -1,9 +1,8 @@
 """What a player does: send orders, say Ready, offer a draw."""
 
 import dataclasses
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
-from typing import Any
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, NamedTuple
 
 import msgspec
 from sqlalchemy import update
@@ -22,6 +21,7 @@ from bot.services.play.messages import Message, record
 from bot.services.play.proposals import Heard
 from bot.services.questions.answers import Asked, Questions
 from bot.services.questions.asker import Response
+from bot.services.store.batches import Batches
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, Store
 from bot.services.store.values import Pause, Proposal
@@ -74,11 +74,20 @@ class Answer:
         return found if found and self.game.may_act(self.seat) else {}
 
 
+class _Move(NamedTuple):
+    seat: int
+    game: Snapshot
+    receipt: Receipt[Any]
+    events: Sequence[Event] = ()
+    held: bool = False
+
+
 class Orders:
     def __init__(self, store: Store, ticker: Ticker, questions: Questions) -> None:
         self._store = store
         self._questions = questions
         self._ticker = ticker
+        self._batches = Batches(store)
 
     async def send(
         self, game_id: int, caller: Caller, text: str, *, replace: bool = False, keep: bool = False
@@ -90,18 +99,20 @@ class Orders:
         text = limits.checked_text(text)
         if (asked := await self._questions.answer(game_id, caller, text)) and asked.only:
             return _only_asked(asked, caller)
-        events: Sequence[Event] = ()
-        async with self._moving(game_id, caller, text) as (change, game, seat):
-            if held := _overlooks_proposal(game, caller, seat) and _only_says_done(game, seat, text):
-                receipt = Receipt(list(game.drafts[seat].orders))
+
+        async def take(change: Change, game: Snapshot, seat: int) -> _Move:
+            if _overlooks_proposal(game, caller, seat) and _only_says_done(game, seat, text):
+                move = _Move(seat, change.conclude(), Receipt(list(game.drafts[seat].orders)), held=True)
             else:
                 receipt, events = await Message(change, seat, text, replace=replace).take()
-            after = change.conclude()
+                move = _Move(seat, change.conclude(), receipt, events)
             if keep:
-                words = _in_words(game, receipt)
-                kept = msgspec.json.encode((game.id, game.phase_id, seat, words, receipt.accepted, events))
+                words = _in_words(game, move.receipt)
+                kept = msgspec.json.encode((game.id, game.phase_id, seat, words, move.receipt.accepted, move.events))
                 await change.session.execute(update(RequestRow).filter_by(id=caller.request).values(receipt=kept))
-        answer = Answer(seat, after, ready_held=True) if held else await self._answer(after, seat, receipt, events)
+            return move
+
+        answer = await self._move(game_id, caller, take, text)
         return dataclasses.replace(answer, responses=asked.responses) if asked else answer
 
     async def send_for(self, game_id: int, caller: Caller, name: str, text: str, reason: str = "") -> Answer:
@@ -127,7 +138,7 @@ class Orders:
                 return Answer(seat, game, notes=[f"Given in this round: {'; '.join(given)}."] if given else [])
             receipt, events = await Message(change, seat, text, gm_reason=limits.checked_reason(reason)).take()
             after = change.conclude()
-        return await self._answer(after, seat, receipt, events=events)
+        return await self._answer(_Move(seat, after, receipt, events))
 
     async def mover(self, game: Snapshot, caller: Caller) -> int:
         """The caller's seat, if it may give orders now. Trying out of turn still shows that a player is there."""
@@ -164,25 +175,28 @@ class Orders:
 
     async def cancel(self, game_id: int, caller: Caller, sentence: str) -> Answer:
         """Removes an order by its sentence, which unlike its number cannot have shifted since a menu showed it."""
-        async with self._moving(game_id, caller) as (change, game, seat):
+
+        async def remove(change: Change, game: Snapshot, seat: int) -> _Move:
             if sentence not in game.sentences(seat):
                 raise Refusal(messages.NO_DRAFT if game.phase.live else "That order is no longer in your draft.")
-            text = f"cancel {game.sentences(seat).index(sentence) + 1}"
-            receipt, _ = await Message(change, seat, text).take()
-            after = change.conclude()
-        return await self._answer(after, seat, receipt)
+            receipt, _ = await Message(change, seat, f"cancel {game.sentences(seat).index(sentence) + 1}").take()
+            return _Move(seat, change.conclude(), receipt)
+
+        return await self._move(game_id, caller, remove)
 
     async def ready(self, game_id: int, caller: Caller, ready: bool = True, *, sure: bool = False) -> Answer:
         """With `sure`, a proposal that is still waiting lapses."""
-        async with self._moving(game_id, caller) as (change, game, seat):
-            if ready and not sure and _overlooks_proposal(game, caller, seat):
-                return Answer(seat, game, ready_held=True)
-            lapsed = proposals.withdraw(change, seat, as_gm=False) if ready else None
+
+        async def mark(change: Change, game: Snapshot, seat: int) -> _Move:
             receipt = Receipt(list(game.drafts[seat].orders), ready=ready)
+            if ready and not sure and _overlooks_proposal(game, caller, seat):
+                return _Move(seat, game, receipt, held=True)
+            lapsed = proposals.withdraw(change, seat, as_gm=False) if ready else None
             receipt.notes += Heard("", lapsed=lapsed).notes(receipt)
             record(change, game, seat, receipt, "")
-            after = change.conclude()
-        return await self._answer(after, seat, receipt)
+            return _Move(seat, change.conclude(), receipt)
+
+        return await self._move(game_id, caller, mark)
 
     async def offer_draw(self, game_id: int, caller: Caller, offer: bool = True) -> Snapshot:
         async with self._store.changing(game_id, caller) as change:
@@ -190,19 +204,21 @@ class Orders:
             await (draws.offer if offer else draws.take_back)(change, seat)
             return change.conclude()
 
-    @asynccontextmanager
-    async def _moving(
-        self, game_id: int, caller: Caller, text: str = ""
-    ) -> AsyncIterator[tuple[Change, Snapshot, int]]:
+    async def _move(
+        self, game_id: int, caller: Caller, make: Callable[[Change, Snapshot, int], Awaitable[_Move]], text: str = ""
+    ) -> Answer:
         """Out of turn, only a text about plans is let through."""
+
+        async def in_turn(change: Change) -> _Move:
+            game = change.snapshot()
+            seat = game.person(caller)
+            plans = text and not game.may_act(seat) and messages.only_plans(game, seat, text)
+            return await make(change, game, seat if plans else game.mover(caller))
+
         try:
-            async with self._store.changing(game_id, caller) as change:
-                game = change.snapshot()
-                seat = game.person(caller)
-                plans = text and not game.may_act(seat) and messages.only_plans(game, seat, text)
-                yield change, game, seat if plans else game.mover(caller)
+            return await self._answer(await self._batches.change(game_id, caller, in_turn))
         except OutOfTurn as refusal:
-            await self._note_presence(game, caller)
+            await self._note_presence(game := await self._store.snapshot(game_id), caller)
             if game.seats[game.player(caller)].computer:
                 raise OutOfTurn(f"{refusal.reason} You have your seat back from the computer.") from None
             raise
@@ -215,7 +231,10 @@ class Orders:
                 vacancies.turn_up(change, game.player(caller))
                 change.conclude()
 
-    async def _answer(self, game: Snapshot, seat: int, receipt: Receipt[Any], events: Sequence[Event] = ()) -> Answer:
+    async def _answer(self, move: _Move) -> Answer:
+        seat, game, receipt, events, held = move
+        if held:
+            return Answer(seat, game, ready_held=True)
         resolved = game.outcome is not None or (await self._ticker.follow_up(game)).phase_id != game.phase_id
         proposal = game.proposals[-1] if receipt.proposed else None
         words, understood = _in_words(game, receipt), receipt.asks_anything

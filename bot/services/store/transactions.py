@@ -1,13 +1,10 @@
 """Loading a game, and changing it in one transaction."""
 
-import asyncio
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
-from itertools import groupby
-from operator import itemgetter
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 from sqlalchemy import ColumnElement, bindparam, select
@@ -46,16 +43,20 @@ UNFINISHED = GameRow.status.in_((Status.LOBBY, Status.RUNNING))
 
 _REQUESTS = table_of(RequestRow)
 # Built once, since every order runs them.
-_ROWS = (
-    select(GameRow, PhaseRow, SeatRow, DraftRow, ServerRow.gm_role_id)
+_GAMES = (
+    select(GameRow, PhaseRow, ServerRow.gm_role_id)
     .select_from(GameRow)
     .outerjoin(ServerRow, ServerRow.id == GameRow.server_id)
     .outerjoin(PhaseRow, PhaseRow.id == GameRow.phase_id)
-    .outerjoin(SeatRow, SeatRow.game_id == GameRow.id)
-    .outerjoin(DraftRow, (DraftRow.phase_id == GameRow.phase_id) & (DraftRow.seat == SeatRow.number))
 )
-_GAME = _ROWS.where(GameRow.id == bindparam("game")).order_by(SeatRow.number)
-_GAMES = _ROWS.where(GameRow.id.in_(bindparam("games", expanding=True))).order_by(GameRow.id, SeatRow.number)
+_SEATS = (
+    select(SeatRow, DraftRow)
+    .join_from(GameRow, SeatRow)
+    .outerjoin(DraftRow, (DraftRow.phase_id == GameRow.phase_id) & (DraftRow.seat == SeatRow.number))
+    .order_by(SeatRow.game_id, SeatRow.number)
+)
+_OF_ONE = [query.where(GameRow.id == bindparam("games")) for query in (_GAMES, _SEATS)]
+_OF_SEVERAL = [query.where(GameRow.id.in_(bindparam("games", expanding=True))) for query in (_GAMES, _SEATS)]
 
 
 class Change:
@@ -228,6 +229,13 @@ class Change:
             self.game.computers_at = _computers_at(game, self.phase.opened_at) if self.phase else None
         return game
 
+    def round_off(self) -> None:
+        """What any change needs, just before its commit."""
+        if self.game.card:
+            self.post(Post("notice", "Lobby"), Queue.CARD)
+        if self.session.is_modified(self.game) or (self.phase and self.session.is_modified(self.phase)):
+            self.game.version += 1
+
 
 class Store(DueTimes):
     def __init__(self, database: Database, clock: Clock, shards: Shards | None = None) -> None:
@@ -265,10 +273,7 @@ class Store(DueTimes):
                     yield change
                 except Postponed as refusal:
                     postponed = refusal
-                if change.game.card:
-                    change.post(Post("notice", "Lobby"), Queue.CARD)
-                if session.is_modified(change.game) or (change.phase and session.is_modified(change.phase)):
-                    change.game.version += 1
+                change.round_off()
                 await self.commit(change)
         except SQLAlchemyError as error:
             if is_disk_full(error):
@@ -280,15 +285,17 @@ class Store(DueTimes):
         if postponed:
             raise postponed
 
-    async def change_together(self, game_ids: Sequence[int], work: Callable[[Change], Awaitable[None]]) -> None:
-        """Does the clock's work in each game, and stores all of it or none. One commit costs far less than several."""
-        async with self.database.writing(game=game_ids[0]) as session:
-            changes = await self._load_all(session, game_ids, Caller())
+    async def change_together(self, callers: Mapping[int, Caller], work: Callable[[Change], Awaitable[None]]) -> None:
+        """Does the work in each game that still exists, and stores all of it or none. That costs far less."""
+        async with self.database.writing(game=next(iter(callers))) as session:
+            changes = await self._load_all(session, callers)
+            for change in (it for it in changes if it.caller.request is not None):
+                append(session, RequestRow, id=change.caller.request, at=change.now)
+            await session.flush()
             for change in changes:
                 change.know_everyone()
                 await work(change)
-                change.game.version += 1
-                await asyncio.sleep(0)  # Commands that only read need not wait for the rest.
+                change.round_off()
             await self.commit(*changes)
 
     @asynccontextmanager
@@ -311,26 +318,26 @@ class Store(DueTimes):
                     self.on_other_queues(game.id)
 
     async def load(self, session: AsyncSession, game_id: int, caller: Caller) -> Change:
-        await self.database.include(session, game_id)
-        rows = (await session.execute(_GAME, {"game": game_id})).all() if 0 < game_id < 1 << 63 else []
-        if not rows:
+        if not (changes := await self._load_all(session, {game_id: caller}) if 0 < game_id < 1 << 63 else []):
             raise Refusal(f"There is no game {game_id}.")
-        return await self._change_of(session, rows, caller)
+        return changes[0]
 
-    async def _load_all(self, session: AsyncSession, game_ids: Sequence[int], caller: Caller) -> list[Change]:
-        for game_id in game_ids:
+    async def _load_all(self, session: AsyncSession, callers: Mapping[int, Caller]) -> list[Change]:
+        """In two queries, since one would decode each game's row again for every seat."""
+        for game_id in callers:
             await self.database.include(session, game_id)
-        games = groupby(await session.execute(_GAMES, {"games": game_ids}), itemgetter(0))
-        return [await self._change_of(session, list(rows), caller) for _, rows in games]
-
-    async def _change_of(self, session: AsyncSession, rows: Sequence[Sequence[Any]], caller: Caller) -> Change:
-        change = Change(self, session, caller, rows[0][0])
-        change.phase, change.gm_role = rows[0][1], rows[0][4]
-        change.seats = [seat for _, _, seat, _, _ in rows if seat]
-        change.drafts = {draft.seat: draft for _, _, _, draft, _ in rows if draft}
-        if change.game.status == Status.LOBBY:
-            change.brought = await copies.summary(session, change.game.id)
-        return change
+        (games, seats), ids = (_OF_SEVERAL, list(callers)) if len(callers) > 1 else (_OF_ONE, next(iter(callers)))
+        changes = {}
+        for game, phase, gm_role in await session.execute(games, {"games": ids}):
+            changes[game.id] = change = Change(self, session, callers[game.id], game)
+            change.phase, change.gm_role = phase, gm_role
+            if game.status == Status.LOBBY:
+                change.brought = await copies.summary(session, game.id)
+        for seat, draft in await session.execute(seats, {"games": ids}):
+            changes[seat.game_id].seats.append(seat)
+            if draft:
+                changes[seat.game_id].drafts[draft.seat] = draft
+        return [changes[game_id] for game_id in callers if game_id in changes]
 
     async def server(self, session: AsyncSession, server_id: int) -> ServerRow:
         """Its row, which is added if this is the first that is stored of it."""
