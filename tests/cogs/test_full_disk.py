@@ -32,10 +32,11 @@ asyncio.run(main())
 
 
 async def allow(server, pages):
-    async with server.bot.warroom.store.database.writing() as session:
-        await session.execute(text(f"PRAGMA max_page_count = {pages}"))
-        while pages == 1 and await session.scalar(text("PRAGMA freelist_count")):
-            await session.execute(text("INSERT INTO memos VALUES (hex(randomblob(8)), hex(randomblob(500)))"))
+    for game in (None, 1):  # The limit is a connection's own, and a game's writer has another.
+        async with server.bot.warroom.store.database.writing(game=game) as session:
+            await session.execute(text(f"PRAGMA max_page_count = {pages}"))
+            while pages == 1 and await session.scalar(text("PRAGMA freelist_count")):
+                await session.execute(text("INSERT INTO memos VALUES (hex(randomblob(8)), hex(randomblob(500)))"))
 
 
 async def test_an_order_is_refused_and_the_turn_waits_for_it(server, fault, caplog, monkeypatch):
