@@ -1,104 +1,49 @@
 """Maps of any sizes, as one GIF: the only animation that every Discord client plays by itself."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, partial
 from io import BytesIO
-from typing import NamedTuple
 
 import numpy as np
 from PIL import GifImagePlugin, Image
 
 from bot.drawing import shapes, type
 from bot.drawing.canvas import Canvas, palette_of
+from bot.drawing.film import WIDTH, Frame, Screen, Step
 from bot.drawing.inks import Colours
 from bot.drawing.palette import GREY, ORANGE, SPACE, WHITE, mix, rgb
-from bot.drawing.sampling import NARROW, WIDTH, spread
 from bot.drawing.saving import decode
 from bot.drawing.sprites import coloured, words
 
 HEADER = 76
-HOLD_MS = 4000
 _MARGIN = 20
-_WHOLE_MS, _QUICKEST_MS, _SLOWEST_MS = 24_000, 450, 1200
 _TRACK = mix(SPACE, GREY, 0.35)
 _OWN_COLOURS = (*(mix(SPACE, WHITE, part / 8) for part in range(9)), GREY, ORANGE, _TRACK)
-_NEARLY_FULL = 0.97
-_TALLER = 1.1
-"""A map whose legend has grown by a line or two keeps its scale."""
 
 
-class Frame(NamedTuple):
-    png: Callable[[], bytes]
-    """Fetches it, so that only one is in memory."""
-    title: str
-    number: int
-    """Its place in the whole game, from 1."""
-    width: int = WIDTH
-    """Of the film that it was drawn for."""
+def encoded(screen: Screen, steps: Sequence[Step]) -> list[bytes]:
+    """Each frame with its own palette and only its changes. Pillow's writer would hold every frame whole."""
+    composed = lru_cache(maxsize=2)(partial(_composed, screen))
+    return [_part(before and composed(before), composed(frame), milliseconds) for before, frame, milliseconds in steps]
 
 
-def plan(pairs: Sequence[tuple[Frame, Frame]], count: int, most_bytes: int) -> tuple[int, int]:
-    """From a few pairs of neighbours among so many frames: how wide a film could be, and how many it could keep."""
-
-    def room(width: int) -> float:
-        film = _Film([frame for pair in pairs for frame in pair], width)
-        return most_bytes * len(pairs) / sum(len(film.piece(*pair, _QUICKEST_MS)) for pair in pairs) - 1
-
-    if (narrow := room(NARROW)) < count:
-        return NARROW, max(2, int(narrow))
-    return WIDTH if narrow * NARROW / WIDTH >= count and room(WIDTH) >= count else NARROW, count
+def _part(shown: Canvas | None, image: Canvas, milliseconds: int) -> bytes:
+    header = [] if shown else GifImagePlugin.getheader(Image.new("P", image.size), info={"loop": 0})[0]
+    indexed, options = _changes(shown, image)
+    pieces = GifImagePlugin.getdata(indexed, duration=milliseconds, disposal=1, include_color_table=True, **options)
+    part = b"".join((*header, *pieces))
+    pieces.clear()  # Some versions of Pillow keep the list alive until a collection.
+    return part
 
 
-def animate(frames: Sequence[Frame], most_bytes: int) -> tuple[bytes, int]:
-    """The GIF, and how many frames it has. To fit, it is made smaller, and then loses frames, but never its ends."""
-    count, film = len(frames), _Film(frames, min(frame.width for frame in frames))
-    while True:
-        gif = film.gif([frames[place] for place in spread(len(frames), count)])
-        if len(gif) <= most_bytes or (count <= 2 and film.width == NARROW):
-            return gif, count
-        if film.width == NARROW:
-            count = max(2, int(count * _NEARLY_FULL * most_bytes / len(gif)))
-        else:
-            film = _Film(frames, NARROW)
-
-
-class _Film:
-    """Each frame has its own palette and only its changes. Pillow's writer would hold every frame whole."""
-
-    def __init__(self, frames: Sequence[Frame], width: int) -> None:
-        self.width, self._last = width, frames[-1].number
-        heights = sorted(round(Image.open(BytesIO(it.png())).height * width / it.width) for it in frames)
-        usual = heights[len(heights) * 3 // 4]  # A few tall frames shrink, rather than leave all the others in a void.
-        self._height = max(height for height in heights if height <= _TALLER * usual)
-        self._top = HEADER * width // WIDTH
-        self._pieces: dict[tuple[Frame | None, Frame, int], bytes] = {}
-        """Of the last cut. One that drops a few frames has most of them again."""
-        self._latest: tuple[Frame, Canvas] | None = None
-
-    def gif(self, frames: Sequence[Frame]) -> bytes:
-        pace = min(max(_WHOLE_MS // len(frames), _QUICKEST_MS), _SLOWEST_MS)
-        steps = zip((None, *frames), frames, [pace] * (len(frames) - 1) + [HOLD_MS], strict=False)
-        self._pieces = {step: self._pieces.get(step) or self.piece(*step) for step in steps}
-        header, _ = GifImagePlugin.getheader(Image.new("P", (self.width, self._top + self._height)), info={"loop": 0})
-        return b"".join((*header, *self._pieces.values(), b";"))
-
-    def piece(self, before: Frame | None, frame: Frame, milliseconds: int) -> bytes:
-        shown, image = before and self._composed(before), self._composed(frame)
-        indexed, options = _changes(shown, image)
-        parts = GifImagePlugin.getdata(indexed, duration=milliseconds, disposal=1, include_color_table=True, **options)
-        piece = b"".join(parts)
-        parts.clear()  # Some versions of Pillow keep the list alive until a collection.
-        return piece
-
-    def _composed(self, frame: Frame) -> Canvas:
-        if not self._latest or self._latest[0] != frame:
-            board = _opened(frame.png())
-            board = board.scaled(min(self.width / frame.width, (self._height + 0.5) / board.height))
-            image = board.blank((self.width, self._top + self._height), SPACE)
-            image.lay(_header(board, frame, self._last).scaled(self.width / WIDTH))
-            image.lay(board, ((self.width - board.width) // 2, self._top))  # Or it would jump as its legend grows.
-            self._latest = frame, image
-        return self._latest[1]
+def _composed(screen: Screen, frame: Frame) -> Canvas:
+    board = _opened(frame.file.read_bytes())
+    board = board.scaled(min(screen.width / frame.width, (screen.height + 0.5) / board.height))
+    header = _header(board, frame, screen.last).scaled(screen.width / WIDTH)
+    image = board.blank((screen.width, header.height + screen.height), SPACE)
+    image.lay(header)
+    image.lay(board, ((screen.width - board.width) // 2, header.height))  # Or it would jump as its legend grows.
+    return image
 
 
 def _opened(png: bytes) -> Canvas:

@@ -4,12 +4,14 @@ Pillow blends only in full colour, which has four times the bytes and must be in
 looked up in a table, and a finished picture goes to the encoder as it is.
 """
 
+import math
 import weakref
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+from isal import isal_zlib
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -83,6 +85,22 @@ class Stencil:
         """Cut down to what it covers."""
         box = mask.getbbox() or (0, 0, 0, 0)
         return cls(levels_of(mask)[box[1] : box[3], box[0] : box[2]], box[:2])
+
+
+class Packed:
+    """Pixels that are kept for long, in about a tenth of their room. Unpacking takes a millisecond for two million."""
+
+    def __init__(self, pixels: Pixels) -> None:
+        self._shape, self._data = pixels.shape, isal_zlib.compress(pixels.tobytes(), 1)
+
+    @classmethod
+    def of(cls, mask: Image.Image) -> "Packed":
+        return cls(levels_of(mask))
+
+    def unpacked(self) -> Pixels:
+        """They cannot be written to."""
+        data = isal_zlib.decompress(self._data, bufsize=math.prod(self._shape) + 1)
+        return np.frombuffer(data, np.uint8).reshape(self._shape)
 
 
 def levels_of(mask: Image.Image) -> Pixels:
@@ -184,7 +202,7 @@ class Canvas:
         return self.indexed().convert(mode)
 
 
-def _strips(height: int, width: int) -> Iterator[slice]:
+def strips(height: int, width: int) -> Iterator[slice]:
     """Of rows. numpy widens every index to eight bytes, which for a whole picture would not fit a processor's cache."""
     rows = max(1, _STRIP // max(1, width))
     return (slice(top, top + rows) for top in range(0, height, rows))
@@ -193,7 +211,7 @@ def _strips(height: int, width: int) -> Iterator[slice]:
 def looked_up(table: Pixels, rows: Pixels, columns: Pixels) -> Pixels:
     """For each pixel of two pictures, its entry in a table that is 256 wide."""
     found = np.empty(rows.shape, np.uint8)
-    for strip in _strips(*rows.shape):
+    for strip in strips(*rows.shape):
         table.take(rows[strip] * _ROW + columns[strip], mode="clip", out=found[strip])
     return found
 
@@ -202,7 +220,7 @@ def _halved(pixels: Pixels, halfway: Pixels) -> Pixels:
     height, width = pixels.shape
     pairs = (np.pad(pixels, ((0, 0), (0, 1)), "edge") if width % 2 else np.ascontiguousarray(pixels)).view(np.uint16)
     narrow = np.empty((height + height % 2, pairs.shape[1]), np.uint8)
-    for strip in _strips(*pairs.shape):
+    for strip in strips(*pairs.shape):
         halfway.take(pairs[strip], mode="clip", out=narrow[:height][strip])
     narrow[-1] = narrow[height - 1]
     return looked_up(halfway, narrow[::2], narrow[1::2])

@@ -13,6 +13,7 @@ Colours = tuple[int, ...]
 Veil = tuple[int, float]
 """A colour, and how much of it is laid over what is there."""
 
+_FEW = 64
 _FIRST = tuple(SIDE_COLOURS[name] for name in FIRST_COLOURS)
 
 
@@ -45,7 +46,8 @@ def _space_colours(sides: tuple[int, ...] = _FIRST) -> Colours:
 def colours_over(
     ground: Mapping[int, float], sides: Sequence[int], layers: Sequence[Sequence[Veil]], others: Iterable[int] = ()
 ) -> Colours:
-    """A palette for a ground that has colours of its own, each with its share of the picture. Those come first.
+    """A palette for a ground that has colours of its own, each with its share of the picture. Those come first, if
+    they are few.
 
     Each of the `layers` may lay one of its veils on any part. `others` are more colours that are painted in.
     """
@@ -63,7 +65,8 @@ def colours_over(
             wanted[mix(colour, ink, part)] += 0.0002
     for colour in others:
         wanted[colour] += 0.0005
-    exact = [*ground, *(mix(SPACE, WHITE, part / 8) for part in range(9)), QUIET, GREY, ORANGE, *sides]
+    kept = ground if len(ground) <= _FEW else ()
+    exact = [*kept, *(mix(SPACE, WHITE, part / 8) for part in range(9)), QUIET, GREY, ORANGE, *sides]
     return filled([*dict.fromkeys([*exact, *map(on_space, sides)])], wanted)
 
 

@@ -11,9 +11,8 @@ from bot.drawing.geometry import Box
 from bot.drawing.palette import SPACE, mix, rgb
 
 
-@lru_cache(maxsize=4)
 def starfield(size: tuple[int, int], sky: Box) -> Image.Image:
-    """A mask of the same scattered stars every time. It is shared: never change it."""
+    """A mask of the same scattered stars every time."""
     image = Image.new("L", size)
     scatter = Random(0)
     for _ in range(sky.size[0] * sky.size[1] // 2000):

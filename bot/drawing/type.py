@@ -15,7 +15,7 @@ SMALLEST = 32
 _freetype = Lock()  # a FreeType face must not be used by two threads at once
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=4)  # 0.4 MB each, and needed only for a letter that is not yet kept
 def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
     data = assets.read_bytes(f"fonts/IBMPlexSansCondensed-{'Bold' if bold else 'Medium'}.ttf")
     # The basic layout needs no system library, so every machine sets the same line.

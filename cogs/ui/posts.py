@@ -13,7 +13,7 @@ from bot.engine.headlines import GONE
 from bot.engine.prose import counted
 from bot.services.delivery.outbox import Envelope
 from bot.services.delivery.posts import Button, by_topic
-from bot.services.workers.replays import Replay
+from bot.services.history.replays import Replay
 from cogs.ui.controls import PLAIN, PRIMARY, SUCCESS, Address, Rows, button, in_rows, tag
 from cogs.ui.messages import ACCENT, CAUTION, CONTENT, Attachment, Message, card, packed
 from cogs.ui.recaps import summary_lines

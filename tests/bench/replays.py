@@ -29,17 +29,22 @@ def _replay(game, reel):
         stills = [replays.PhaseToDraw(number, *stored[(number - 1) % len(stored)]) for number in numbers]
         return replays.draw_phases(type(game), stills, width, None, True, [], reel)
 
-    async def plan(*arguments):
-        return replays.plan(*arguments)
+    async def encode(screen, steps):
+        return replays.encode(screen, steps)
 
     game.picture(game.hindsight(states[0]))  # A game that is replayed has been drawn before.
     start = time.process_time()
-    replay = replays.assemble(type(game), asyncio.run(shoot(PHASES, draw, plan)), game.sides(states[0]), game.title)
+    gif, frames, drawn = asyncio.run(shoot(PHASES, draw, encode))
+    replays.draw_chart(type(game), drawn, game.sides(states[0]), game.title)
     seconds = time.process_time() - start
     yield Figure(
-        f"{game.title}: a replay of {PHASES} phases", len(replay.gif) / 2**20, "MiB", 5, f"{replay.frames} frames"
+        f"{game.title}: a replay of {PHASES} phases",
+        len(gif) / 2**20,
+        "MiB",
+        5,
+        f"{frames} frames",
     )
-    floor = _encoding(replay.gif)
+    floor = _encoding(gif)
     yield Figure("  drawing it", seconds / floor, "×", 6, f"{seconds:.1f} s against {floor:.2f}")
 
 

@@ -17,12 +17,12 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from bot.boards.regions import RegionMap
 from bot.drawing import geometry, shapes
 from bot.drawing.arrows import Style, arrow
-from bot.drawing.canvas import Canvas, Palette, Pixels, Surface, levels_of, palette_of
+from bot.drawing.canvas import Canvas, Packed, Palette, Stencil, Surface, levels_of, palette_of
 from bot.drawing.geometry import Box, Pixel, Point, Polygon, Size
 from bot.drawing.inks import Colours
-from bot.drawing.palette import ORANGE, SPACE, WHITE, mix
+from bot.drawing.palette import ORANGE, SPACE, WHITE, mix, rgb
 from bot.drawing.regions.picture import ROW_GAP, UNOWNED, Ground, Look, Move, RegionPicture, Window, link_sign
-from bot.drawing.sprites import Sprite, centre, coloured, icon, words
+from bot.drawing.sprites import Sprite, centre, icon, words
 from bot.drawing.stars import lit, starfield
 
 _CORNER = 22
@@ -89,46 +89,48 @@ class Cell:
     @cached_property
     def cutout(self) -> NDArray[np.bool_]:
         """Every pixel that the cell touches."""
-        return np.asarray(self._paint(self._shape(0))) > 0
+        return levels_of(self._paint(self._shape(0))) > 0
 
     @cached_property
-    def tint(self) -> Image.Image:
+    def tint(self) -> Packed:
         """A mask that is faint in the middle and glows towards the edge."""
         inside = self._paint(self._shape(0))
         depth = inside.filter(ImageFilter.GaussianBlur(_GLOW))
-        return ImageChops.multiply(inside, depth.point([round(160 - level * 109 / 255) for level in range(256)]))
+        glow = depth.point([round(160 - level * 109 / 255) for level in range(256)])
+        return Packed.of(ImageChops.multiply(inside, glow))
 
     @cached_property
-    def edge(self) -> Image.Image:
-        return self._paint(self._shape(0) + shapes.hole(self._shape(_OUTLINE)))
+    def edge(self) -> Packed:
+        return Packed.of(self._paint(self._shape(0) + shapes.hole(self._shape(_OUTLINE))))
 
     @cached_property
-    def broad_edge(self) -> Image.Image:
-        return self._paint(self._shape(0) + shapes.hole(self._shape(2 * _OUTLINE + 2)))
+    def broad_edge(self) -> Packed:
+        return Packed.of(self._paint(self._shape(0) + shapes.hole(self._shape(2 * _OUTLINE + 2))))
 
     @cached_property
-    def inner_edge(self) -> Image.Image:
-        return self._paint(self._shape(_OUTLINE + 2) + shapes.hole(self._shape(_OUTLINE + 4)))
+    def inner_edge(self) -> Packed:
+        return Packed.of(self._paint(self._shape(_OUTLINE + 2) + shapes.hole(self._shape(_OUTLINE + 4))))
 
     @cached_property
-    def broken_edge(self) -> Image.Image:
+    def broken_edge(self) -> Packed:
         path = geometry.rounded(self._core, _CORNER - _OUTLINE)
         pieces = map(pairwise, geometry.dashes(path, 18))
-        return self._paint(tuple(part for dash in pieces for ends in dash for part in shapes.bar(*ends, 2 * _OUTLINE)))
+        bars = tuple(part for dash in pieces for ends in dash for part in shapes.bar(*ends, 2 * _OUTLINE))
+        return Packed.of(self._paint(bars))
 
     @cached_property
-    def stripes(self) -> Image.Image:
+    def stripes(self) -> Packed:
         width, height = self.box.size
         lines = Image.new("L", self.box.size)
         for left in range(-height, width, 36):
             ImageDraw.Draw(lines).line([(left, height + 9), (left + height + 18, -9)], 24, 10)
-        return ImageChops.multiply(lines, self._paint(self._shape(_OUTLINE)))
+        return Packed.of(ImageChops.multiply(lines, self._paint(self._shape(_OUTLINE))))
 
     @cached_property
-    def halo(self) -> Image.Image:
+    def halo(self) -> Packed:
         """Rings that brighten towards the centre."""
         discs = (self._paint(shapes.disc(min(self.box.size) * part, self.centre)) for part in (0.45, 0.35, 0.25))
-        return reduce(ImageChops.add, (disc.point([level // 12 for level in range(256)]) for disc in discs))
+        return Packed.of(reduce(ImageChops.add, (disc.point([level // 12 for level in range(256)]) for disc in discs)))
 
     def _shape(self, inset: int) -> shapes.Shape:
         return (shapes.Part(tuple(geometry.rounded(self._core, _CORNER - inset))),)
@@ -171,7 +173,9 @@ class Cells(Ground):
         self.middles = {number: cell.centre for number, cell in self.cells.items()}
         self.heights = {number: max(cell.box.size) for number, cell in self.cells.items()}
         self.crossings = {ends: self._crossing(*ends) for way in self.map.ways for ends in (way, way[::-1])}
-        self.stars = starfield(self.size, Box.at(0, 0, self.size).grown(-_MARGIN))
+        stars = starfield(self.size, Box.at(0, 0, self.size).grown(-_MARGIN))
+        self.stars = Packed.of(stars)
+        self.stars_in = {number: Packed.of(stars.crop(cell.box)) for number, cell in self.cells.items()}
 
     def _gap(self, one: int, other: int) -> int:
         return _BORDER_GAP if other in self.map.neighbours[one] else _VOID_GAP
@@ -218,10 +222,10 @@ class Cells(Ground):
             if number in looks:
                 image.lay(_lit(self, number, look._replace(changed=False), image.palette), corner, cell.cutout)
             if look.changed:
-                coloured(cell.broad_edge, WHITE).stamp(image, *corner)
+                image.paste(rgb(WHITE), corner, Stencil(cell.broad_edge.unpacked()))
             if look.alarm or number == focus:
                 edge = cell.broken_edge if look.alarm else cell.edge
-                coloured(edge, WHITE if number == focus else ORANGE).stamp(image, *corner)
+                image.paste(rgb(WHITE if number == focus else ORANGE), corner, Stencil(edge.unpacked()))
         return image
 
     def draw_moves(self, picture: RegionPicture, moves: Sequence[Move]) -> None:
@@ -282,26 +286,27 @@ class Tiles(Cells):
 @lru_cache(maxsize=2)
 def _sky(ground: Cells, colours: Colours) -> Canvas:
     """The stars, and every cell as it is while nobody owns it."""
-    image = lit(levels_of(ground.stars), WHITE, palette_of(colours)).copy()
+    image = lit(ground.stars.unpacked(), WHITE, palette_of(colours)).copy()
     for number, cell in ground.cells.items():
-        image.lay(lit(_light(ground, number, Look(0)), UNOWNED, image.palette), cell.box[:2], cell.cutout)
+        image.lay(lit(_light(ground, number, Look(0)).unpacked(), UNOWNED, image.palette), cell.box[:2], cell.cutout)
     return image
 
 
 @lru_cache(maxsize=128)  # about 80 kB each
 def _lit(ground: Cells, number: int, look: Look, palette: Palette) -> Canvas:
-    return lit(_light(ground, number, look._replace(colour=0)), look.colour, palette)
+    return lit(_light(ground, number, look._replace(colour=0)).unpacked(), look.colour, palette)
 
 
-@lru_cache(maxsize=64)  # as large
-def _light(ground: Cells, number: int, look: Look) -> Pixels:
+@lru_cache(maxsize=256)
+def _light(ground: Cells, number: int, look: Look) -> Packed:
     """How brightly each pixel of a cell is lit, in whatever colour."""
     cell = ground.cells[number]
-    masks = [cell.tint] if look.alarm else [cell.tint, cell.edge]
+    masks = [ground.stars_in[number], cell.tint]
+    masks += [] if look.alarm else [cell.edge]
     masks += [cell.halo] if look.glowing else []
     masks += [cell.inner_edge] if look.home and not look.alarm else []
     masks += [cell.stripes] if look.striped else []
-    return levels_of(reduce(ImageChops.add, masks, ground.stars.crop(cell.box)))
+    return Packed.of(reduce(ImageChops.add, (Image.fromarray(it.unpacked()) for it in masks)))
 
 
 @lru_cache(maxsize=256)

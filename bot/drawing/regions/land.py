@@ -13,7 +13,18 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 from bot.boards.regions import Region, RegionMap
 from bot.boards.terrain import Terrain
 from bot.drawing import geometry
-from bot.drawing.canvas import Canvas, Palette, Pixels, Stencil, Surface, levels_of, meeting, palette_of, translated
+from bot.drawing.canvas import (
+    Canvas,
+    Packed,
+    Palette,
+    Pixels,
+    Stencil,
+    Surface,
+    levels_of,
+    meeting,
+    palette_of,
+    translated,
+)
 from bot.drawing.geometry import Box, Pixel, Point
 from bot.drawing.inks import Colours, colours_over, filled
 from bot.drawing.page import entry
@@ -55,10 +66,9 @@ class Land(Shaped):
         self.space_evenly({number: patch.middle for number, patch in self.patches.items()}, spacing, seen)
         self.barriers = tuple((one, other) for one, other in seen if other not in map.neighbours[one])
         """Shapes that touch although they are no neighbours."""
-        bare = _ground(map, self.patches, frame)
-        _scatter(scenery := bare.copy(), map, self.patches, spacing)
-        image = Image.blend(bare, scenery, 0.45)  # Any stronger, and on a phone it competes with the numbers.
-        self.ink = levels_of(_draw_borders(image, map, shapes, self.barriers))
+        image = _with_scenery(_ground(map, self.patches, frame), map, self.patches, spacing)
+        ink = _draw_borders(image, map, shapes, self.barriers)
+        self.clear = {number: _clear(patch, ink) for number, patch in self.patches.items()}
         terrains = {_terrain(region) for region in map.regions}
         self.shares = _commonest(image)
         self.pixels = Canvas.of(image, tuple(self.shares)).pixels
@@ -168,8 +178,9 @@ def _ground(map: RegionMap, patches: dict[int, Patch], frame: Box) -> Image.Imag
     return image
 
 
-def _scatter(image: Image.Image, map: RegionMap, patches: dict[int, Patch], spacing: float) -> None:
+def _with_scenery(bare: Image.Image, map: RegionMap, patches: dict[int, Patch], spacing: float) -> Image.Image:
     """Each terrain's drawing, wherever it fits inside its area."""
+    image = bare.copy()
     for region in map.regions:
         box, mask, _ = patches[region.number]
         rng = Random(region.number)
@@ -181,6 +192,7 @@ def _scatter(image: Image.Image, map: RegionMap, patches: dict[int, Patch], spac
                 spot = Box.at(left + int(rng.random() * step / 4), top + int(rng.random() * step / 4), sprite.size)
                 if not outside.crop(spot.grown(-size // 12)).getbbox():
                     sprite.stamp(image, box.left + spot.left, box.top + spot.top)
+    return Image.blend(bare, image, 0.45)  # Any stronger, and on a phone it competes with the numbers.
 
 
 def _draw_borders(
@@ -190,14 +202,14 @@ def _draw_borders(
     by_sea: dict[int, list[Line]] = {0: [], 1: [], 2: []}
     for (one, other), line in shapes.borders.items():
         by_sea[_is_sea(map, one) + _is_sea(map, other)].append(line)
-    ink = Image.new("L", image.size)
+    ink, large = Image.new("L", image.size), Image.new("L", (image.width * _SMOOTHING, image.height * _SMOOTHING))
     for lines, colour, width in (
         (by_sea[2], mix(GROUND[Terrain.SEA], WHITE, 0.4), 3),
         (by_sea[0], mix(SPACE, GROUND[Terrain.HILL], 0.3), 3),
         (by_sea[1], SHORE, 4),
         ([shapes.borders[pair] for pair in barriers], _BARRIER, 16),
     ):
-        large = Image.new("L", (image.width * _SMOOTHING, image.height * _SMOOTHING))
+        large.paste(0, (0, 0, *large.size))
         for line in lines:
             points = [(x * _SMOOTHING, y * _SMOOTHING) for x, y in line]
             ImageDraw.Draw(large).line(points, 255, width * _SMOOTHING, "curve")
@@ -205,6 +217,11 @@ def _draw_borders(
         image.paste(rgb(colour), mask=mask)
         ink.paste(255, mask=mask)
     return ink
+
+
+def _clear(patch: Patch, ink: Image.Image) -> Packed:
+    """What no owner's colour covers. That includes the borders, so that areas of one owner can be told apart."""
+    return Packed.of(ImageChops.lighter(ink.crop(patch.box), ImageChops.invert(patch.mask)))
 
 
 def _aura(mask: Image.Image, reach: float) -> Pixels:
@@ -216,7 +233,7 @@ def _aura(mask: Image.Image, reach: float) -> Pixels:
 def _washed(map: RegionMap, number: int, friends: tuple[int, ...], colour: int, palette: Palette) -> Canvas:
     """A region's box, with a tint, and a band of the owner's colour inside each frontier."""
     land = land_of(map)
-    box, mask, _ = land.patches[number]
+    box = land.patches[number].box
     nearness = np.zeros(box.size[::-1], np.uint8)
     for other in land.touching[number]:
         if other not in friends:
@@ -224,8 +241,7 @@ def _washed(map: RegionMap, number: int, friends: tuple[int, ...], colour: int, 
             under, aura = meeting(nearness, land.auras[other], left, top)
             under += aura
     tint = 0 if _is_sea(map, number) else round(255 * _TINT)  # a red sea would look purple
-    # The ink of the borders stays clear, so that areas of one owner can still be told apart.
-    clear = np.maximum(land.ink[box.top : box.bottom, box.left : box.right], ~levels_of(mask))
+    clear = land.clear[number].unpacked()
     image = Canvas(land.pixels, palette).crop(box)
     image.paste(rgb(colour), mask=Stencil(np.maximum(translated(nearness, _band(tint)), clear) - clear))
     return image

@@ -4,8 +4,10 @@ import io
 import math
 import statistics
 import zlib
-from collections.abc import Collection, Mapping
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,16 +16,18 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from bot.boards.painting import MOST_AREAS, Painting
 from bot.boards.regions import Border, RegionMap
 from bot.boards.terrain import Terrain
-from bot.drawing.canvas import Pixels, Surface, levels_of
+from bot.drawing.canvas import Canvas, Packed, Pixels, Surface, levels_of, looked_up, palette_of, strips
 from bot.drawing.geometry import Box, Pixel, Point, between, step
-from bot.drawing.inks import Colours
-from bot.drawing.palette import ORANGE, SPACE, WHITE, rgb
-from bot.drawing.regions.picture import Look, Window
+from bot.drawing.inks import Colours, colours_over
+from bot.drawing.palette import GREY, ORANGE, SPACE, WHITE, rgb
+from bot.drawing.regions.picture import FOG, SHADE, Look, Window
 from bot.drawing.regions.shaped import Shaped, outline
 
 _TINT = 0.4
 _FULL_TINT = 0.55
 _UNPAINTED = (None, Terrain.PLAIN, Terrain.CITY, Terrain.SEA)
+_SELDOM = 0.02
+"""How much of a picture is likely to be an outline, or to have just been lost to nobody."""
 _OUTLINE = 6
 _HATCH = 32
 _SHRINK = 4
@@ -36,6 +40,8 @@ class Painted(Shaped):
     def __init__(self, map: RegionMap) -> None:
         assert map.painting
         self.map, self.painting, self.size = map, map.painting, (map.painting.width, map.painting.height)
+        self._shows_terrain = any(region.terrain not in _UNPAINTED for region in map.regions)
+        self._shapes = lru_cache(maxsize=MOST_AREAS)(partial(_shape, map.painting))
         middles, spacing, touching = _survey(map, map.painting)
         if spots := {region.number: region.spot for region in map.regions if region.spot}:
             self.middles, self.heights = spots, {region.number: 1.75 * region.room for region in map.regions}
@@ -57,15 +63,21 @@ class Painted(Shaped):
         box, mask = self.shape(number)
         return box.size[0] > 0.9 * self.size[0] and not mask.getprojection()[0][mask.width // 2]
 
-    def tinted(self, looks: Mapping[int, Look], window: Window, colours: Colours) -> Image.Image:
-        fills = sorted((self.map[number].area, look.colour) for number, look in looks.items())
-        terrain = any(region.terrain not in _UNPAINTED for region in self.map.regions)
-        return _tinted(self.painting, tuple(fills), terrain, self.thinned(_OUTLINE)).copy()
+    def colours(self, sides: Colours, fog: bool) -> Colours:
+        return _colours(self.painting, self._shows_terrain, sides, fog)
+
+    def tinted(self, looks: Mapping[int, Look], window: Window, colours: Colours) -> Canvas:
+        """With an outline around the territory of each colour."""
+        palette, owners = palette_of(colours), list(dict.fromkeys(look.colour for look in looks.values()))
+        table = levels_of(palette.nearest(_tints(self.painting, self._shows_terrain, owners)))
+        rows = _levels(self.painting, {self.map[at].area: 1 + 3 * owners.index(it.colour) for at, it in looks.items()})
+        line = self.thinned(_OUTLINE)
+        rows += np.maximum(outline(rows, line + 2), outline(rows, line) * np.uint8(2))
+        return Canvas(looked_up(table, rows, _layers(self.painting).pixels), palette)
 
     def shape(self, number: int) -> tuple[Box, Image.Image]:
-        mask = Image.fromarray((_layers(self.painting)[1] == self.map[number].area).view(np.uint8) * 255)
-        box = Box(*(mask.getbbox() or (0, 0, 1, 1)))
-        return box, mask.crop(box)
+        box, mask = self._shapes(self.map[number].area)
+        return box, Image.fromarray(mask.unpacked())
 
     def covering(self, numbers: Collection[int], window: Window) -> Image.Image:
         return window.cut(Image.fromarray(_levels(self.painting, {self.map[number].area: 255 for number in numbers})))
@@ -99,7 +111,7 @@ painted_of = lru_cache(maxsize=4)(Painted)
 
 def _survey(map: RegionMap, painting: Painting) -> tuple[dict[int, Pixel], float, set[Border]]:
     """Where each area has most room, how far apart areas are, and the borders that the picture shows."""
-    whole = _layers(painting)[1]
+    whole = _layers(painting).areas
     labels = whole[::_SHRINK, ::_SHRINK]
     middles, sizes, touching = {}, [], {}
     for region in map.regions:
@@ -127,7 +139,7 @@ def _survey(map: RegionMap, painting: Painting) -> tuple[dict[int, Pixel], float
 
 def _line(painting: Painting, one: Point, other: Point) -> tuple[Point, Point]:
     """Straight from label to label. If that would run over other areas, as to a wide sea, only across the border."""
-    labels = _layers(painting)[1]
+    labels = _layers(painting).areas
 
     def area_at(point: Point) -> object:
         inside = 0 <= point[0] < painting.width and 0 <= point[1] < painting.height
@@ -145,35 +157,57 @@ def _line(painting: Painting, one: Point, other: Point) -> tuple[Point, Point]:
     return min(links, key=lambda link: math.dist(*link), default=(one, other))
 
 
+class _Layers(NamedTuple):
+    pixels: Pixels
+    palette: Image.Image
+    """One row, of the colours that the pixels name."""
+    areas: NDArray[np.uint16]
+
+
 @lru_cache(maxsize=2)  # up to 8 MB each
-def _layers(painting: Painting) -> tuple[Image.Image, NDArray[np.uint16]]:
+def _layers(painting: Painting) -> _Layers:
     picture = Image.open(io.BytesIO(painting.picture)).convert("P", palette=Image.Palette.ADAPTIVE)
-    return picture, np.frombuffer(zlib.decompress(painting.labels), "<u2").reshape(painting.height, painting.width)
+    palette = Image.frombytes("RGB", (256, 1), bytes(picture.getpalette() or ()).ljust(768, b"\0"))
+    areas = np.frombuffer(zlib.decompress(painting.labels), "<u2").reshape(painting.height, painting.width)
+    return _Layers(levels_of(picture), palette, areas)
+
+
+def _shape(painting: Painting, area: int) -> tuple[Box, Packed]:
+    mask = Image.fromarray((_layers(painting).areas == area).view(np.uint8) * 255)
+    box = Box(*(mask.getbbox() or (0, 0, 1, 1)))
+    return box, Packed.of(mask.crop(box))
 
 
 def _levels(painting: Painting, levels: Mapping[int, int]) -> Pixels:
-    table = np.zeros(65536, np.uint8)
+    table, areas = np.zeros(65536, np.uint8), _layers(painting).areas
     table[list(levels)] = list(levels.values())
-    return table[_layers(painting)[1]]
+    return np.concatenate([table.take(areas[strip], mode="clip") for strip in strips(*areas.shape)])
 
 
-@lru_cache(maxsize=2)  # up to 10 MB each
-def _tinted(painting: Painting, fills: tuple[tuple[int, int], ...], terrain: bool, line: int) -> Image.Image:
-    """With an outline around the territory of each colour. Unless the paint shows terrain, an owner's replaces it."""
-    picture = _layers(painting)[0]
-    if not fills:
-        return picture.convert("RGB")
-    colours = list(dict.fromkeys(colour for _, colour in fills))
-    # Only the painting's palette is tinted, with a row for nobody's land and three for each owner.
-    plain = Image.frombytes("RGB", (256, 1), bytes(picture.getpalette() or ()).ljust(768, b"\0"))
+def _tints(painting: Painting, terrain: bool, owners: Sequence[int]) -> Image.Image:
+    """What the painting's palette becomes: a row for nobody's land, and three for each owner.
+
+    Unless the paint shows terrain, an owner's colour replaces it.
+    """
+    plain = _layers(painting).palette
     under = plain if terrain else plain.convert("L").point(lambda level: 40 + level * 0.85).convert("RGB")
     seam, rows = Image.new("RGB", plain.size, rgb(SPACE)), [plain]
-    for colour in colours:
+    for colour in owners:
         paint, part = Image.new("RGB", plain.size, rgb(colour)), _TINT if terrain else _FULL_TINT
         # The dark seam keeps an outline apart from ground of its own colour.
         rows += [Image.blend(under, paint, part), Image.blend(seam, paint, part), paint]
-    table = np.frombuffer(b"".join(row.convert("RGBX").tobytes() for row in rows), np.uint32)
-    levels = _levels(painting, {number: 1 + 3 * colours.index(colour) for number, colour in fills})
-    places = levels + np.maximum(outline(levels, line + 2), outline(levels, line) * np.uint16(2))
-    pixels = table[places.astype(np.uint16) << 8 | levels_of(picture)]
-    return Image.frombytes("RGB", picture.size, pixels, "raw", "RGBX")
+    return Image.frombytes("RGB", (256, len(rows)), b"".join(row.tobytes() for row in rows))
+
+
+@lru_cache(maxsize=16)
+def _colours(painting: Painting, terrain: bool, sides: Colours, fog: bool) -> Colours:
+    """For the painting as it is, and as each side might own a part of it."""
+    counts = np.bincount(_layers(painting).pixels[::_SHRINK, ::_SHRINK].ravel(), minlength=256)
+    tints = np.asarray(_tints(painting, terrain, (*sides, GREY)), int) @ (1 << 16, 1 << 8, 1)
+    owned = [*[1 / max(1, len(sides))] * len(sides), _SELDOM]
+    weights = [1, *(share * part for share in owned for part in (1, _SELDOM, _SELDOM))]
+    shares: defaultdict[int, float] = defaultdict(float)
+    for row, weight in zip(tints[:, counts > 0].tolist(), weights, strict=True):
+        for colour, count in zip(row, counts[counts > 0] / counts.sum(), strict=True):
+            shares[colour] += weight * count
+    return colours_over(shares, sides, [[(SPACE, SHADE), *[(SPACE, FOG)] * fog]])

@@ -242,7 +242,7 @@ class RegionPicture:
         return encode(self.image)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=96)  # about 40 kB each
 def _shade(size: Size) -> Image.Image:
     return shapes.plate(*size, min(12, min(size) // 2)).point(lambda level: level * SHADE)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageFilter, ImageOps
 
 from bot.boards.regions import Border
-from bot.drawing.canvas import Pixels, Surface, levels_of
+from bot.drawing.canvas import Canvas, Pixels, Surface, levels_of, strips
 from bot.drawing.geometry import Box, Pixel, Point
 from bot.drawing.inks import Colours
 from bot.drawing.page import entry
@@ -29,7 +29,7 @@ class Shaped(Ground):
     """The signs for roads and barriers, if it has any, with their meanings."""
 
     @abstractmethod
-    def tinted(self, looks: Mapping[int, Look], window: Window, colours: Colours) -> Surface:
+    def tinted(self, looks: Mapping[int, Look], window: Window, colours: Colours) -> Canvas:
         """A fresh image of the whole ground, with its owners' colours at least inside the window."""
 
     @abstractmethod
@@ -54,7 +54,7 @@ class Shaped(Ground):
         return window.cut(mask)
 
     def draw(self, looks: Mapping[int, Look], focus: int | None, window: Window, colours: Colours) -> Surface:
-        image = self.tinted(looks, window, colours)
+        image: Surface = self.tinted(looks, window, colours)
         rims = {number: ORANGE for number, look in looks.items() if look.alarm} | ({focus: WHITE} if focus else {})
         rims |= {number: WHITE for number, look in looks.items() if look.changed}
         for number, colour in rims.items():
@@ -79,11 +79,14 @@ class Shaped(Ground):
 
 def outline(levels: Pixels, width: int) -> NDArray[np.bool_]:
     """The pixels that lie within `width` of another level, but for those of level 0."""
-    slant, (down, across) = round(width * 0.7), levels.shape
-    padded, differs = np.pad(levels, width), np.zeros(levels.shape, bool)
-    for (x, y), way in product([(width, 0), (0, width), (slant, slant), (slant, -slant)], (1, -1)):
-        differs |= padded[width + way * y :, width + way * x :][:down, :across] != levels
-    return differs & (levels > 0)
+    slant, padded, found = round(width * 0.7), np.pad(levels, width), np.zeros(levels.shape, bool)
+    for strip in strips(len(levels), levels.shape[1] // 4):  # A strip stays in the processor's cache.
+        own, around, differs = levels[strip], padded[strip.start :], found[strip]
+        for (x, y), way in product([(width, 0), (0, width), (slant, slant), (slant, -slant)], (1, -1)):
+            top, left = width + way * y, width + way * x
+            differs |= around[top : top + len(own), left : left + own.shape[1]] != own
+        differs &= own > 0
+    return found
 
 
 def _rims(ground: Shaped, number: int, colour: int, broad: bool) -> list[tuple[int, Box, Image.Image]]:

@@ -4,32 +4,44 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime, timedelta
-from functools import partial
 from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from sqlalchemy import select
 
 from bot.boards.painting import Painting
-from bot.drawing.sampling import WIDTH, samples, spread
+from bot.drawing.film import WIDTH, Encoder, Screen, Step, animate, plan, samples, spread
 from bot.engine.errors import Refusal
+from bot.engine.pictures import Picture
 from bot.engine.prose import counted
 from bot.services.caller import Caller
 from bot.services.library.paintings import at_hand
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Store
 from bot.services.store.values import Status
-from bot.services.workers import drawing, pool, replays
-from bot.services.workers.replays import DrawnPhase, PhaseToDraw, Replay
+from bot.services.workers import drawing, replays
+from bot.services.workers.replays import DrawnPhase, PhaseToDraw
 from models.tables import PhaseRow
 
 MOST_FRAMES = 80
+MOST_BYTES = 5 * 1024 * 1024
+"""Half of Discord's limit: most people will fetch it on a phone."""
 MOST_WAITING = 4
 COOLDOWN = timedelta(seconds=30)
-_FRAMES_A_JOB = 2
+_FRAMES_A_JOB, _STEPS_A_JOB = 2, 10
 """Frames share the drawing process with the players' maps, which wait for no more than these."""
 _MOST_KEPT = 3
+
+
+class Replay(NamedTuple):
+    gif: bytes
+    alt: str
+    frames: int
+    phases: int
+    chart: Picture | None
+    """None if the reader knows no side's strength."""
 
 
 class Replays:
@@ -76,15 +88,14 @@ class Replays:
             if kept := self._kept.get(game.phase_id):
                 return kept
             with TemporaryDirectory(prefix="warroom-replay-", ignore_cleanup_errors=True) as folder:
-                drawn = await self._draw(game, seat, over, Path(folder))
-                replay = await pool.run(replays.assemble, type(game.rules), drawn, game.sides, game.rules.title)
+                replay = await self._draw(game, seat, over, Path(folder))
             if over:
                 self._kept[game.phase_id] = replay
                 if len(self._kept) > _MOST_KEPT:
                     self._kept.popitem(last=False)
             return replay
 
-    async def _draw(self, game: Snapshot, seat: int | None, over: bool, folder: Path) -> list[DrawnPhase]:
+    async def _draw(self, game: Snapshot, seat: int | None, over: bool, folder: Path) -> Replay:
         phases, paintings = await self._live_history(game), await self._paintings(game)
 
         async def draw(numbers: Sequence[int], width: int) -> list[DrawnPhase]:
@@ -94,7 +105,11 @@ class Replays:
                 drawn += await drawing.run(replays.draw_phases, kind, batch, width, seat, over, paintings, folder)
             return drawn
 
-        return await shoot(len(phases), draw, partial(pool.run, replays.plan))
+        gif, frames, drawn = await shoot(len(phases), draw, _encode)
+        title, span = game.rules.title, f"{drawn[0].title} to {drawn[-1].title}"
+        alt = f"An animation of this game of {title}, in {counted(frames, 'frame')}: {span}."
+        chart = await drawing.run(replays.draw_chart, type(game.rules), drawn, game.sides, title)
+        return Replay(gif, alt, frames, len(phases), chart)
 
     async def _live_history(self, game: Snapshot) -> list[int]:
         """From the first phase to the current one. Undone phases are not on the way."""
@@ -128,19 +143,23 @@ class Replays:
 
 
 async def shoot(
-    phases: int,
-    draw: Callable[[Sequence[int], int], Awaitable[list[DrawnPhase]]],
-    plan: Callable[[Sequence[DrawnPhase], int], Awaitable[tuple[int, int]]],
-) -> list[DrawnPhase]:
-    """A few frames tell how wide the film can be and how many it has room for. Only those are drawn, at that width."""
+    phases: int, draw: Callable[[Sequence[int], int], Awaitable[list[DrawnPhase]]], encode: Encoder
+) -> tuple[bytes, int, list[DrawnPhase]]:
+    """The GIF, its length in frames, and the phases to chart. Samples tell which frames to draw, and how wide."""
     numbers = [place + 1 for place in spread(phases, MOST_FRAMES)]
-    tried = await draw([numbers[place] for place in samples(len(numbers))], WIDTH)
-    width, count = await plan(tried, len(numbers)) if tried else (WIDTH, len(numbers))
-    kept = {numbers[place] for place in spread(len(numbers), count)}
-    drawn = [it if it.number in kept else it._replace(width=0) for it in tried]
-    left = {*numbers} - {it.number for it in tried}
+    drawn = await draw([numbers[place] for place in samples(len(numbers))], WIDTH)
+    width, count = await plan([it.frame for it in drawn if it.frame], len(numbers), MOST_BYTES, encode)
+    kept, left = {numbers[place] for place in spread(len(numbers), count)}, {*numbers} - {it.number for it in drawn}
     drawn += await draw(sorted(left & kept), width) + await draw(sorted(left - kept), 0)
-    return sorted(drawn, key=lambda it: it.number)
+    drawn.sort(key=lambda it: it.number)
+    return *await animate([it.frame for it in drawn if it.frame and it.number in kept], MOST_BYTES, encode), drawn
+
+
+async def _encode(screen: Screen, steps: Sequence[Step]) -> list[bytes]:
+    parts = []
+    for start in range(0, len(steps), _STEPS_A_JOB):
+        parts += await drawing.run(replays.encode, screen, steps[start : start + _STEPS_A_JOB])
+    return parts
 
 
 def _deleted(game: Snapshot) -> Refusal:

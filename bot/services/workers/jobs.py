@@ -21,7 +21,7 @@ def drawn(rules: AnyGame, paintings: Sequence[Painting], view: Any, draft: Seque
 
 
 def drawn_by_kind(kind: type[AnyGame], *arguments: Any) -> Picture:
-    return drawn(_rules(kind), *arguments)
+    return drawn(rules_of(kind), *arguments)
 
 
 def load_toolkit() -> None:
@@ -29,7 +29,7 @@ def load_toolkit() -> None:
 
 
 @cache
-def _rules(kind: type[AnyGame]) -> AnyGame:
+def rules_of(kind: type[AnyGame]) -> AnyGame:
     return kind()
 
 
@@ -40,17 +40,17 @@ def seed(dice_key: bytes, purpose: str, seat: int, message: int = 0) -> bytes:
 
 def decide(kind: type[AnyGame], view: Any, chance: bytes, seconds: float) -> list[str]:
     with _at_most(seconds):
-        return _rules(kind).decide(view, Random(chance))
+        return rules_of(kind).decide(view, Random(chance))
 
 
 def decide_or_concede(kind: type[AnyGame], view: Any, chance: bytes, seconds: float) -> list[str]:
     """Only for a seat that is the computer's own to give up, or to bind by a treaty."""
-    return _rules(kind).concession(view) or [*_rules(kind).answers(view), *decide(kind, view, chance, seconds)]
+    return rules_of(kind).concession(view) or [*rules_of(kind).answers(view), *decide(kind, view, chance, seconds)]
 
 
 def odds(kind: type[AnyGame], view: Any, draft: Sequence[Any], text: str, seconds: float) -> list[str]:
     with _at_most(seconds):
-        return _rules(kind).odds(view, draft, text)
+        return rules_of(kind).odds(view, draft, text)
 
 
 @contextmanager

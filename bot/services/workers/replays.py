@@ -1,19 +1,18 @@
 """A replay's drawing, as jobs for a worker process: so this module needs neither Discord nor the database."""
 
 from collections.abc import Mapping, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
 from bot.boards.painting import Painting
 from bot.content.painted import gallery
+from bot.drawing.film import Frame, Screen, Step, frame_size
 from bot.drawing.palette import FIRST_COLOURS, USUAL_EMBLEMS
-from bot.drawing.sampling import frame_size
 from bot.engine.contract import AnyGame, Picture, Side
-from bot.engine.prose import counted, listed
+from bot.engine.prose import listed
 from bot.services.store import states
-
-MOST_BYTES = 5 * 1024 * 1024
-"""Half of Discord's limit: most people will fetch it on a phone."""
+from bot.services.workers.jobs import rules_of
 
 
 class PhaseToDraw(NamedTuple):
@@ -28,20 +27,9 @@ class PhaseToDraw(NamedTuple):
 class DrawnPhase(NamedTuple):
     number: int
     title: str
-    file: Path
-    """Its PNG. In memory, a replay's frames would be held twice by the bot and twice by the worker."""
-    width: int
-    """Of the film that it was drawn for. At 0 it has no PNG, and is only for the chart."""
+    frame: Frame | None
+    """None if it is only for the chart."""
     strength: dict[int, int]
-
-
-class Replay(NamedTuple):
-    gif: bytes
-    alt: str
-    frames: int
-    phases: int
-    chart: Picture | None
-    """None if the reader knows no side's strength."""
 
 
 def draw_phases(
@@ -53,41 +41,35 @@ def draw_phases(
     paintings: Sequence[Painting],
     folder: Path,
 ) -> list[DrawnPhase]:
-    """Both the map and the figures come from the reader's view. The maps are written in `folder`."""
-    from bot.drawing.saving import saving_within  # here, so that start-up does not load Pillow
+    """Both map and figures come from the reader's view. The maps are written in `folder`, unless `width` is 0."""
+    from PIL import Image  # here, so that start-up does not load Pillow
 
-    rules, drawn = kind(), []
+    from bot.drawing.saving import saving_within
+
+    rules, drawn = rules_of(kind), []
     for painting in paintings:
         gallery.hang(painting)
     for number, title, base, stored, version in phases:
         state = states.decoded(rules, base, stored, version)
         view = rules.hindsight(state) if over else rules.view(state, seat, {})
-        file = folder / f"{number}.png"
+        file, frame = folder / f"{number}.png", None
         if width:
             with saving_within(frame_size(width, tall=len(rules.sides(state)) > len(FIRST_COLOURS))):
-                file.write_bytes(rules.picture(view).png)
-        drawn.append(DrawnPhase(number, title, file, width, rules.strength(view)))
+                file.write_bytes(png := rules.picture(view).png)
+            frame = Frame(file, title, number, width, Image.open(BytesIO(png)).height)
+        drawn.append(DrawnPhase(number, title, frame, rules.strength(view)))
     return drawn
 
 
-def plan(pairs: Sequence[DrawnPhase], count: int) -> tuple[int, int]:
-    from bot.drawing import animation
+def encode(screen: Screen, steps: Sequence[Step]) -> list[bytes]:
+    from bot.drawing.animation import encoded
 
-    frames = [animation.Frame(it.file.read_bytes, it.title, it.number, it.width) for it in pairs]
-    return animation.plan([*zip(frames[::2], frames[1::2], strict=True)], count, MOST_BYTES)
-
-
-def assemble(kind: type[AnyGame], drawn: Sequence[DrawnPhase], sides: Mapping[int, Side], title: str) -> Replay:
-    from bot.drawing.animation import Frame, animate
-
-    shots = [Frame(it.file.read_bytes, it.title, it.number, it.width) for it in drawn if it.width]
-    gif, frames = animate(shots, MOST_BYTES)
-    span = f"{drawn[0].title} to {drawn[-1].title}"
-    alt = f"An animation of this game of {title}, in {counted(frames, 'frame')}: {span}."
-    return Replay(gif, alt, frames, drawn[-1].number, _chart(kind, drawn, sides, title))
+    return encoded(screen, steps)
 
 
-def _chart(kind: type[AnyGame], drawn: Sequence[DrawnPhase], sides: Mapping[int, Side], title: str) -> Picture | None:
+def draw_chart(
+    kind: type[AnyGame], drawn: Sequence[DrawnPhase], sides: Mapping[int, Side], title: str
+) -> Picture | None:
     from bot.drawing.chart import Line, chart
 
     lines = [

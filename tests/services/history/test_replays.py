@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
-from bot.drawing.sampling import NARROW, WIDTH, frame_size
+from bot.drawing.film import NARROW, WIDTH, Frame, frame_size
 from bot.drawing.saving import saving_within
 from bot.engine.errors import Refusal
 from bot.games.registry import GAMES
@@ -13,7 +13,7 @@ from bot.services.caller import GM, Caller
 from bot.services.delivery.outbox import ReplayOutbox
 from bot.services.history import replays
 from bot.services.workers import pool
-from bot.services.workers.replays import DrawnPhase, assemble
+from bot.services.workers.replays import DrawnPhase, encode
 from tests.support.seated import ANN, BEN, HOST
 
 
@@ -23,8 +23,8 @@ def filmed(monkeypatch):
     shots = []
 
     async def run(job, *arguments):
-        if job is assemble:
-            shots[:] = (SimpleNamespace(**shot._asdict(), png=shot.file.read_bytes()) for shot in arguments[1])
+        if job is encode:
+            shots[:] = (SimpleNamespace(**it.frame._asdict(), png=it.frame.file.read_bytes()) for it in arguments[1])
         return job(*arguments)
 
     monkeypatch.setattr(pool, "run", run)
@@ -62,19 +62,21 @@ async def test_undone_turns_are_left_out_and_long_games_thinned(warroom, game, f
 
 
 async def test_only_the_frames_that_fit_are_drawn_but_every_phase_is_charted():
-    pictured = []
+    pictured = {}
 
     async def draw(numbers, width):
-        pictured.extend(numbers if width else ())
-        return [DrawnPhase(number, "", None, width, {}) for number in numbers]
+        assert pictured.keys().isdisjoint(numbers)
+        pictured.update(dict.fromkeys(numbers if width else (), width))
+        return [DrawnPhase(it, "", Frame(None, "", it, width, width) if width else None, {}) for it in numbers]
 
-    async def plan(tried, count):
-        return NARROW, count // 2
+    async def of_one_size(screen, steps):
+        shown[:] = (step.frame.number for step in steps)
+        return [bytes(replays.MOST_BYTES // 41)] * len(steps)
 
-    drawn = await replays.shoot(500, draw, plan)
-    kept = [it.number for it in drawn if it.width]
-    assert (len(drawn), len(kept), kept[0], kept[-1]) == (80, 40, 1, 500) and kept == sorted(kept)
-    assert len(pictured) == len({*pictured}) <= 48 and {*kept} <= {*pictured}
+    shown = []
+    _, frames, drawn = await replays.shoot(500, draw, of_one_size)
+    assert (len(drawn), frames, len(shown), shown[0], shown[-1]) == (80, 40, 40, 1, 500) and shown == sorted(shown)
+    assert {number for number, width in pictured.items() if width == NARROW} < {*shown} and len(pictured) <= 48
 
 
 async def test_under_fog_each_sees_their_own_until_the_end_reveals_all(warroom, filmed):
@@ -94,10 +96,10 @@ async def test_under_fog_each_sees_their_own_until_the_end_reveals_all(warroom, 
 async def test_the_cooldown_and_the_queue(warroom, seated, clock, monkeypatch):
     gate, busy = asyncio.Event(), []
 
-    async def run(job, *_):
+    async def run(job, *arguments):
         busy.append(job)
         await gate.wait()
-        return []
+        return job(*arguments)
 
     monkeypatch.setattr(pool, "run", run)
     game = await warroom.snapshot(await seated())

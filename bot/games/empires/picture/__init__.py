@@ -74,7 +74,7 @@ def _ground(board: State) -> Ground:
     return ground_of(Galaxy(board.layout, gallery.find(board.layout.painting)).regions)
 
 
-@lru_cache(maxsize=2)  # up to 25 MB each
+@lru_cache(maxsize=2)  # about 10 MB each
 def cells_of(shipped: StarMap, one_row_of_standings: bool = True) -> Cells:
     map = Galaxy(shipped.layout).regions
     if len(shipped.starts) <= USUAL:
@@ -108,7 +108,7 @@ def preview(galaxy: Galaxy) -> Picture:
     if galaxy.painting is None:
         return draw(View(opening(layout, len(layout.starts), Settings()), None, {}))
     colours = {region: SIDE_COLOURS[start.colour] for start in layout.starts for region in start.regions}
-    picture = RegionPicture(ground := painted_of(galaxy.regions), {})
+    picture = RegionPicture(ground := painted_of(galaxy.regions), {}, sides=colours.values())
     ground.draw_borders(picture.image)
     for region in sorted(ground.map.regions, key=lambda region: -region.room):
         label = _numbered(region, colours.get(region.name, SPACE))

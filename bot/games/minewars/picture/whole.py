@@ -7,7 +7,7 @@ from math import ceil, sqrt
 from bot.boards.hexes import Field
 from bot.boards.names import column_name
 from bot.drawing import type
-from bot.drawing.canvas import Canvas
+from bot.drawing.canvas import Canvas, Packed
 from bot.drawing.geometry import Box
 from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import GREY, SPACE, WHITE, on_space, rgb
@@ -42,7 +42,7 @@ def draw_whole(scene: Scene) -> Picture:
     key = legend.flowed(groups, WIDTH - 2 * _MARGIN, 36)
 
     image = Canvas.new((WIDTH, height + key.height + _MARGIN), SPACE, colours.palette())
-    image.lay(_backdrop(scene.island, scene.fog))
+    image.lay(Canvas(_backdrop(scene.island, scene.fog).unpacked(), image.palette))
     legend.heading(scene, 52, WIDTH - 2 * _MARGIN).stamp(image, _MARGIN, _MARGIN)
     key.stamp(image, _MARGIN, height + 8)
     ground = Ground(image, grid, scene)
@@ -65,8 +65,8 @@ def _layout(field: Field) -> tuple[HexGrid, int]:
     return grid, top + (2 * field.rows + 1) * half + _RULER
 
 
-@lru_cache(maxsize=8)
-def _backdrop(island: Island, fog: bool) -> Canvas:
+@lru_cache(maxsize=16)  # 0.3 MB each
+def _backdrop(island: Island, fog: bool) -> Packed:
     """The island as it began."""
     grid, height = _layout(island.field)
     image = Canvas.new((WIDTH, height), SPACE, colours.palette())
@@ -85,7 +85,7 @@ def _backdrop(island: Island, fog: bool) -> Canvas:
         for x, column in ((aside, 0), (WIDTH - aside, columns - 1)):
             y = grid.top + (2 * number + column % 2) * grid.half
             centre(image, words(str(number + 1), type.SMALLEST, WHITE), (x, y))
-    return image
+    return Packed(image.pixels)
 
 
 def _name_cities(ground: Ground, frame: Box) -> None:

@@ -6,7 +6,7 @@ from PIL import Image
 
 from bot.boards.hexes import Hex
 from bot.boards.terrain import Terrain
-from bot.drawing.canvas import Canvas, Surface, palette_of
+from bot.drawing.canvas import Canvas, Packed, Surface, palette_of
 from bot.drawing.hexgrid import HexGrid
 from bot.drawing.inks import Colours, colours_over
 from bot.drawing.palette import QUIET, SPACE, WHITE, mix, rgb
@@ -46,7 +46,7 @@ _SHARES = {
 
 def ground_of(field: BattleMap, grid: HexGrid, sides: Colours) -> Canvas:
     """A fresh one, in a palette for sides of these colours."""
-    return Canvas(_ground(field, grid).pixels.copy(), palette_of(_colours(sides)))
+    return Canvas(_ground(field, grid).unpacked().copy(), palette_of(_colours(sides)))
 
 
 @lru_cache(maxsize=32)
@@ -55,8 +55,8 @@ def _colours(sides: Colours) -> Colours:
     return colours_over(_SHARES, sides, [[(side, ZONE) for side in sides], [(SPACE, DIMMED)]], pale)
 
 
-@lru_cache(maxsize=8)
-def _ground(field: BattleMap, grid: HexGrid) -> Canvas:
+@lru_cache(maxsize=16)  # 0.2 MB each
+def _ground(field: BattleMap, grid: HexGrid) -> Packed:
     columns, rows = field.field
     size = (2 * 800 if grid is LARGE else 800, grid.top + 2 * grid.half * rows + 8)
     image = Image.new("RGB", size, rgb(SPACE))
@@ -75,7 +75,7 @@ def _ground(field: BattleMap, grid: HexGrid) -> Canvas:
             label.stamp(image, grid.centre((column, 0))[0] - label.width // 2, 2)
         for row in range(rows):
             words(f"{row + 1:02}", 32, QUIET).stamp(image, 4, grid.centre((0, row))[1] - 16)
-    return Canvas.of(image, tuple(_SHARES))
+    return Packed(Canvas.of(image, tuple(_SHARES)).pixels)
 
 
 def draw_numbers(image: Canvas, field: BattleMap) -> None:
