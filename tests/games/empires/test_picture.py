@@ -129,8 +129,8 @@ def test_each_region_is_outlined_in_its_owners_colour(first_turn):
     for arm in MAP.starts:
         for region in arm.regions:
             cell = CELLS[region]
-        mask = Image.fromarray(cell.edge.unpacked())
-        edge = Image.composite(first_turn.crop(cell.box), Image.new("RGB", cell.box.size), mask)
+            mask = Image.fromarray(cell.edge.unpacked())
+            edge = Image.composite(first_turn.crop(cell.box), Image.new("RGB", cell.box.size), mask)
             assert sorted(edge.getcolors(10**5))[-2][1] == rgb(SIDE_COLOURS[arm.colour]), region
 
 
