@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from filelock import ReadWriteLock, Timeout
-from sqlalchemy import URL, Connection, Engine, Select, Table, create_engine, event
+from sqlalchemy import URL, Connection, CursorResult, Engine, Select, Table, create_engine, event
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
@@ -81,6 +81,11 @@ class _OnTheLoop(Writer):
                 if getattr(error.orig, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_BUSY or loop.time() > end:
                     raise
             await asyncio.sleep(0.01)
+
+    async def execute(self, *arguments: Any, **options: Any) -> Any:
+        """Its rows are all fetched at once, as they are in any other asynchronous session."""
+        result = self.sync_session.execute(*arguments, **options)
+        return result if isinstance(result, CursorResult) and not result.returns_rows else result.freeze()()
 
     async def make_durable(self) -> None:
         committing = asyncio.get_running_loop().run_in_executor(self._disk, self.sync_session.commit)

@@ -93,4 +93,5 @@ async def _storing(directory, times=500):
                 await warroom.orders.send(game.id, Caller(seat=1), "cancel all")
                 with stored.floor():
                     commit(text)
-    return stored.median("Store an order durably, through the services", 10)
+    figure = stored.median("Store an order durably, through the services")
+    return figure._replace(target=round(4 * figure.floor, 2))

@@ -10,7 +10,8 @@ from sqlalchemy.exc import IntegrityError, SQLAlchemyError, StatementError
 from sqlalchemy.orm.exc import StaleDataError
 
 from bot.services.warroom import Warroom
-from models.columns import Packed
+from models.columns import Packed, table_of
+from models.database import append
 from models.tables import GameRow, MemoRow, SeatRow, ServerRow
 
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
@@ -148,3 +149,14 @@ async def test_a_brief_reader_cannot_write_and_lets_other_tasks_run(database):
 def test_what_may_name_a_user_is_stored_plain(words, plain):
     value = f'["{words}", "{"filler " * 40}"]'.encode()
     assert (Packed().process_bind_param(value, None) == value) == plain
+
+
+@pytest.mark.parametrize("game", [None, 1])
+async def test_any_writers_rows_are_as_they_were_when_it_asked(database, game):
+    async with database.writing(game=game) as session:
+        append(session, MemoRow, name="a", value="old")
+        await session.flush()
+        queries = (text("SELECT value FROM memos"), select(table_of(MemoRow).c.value), select(MemoRow.value))
+        results = [await session.scalars(query) for query in queries]
+        assert (await session.execute(text("UPDATE memos SET value = 'new'"))).rowcount == 1
+    assert [result.all() for result in results] == [["old"]] * 3
