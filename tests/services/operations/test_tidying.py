@@ -1,4 +1,4 @@
-"""The work for which every other writer waits. It must not grow with the number of games."""
+"""Work on the whole database, which must not hold up the rest however many games there are."""
 
 import sqlite3
 from contextlib import closing
@@ -42,3 +42,11 @@ async def test_no_write_reads_a_whole_table_that_every_order_or_letter_adds_to(w
         plans = [step for sql, values in writes for *_, step in database.execute(f"EXPLAIN QUERY PLAN {sql}", values)]
     ways = {(table, way) for way, table, *_ in map(str.split, plans) if table in ("requests", "journal", "press")}
     assert ways == {("requests", "SEARCH"), ("journal", "SEARCH"), ("press", "SEARCH")}
+
+
+async def test_an_erasure_finds_the_games_of_every_batch(warroom, seated, rows, monkeypatch):
+    monkeypatch.setattr("bot.services.operations.erasure.service.GAMES_AT_ONCE", 2)
+    for _ in range(3):
+        await seated()
+    assert await warroom.erasure.erase(CAT.user) == 3
+    assert rows(f"SELECT id FROM journal WHERE user_id = {CAT.user}") == []

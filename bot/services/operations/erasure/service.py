@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Executable, and_, delete, select, union, update
+from sqlalchemy import ColumnElement, Executable, and_, delete, func, select, union, update
 
 from bot.engine.errors import Refusal
 from bot.services.caller import Caller
@@ -30,6 +30,7 @@ from models.tables import GameRow, JournalRow, MotionRow, OutboxRow, PressRow, R
 
 MOST_REWRITTEN = 100_000_000
 """Orders wait while the file is rewritten, so a larger one relies on `secure_delete`, which can miss a moved row."""
+GAMES_AT_ONCE = 2000
 
 
 class Erasure:
@@ -68,14 +69,20 @@ class Erasure:
             await _erase_id(change, user)
 
     async def _games_of(self, user: int) -> list[int]:
-        queries = (
-            select(GameRow.id if column.class_ is GameRow else column.class_.game_id).where(
-                places.holding(column, user)
-            )
-            for column in places.IN_A_GAME
-        )
+        """A few thousand games at a time, since PostgreSQL is given only a minute for a statement."""
         async with self._store.database.reading() as session:
-            return sorted(await session.scalars(union(*queries)))
+            last = await session.scalar(select(func.max(GameRow.id))) or 0
+        found: set[int] = set()
+        for first in range(1, last + 1, GAMES_AT_ONCE):
+            queries = []
+            for column in places.IN_A_GAME:
+                game = GameRow.id if column.class_ is GameRow else column.class_.game_id
+                queries.append(
+                    select(game).where(game >= first, game < first + GAMES_AT_ONCE, places.holding(column, user))
+                )
+            async with self._store.database.reading() as session:
+                found.update(await session.scalars(union(*queries)))
+        return sorted(found)
 
     async def _erase_the_rest(self, user: int, games: set[int]) -> bool:
         """Whether there was any. Receipts quote messages in the reader's own spelling, so their games lose them all."""
