@@ -288,9 +288,9 @@ async def _cut_short(request, handler):
 
 
 @asynccontextmanager
-async def stand_in_for_discord(speed=1, nonce_seconds=20, shards=1, kind=StandIn):
+async def stand_in_for_discord(speed=1, nonce_seconds=20, shards=1):
     """The nonce window is short, but longer than discord.py's own retries, as the real one is."""
-    stand_in = kind(speed, nonce_seconds, shards)
+    stand_in = StandIn(speed, nonce_seconds, shards)
     application = web.Application(client_max_size=10 * 2**20, middlewares=[_cut_short])
     application.add_routes(stand_in.routes())
     runner = web.AppRunner(application, shutdown_timeout=0.1)
