@@ -114,6 +114,7 @@ class WarroomBot(Host):
         self.warroom.store.on_other_queues = self.sender.wake_others
         if self._lease:
             self._lease.on_return = self.sender.retry_waiting
+        await self.warroom.votes.resume()
         await self.sender.resume()
         if self.warroom.store.shards.own(None):  # One process does it for all.
             await sync_commands(self.tree)

@@ -10,19 +10,19 @@ from datetime import timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed
 from bot.services import limits
 from bot.services.caller import Caller
 from bot.services.delivery.posts import Button, Post
-from bot.services.errors import Late, Postponed, Question
+from bot.services.errors import DatabaseAway, Late, Postponed, Question, log_fault
 from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, Store
 from bot.services.store.values import Computer, Mark, Status
-from models.tables import MotionRow
+from models.tables import GameRow, MotionRow
 
 FOG_LIFTS = "That lifts the fog for good: everyone will see every secret, even after an undo."
 LONGEST_DELAY = timedelta(days=14)
@@ -239,6 +239,25 @@ class Votes:
             await self._carry_out_as_agreed(motion, gm)
         return verdict
 
+    async def resume(self) -> None:
+        """Does what was agreed just before a crash. Call it before any command is taken."""
+        query = select(MotionRow, GameRow.server_id).join(GameRow).order_by(MotionRow.id)
+        query = query.where(MotionRow.carried, MotionRow.power.in_(self._use_cases), self._store.ours)
+        async with self._store.database.reading() as session:
+            found = (await session.execute(query.where(MotionRow.phase_id == func.coalesce(GameRow.phase_id, 0)))).all()
+            session.expunge_all()
+        for motion, server in found:
+            try:
+                await self._carry_out_as_agreed(
+                    motion, Caller(motion.gm_id, motion.gm_name, manager=True, server=server)
+                )
+            except DatabaseAway:
+                raise
+            except Refusal:
+                pass
+            except Exception as error:  # One game must not keep the bot from starting.
+                log_fault(error, f"doing what was agreed in game {motion.game_id}")
+
     def _tally(self, motion: MotionRow, voter: str, agree: bool, verdict: bool | None) -> Post:
         title = f"{voter} {'agreed' if agree else 'did not agree'} that {motion.gm_name} may {motion.words}"
         if verdict is None:
@@ -262,6 +281,9 @@ class Votes:
                 await change.session.execute(delete(MotionRow).filter_by(id=motion.id))
                 change.announce(f"{motion.gm_name} could not {motion.words}", ["It does not fit the game as it is."])
             raise Refusal("You agreed, but it does not fit the game as it is, so nothing was done.") from None
+        async with self._store.transaction(Caller(), motion.game_id) as session:
+            # An act that turned out to need no vote has left it, and `resume` would do that again.
+            await session.execute(delete(MotionRow).filter_by(id=motion.id))
 
 
 def _verdict(votes: list[bool | None]) -> bool | None:
