@@ -17,6 +17,7 @@ from cogs.ui.lobby import lobby_card
 from cogs.ui.messages import Message, said
 
 _ARCHIVED = 50083
+_MOST_SEARCHED = 100
 
 
 class Cards(Cog):
@@ -55,7 +56,7 @@ class Cards(Cog):
                     await self.warroom.cards.note_card(game.id, Card(pressed.channel.id, pressed.id))
                 return
             if card is None and game.status is Status.LOBBY:
-                await self._send(game, lobby_card(game, self.bot.clock())[-1])
+                await self._find_or_send(game, lobby_card(game, self.bot.clock())[-1])
             if pressed and (pressed.flags.ephemeral or game.status is not Status.LOBBY):
                 await answer(interaction, lobby_card(game, self.bot.clock()))
             else:
@@ -100,6 +101,17 @@ class Cards(Cog):
             return False
         return True
 
+    async def _find_or_send(self, game: Snapshot, message: Message) -> None:
+        """A crash may have come between posting the card and noting it. It is known by its buttons."""
+        channel = self.bot.get_partial_messageable(game.channel or 0)
+        with suppress(discord.HTTPException):
+            async for posted in channel.history(limit=_MOST_SEARCHED):
+                if posted.author == self.bot.user and _has_a_button_of(posted, message):
+                    await self.warroom.cards.note_card(game.id, card := Card(channel.id, posted.id))
+                    await self._edit(card, message)
+                    return
+        await self._send(game, message)
+
     async def _send(self, game: Snapshot, message: Message, nonce: str | None = None) -> None:
         arguments: dict[str, Any] = {**message.to_send(), "nonce": nonce}
         sent = await self.bot.get_partial_messageable(game.channel or 0).send(**arguments)
@@ -109,6 +121,12 @@ class Cards(Cog):
 
 def _is_a_card(pressed: discord.Message, game: Snapshot) -> bool:
     return pressed.id == game.card.message if game.card else pressed.channel.id == game.channel
+
+
+def _has_a_button_of(posted: discord.Message, card: Message) -> bool:
+    wanted = {item.custom_id for row in card.rows for item in row if isinstance(item, discord.ui.Button)}
+    rows = (row for row in posted.components if isinstance(row, discord.ActionRow))
+    return any(item.custom_id in wanted for row in rows for item in row.children)
 
 
 def cards_of(bot: Host) -> Cards:
