@@ -24,7 +24,7 @@ help:
 	@echo "make bench           measure speed and memory against the targets"
 	@echo "make load            measure the real process with 10,000 games (slow)"
 	@echo "make load-postgres   the same on a throwaway PostgreSQL, with one process and two, and with 100,000 games (slow)"
-	@echo "make chaos           kill the bot 200 times while games are played, and check that nothing is lost (slow)"
+	@echo "make chaos           kill the bot 1,000 times while all the games are played, and check that nothing is lost (slow)"
 	@echo "make chaos-postgres  the same for 40 kills of one of several processes on PostgreSQL (slow)"
 
 run: .venv/.run

@@ -1,84 +1,91 @@
-"""What must be true however the bot was stopped. Each check yields what is wrong."""
+"""What must be true of the games however the bot was stopped. Each check yields what is wrong."""
 
 import json
 from collections import Counter, defaultdict
-from datetime import UTC, datetime
 from itertools import zip_longest
 
-import discord
 import msgspec
 
 from bot.games.registry import GAMES
-from bot.services.delivery.posts import Post
+from bot.services.caller import Caller
+from bot.services.delivery.posts import Post, reported
+from bot.services.exports.document import read_export
+from bot.services.exports.service import outline_of, written
+from bot.services.exports.verifying import verify
+from bot.services.warroom import Warroom
 from cogs.ui.text import escape
-from tests.support.stand_in_payloads import titles_of
+from tests.support.stand_in_payloads import DMS, is_post, titles_of, words_of
 
 COPY_EVERY_POST = """
-    CREATE TABLE written (id, game_id, post);
-    CREATE TRIGGER copy AFTER INSERT ON outbox BEGIN INSERT INTO written VALUES (NEW.id, NEW.game_id, NEW.post); END;
+    CREATE TABLE written (id, game_id, gm_id, post);
+    CREATE TRIGGER copy AFTER INSERT ON outbox
+    BEGIN INSERT INTO written VALUES (NEW.id, NEW.game_id, NEW.gm_id, NEW.post); END;
 """
 """The bot deletes a post when it believes it delivered, so the checks need a record of their own."""
-_RULES = GAMES["empires"]
 
 
-def orders(rows, receipts):
-    """Each accepted order is in the result of the turn that its receipt named, or in a draft that is still open."""
-    stored = defaultdict(Counter)
-    seats = {(game, seat): user for game, seat, user in rows("SELECT game_id, number, user_id FROM seats")}
-    results = "SELECT p.game_id, title, entry FROM journal JOIN phases p ON p.id = phase_id WHERE kind = 'result'"
-    given = [(game, turn, *pair) for game, turn, entry in rows(results) for pair in json.loads(entry)["orders"].items()]
-    drafts = "SELECT game_id, title, seat, orders FROM drafts JOIN phases p ON p.id = phase_id WHERE events IS NULL"
-    given += [(game, turn, seat, json.loads(draft)) for game, turn, seat, draft in rows(drafts)]
-    for game, turn, seat, draft in given:
-        sentences = [escape(_RULES.sentence(order)) for order in _RULES.decode_orders(json.dumps(draft).encode())]
-        stored[game, turn, seats[game, int(seat)]].update(sentences)
-    for receipt, (game, turn) in zip(receipts, _open_when_sent(rows, receipts), strict=True):
-        draft = stored[game, turn, receipt.user]
-        draft[receipt.said] -= 1
-        if receipt.turn not in (None, turn):
-            yield f"Order slipped from {turn} into {receipt.turn} of game {game}: {receipt.said}"
-        elif draft[receipt.said] < 0:
-            yield f"Order lost from {turn} of game {game}: {receipt.said}"
-
-
-def turns(rows, resolutions):
-    """The turns of a game are numbered without a gap, and all but the last have one result."""
-    results = defaultdict(list)
-    query = "SELECT p.game_id, title, entry FROM journal JOIN phases p ON p.id = phase_id WHERE kind = 'result'"
-    for game, turn, entry in rows(f"{query} ORDER BY journal.id"):
-        results[game].append((turn, json.loads(entry)["cause"]))
-    for game, phases in rows("SELECT game_id, count(*) FROM phases GROUP BY game_id"):
-        resolved = [turn for turn, _ in results[game]]
-        if resolved != [f"Turn {number}" for number in range(1, phases)]:
-            yield f"Turn skipped or resolved twice in game {game}, which has {phases} phases: {resolved}"
-    for (game, turn), times in Counter(_open_when_sent(rows, resolutions)).items():
-        if times > 1 or (turn, "gm") not in results[game]:
-            yield f"Turn said {times} times to be resolved by its GM: {turn} of game {game}"
+def turns(rows):
+    """Each phase of a game follows the one before, and all but the last have one result. `exports` replays them."""
+    results = Counter(phase for [phase] in rows("SELECT phase_id FROM journal WHERE kind = 'result'"))
+    games = defaultdict(list)
+    for game, *phase in rows("SELECT game_id, id, parent_id, title FROM phases ORDER BY id"):
+        games[game].append(phase)
+    for game, phases in games.items():
+        for (phase, _, title), (_, parent, after) in zip(
+            phases, [*phases[1:], (None, phases[-1][0], None)], strict=True
+        ):
+            allowed = {None: [0], "Game over": [0, 1]}.get(after, [1])  # A game can end in mid-turn.
+            if parent != phase or results[phase] not in allowed:
+                yield f"Turn skipped or resolved twice: {title} of game {game} has {results[phase]} results"
 
 
 def posts(rows, delivered):
-    """Each channel shows every heading of every post that was written for it, in order, and no other."""
-    written = defaultdict(list)
-    query = "SELECT channel_id, post FROM written JOIN games ON games.id = game_id ORDER BY written.id"
-    for channel, document in rows(query):
+    """Each channel, and each person's DMs, show every post that was written for them, in order, and no other."""
+    for channel, expected in _written(rows).items():
+        messages = list(filter(is_post, delivered(channel)))
+        if channel < DMS and len(cards := [it for it in delivered(channel) if not is_post(it)]) > 1:
+            yield f"Card doubled in channel {channel}: {titles_of(*cards)}"
+        shown = [(title, message) for message in messages for title in titles_of(message)]
+        titles, wanted = Counter(title for title, _ in shown), Counter(title for title, _ in expected)
+        place = f"channel {channel}" if channel < DMS else f"the DMs of user {channel - DMS}"
+        if missing := wanted - titles:
+            yield f"Post missing from {place}: {list(missing)[:5]}"
+        if doubled := titles - wanted:
+            yield f"Post doubled in {place}: {list(doubled)[:5]}"
+        for (title, message), (due, words) in () if missing or doubled else zip_longest(shown, expected):
+            if title != due or words not in words_of(message):
+                yield f"Post out of order in {place}: {title} came in place of {due}: {words}"
+                break
+
+
+def _written(rows):
+    """By channel, each heading, and some words to tell it from others of its kind."""
+    headings = defaultdict(list)
+    holders = {(game, seat): user for game, seat, user in rows("SELECT game_id, number, user_id FROM seats")}
+    query = "SELECT game_id, coalesce(title, kind), channel_id, w.gm_id, post FROM written w"
+    for game, kind, channel, gm, document in rows(f"{query} JOIN games g ON g.id = game_id ORDER BY w.id"):
         post = msgspec.json.decode(document, type=Post)
         titles = (*(block.title for block in post.statblocks), post.title)
         if post.title == "Replay":  # It is drawn as it is delivered.
-            titles = (f"{_RULES.title}: the replay", "Strength by turn")
+            titles = (f"{GAMES[kind].title if kind in GAMES else kind}: the replay", "Strength by turn")
         if post.title == "Lobby":  # It redraws the card that is there.
             continue
-        if post.private_to is not None:  # Such as a computer's offer of a secret treaty. It must not be in the channel.
-            continue
-        written[channel] += [escape(title) for title in titles if title]
-    for channel, expected in written.items():
-        shown = titles_of(*delivered(channel))
-        if missing := Counter(expected) - Counter(shown):
-            yield f"Post missing from channel {channel}: {list(missing)[:5]}"
-        if doubled := Counter(shown) - Counter(expected):
-            yield f"Post doubled in channel {channel}: {list(doubled)[:5]}"
-        if not missing and not doubled and shown != expected:
-            first = next(pair for pair in zip_longest(shown, expected) if pair[0] != pair[1])
-            yield f"Post out of order in channel {channel}: {first[0]} came in place of {first[1]}"
+        lines = [*post.lines[-1:], *(it.text for it in reported(post.events)), ""] if post.kind == "notice" else [""]
+        user = gm or holders.get((game, post.private_to))
+        headings[DMS + user if user else channel] += [(escape(title), escape(lines[0])) for title in titles if title]
+    return headings
+
+
+async def exports(url, rows):
+    """The complete export of each game verifies: played again by its rules, its journal comes to its position."""
+    problems = []
+    async with await Warroom.open(url) as warroom:
+        for [game] in rows("SELECT id FROM games WHERE phase_id IS NOT NULL"):
+            async with warroom.store.reading(game, Caller()) as seen:
+                outline = await outline_of(seen, complete=True)
+            if mismatch := verify(read_export(await written(warroom.store.database, outline))).mismatch:
+                problems.append(f"Export unsound, of game {game}: {mismatch}")
+    return problems
 
 
 def computers(rows):
@@ -102,14 +109,3 @@ def process(bot):
             continue
         if " ERROR " in line or line.startswith("Traceback") or "Warning:" in line:
             yield f"Error logged: {line}"
-
-
-def _open_when_sent(rows, receipts):
-    """The game and turn that each was meant for, going by the time in its interaction's id."""
-    openings = defaultdict(list)
-    query = "SELECT channel_id, opened_at, game_id, p.title FROM phases p JOIN games g ON g.id = game_id ORDER BY p.id"
-    for channel, opened, *phase in rows(query):
-        openings[channel].append((datetime.fromisoformat(opened).replace(tzinfo=UTC), tuple(phase)))
-    for receipt in receipts:
-        sent = discord.utils.snowflake_time(receipt.request)
-        yield next(phase for opened, phase in reversed(openings[receipt.channel]) if opened <= sent)

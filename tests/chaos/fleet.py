@@ -7,7 +7,6 @@ make chaos-postgres, or python -m tests.chaos.fleet --help
 
 import asyncio
 import json
-import re
 import secrets
 import shutil
 import signal
@@ -22,18 +21,18 @@ from typing import Annotated
 
 import typer
 
-from tests.chaos import checks
-from tests.chaos.players import Club, Receipt
+from tests.chaos import checks, promises
+from tests.chaos.players import KINDS, Club
 from tests.chaos.run import SPEED
 from tests.support.databases import Cluster, rows_of
 from tests.support.stand_in import FAULTS, stand_in_for_discord
-from tests.support.stand_in_payloads import DMS, words_of
+from tests.support.stand_in_payloads import DMS
 from tests.support.stand_in_process import BotProcess
 
 _COPY_EVERY_POST = (
-    "CREATE TABLE written (id bigint, game_id bigint, post bytea)",
+    "CREATE TABLE written (id bigint, game_id bigint, gm_id bigint, post bytea)",
     """CREATE FUNCTION copy() RETURNS trigger LANGUAGE plpgsql AS
-        $$ BEGIN INSERT INTO written VALUES (NEW.id, NEW.game_id, NEW.post); RETURN NULL; END $$""",
+        $$ BEGIN INSERT INTO written VALUES (NEW.id, NEW.game_id, NEW.gm_id, NEW.post); RETURN NULL; END $$""",
     "CREATE TRIGGER copy AFTER INSERT ON outbox FOR EACH ROW EXECUTE FUNCTION copy()",
 )
 _LONGEST_LIFE = 4
@@ -63,24 +62,22 @@ def shards_kept(discord):
 
 
 class _ClubWithDms(Club):
-    """At each table, the second player sends orders and Ready by DM."""
+    """At each table, one player sends plain orders and Ready by DM."""
 
-    def __init__(self, *arguments):
-        super().__init__(*arguments)
-        self.dms = 0
-        self.turned_away = []
+    dms = 0
+
+    @property
+    def turned_away(self):
         """The id of each interaction or message of which the bot said that nothing was stored."""
+        return [receipt.request for receipt in self.receipts if "nothing was stored" in (receipt.said or "")]
 
-    async def _use(self, table, user, name, **options):
-        if user == table.gm + 2 and name in ("order", "ready"):
-            channel, answer = self.channels[table], await self._discord.dm(user, options.get("text", "ready")) or {}
-            turn = re.search(r"orders for (Turn \d+)", said := words_of(answer))
-            receipt = Receipt(answer.get("interaction"), channel, user, turn and turn[1], said)
-            self.dms += "✅" in said and self._discord.shard_of(channel) != 0
-        else:
-            receipt = await super()._use(table, user, name, **options)
-        self.turned_away += [receipt.request] * ("nothing was stored" in receipt.said)
-        return receipt
+    async def _slash(self, table, user, name, kind="", **options):
+        if user != self.channels[table] + 1 or kind not in ("order", "ready"):
+            return await super()._slash(table, user, name, kind, **options)
+        asking = partial(self._discord.dm, user, options.get("text", "ready"))
+        receipt, answer = await self._send(table, user, kind, options.get("text", "ready"), asking)
+        self.dms += receipt.acknowledged and self._discord.shard_of(receipt.channel) != 0
+        return receipt, answer
 
 
 class Fleet:
@@ -91,13 +88,14 @@ class Fleet:
         self.bots = [BotProcess(discord, folder, sabotage, url=url, name=n, shards=n[0]) for n in ("0", "1a", "1b")]
         self.stops, self.takeovers, self.unclean = Counter(), [], []
 
-    def problems(self):
+    async def problems(self):
         stored = {request for [request] in self.rows("SELECT id FROM requests")}
         return [
-            *checks.orders(self.rows, self.club.orders),
-            *checks.turns(self.rows, self.club.resolutions),
+            *promises.broken(self.rows, self.club.receipts),
+            *checks.turns(self.rows),
             *checks.posts(self.rows, self.discord.posts),
             *checks.computers(self.rows),
+            *await checks.exports(self.bots[0].url, self.rows),
             *shards_kept(self.discord),
             *faults_logged(*self.bots),
             *(f"Request stored, though said not to be: {it}" for it in self.club.turned_away if it in stored),
@@ -111,8 +109,8 @@ class Fleet:
             **self.stops,
             "games": len(self.rows("SELECT 1 FROM games")),
             **dict(sorted(Counter(f"turns resolved by {json.loads(entry)['cause']}" for [entry] in results).items())),
-            "orders acknowledged": len(self.club.orders),
-            "of them by DM to another shard": self.club.dms,
+            **{f"{kind}s acknowledged": self.club.done(kind) for kind in KINDS},
+            "orders by DM to another shard": self.club.dms,
             "commands told that nothing was stored": len(self.club.turned_away),
             "messages posted": sum(map(len, self.discord.channels.values())),
             "faults injected": self.discord.faults.total(),
@@ -127,7 +125,7 @@ class Fleet:
             await bot.start()
         async with asyncio.TaskGroup() as tasks:
             playing = tasks.create_task(self.club.play())
-            await steady.until(lambda: self.club.dms and self.club.resolutions)  # Now there is something to lose.
+            await steady.until(self._has_something_to_lose)
             for kill in range(1, kills + 1):
                 await self._kill(pair)
                 if kill % kills_to_a_crash == 0:
@@ -135,6 +133,9 @@ class Fleet:
                 progress(self)
             playing.cancel()
         await self._finish()
+
+    def _has_something_to_lose(self):
+        return self.club.dms and any("That turn has resolved" in (it.said or "") for it in self.club.receipts)
 
     async def _kill(self, pair):
         await asyncio.sleep(self.random.uniform(0, _LONGEST_LIFE))
@@ -156,14 +157,13 @@ class Fleet:
         self.stops["crashes of the database"] += 1
         await asyncio.sleep(2)
         await asyncio.to_thread(self.cluster.start)
-        orders = len(self.club.orders)
-        await self.bots[0].until(lambda: len(self.club.orders) > orders + 3)
+        orders = self.club.done("order")
+        await self.bots[0].until(lambda: self.club.done("order") > orders + 3)
 
     async def _finish(self):
         """With no players and no faults, whatever is left is delivered."""
         self.discord.next_fault = lambda: None
-        for table, channel in self.club.channels.items():  # Or else deadlines would go on making posts.
-            await self.discord.slash(table.gm, channel, "gm pause")
+        await self.club.go_home()
         with suppress(TimeoutError):  # The checks will name what is missing.
             await self.bots[0].until(self.bots[0].has_posted_all)
         for bot in sorted(self.bots, key=BotProcess.is_connected):
@@ -197,7 +197,7 @@ def main(
 
     with Cluster() as cluster:
         fleet = asyncio.run(chaos(cluster, cluster.new_database(), folder, kills, seed, 10, sabotage, progress))
-        problems = fleet.problems()
+        problems = asyncio.run(fleet.problems())
         for name, count in fleet.figures().items():
             print(f"{count:7,} {name}")
     if problems:

@@ -115,21 +115,20 @@ async def test_a_dm_crosses_shards_and_a_restart_of_the_database_is_ridden_out(d
         await discord.slash(GM, CHANNEL, "gm orders", side=side, text="Build 1 regular fleet")
     assert "Turn 3 is resolved" in words_of(await discord.slash(GM, CHANNEL, "gm resolve"))
     await second.until(second.has_posted_all)
-    assert [*checks.posts(first.rows, discord.posts), *checks.turns(first.rows, []), *faults_logged(*bots)] == []
+    assert [*checks.posts(first.rows, discord.posts), *checks.turns(first.rows), *faults_logged(*bots)] == []
     assert cluster.password not in "".join(bot.log.read_text() for bot in (*bots, standby))
 
 
 @pytest.mark.postgres
 async def test_a_handful_of_kills_lose_nothing_and_any_loss_would_be_noticed(cluster, database_url, tmp_path):
     fleet = await chaos(cluster, database_url, tmp_path, kills=3, seed=1, kills_to_a_crash=2)
-    assert fleet.problems() == []
+    assert await fleet.problems() == []
     assert (fleet.stops["kills"], fleet.stops["crashes of the database"]) == (3, 1)
 
     fleet.discord.posters[CHANNEL].add("0")
-    assert kinds(fleet.problems()) == {"Stranger posted"}
+    assert kinds(await fleet.problems()) == {"Stranger posted"}
     columns = "game_id, phase_id, at, kind, entry"
     fleet.rows(f"INSERT INTO journal ({columns}) SELECT {columns} FROM journal WHERE kind = 'result' LIMIT 1")
-    assert "Turn skipped" in kinds(fleet.problems())
-    fleet.rows("DELETE FROM drafts")
-    fleet.rows("DELETE FROM journal WHERE kind = 'result'")
-    assert "Order lost" in kinds(fleet.problems())
+    assert "Turn skipped" in kinds(checks.turns(fleet.rows))
+    fleet.rows("DELETE FROM journal WHERE kind IN ('orders', 'move')")
+    assert "Order lost:" in kinds(await fleet.problems())

@@ -13,7 +13,7 @@ from tests.chaos import checks
 from tests.chaos.run import SPEED, prepare
 from tests.support.stand_in import FAULTS, stand_in_for_discord
 from tests.support.stand_in_launcher import only_the_stand_in
-from tests.support.stand_in_payloads import words_of
+from tests.support.stand_in_payloads import titles_of, words_of
 from tests.support.stand_in_process import PATIENCE, BotProcess, outlived
 
 pytestmark = pytest.mark.chaos
@@ -79,6 +79,29 @@ async def test_a_post_that_arrived_as_the_bot_died_is_found_under_much_talk(disc
         assert [problem[:12] for problem in checks.posts(bot.rows, discord.posts)] == found
 
 
+async def test_a_card_that_was_posted_as_the_bot_died_is_found_and_an_agreed_edit_is_made(discord, bot):
+    def left_as_by_a_kill(statement):
+        with closing(sqlite3.connect(bot.database)) as database, database:
+            assert database.execute(statement).rowcount == 1
+
+    await prepare(bot)
+    await bot.start()
+    await discord.slash(GM, CHANNEL, "game new", deadline="manual")
+    await bot.until(lambda: bot.rows("SELECT 1 FROM games WHERE card IS NOT NULL"))
+    left_as_by_a_kill("UPDATE games SET card = NULL")
+    for user in (GM, PLAYER):
+        await discord.slash(user, CHANNEL, "game join")
+    await discord.slash(GM, CHANNEL, "game start")
+    await discord.slash(GM, CHANNEL, "gm edit", text="Set tower_cost to 31")
+    await bot.stop(signal.SIGKILL)
+    left_as_by_a_kill("UPDATE motions SET carried = true")
+    await bot.start()
+    await bot.connected()
+    await bot.until(bot.has_posted_all)
+    assert titles_of(*discord.posts(CHANNEL))[-1] == "user1 edited the game"
+    assert [*checks.posts(bot.rows, discord.posts), *checks.process(bot)] == []
+
+
 async def test_every_fault_is_survived_and_sigterm_lets_a_resolution_finish(discord, bot):
     faults, sent = list(FAULTS), []
 
@@ -113,7 +136,7 @@ async def test_every_fault_is_survived_and_sigterm_lets_a_resolution_finish(disc
 
     await bot.start()
     await bot.until(bot.has_posted_all)
-    assert [*checks.posts(bot.rows, discord.posts), *checks.turns(bot.rows, []), *checks.process(bot)] == []
+    assert [*checks.posts(bot.rows, discord.posts), *checks.turns(bot.rows), *checks.process(bot)] == []
 
 
 def test_the_launcher_refuses_every_other_address():

@@ -17,7 +17,10 @@ from tests.support.stand_in_payloads import (
     channel_of,
     command,
     direct_message,
+    filled_form,
+    is_post,
     message_of,
+    press,
     server_on,
     user_of,
 )
@@ -27,6 +30,7 @@ TOKEN = "good"
 FAULTS = ("429", "ban", "502", "503", "drop", "stored 502", "stored 503", "stored drop")
 """What can become of a post. With `stored`, the message is in the channel although the bot is not told so."""
 _SUGGESTING_SECONDS = 15
+_EPHEMERAL = 1 << 6
 
 
 def _json(body, status=200, **headers):
@@ -58,6 +62,8 @@ class StandIn:
         self.commands = []
         self.posters = defaultdict(set)
         """The names of the processes that have posted in each channel."""
+        self.latest = {}
+        """The id of each user's latest interaction or DM, whether or not it was answered."""
         self.intents = None
         self.faults = Counter()
         self.deferred = 0
@@ -69,6 +75,8 @@ class StandIn:
         self._nonce_seconds = nonce_seconds
         self._nonces = {}
         self._answers = {}
+        self._new_games = {}
+        """By token, the channel of each /game new. Its lobby's card is the one answer that is kept in a channel."""
         self._sockets = {}
         self._last_id = self._sequence = 0
 
@@ -112,12 +120,21 @@ class StandIn:
         """The bot's answer, or None if it died first. With `typing`, the answer is its suggestions."""
         await self.shards[shard := self.shard_of(channel)].wait()
         interaction = command(self._new_id(), user, channel, name, options, typing, shard)
+        if name == "game new":
+            self._new_games[interaction["token"]] = channel
         with suppress(TimeoutError):
             async with asyncio.timeout(_SUGGESTING_SECONDS if typing else None):
                 return await self._ask(shard, interaction["token"], "INTERACTION_CREATE", interaction)
 
+    async def press(self, user, channel, custom_id, **fields):
+        """A button, or with `fields` a form. The answer is as that of `slash`, and may be a form."""
+        await self.shards[shard := self.shard_of(channel)].wait()
+        which = self._new_id(), user, channel, custom_id
+        interaction = filled_form(*which, fields, shard) if fields else press(*which, shard)
+        return await self._ask(shard, interaction["token"], "INTERACTION_CREATE", interaction)
+
     async def dm(self, user, text):
-        """The bot's next message to that user, or None if it died first."""
+        """The bot's answer, or None if it died first."""
         await self.shards[0].wait()
         return await self._ask(0, DMS + user, "MESSAGE_CREATE", direct_message(self._new_id(), user, text))
 
@@ -128,6 +145,7 @@ class StandIn:
     async def _ask(self, shard, key, event, data):
         answer = asyncio.get_running_loop().create_future()
         self._answers[key] = shard, answer
+        self.latest[int((data.get("author") or data["member"]["user"])["id"])] = int(data["id"])
         try:
             await self._dispatch(shard, event, data)
             return await answer and {**answer.result(), "interaction": int(data["id"])}
@@ -217,10 +235,10 @@ class StandIn:
     async def _post(self, request):
         payload, channel = await _payload(request), int(request.match_info["channel"])
         self.posters[channel].add(request.headers["Authorization"].partition(".")[2])
-        if channel in self._answers:
+        if channel in self._answers and not is_post(payload):
             self._answer(channel, payload)
             return _json(self._store(channel, payload))
-        fault = self.next_fault() or ""
+        fault = (is_post(payload) and self.next_fault()) or ""
         self.faults.update([fault] if fault else [])
         if not fault or fault.startswith("stored"):
             message = self._store(channel, payload)
@@ -271,8 +289,11 @@ class StandIn:
 
     async def _follow_up(self, request):
         payload = await _payload(request)
-        self._answer(request.match_info["token"], payload)
-        return _json(message_of(self._new_id(), 0, BOT, payload))
+        self._answer(token := request.match_info["token"], payload)
+        message = message_of(self._new_id(), 0, BOT, payload)
+        if request.method == "POST" and not payload.get("flags", 0) & _EPHEMERAL and token in self._new_games:
+            self.channels[self._new_games.pop(token)].append(message)
+        return _json(message)
 
     def _answer(self, token, payload):
         if token in self._answers and not self._answers[token][1].done():

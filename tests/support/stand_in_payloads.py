@@ -35,6 +35,7 @@ def message_of(number, channel, author, payload):
     return {
         **{"id": str(number), "channel_id": str(channel), "type": 0, "author": author},
         **{"content": payload.get("content") or "", "embeds": payload.get("embeds") or []},
+        "components": payload.get("components") or [],
     }
 
 
@@ -44,6 +45,22 @@ def command(number, user, channel, name, values, typing, shard=0):
     name, _, subcommand = name.partition(" ")
     if subcommand:
         options = [{"name": subcommand, "type": 1, "options": options}]
+    data = {"id": "1", "name": name, "type": 1, "options": options}
+    return _interaction(number, user, channel, shard, 4 if typing else 2, data)
+
+
+def press(number, user, channel, custom_id, shard=0):
+    """Of a button."""
+    data = {"custom_id": custom_id, "component_type": 2}
+    return {**_interaction(number, user, channel, shard, 3, data), "message": message_of(number, channel, BOT, {})}
+
+
+def filled_form(number, user, channel, custom_id, fields, shard=0):
+    boxes = [{"type": 18, "component": {"type": 4, "custom_id": name, "value": text}} for name, text in fields.items()]
+    return _interaction(number, user, channel, shard, 5, {"custom_id": custom_id, "components": boxes})
+
+
+def _interaction(number, user, channel, shard, kind, data):
     return {
         **{"id": str(number), "token": f"token{number}", "application_id": BOT["id"], "version": 1},
         **{
@@ -51,11 +68,24 @@ def command(number, user, channel, name, values, typing, shard=0):
             "app_permissions": str(LEAST.value),
             "attachment_size_limit": 10 * 2**20,
         },
-        "type": 4 if typing else 2,
+        "type": kind,
         "channel": channel_of(channel),
         "member": {"user": user_of(user), "roles": [], "flags": 0, "permissions": "0"},
-        "data": {"id": "1", "name": name, "type": 1, "options": options},
+        "data": data,
     }
+
+
+def buttons_of(message):
+    """The id of each, by its label."""
+    items = (item for row in message.get("components") or () for item in row.get("components", ()))
+    return {item["label"]: item["custom_id"] for item in items if item["type"] == 2}
+
+
+def is_post(message):
+    """As against an answer. A post bears a mark of characters that have no width."""
+    embeds = message.get("embeds") or ()
+    texts = (f"{embed.get('description')} {embed.get('footer', {}).get('text')}" for embed in embeds)
+    return any(re.search("[\u200b-\u200d\u2060]{18}", text) for text in texts)
 
 
 def titles_of(*messages):

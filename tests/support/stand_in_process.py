@@ -41,10 +41,13 @@ class BotProcess:
         discord = self._stand_in
         discord.logged_in.clear()
         arguments = (discord.port, f"{token}.{self.name}", self.url, discord.epoch, discord.speed, self._sabotage)
+        self._log_start = self.log.stat().st_size if self.log.exists() else 0
+        self._process = await self._launch([*map(str, arguments)])
+
+    async def _launch(self, arguments):
         with self.out.open("a") as out, self.log.open("a") as log:
-            self._log_start = log.tell()
-            self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-m", "tests.support.stand_in_launcher", *map(str, arguments)),
+            return await asyncio.create_subprocess_exec(
+                *(sys.executable, "-m", "tests.support.stand_in_launcher", *arguments),
                 stdout=out,
                 stderr=log,
                 cwd=_ROOT,
@@ -81,10 +84,14 @@ class BotProcess:
             self.send(signal_number)
         async with asyncio.timeout(PATIENCE):
             code = await self._process.wait()
-            self.survivors += await outlived(self._process.pid)
+            await self._look_for_survivors(self._process.pid)
             while self.is_connected():  # noqa: ASYNC110
                 await asyncio.sleep(0.01)
         return code
+
+    async def _look_for_survivors(self, group):
+        left = await outlived(group)
+        self.survivors += left
 
     def rows(self, query, *values):
         if self.url.startswith("postgres"):
