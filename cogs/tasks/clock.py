@@ -86,6 +86,11 @@ class Clock(Cog):
         if jumped:
             self.tick.restart()  # Or it would make up every tick of a night's sleep, or wait for a clock set back.
 
+    @tick.before_loop
+    async def _on_the_second(self) -> None:
+        """A time of day, which is the deadline that many games share, falls on one."""
+        await asyncio.sleep(1 - discord.utils.utcnow().microsecond / 1e6)
+
     async def _start_ticking(self) -> None:
         async with self._starting:
             if self._connected and not self._ticking:

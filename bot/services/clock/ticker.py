@@ -6,7 +6,7 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import false, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.engine.dice import BadScript
@@ -105,7 +105,8 @@ class Ticker:
         self._last_pulse = None
         async with self._store.database.reading() as session:
             # A deadline beyond quiet hours looks far off, though little of its time may be left.
-            unclear = (PhaseRow.opened_at > now) | _HAS_QUIET_HOURS
+            long = now - since > timeouts.LEAST_OUTAGE_GRACE
+            unclear = (PhaseRow.opened_at > now) | (_HAS_QUIET_HOURS if long else false())
             ahead = await session.scalars(_OPEN_PHASES.where(self._store.ours, unclear))
             games = {*ahead, *self._due(now + min(now - since, timeouts.MOST_OUTAGE_GRACE))}
         for game_id in sorted(games):

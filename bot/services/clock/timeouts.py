@@ -18,7 +18,7 @@ from bot.services.store.values import Ending, Pause
 from models.tables import UserRow
 
 IDLE_DEADLINES = 3
-_LEAST_OUTAGE_GRACE = timedelta(minutes=10)
+LEAST_OUTAGE_GRACE = timedelta(minutes=10)
 MOST_OUTAGE_GRACE = timedelta(hours=12)
 _TIME_TO_ANSWER = timedelta(minutes=2)
 
@@ -53,11 +53,11 @@ def allow_for_outage(change: Change, since: datetime) -> None:
     if game.deadline is None or not game.awaited:
         return
     lost = game.schedule.between(min(since, game.deadline), now)
-    if game.deadline > now and lost <= _LEAST_OUTAGE_GRACE:
+    if game.deadline > now and lost <= LEAST_OUTAGE_GRACE:
         return
     length = game.schedule_at(now).length_at(now) or MOST_OUTAGE_GRACE
     half_a_turn = max(length / 2, min(length, _TIME_TO_ANSWER))
-    deadline = game.schedule.after(now, min(max(lost, _LEAST_OUTAGE_GRACE), half_a_turn, MOST_OUTAGE_GRACE))
+    deadline = game.schedule.after(now, min(max(lost, LEAST_OUTAGE_GRACE), half_a_turn, MOST_OUTAGE_GRACE))
     if deadline > game.deadline:
         deadlines.set_deadline(change, deadline, remind=False)
         change.post(deadlines.deadline_post(change, f"{game.phase.title} has more time", "I was out of reach."))

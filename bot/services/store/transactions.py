@@ -351,7 +351,7 @@ class Store(DueTimes):
             return await session.scalar(select(MemoRow.value).where(MemoRow.name == name))
 
     async def remember(self, name: str, value: str) -> None:
-        async with self.database.writing() as session:
+        async with self.database.writing(server=0) as session:  # No server's writers need wait for a memo.
             await session.merge(MemoRow(name=name, value=value))
 
 
