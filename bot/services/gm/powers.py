@@ -10,7 +10,7 @@ from datetime import timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, select
 
 from bot.engine.errors import Refusal
 from bot.engine.prose import listed
@@ -240,11 +240,11 @@ class Votes:
         return verdict
 
     async def resume(self) -> None:
-        """Does what was agreed just before a crash. Call it before any command is taken."""
+        """Does what was agreed just before a crash, or says that it no longer fits. Call it before any command."""
         query = select(MotionRow, GameRow.server_id).join(GameRow).order_by(MotionRow.id)
         query = query.where(MotionRow.carried, MotionRow.power.in_(self._use_cases), self._store.ours)
         async with self._store.database.reading() as session:
-            found = (await session.execute(query.where(MotionRow.phase_id == func.coalesce(GameRow.phase_id, 0)))).all()
+            found = (await session.execute(query)).all()
             session.expunge_all()
         for motion, server in found:
             try:

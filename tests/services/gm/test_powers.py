@@ -217,17 +217,32 @@ async def test_the_voters_are_told_what_agreeing_costs(warroom, minewars):
     assert "lifts the fog" in (post := await told(warroom, game)) and "no longer be rated" in post
 
 
-async def test_what_was_agreed_just_before_a_crash_is_done_once_at_the_next_start(warroom, seated, monkeypatch):
+async def agree_and_crash(warroom, game, motion):
+    with pytest.MonkeyPatch.context() as crash, pytest.raises(ZeroDivisionError):
+        crash.setattr(warroom.votes, "_carry_out", lambda *_: 1 / 0)
+        await warroom.votes.vote(game, BEN, motion, True)
+
+
+async def test_what_was_agreed_just_before_a_crash_is_done_once_at_the_next_start(warroom, seated):
     game = await seated(2, gm=ANN)
     await agreed(warroom, game, warroom.orders.send_for(game, ANN, "2", ""), BEN)  # This one waits for the GM.
     await asked(warroom, game, warroom.overrides.edit(game, ANN, "Set The Empire's cash to 1"))
     motion = await asked(warroom, game, warroom.overrides.edit(game, ANN, CASH))
-    with monkeypatch.context() as crash, pytest.raises(ZeroDivisionError):
-        crash.setattr(warroom.votes, "_carry_out", lambda *_: 1 / 0)
-        await warroom.votes.vote(game, BEN, motion, True)
+    await agree_and_crash(warroom, game, motion)
     assert await cash(warroom, game) == 25
     for _ in range(2):
         await warroom.votes.resume()
     assert await cash(warroom, game) == 99
     assert [post.title for post in await warroom.outbox.drain(game)][1:] == ["Ann edited the game"]
     await warroom.orders.send_for(game, ANN, "2", "")
+
+
+async def test_if_its_turn_resolved_before_the_crash_the_table_is_told_once_that_it_was_not_done(warroom, seated):
+    game = await seated(2, gm=ANN)
+    await agree_and_crash(warroom, game, await asked(warroom, game, warroom.overrides.edit(game, ANN, CASH)))
+    await warroom.ticker.resolve(game, MANAGER)
+    await warroom.outbox.drain(game)
+    for _ in range(2):
+        await warroom.votes.resume()
+    assert [post.title for post in await warroom.outbox.drain(game)] == ["Ann could not edit the game"]
+    assert await cash(warroom, game) != 99
