@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from io import BytesIO
+from typing import Any
 
 import numpy as np
 from PIL import GifImagePlugin, Image
@@ -29,7 +30,8 @@ def encoded(screen: Screen, steps: Sequence[Step]) -> list[bytes]:
 
 def _part(shown: Canvas | None, image: Canvas, milliseconds: int) -> bytes:
     header = [] if shown else GifImagePlugin.getheader(Image.new("P", image.size), info={"loop": 0})[0]
-    indexed, options = _changes(shown, image)
+    indexed, clear = _changes(shown, image)
+    options: dict[str, Any] = {} if clear is None else {"transparency": clear}
     pieces = GifImagePlugin.getdata(indexed, duration=milliseconds, disposal=1, include_color_table=True, **options)
     part = b"".join((*header, *pieces))
     pieces.clear()  # Some versions of Pillow keep the list alive until a collection.
@@ -79,16 +81,16 @@ def _header(board: Canvas, frame: Frame, last: int) -> Canvas:
     return image
 
 
-def _changes(shown: Canvas | None, image: Canvas) -> tuple[Image.Image, dict[str, int]]:
+def _changes(shown: Canvas | None, image: Canvas) -> tuple[Image.Image, int | None]:
     """The frame before shows through wherever it is the same, by means of a palette entry that no change needs."""
     if shown is None or shown.palette.channels != image.palette.channels:
-        return image.indexed(), {}
+        return image.indexed(), None
     changed = (image.pixels != shown.pixels).view(np.uint8)
     clear = len(image.palette.inks)
     if clear == 256:
         counts = image.indexed().histogram(Image.fromarray(changed))
         if counts[clear := counts.index(min(counts))]:
-            return image.indexed(), {}
+            return image.indexed(), None
     indexed = Canvas((image.pixels ^ clear) * changed ^ clear, image.palette).indexed()
     indexed.putpalette(image.palette.table.tobytes())
-    return indexed, {"transparency": clear}
+    return indexed, clear

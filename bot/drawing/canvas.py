@@ -24,7 +24,7 @@ Ink = tuple[int, ...]
 _STEPS = 64
 """Of opacity. No palette has so many blends of two colours."""
 _WAYPOINTS = 4
-_STRIP = 32_768
+_STRIP, _SMALL = 32_768, 8192
 _ROW = np.array([256], np.uint16)
 _STEP_OF = bytes(round(level * _STEPS / 255) for level in range(256))
 
@@ -62,10 +62,6 @@ class Palette:
         tables[:, own, own] = own
         return tables
 
-    def veil(self, ink: Ink, opacity: float) -> bytes:
-        """What each colour becomes under so much of the ink."""
-        return bytes(self.under(ink)[round(opacity * _STEPS)])
-
     def index(self, ink: Ink) -> int:
         return int(self.under(ink)[-1, 0])
 
@@ -78,7 +74,9 @@ class Stencil:
 
     def __init__(self, levels: Pixels, corner: Pixel = (0, 0)) -> None:
         self.left, self.top = corner
-        self.steps = translated(levels, _STEP_OF)
+        steps = translated(levels, _STEP_OF)
+        self.steps: NDArray[Any] = steps * _ROW if steps.size <= _SMALL else steps
+        """Of opacity. A small one has each as the start of its row in a table, which takes twice the room."""
 
     @classmethod
     def of(cls, mask: Image.Image) -> "Stencil":
@@ -108,8 +106,8 @@ def levels_of(mask: Image.Image) -> Pixels:
 
 
 def translated(levels: Pixels, table: bytes) -> Pixels:
-    """Twice as quick as numpy's own look-up. The result cannot be written to."""
-    return np.frombuffer(levels.tobytes().translate(table), np.uint8).reshape(levels.shape)
+    """Twice as quick as numpy's own look-up."""
+    return np.frombuffer(bytearray(levels.tobytes()).translate(table), np.uint8).reshape(levels.shape)
 
 
 def meeting(under: Pixels, over: NDArray[Any], left: int, top: int) -> tuple[Pixels, NDArray[Any]]:
@@ -170,10 +168,31 @@ class Canvas:
             return
         stencil = mask if isinstance(mask, Stencil) else _stencils.get(id(mask)) or _stencil_of(mask)
         under, steps = meeting(self.pixels, stencil.steps, box[0] + stencil.left, box[1] + stencil.top)
-        if under.size > _STRIP:
+        if stencil.steps.size > _SMALL:
             under[...] = looked_up(self.palette.under(ink), steps, under)
         else:
-            under[...] = self.palette.under(ink).take(steps * _ROW + under, mode="clip")
+            places = under.astype(np.uint16)
+            places += steps
+            under[...] = self.palette.under(ink).take(places, mode="clip")
+
+    def paste_each(self, ink: Ink, corners: NDArray[np.intp], mask: Image.Image) -> None:
+        """Through one mask at many corners, at once. Where two of them overlap, only the later is painted."""
+        (width, height), (lefts, tops) = mask.size, corners.T
+        inside = (lefts >= 0) & (tops >= 0) & (lefts + width <= self.width) & (tops + height <= self.height)
+        for corner in corners[~inside].tolist():
+            self.paste(ink, corner, mask)
+        steps = translated(levels_of(mask), _STEP_OF)
+        ys, xs = np.nonzero(steps)
+        places = (tops * self.width + lefts)[inside, None] + (ys * self.width + xs)
+        self.pixels.put(places, self.palette.under(ink).take(steps[ys, xs] * _ROW + self.pixels.take(places)))
+
+    def veil(self, ink: Ink, opacity: float, box: Box, where: NDArray[np.bool_] | None = None) -> None:
+        """Lays so much of an ink evenly over a box, in half the time that a mask would take."""
+        table, (left, top, right, bottom) = self.palette.under(ink)[round(opacity * _STEPS)], (max(0, it) for it in box)
+        veiled = Canvas(translated(self.pixels[top:bottom, left:right], table.tobytes()), self.palette)
+        if where is not None:
+            where = where[top - box.top :, left - box.left :][: veiled.height, : veiled.width]
+        self.lay(veiled, (left, top), where)
 
     def lay(self, other: "Canvas", at: Sequence[int] = (0, 0), where: NDArray[np.bool_] | None = None) -> None:
         """Copies another canvas of the same colours onto this one."""

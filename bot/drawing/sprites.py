@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from bot.drawing import shapes, type
-from bot.drawing.geometry import Point
+from bot.drawing.canvas import Canvas, Surface
+from bot.drawing.geometry import Pixel, Point
 from bot.drawing.palette import SPACE, rgb
 
-if TYPE_CHECKING:
-    from bot.drawing.canvas import Surface
+_MANY = 12
 
 
 class Sprite(NamedTuple):
@@ -26,14 +28,28 @@ class Sprite(NamedTuple):
     def size(self) -> tuple[int, int]:
         return self.width, self.height
 
-    def stamp(self, image: "Surface", left: int, top: int) -> None:
+    def stamp(self, image: Surface, left: int, top: int) -> None:
         if self.ink:
             image.paste(rgb(self.ink[1]), (left, top), self.ink[0])
         for part, right, down in self.parts:
             part.stamp(image, left + right, top + down)
 
+    def stamp_each(self, image: Canvas, corners: Sequence[Pixel]) -> None:
+        """Far quicker than one by one, if there are many."""
+        if len(corners) < _MANY:
+            for corner in corners:
+                self.stamp(image, *corner)
+        else:
+            self._stamp_all(image, np.array(corners))
 
-def centre(image: "Surface", sprite: Sprite, at: Point) -> None:
+    def _stamp_all(self, image: Canvas, corners: NDArray[np.intp]) -> None:
+        if self.ink:
+            image.paste_each(rgb(self.ink[1]), corners, self.ink[0])
+        for part, right, down in self.parts:
+            part._stamp_all(image, corners + np.array([right, down]))
+
+
+def centre(image: Surface, sprite: Sprite, at: Point) -> None:
     sprite.stamp(image, round(at[0] - sprite.width / 2), round(at[1] - sprite.height / 2))
 
 

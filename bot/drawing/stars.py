@@ -23,7 +23,7 @@ def starfield(size: tuple[int, int], sky: Box) -> Image.Image:
 
 
 def lit(levels: Pixels, colour: int, palette: Palette) -> Canvas:
-    """Space, lit in one colour through a mask. It is quicker than painting, but cannot be drawn on."""
+    """Space, lit in one colour through a mask. It is quicker than painting."""
     return Canvas(translated(levels, _ramp(colour, palette)), palette)
 
 

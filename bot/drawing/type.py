@@ -53,6 +53,7 @@ def line(text: str, size: int, bold: bool = True) -> Image.Image:
     return image
 
 
+@lru_cache(maxsize=1024)
 def _width(text: str, size: int, bold: bool) -> int:
     _, left, right = _set(drawable(text), size, bold)
     return right - left

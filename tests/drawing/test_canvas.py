@@ -13,6 +13,7 @@ from bot.drawing.geometry import Box
 from bot.drawing.inks import colours_over
 from bot.drawing.palette import ORANGE, SIDE_COLOURS, SPACE, WHITE, mix, rgb
 from bot.drawing.saving import decode, encode
+from bot.drawing.sprites import plate
 
 GREYS = tuple(level * 0x010101 for level in range(0, 256, 5))
 
@@ -30,6 +31,24 @@ def test_a_canvas_paints_as_pillow_does_even_across_and_beyond_its_edges():
             image.paste((255, 255, 255), (left, top), mask)
         assert furthest(*both) <= 6
         assert furthest(*(image.crop(Box.at(left, top, (30, 25))) for image in both)) <= 6
+
+
+def test_a_veil_is_as_a_mask_of_one_level_even_across_and_beyond_the_edges():
+    where = np.asarray(shapes.mask(shapes.star(5, 50, 20), 30)) > 99
+    for corner in product((-50, -12, 5, 28, 60), repeat=2):
+        veiled, masked = (Canvas.new((40, 44), 0xC8C8C8, GREYS) for _ in range(2))
+        veiled.veil((0, 0, 0), 0.8, Box.at(*corner, (30, 30)), where)
+        masked.paste((0, 0, 0), corner, Image.fromarray(where * np.uint8(204)))
+        assert (veiled.pixels == masked.pixels).all()
+
+
+def test_a_sprite_stamped_at_many_places_at_once_is_as_if_stamped_at_each():
+    sprite, corners = plate(20, 14, WHITE, 0x646464), [*product(range(-9, 99, 21), range(-5, 70, 15))]
+    together, singly = (Canvas.new((90, 60), 0x323232, GREYS) for _ in range(2))
+    sprite.stamp_each(together, corners)
+    for corner in corners:
+        sprite.stamp(singly, *corner)
+    assert (together.pixels == singly.pixels).all() and len(np.unique(singly.pixels)) > 3
 
 
 @pytest.mark.parametrize("dotted", [False, True])

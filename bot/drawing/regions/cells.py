@@ -286,7 +286,7 @@ class Tiles(Cells):
 @lru_cache(maxsize=2)
 def _sky(ground: Cells, colours: Colours) -> Canvas:
     """The stars, and every cell as it is while nobody owns it."""
-    image = lit(ground.stars.unpacked(), WHITE, palette_of(colours)).copy()
+    image = lit(ground.stars.unpacked(), WHITE, palette_of(colours))
     for number, cell in ground.cells.items():
         image.lay(lit(_light(ground, number, Look(0)).unpacked(), UNOWNED, image.palette), cell.box[:2], cell.cutout)
     return image

@@ -93,11 +93,9 @@ class Land(Shaped):
     def dim(self, image: Surface, numbers: Collection[int], window: Window) -> None:
         if not isinstance(image, Canvas):  # It has been enlarged.
             return super().dim(image, numbers, window)
-        veil = image.palette.veil(rgb(SPACE), FOG)
         for number in numbers:
             box = self.patches[number].box.moved(-window.source.left, -window.source.top)
-            dimmed = Canvas(translated(image.crop(box).pixels, veil), image.palette)
-            image.lay(dimmed, box[:2], self._insides[number])
+            image.veil(rgb(SPACE), FOG, box, self._insides[number])
         return None
 
     def shape(self, number: int) -> tuple[Box, Image.Image]:

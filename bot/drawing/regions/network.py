@@ -128,7 +128,7 @@ def _card(size: Size, look: Look, focused: bool) -> Sprite:
 def _sky(network: Network, window: Window, colours: Colours) -> Canvas:
     """All that lies under the cards."""
     stars = starfield(window.size, Box.at(0, 0, window.size))
-    image = lit(levels_of(stars), WHITE, palette_of(colours)).copy()
+    image = lit(levels_of(stars), WHITE, palette_of(colours))
     image.paste(rgb(_LANE), mask=_lanes(network, window))
     for link in network.map.links:
         draw_road(image, [window.at(point) for point in network.ways[link]], network.usual * window.zoom)

@@ -28,7 +28,7 @@ ROW_GAP = 4
 UNOWNED = mix(SPACE, GREY, 0.6)
 FOG, SHADE = 0.55, 0.8
 """How much of SPACE lies over what is out of sight, and behind a label on a pale ground."""
-_FOGGED = [round(level * FOG) for level in range(256)]
+_FOGGED, _SHADED = ([round(level * part) for level in range(256)] for part in (FOG, SHADE))
 _Whole = TypeVar("_Whole", bound=Surface)
 _LINK = shapes.ring(45, 34) + shapes.star(2, 25, 25)
 
@@ -218,8 +218,7 @@ class RegionPicture:
         boxes = boxes or self.ground.stack(number, sizes, self.window)
         self.labels[number] = boxes
         if self.ground.pale:
-            back = Box.around([corner for box in boxes for corner in box.corners], margin=6)
-            self.image.paste(rgb(SPACE), back[:2], _shade(back.size))
+            _shade(self.image, Box.around([corner for box in boxes for corner in (box[:2], box[2:])], margin=6))
         for row, box in zip(rows, boxes, strict=True):
             row.stamp(self.image, box.left, box.top)
         return True
@@ -242,9 +241,22 @@ class RegionPicture:
         return encode(self.image)
 
 
-@lru_cache(maxsize=96)  # about 40 kB each
-def _shade(size: Size) -> Image.Image:
-    return shapes.plate(*size, min(12, min(size) // 2)).point(lambda level: level * SHADE)
+def _shade(image: Surface, box: Box) -> None:
+    """With round corners. Labels are of too many sizes to keep a whole mask for each."""
+    radius = min(12, min(box.size) // 2)
+    for top, end in zip((box.top, box.bottom - radius), _shaded_ends(box.size[0], radius), strict=True):
+        image.paste(rgb(SPACE), (box.left, top), end)
+    middle = box._replace(top=box.top + radius, bottom=box.bottom - radius)
+    if isinstance(image, Canvas):
+        image.veil(rgb(SPACE), SHADE, middle)
+    else:
+        image.paste(rgb(SPACE), middle, Image.new("L", middle.size, _SHADED[255]))
+
+
+@lru_cache(maxsize=256)
+def _shaded_ends(width: int, radius: int) -> list[Image.Image]:
+    mask = shapes.plate(width, 2 * radius + 6, radius).point(_SHADED)
+    return [mask.crop(Box.at(0, top, (width, radius))) for top in (0, radius + 6)]
 
 
 @lru_cache(maxsize=8)

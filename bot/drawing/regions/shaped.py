@@ -3,14 +3,14 @@
 import math
 from abc import abstractmethod
 from collections.abc import Collection, Container, Mapping
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageFilter, ImageOps
 
 from bot.boards.regions import Border
-from bot.drawing.canvas import Canvas, Pixels, Surface, levels_of, strips
+from bot.drawing.canvas import Canvas, Pixels, Surface, levels_of
 from bot.drawing.geometry import Box, Pixel, Point
 from bot.drawing.inks import Colours
 from bot.drawing.page import entry
@@ -79,14 +79,13 @@ class Shaped(Ground):
 
 def outline(levels: Pixels, width: int) -> NDArray[np.bool_]:
     """The pixels that lie within `width` of another level, but for those of level 0."""
-    slant, padded, found = round(width * 0.7), np.pad(levels, width), np.zeros(levels.shape, bool)
-    for strip in strips(len(levels), levels.shape[1] // 4):  # A strip stays in the processor's cache.
-        own, around, differs = levels[strip], padded[strip.start :], found[strip]
-        for (x, y), way in product([(width, 0), (0, width), (slant, slant), (slant, -slant)], (1, -1)):
-            top, left = width + way * y, width + way * x
-            differs |= around[top : top + len(own), left : left + own.shape[1]] != own
-        differs &= own > 0
-    return found
+    slant, padded = round(width * 0.7), np.pad(levels, width)
+    line, pitch, differs = padded.ravel(), padded.shape[1], np.zeros(padded.size, bool)
+    for apart in (width, width * pitch, slant * (pitch + 1), slant * (pitch - 1)):  # across, down and each slant
+        unlike = line[:-apart] != line[apart:]
+        differs[:-apart] |= unlike
+        differs[apart:] |= unlike
+    return differs.reshape(padded.shape)[width:-width, width:-width] & (levels > 0)
 
 
 def _rims(ground: Shaped, number: int, colour: int, broad: bool) -> list[tuple[int, Box, Image.Image]]:

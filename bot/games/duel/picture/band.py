@@ -21,7 +21,7 @@ from bot.games.duel.picture import pieces
 from bot.games.duel.picture.pieces import colour_of
 from bot.games.duel.picture.scene import Scene
 from bot.games.duel.rules.flight import bears_on
-from bot.games.duel.state import Ship
+from bot.games.duel.state import SIDES, Ship
 
 WIDTH, GUTTER, LABEL = 1600, 74, 40
 GOLD = 0xF3CF09
@@ -106,9 +106,9 @@ class Band:
         zone = board.settings.home_rows(board.mover) if board.deploying and not board.outcome else []
         filled = {*board.asteroids, *(ship.at for ship in board.ships), *self.scene.reach}
         middle, size = board.settings.centre, max(SMALLEST, self.across * 3 // 8)
-        arcs = [(ship.seat, self._arc(ship)) for ship in board.ships]
+        arcs = {seat: {place for ship in board.fleet(seat) for place in self._arc(ship)} for seat in SIDES}
         for place in self.cells:
-            seats = list(dict.fromkeys(seat for seat, arc in arcs if place in arc))
+            seats = [seat for seat, arc in arcs.items() if place in arc]
             ink = mix(tint(1), tint(2), 0.5) if len(seats) > 1 else tint(seats[0]) if seats else EMPTY
             if place.row in zone:
                 ink = mix(SPACE, colour_of(board.mover), 0.5 if seats else 0.25)
@@ -120,8 +120,10 @@ class Band:
                 centre(self.image, words(place.name, size, mix(ink, WHITE, 0.78), bold=False), self.grid.centre(place))
 
     def _arc(self, ship: Ship) -> set[Hex]:
-        board = self.scene.board
-        near = (it for it in self.cells if abs(it.q - ship.at.q) <= board.range >= abs(it.r - ship.at.r))
+        board, (q, r), reach = self.scene.board, ship.at, self.scene.board.range
+        near = (
+            it for it in self.cells if abs(it.q - q) <= reach >= abs(it.r - r) and abs(it.q + it.r - q - r) <= reach
+        )
         return {place for place in near if bears_on(board, ship, place)}
 
     def _row_numbers(self) -> None:

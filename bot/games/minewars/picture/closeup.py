@@ -119,7 +119,7 @@ def _cell(view: View, name: str) -> int:
 def _fill(ground: Ground, cell: int) -> None:
     scene, half = ground.scene, ground.grid.half
     tile = scene.tile(cell)
-    put_symbols(ground, cell, round(half * 1.05), down=0.22)
+    put_symbols(ground, [cell], round(half * 1.05), down=0.22)
     if tile.kind == CITY:
         ground.put(art.city(geography(scene.island).regions[cell], tile.owner, round(half * 1.06)), cell, down=0.3)
         if tile.owner:

@@ -1,6 +1,6 @@
 """Painting the sea, the tiles, the borders and what stands on a tile, at any scale."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
@@ -47,8 +47,14 @@ class Ground:
 
     def put(self, sprite: Sprite, cell: int, right: float = 0, down: float = 0) -> None:
         """Centred on a cell, or off its centre by so many half-heights of a hex."""
+        sprite.stamp(self.image, *self._corner(sprite, cell, right, down))
+
+    def put_each(self, sprite: Sprite, cells: Iterable[int], right: float = 0, down: float = 0) -> None:
+        sprite.stamp_each(self.image, [self._corner(sprite, cell, right, down) for cell in cells])
+
+    def _corner(self, sprite: Sprite, cell: int, right: float, down: float) -> tuple[int, int]:
         (x, y), half = self.grid.centre(self._land.places[cell]), self.grid.half
-        sprite.stamp(self.image, round(x + right * half - sprite.width / 2), round(y + down * half - sprite.height / 2))
+        return round(x + right * half - sprite.width / 2), round(y + down * half - sprite.height / 2)
 
     def paint(self, cell: int, colour: int, mask: Image.Image) -> None:
         self.grid.paint(self.image, self._land.places[cell], rgb(colour), mask)
@@ -81,14 +87,15 @@ class Ground:
 
     def borders(self, cells: Iterable[int]) -> None:
         """Around each side's land, and between regions."""
-        regions, tile_at, half = self._land.regions, self.scene.tile, self.grid.half
+        regions, half = self._land.regions, self.grid.half
+        owners = {cell: tile.owner for cell, tile in self.scene.tiles.items()}
         for cell in cells:
-            if not regions[cell]:
+            if not (region := regions[cell]):
                 continue
-            around, tile = self._land.around[cell], self.scene.tiles.get(cell)
-            if tile and tile.owner and any(sides := tuple(tile_at(near).owner != tile.owner for near in around)):
-                self.outline(cell, sides, colours.rim(tile.owner), max(2, half / 8))
-            if any(sides := tuple(0 != regions[near] != regions[cell] for near in around)):
+            around, owner = self._land.around[cell], owners.get(cell)
+            if owner and any(sides := tuple([owners.get(near) != owner for near in around])):
+                self.outline(cell, sides, colours.rim(owner), max(2, half / 8))
+            if any(sides := tuple([0 != regions[near] != region for near in around])):
                 self.outline(cell, sides, colours.INK if self.scene.fog else colours.BORDER, max(1.8, half / 15))
 
     def changes(self) -> None:
@@ -136,19 +143,20 @@ _BADGES = {Mark.PROTECTED: 0.74, Mark.LOST: -0.74}
 SMALLEST_DIGIT = 22
 
 
-def put_symbols(ground: Ground, cell: int, size: int, down: float = 0) -> None:
-    tile, half = ground.scene.tile(cell), ground.grid.half
+def put_symbols(ground: Ground, cells: Sequence[int], size: int, down: float = 0) -> None:
+    """On cells whose tiles are alike."""
+    tile, half = ground.scene.tile(cells[0]), ground.grid.half
     if Mark.BLAST in tile.marks and tile.digit and size >= SMALLEST_DIGIT:  # aside, so that the digit can be read
-        ground.put(art.mark(Mark.BLAST, round(half * 0.66)), cell, _BADGES[Mark.LOST], down=-0.05)
+        ground.put_each(art.mark(Mark.BLAST, round(half * 0.66)), cells, _BADGES[Mark.LOST], down=-0.05)
     elif Mark.BLAST in tile.marks:
-        ground.put(art.mark(Mark.BLAST, round(half * (1.8 - 1.4 * down))), cell, down=down)
+        ground.put_each(art.mark(Mark.BLAST, round(half * (1.8 - 1.4 * down))), cells, down=down)
     if middle := _middle(tile, size):
-        ground.put(middle, cell, down=down)
+        ground.put_each(middle, cells, down=down)
     elif tile.owner and tile.kind not in WALKABLE + CITY:
-        ground.put(art.emblem(tile.owner, half // 2, colours.INK), cell, right=0.72, down=-0.05)
+        ground.put_each(art.emblem(tile.owner, half // 2, colours.INK), cells, right=0.72, down=-0.05)
     for badge, right in _BADGES.items():
         if badge in tile.marks:
-            ground.put(art.mark(badge, round(half * 0.56)), cell, right)
+            ground.put_each(art.mark(badge, round(half * 0.56)), cells, right)
 
 
 @lru_cache(maxsize=1024)

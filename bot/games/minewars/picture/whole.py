@@ -1,5 +1,6 @@
 """The whole island, with rulers, the cities' names and a legend; or many islands side by side."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
 from math import ceil, sqrt
@@ -50,8 +51,11 @@ def draw_whole(scene: Scene) -> Picture:
     ground.tiles(repainted)
     ground.borders(repainted)
     ground.changes()
-    for cell in scene.tiles:
-        put_symbols(ground, cell, size)
+    alike = defaultdict(list)
+    for cell, tile in scene.tiles.items():
+        alike[tile].append(cell)
+    for cells in alike.values():
+        put_symbols(ground, cells, size)
     _name_cities(ground, Box(_RULER, _HEADING + _RULER, WIDTH - _RULER, height - _RULER))
     return Picture(encode(image), describe_whole(scene))
 
@@ -93,8 +97,8 @@ def _name_cities(ground: Ground, frame: Box) -> None:
     scene, grid, land = ground.scene, ground.grid, geography(ground.scene.island)
     size = max(_SMALLEST_CITY, round(grid.half * 1.6))
     keeps = {city: Box.centred(grid.centre(city.place), (size, size)) for city in scene.island.cities}
-    busy = [cell for cell, tile in scene.tiles.items() if tile.owner or tile.marks]
-    taken = [*keeps.values(), *(Box.centred(grid.centre(land.places[cell]), (grid.half,) * 2) for cell in busy)]
+    busy = [grid.centre(land.places[cell]) for cell, tile in scene.tiles.items() if tile.owner or tile.marks]
+    taken = [*keeps.values()]
     for city, keep in keeps.items():
         cell = land.cities[city.number]
         tile = scene.tile(cell)
@@ -108,8 +112,10 @@ def _name_cities(ground: Ground, frame: Box) -> None:
         if tile.owner:
             parts.append(art.emblem(tile.owner, type.SMALLEST, on_space(colours.side_colour(tile.owner))))
         label = chip(row(parts, 10), _LABEL + 8, SPACE)
-        nearby = list(filter(keep.grown(label.width + _LABEL).overlaps, taken))
         spots = [spot.moved_into(frame) for spot in _spots(keep, label.size)]
+        left, top, right, bottom = Box.around([corner for spot in spots for corner in spot.corners], grid.half)
+        near = ((x, y) for x, y in busy if top < y < bottom and left < x < right)
+        nearby = [*taken, *(Box.centred(middle, (grid.half,) * 2) for middle in near)]
         if free := [spot for spot in spots if not any(map(spot.overlaps, nearby))]:
             scenery = _scenery(scene.island)[city.number]
             taken.append(min(free, key=lambda spot: sum(map(spot.overlaps, scenery))))

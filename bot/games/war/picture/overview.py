@@ -7,6 +7,7 @@ from bot.boards.regions import RegionMap
 from bot.boards.terrain import Terrain
 from bot.content.painted import gallery
 from bot.drawing import changes, page, type
+from bot.drawing.geometry import Box
 from bot.drawing.palette import GREY, ORANGE, QUIET, SIDE_COLOURS, SPACE, WHITE, ink_on, mix
 from bot.drawing.regions import ground_of
 from bot.drawing.regions.painted import Painted
@@ -51,7 +52,9 @@ class Overview(RegionPicture):
         self.boxes = {number: self.place(number, label) for number, label in labels.items()}
         self.draw_moves([Move(it.origin, it.destination, colours[it.seat], it.retreat) for it in board.trails])
         # Badges stick out to the east, so the east goes first.
-        for number in sorted(labels, key=lambda number: -self.boxes[number].left):
+        frame = Box.at(0, 0, self.image.size).grown(self.px(60))
+        shown = (number for number, box in self.boxes.items() if box.overlaps(frame))
+        for number in sorted(shown, key=lambda number: -self.boxes[number].left):
             labels[number].stamp(self.image, *self.boxes[number][:2])
         ends = {army.number: army.area for army in (*board.armies(view.seat or 0), *self._raised.values())}
         for at, order in enumerate((*draft, *view.later)):
