@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from heapq import nlargest
 from itertools import product
 
 import numpy as np
@@ -14,6 +15,7 @@ Veil = tuple[int, float]
 """A colour, and how much of it is laid over what is there."""
 
 _FEW = 64
+_WEIGHED, _ROUNDS = 8000, 4
 _FIRST = tuple(SIDE_COLOURS[name] for name in FIRST_COLOURS)
 
 
@@ -65,9 +67,27 @@ def colours_over(
             wanted[mix(colour, ink, part)] += 0.0002
     for colour in others:
         wanted[colour] += 0.0005
-    kept = ground if len(ground) <= _FEW else ()
-    exact = [*kept, *(mix(SPACE, WHITE, part / 8) for part in range(9)), QUIET, GREY, ORANGE, *sides]
-    return filled([*dict.fromkeys([*exact, *map(on_space, sides)])], wanted)
+    exact = [*(mix(SPACE, WHITE, part / 8) for part in range(9)), QUIET, GREY, ORANGE, *sides, *map(on_space, sides)]
+    if len(ground) <= _FEW:
+        return filled([*dict.fromkeys([*ground, *exact])], wanted)
+    # A step between two dark colours shows more than one between two light ones.
+    weights = {colour: share / (sum(rgb(colour)) + 100) ** 2 for colour, share in wanted.items()}
+    weights = {it: weights[it] for it in nlargest(_WEIGHED, weights, key=weights.__getitem__)}
+    return _centred(filled([*dict.fromkeys(exact)], weights), len({*exact}), weights)
+
+
+def _centred(colours: Colours, fixed: int, wanted: Mapping[int, float]) -> Colours:
+    """Each but the first few is moved to the middle of the wanted colours that it stands in for."""
+    points, weights = np.array([*map(rgb, wanted)], np.float32), np.array([*wanted.values()])
+    centres = np.array([*map(rgb, colours)], np.float32)
+    parts = np.array_split(points, 32)  # All their distances at once would take 8 MB.
+    for _ in range(_ROUNDS):
+        gaps = (sum((part[:, at, None] - centres[:, at]) ** 2 for at in range(3)) for part in parts)
+        nearest = np.concatenate([np.argmin(gap, 1) for gap in gaps])
+        total, *sums = (np.bincount(nearest, weights * it, len(centres)) for it in (1, *points.T))
+        moved = (total > 0) & (np.arange(len(centres)) >= fixed)
+        centres[moved] = np.transpose(sums)[moved] / total[moved, None]
+    return tuple(dict.fromkeys((centres.round().astype(int) @ (1 << 16, 1 << 8, 1)).tolist()))
 
 
 def filled(first: Sequence[int], wanted: Mapping[int, float], most: int = 256, apart: int = 0) -> Colours:

@@ -110,6 +110,16 @@ def test_a_palette_for_twenty_sides_starts_with_its_ground_and_comes_near_every_
         assert furthest(image, Image.new("RGB", (1, 1), rgb(mix(under, side, 0.2)))) <= 8
 
 
+def test_a_palette_for_a_ground_of_many_colours_comes_near_each_and_keeps_the_sides_exactly():
+    chance = Random(1)
+    ground = {mix(mix(0x204080, 0xE0D0A0, chance.random()), 0x20A040, chance.random()): 1 / 400 for _ in range(400)}
+    colours = colours_over(ground, sides := tuple(SIDE_COLOURS.values())[:6], [[(SPACE, 0.55)]])
+    assert len(colours) <= 256 and {*sides, SPACE, WHITE, ORANGE} <= {*colours}
+    image = Image.new("RGB", (len(ground), 2))
+    image.putdata([rgb(mix(colour, SPACE, part)) for part in (0, 0.55) for colour in ground])
+    assert furthest(Canvas.of(image, colours), image) <= 14
+
+
 @pytest.mark.parametrize("text", ["AVAST, fjord (To: Żyła)", "j", "f/", " "])
 def test_a_line_set_from_kept_letters_is_the_one_that_freetype_sets(text):
     font = type._font(40, True)

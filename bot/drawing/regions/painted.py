@@ -210,4 +210,4 @@ def _colours(painting: Painting, terrain: bool, sides: Colours, fog: bool) -> Co
     for row, weight in zip(tints[:, counts > 0].tolist(), weights, strict=True):
         for colour, count in zip(row, counts[counts > 0] / counts.sum(), strict=True):
             shares[colour] += weight * count
-    return colours_over(shares, sides, [[(SPACE, SHADE), *[(SPACE, FOG)] * fog]])
+    return colours_over(shares, sides, [[(SPACE, SHADE), *[(SPACE, FOG)] * 3 * fog]])
