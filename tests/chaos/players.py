@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import partial
 from itertools import count
 from typing import NamedTuple
@@ -50,14 +50,14 @@ class Table(NamedTuple):
 TABLES = (
     *(Table(game, gm_plays=True, others=1) for game in _GAMES if game != "empires"),
     Table("empires", gm_plays=True, options="orders=open"),
-    Table("empires", "4 minutes", gm_plays=True, others=0, options="computers=1"),
+    Table("empires", "3 minutes", gm_plays=True, others=0, options="computers=1"),
     Table("empires", gm_resolves=True),
     Table("turnbased"),
-    Table("turnspaced", "4 minutes"),
-    Table("duel", "4 minutes", gm_resolves=True),
-    Table("minewars", "4 minutes"),
+    Table("turnspaced", "3 minutes"),
+    Table("duel", "3 minutes", gm_resolves=True),
+    Table("minewars", "3 minutes"),
     Table("war", gm_resolves=True),
-    Table("own", "4 minutes"),
+    Table("own", "3 minutes"),
 )
 
 
@@ -104,6 +104,8 @@ class Club:
         self.channels = {table: number * 100_000 for number, table in enumerate(TABLES, 1)}
         self._discord, self._random = stand_in, random
         self._room = asyncio.Semaphore(_AT_ONCE)
+        self._floors = defaultdict(asyncio.Lock)
+        """A GM who asked again for the very edit that a vote was carrying would have it made under the new reason."""
         self._numbers = count(1)
         self._over, self._with_actions, self._ballots_seen = set(), set(), Counter()
 
@@ -163,8 +165,8 @@ class Club:
         await self._slash(table, user, "ready", "ready")
 
     async def _plan(self, table, user):
-        """Of one order. A list, or a chore such as “Settle everywhere”, comes to any number."""
-        if (order := await self._suggestion(table, user)) and not re.search(r"\bevery|\ball\b|, ", order):
+        """Of one order, and not of a list, so that the checks can count what it comes to."""
+        if (order := await self._suggestion(table, user)) and ", " not in order:
             await self._slash(table, user, "order", "plan", text=f"next turn: {order}")
 
     async def _act(self, table, user):
@@ -180,6 +182,7 @@ class Club:
         if not receipt.acknowledged:
             return
         life, meaning = self._discord.sessions, "\n".join(re.findall(r"❓ \*\*(.+)\*\*", receipt.said))
+        meaning = re.sub(r"(?m)^(Cancel \d+) .*", r"\1", meaning)  # It is shown with the order that it cancels.
         for _ in range(self._random.choice([0, 5])):
             if self._discord.sessions == life:
                 await self._pause()
@@ -188,7 +191,9 @@ class Club:
             self.late_confirms += pressed.acknowledged and self._discord.sessions > life
 
     async def _move(self, table, gm):
-        await self._slash(table, gm, "gm edit", "motion", text=self._edit(table), reason=f"No {next(self._numbers)}")
+        async with self._floors[table]:
+            reason = f"No {next(self._numbers)}"
+            await self._slash(table, gm, "gm edit", "motion", text=self._edit(table), reason=reason)
 
     async def _vote(self, table, user):
         """On each motion that has been posted since they last looked."""
@@ -196,7 +201,8 @@ class Club:
         new, self._ballots_seen[user] = posts[self._ballots_seen[user] :], len(posts)
         for post in (it for it in new if "Agree" in buttons_of(it)):
             button = buttons_of(post)["Agree" if self._random.random() < 0.85 else "Decline"]
-            await self._press(table, user, "vote", re.search(r"Reason: (No \d+)", words_of(post))[1], button)
+            async with self._floors[table]:
+                await self._press(table, user, "vote", re.search(r"Reason: (No \d+)", words_of(post))[1], button)
 
     async def _referee(self, table, gm):
         while gm not in self._over:

@@ -187,9 +187,10 @@ def plans_followed(record):
                 filled = sum(len(it.fields["draft"]) for it in own if it.fields.get("text") == _FILLED)
                 failed = sum(text.startswith("Next turn") for text, _ in record.dropped.get((phase, seat), []))
                 where = f"seat {seat} in {record.phases[phase].title} of game {game}: {plans[seat]}"
-                if filled + failed < len(due):
+                exact = not _chores(record, phase, seat) & {it.orders for it in due}  # Those give any number of orders.
+                if exact and filled + failed < len(due):
                     yield f"Plan skipped: {where}"
-                elif filled > len(plans[seat]) or any(it.stored in left for it in due):
+                elif (exact and filled > len(plans[seat])) or any(it.stored in left for it in due):
                     yield f"Plan repeated: {where}"
             plans |= {it.fields["seat"]: it.fields["orders"] for it in by_phase[phase] if it.kind == "standing"}
 
@@ -295,10 +296,20 @@ def _has_ruling(case, text):
 
 
 def _is_turn_of(record, number, seat):
+    rules, state = _position(record, number)
+    phase = rules.phase(state)
+    return phase.is_turn and not phase.outcome and seat in phase.awaited and record.phases[number].title != "Game over"
+
+
+def _chores(record, number, seat):
+    rules, state = _position(record, number)
+    return {form.sentence for form in rules.language(rules.view(state, seat, {})).chores}
+
+
+def _position(record, number):
     stored = record.phases[number]
     rules = record.rules[stored.game]
-    phase = rules.phase(rules.decode_state(states.whole(record.bases[stored.game], stored.state), stored.version))
-    return phase.is_turn and not phase.outcome and seat in phase.awaited and stored.title != "Game over"
+    return rules, rules.decode_state(states.whole(record.bases[stored.game], stored.state), stored.version)
 
 
 def _time(stored):

@@ -195,6 +195,7 @@ async def _finish(run):
     await run.bot.connected()
     await run.club.go_home()
     with suppress(TimeoutError):  # The checks will name what is missing.
-        await run.bot.until(run.bot.has_posted_all)
+        while waiting := len(run.bot.rows("SELECT 1 FROM outbox")):  # A long run leaves many replays to draw.
+            await run.bot.until(lambda: len(run.bot.rows("SELECT 1 FROM outbox")) < waiting)
     if code := await run.bot.stop(signal.SIGTERM):
         run.unclean.append(code)
