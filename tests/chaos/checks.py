@@ -62,12 +62,12 @@ def _written(rows):
     """By channel, each heading, and some words to tell it from others of its kind."""
     headings = defaultdict(list)
     holders = {(game, seat): user for game, seat, user in rows("SELECT game_id, number, user_id FROM seats")}
-    query = "SELECT game_id, coalesce(title, kind), channel_id, w.gm_id, post FROM written w"
+    query = "SELECT game_id, kind, channel_id, w.gm_id, post FROM written w"
     for game, kind, channel, gm, document in rows(f"{query} JOIN games g ON g.id = game_id ORDER BY w.id"):
         post = msgspec.json.decode(document, type=Post)
         titles = (*(block.title for block in post.statblocks), post.title)
         if post.title == "Replay":  # It is drawn as it is delivered.
-            titles = (f"{GAMES[kind].title if kind in GAMES else kind}: the replay", "Strength by turn")
+            titles = (f"{GAMES[kind].title}: the replay", "Strength by turn")
         if post.title == "Lobby":  # It redraws the card that is there.
             continue
         lines = [*post.lines[-1:], *(it.text for it in reported(post.events)), ""] if post.kind == "notice" else [""]
