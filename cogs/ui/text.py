@@ -8,6 +8,8 @@ from datetime import datetime
 from bot.services.store.snapshot import Snapshot
 
 _MARKUP = re.compile(r"[\\*_~|`\[\]]|^[#>]|^-(?=[ #])|(?<=^\d)\.|(?<=^\d\d)\.")
+_PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9,'%()]*+(?: [A-Za-z0-9,'%()]++)*+\.?")
+"""Most lines. No other pattern here can match in one."""
 _LIVE = re.compile(r"[@<]|:(?=//)|(?<=discord)(?=\.gg)", re.IGNORECASE)
 _DIRECTIONS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 """Overrides, embeddings and isolates. One in a name would turn round the rest of its line, scores and all."""
@@ -15,6 +17,8 @@ _DIRECTIONS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 def escape(text: str) -> str:
     """One line that shows as written: no Markdown, mention, link or timestamp. Use it on all but our own words."""
+    if _PLAIN.fullmatch(text):
+        return text
     line = _MARKUP.sub(r"\\\g<0>", " ".join(_DIRECTIONS.sub("", text).split()))
     return _isolated(_LIVE.sub("\\g<0>\N{ZERO WIDTH SPACE}", line))
 
@@ -28,12 +32,12 @@ def _isolated(line: str) -> str:
 
 def length(text: str) -> int:
     """An emoji counts twice, which is the stricter of the two ways to count."""
-    return len(text.encode("utf-16-le", "replace")) // 2
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 
 
 def clipped(text: str, limit: int) -> str:
     """For a title, a label or an entry of a menu, which cannot be escaped and may hold a name."""
-    if length(text := _DIRECTIONS.sub("", text)) <= limit:
+    if length(text := text if text.isascii() else _DIRECTIONS.sub("", text)) <= limit:
         return text
     return text.encode("utf-16-le", "replace")[: 2 * (limit - 1)].decode("utf-16-le", "ignore").rstrip("\\") + "…"
 

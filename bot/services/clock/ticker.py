@@ -29,7 +29,7 @@ from models.tables import GameRow, PhaseRow
 RETRY_AFTER = timedelta(minutes=1)
 _MOST_AT_ONCE = 20
 WAVE = 100
-TOGETHER = 10
+TOGETHER = 20
 """Games that are due share a transaction. Orders wait for it, so it must stay short."""
 _PULSE = timedelta(minutes=5)
 _OPEN_PHASES = (

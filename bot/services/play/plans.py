@@ -23,7 +23,7 @@ _FILLED = "every turn"
 def keep(change: Change, game: Snapshot, seat: int, receipt: Receipt[Any]) -> None:
     """Does what a message says about other turns."""
     kept = _not_cancelled(game.seats[seat].plans, receipt)
-    steps = list(map(game.rules.sentence, receipt.draft))
+    steps = list(map(game.rules.sentence, receipt.draft)) if kept else []
     for plan in [it for it in kept if it.when is When.UNDER_WAY] if game.phase.is_turn and game.may_act(seat) else ():
         if plan.step in without(steps, [it.step for it in receipt.plans]):
             steps.remove(plan.step)

@@ -115,6 +115,7 @@ class Snapshot:
         self.docket = msgspec.json.decode(phase.docket, type=Docket) if phase and phase.docket else Docket()
         self._database = database
         self._views: dict[int | None, Any] = {}
+        self._sentences: dict[int, list[str]] = {}
         self._left = {user for seat in seats for user in seat.former_users or ()}
         self._marks = game.marks or {}
         self.opened_at = phase.opened_at if phase else None
@@ -143,7 +144,8 @@ class Snapshot:
         then = copy(self)
         then.state, then.phase, then.sides = state, self.rules.phase(state), self.rules.sides(state)
         then.seats = {seat: self.seats.get(seat) or Seat(None, "nobody") for seat in then.sides}
-        then.status, then.drafts, then._views = Status.RUNNING, dict.fromkeys(then.seats, _NO_DRAFT), {}
+        then.status, then.drafts = Status.RUNNING, dict.fromkeys(then.seats, _NO_DRAFT)
+        then._views, then._sentences = {}, {}
         return then
 
     @cached_property
@@ -433,7 +435,9 @@ class Snapshot:
         return self._views[seat]
 
     def sentences(self, seat: int) -> list[str]:
-        return [self.rules.sentence(order) for order in self.drafts[seat].orders]
+        if seat not in self._sentences:
+            self._sentences[seat] = [self.rules.sentence(order) for order in self.drafts[seat].orders]
+        return list(self._sentences[seat])
 
     def budget(self, seat: int) -> str:
         return self.rules.budget(self.view(seat), self.drafts[seat].ruled)
