@@ -85,14 +85,14 @@ class Stencil:
         return cls(levels_of(mask)[box[1] : box[3], box[0] : box[2]], box[:2])
 
 
-class Packed:
+class Deflated:
     """Pixels that are kept for long, in about a tenth of their room. Unpacking takes a millisecond for two million."""
 
     def __init__(self, pixels: Pixels) -> None:
         self._shape, self._data = pixels.shape, isal_zlib.compress(pixels.tobytes(), 1)
 
     @classmethod
-    def of(cls, mask: Image.Image) -> "Packed":
+    def of(cls, mask: Image.Image) -> "Deflated":
         return cls(levels_of(mask))
 
     def unpacked(self) -> Pixels:

@@ -30,7 +30,11 @@ def figures(directory):
 
 async def _long_war(url):
     async with await Warroom.open(url) as warroom:
-        game, chance, size = await warroom.lobby.start_at_once("war", "seats=6 battles=quick seed=1"), Random(1), 0
+        game, chance, size = (
+            await warroom.lobby.start_at_once("war", "seats=6 battles=quick stall_turns=0 seed=1"),
+            Random(1),
+            0,
+        )
         while size < SIZE:
             for seat in game.awaited if game.phase_id < 5 else ():  # After that they hold, or the war would end.
                 await warroom.orders.send(

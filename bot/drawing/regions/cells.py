@@ -17,7 +17,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from bot.boards.regions import RegionMap
 from bot.drawing import geometry, shapes
 from bot.drawing.arrows import Style, arrow
-from bot.drawing.canvas import Canvas, Packed, Palette, Stencil, Surface, levels_of, palette_of
+from bot.drawing.canvas import Canvas, Deflated, Palette, Stencil, Surface, levels_of, palette_of
 from bot.drawing.geometry import Box, Pixel, Point, Polygon, Size
 from bot.drawing.inks import Colours
 from bot.drawing.palette import ORANGE, SPACE, WHITE, mix, rgb
@@ -92,45 +92,47 @@ class Cell:
         return levels_of(self._paint(self._shape(0))) > 0
 
     @cached_property
-    def tint(self) -> Packed:
+    def tint(self) -> Deflated:
         """A mask that is faint in the middle and glows towards the edge."""
         inside = self._paint(self._shape(0))
         depth = inside.filter(ImageFilter.GaussianBlur(_GLOW))
         glow = depth.point([round(160 - level * 109 / 255) for level in range(256)])
-        return Packed.of(ImageChops.multiply(inside, glow))
+        return Deflated.of(ImageChops.multiply(inside, glow))
 
     @cached_property
-    def edge(self) -> Packed:
-        return Packed.of(self._paint(self._shape(0) + shapes.hole(self._shape(_OUTLINE))))
+    def edge(self) -> Deflated:
+        return Deflated.of(self._paint(self._shape(0) + shapes.hole(self._shape(_OUTLINE))))
 
     @cached_property
-    def broad_edge(self) -> Packed:
-        return Packed.of(self._paint(self._shape(0) + shapes.hole(self._shape(2 * _OUTLINE + 2))))
+    def broad_edge(self) -> Deflated:
+        return Deflated.of(self._paint(self._shape(0) + shapes.hole(self._shape(2 * _OUTLINE + 2))))
 
     @cached_property
-    def inner_edge(self) -> Packed:
-        return Packed.of(self._paint(self._shape(_OUTLINE + 2) + shapes.hole(self._shape(_OUTLINE + 4))))
+    def inner_edge(self) -> Deflated:
+        return Deflated.of(self._paint(self._shape(_OUTLINE + 2) + shapes.hole(self._shape(_OUTLINE + 4))))
 
     @cached_property
-    def broken_edge(self) -> Packed:
+    def broken_edge(self) -> Deflated:
         path = geometry.rounded(self._core, _CORNER - _OUTLINE)
         pieces = map(pairwise, geometry.dashes(path, 18))
         bars = tuple(part for dash in pieces for ends in dash for part in shapes.bar(*ends, 2 * _OUTLINE))
-        return Packed.of(self._paint(bars))
+        return Deflated.of(self._paint(bars))
 
     @cached_property
-    def stripes(self) -> Packed:
+    def stripes(self) -> Deflated:
         width, height = self.box.size
         lines = Image.new("L", self.box.size)
         for left in range(-height, width, 36):
             ImageDraw.Draw(lines).line([(left, height + 9), (left + height + 18, -9)], 24, 10)
-        return Packed.of(ImageChops.multiply(lines, self._paint(self._shape(_OUTLINE))))
+        return Deflated.of(ImageChops.multiply(lines, self._paint(self._shape(_OUTLINE))))
 
     @cached_property
-    def halo(self) -> Packed:
+    def halo(self) -> Deflated:
         """Rings that brighten towards the centre."""
         discs = (self._paint(shapes.disc(min(self.box.size) * part, self.centre)) for part in (0.45, 0.35, 0.25))
-        return Packed.of(reduce(ImageChops.add, (disc.point([level // 12 for level in range(256)]) for disc in discs)))
+        return Deflated.of(
+            reduce(ImageChops.add, (disc.point([level // 12 for level in range(256)]) for disc in discs))
+        )
 
     def _shape(self, inset: int) -> shapes.Shape:
         return (shapes.Part(tuple(geometry.rounded(self._core, _CORNER - inset))),)
@@ -174,8 +176,8 @@ class Cells(Ground):
         self.heights = {number: max(cell.box.size) for number, cell in self.cells.items()}
         self.crossings = {ends: self._crossing(*ends) for way in self.map.ways for ends in (way, way[::-1])}
         stars = starfield(self.size, Box.at(0, 0, self.size).grown(-_MARGIN))
-        self.stars = Packed.of(stars)
-        self.stars_in = {number: Packed.of(stars.crop(cell.box)) for number, cell in self.cells.items()}
+        self.stars = Deflated.of(stars)
+        self.stars_in = {number: Deflated.of(stars.crop(cell.box)) for number, cell in self.cells.items()}
 
     def _gap(self, one: int, other: int) -> int:
         return _BORDER_GAP if other in self.map.neighbours[one] else _VOID_GAP
@@ -298,7 +300,7 @@ def _lit(ground: Cells, number: int, look: Look, palette: Palette) -> Canvas:
 
 
 @lru_cache(maxsize=256)
-def _light(ground: Cells, number: int, look: Look) -> Packed:
+def _light(ground: Cells, number: int, look: Look) -> Deflated:
     """How brightly each pixel of a cell is lit, in whatever colour."""
     cell = ground.cells[number]
     masks = [ground.stars_in[number], cell.tint]
@@ -306,7 +308,7 @@ def _light(ground: Cells, number: int, look: Look) -> Packed:
     masks += [cell.halo] if look.glowing else []
     masks += [cell.inner_edge] if look.home and not look.alarm else []
     masks += [cell.stripes] if look.striped else []
-    return Packed.of(reduce(ImageChops.add, (Image.fromarray(it.unpacked()) for it in masks)))
+    return Deflated.of(reduce(ImageChops.add, (Image.fromarray(it.unpacked()) for it in masks)))
 
 
 @lru_cache(maxsize=256)

@@ -15,7 +15,7 @@ from bot.boards.terrain import Terrain
 from bot.drawing import geometry
 from bot.drawing.canvas import (
     Canvas,
-    Packed,
+    Deflated,
     Palette,
     Pixels,
     Stencil,
@@ -217,9 +217,9 @@ def _draw_borders(
     return ink
 
 
-def _clear(patch: Patch, ink: Image.Image) -> Packed:
+def _clear(patch: Patch, ink: Image.Image) -> Deflated:
     """What no owner's colour covers. That includes the borders, so that areas of one owner can be told apart."""
-    return Packed.of(ImageChops.lighter(ink.crop(patch.box), ImageChops.invert(patch.mask)))
+    return Deflated.of(ImageChops.lighter(ink.crop(patch.box), ImageChops.invert(patch.mask)))
 
 
 def _aura(mask: Image.Image, reach: float) -> Pixels:

@@ -16,7 +16,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from bot.boards.painting import MOST_AREAS, Painting
 from bot.boards.regions import Border, RegionMap
 from bot.boards.terrain import Terrain
-from bot.drawing.canvas import Canvas, Packed, Pixels, Surface, levels_of, looked_up, palette_of, strips
+from bot.drawing.canvas import Canvas, Deflated, Pixels, Surface, levels_of, looked_up, palette_of, strips
 from bot.drawing.geometry import Box, Pixel, Point, between, step
 from bot.drawing.inks import Colours, colours_over
 from bot.drawing.palette import GREY, ORANGE, SPACE, WHITE, rgb
@@ -172,10 +172,10 @@ def _layers(painting: Painting) -> _Layers:
     return _Layers(levels_of(picture), palette, areas)
 
 
-def _shape(painting: Painting, area: int) -> tuple[Box, Packed]:
+def _shape(painting: Painting, area: int) -> tuple[Box, Deflated]:
     mask = Image.fromarray((_layers(painting).areas == area).view(np.uint8) * 255)
     box = Box(*(mask.getbbox() or (0, 0, 1, 1)))
-    return box, Packed.of(mask.crop(box))
+    return box, Deflated.of(mask.crop(box))
 
 
 def _levels(painting: Painting, levels: Mapping[int, int]) -> Pixels:

@@ -5,6 +5,7 @@ harms nobody, and nor does a pause or an extension, until it lasts so long that 
 """
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from enum import StrEnum
@@ -17,7 +18,7 @@ from bot.engine.prose import listed
 from bot.services import limits
 from bot.services.caller import Caller
 from bot.services.delivery.posts import Button, Post
-from bot.services.errors import DatabaseAway, Late, Postponed, Question, log_fault
+from bot.services.errors import DatabaseAway, Late, Postponed, Question, Repeated, log_fault
 from bot.services.store import journal
 from bot.services.store.snapshot import Snapshot
 from bot.services.store.transactions import Change, Store
@@ -268,22 +269,27 @@ class Votes:
         return Post("notice", title, (line,), users=(motion.gm_id,) if motion.gm_id else ())
 
     async def _carry_out(self, motion: MotionRow, gm: Caller) -> None:
-        gm = replace(gm, request=None, sent_at=None, phase=motion.phase_id, can_be_asked=False)
+        # It is a request of its own, with an id that Discord never gives, so not even a crash can have it done twice.
+        gm = replace(gm, request=-motion.id, sent_at=None, phase=motion.phase_id, can_be_asked=False)
         await self._use_cases[Power(motion.power)](motion.game_id, gm, *motion.arguments, reason=motion.reason)
 
     async def _carry_out_as_agreed(self, motion: MotionRow, gm: Caller) -> None:
         try:
-            await self._carry_out(motion, gm)
-        except Refusal as refusal:  # Its reason is not for the voter, and may be a secret.
-            if isinstance(refusal, Postponed):
-                raise Refusal("The game has changed since that was asked, so it needs a new vote.") from None
-            async with self._store.changing(motion.game_id, Caller()) as change:
-                await change.session.execute(delete(MotionRow).filter_by(id=motion.id))
-                change.announce(f"{motion.gm_name} could not {motion.words}", ["It does not fit the game as it is."])
+            with suppress(Repeated):
+                await self._carry_out(motion, gm)
+        except Postponed:
+            await self._settle(motion)
+            raise Refusal("The game has changed since that was asked, so it needs a new vote.") from None
+        except Refusal:  # Its reason is not for the voter, and may be a secret.
+            await self._settle(motion, failed=True)
             raise Refusal("You agreed, but it does not fit the game as it is, so nothing was done.") from None
-        async with self._store.transaction(Caller(), motion.game_id) as session:
-            # An act that turned out to need no vote has left it, and `resume` would do that again.
-            await session.execute(delete(MotionRow).filter_by(id=motion.id))
+        await self._settle(motion)
+
+    async def _settle(self, motion: MotionRow, *, failed: bool = False) -> None:
+        async with self._store.changing(motion.game_id, Caller()) as change:
+            await change.session.execute(delete(MotionRow).filter_by(id=motion.id))
+            if failed:
+                change.announce(f"{motion.gm_name} could not {motion.words}", ["It does not fit the game as it is."])
 
 
 def _verdict(votes: list[bool | None]) -> bool | None:

@@ -29,7 +29,7 @@ from models.tables import PhaseRow
 
 _NEW_PHASE = insert_into(PhaseRow).returning(table_of(PhaseRow).c.id)
 """A flush would give the id too, but would write the game's other rows twice."""
-_BLANK = {column.name: None if column.nullable else False for column in table_of(PhaseRow).c}
+_BLANK = {column.name: None for column in table_of(PhaseRow).c if column.nullable}
 
 
 def orders_of(game: Snapshot) -> dict[int, Sequence[Any]]:
@@ -168,6 +168,8 @@ async def _add_phase(change: Change, state: bytes, title: str, parent: int | Non
         "game_id": change.game.id,
         "opening": opening,
         "parent_id": parent,
+        "undone": False,
+        "graced": False,
         "title": title,
         "state": change.abridged(state),
         "state_version": rules.state_version,

@@ -1,5 +1,7 @@
 """Orders that arrive while SQLite's one writer is busy share its next transaction, and its wait for the disk."""
 
+import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -10,6 +12,7 @@ from models.sqlite import SqliteDatabase
 
 ResultT = TypeVar("ResultT")
 MOST = 20
+_SLOW = 0.005
 
 
 @dataclass(eq=False)
@@ -58,9 +61,11 @@ class Batches:
         done = []
 
         async def work(change: Change) -> None:
-            job = jobs[change.game.id]
+            job, start = jobs[change.game.id], time.perf_counter()
             job.result = await job.work(change)
             done.append(job)
+            if time.perf_counter() - start > _SLOW:  # Other commands must be acknowledged between long messages.
+                await asyncio.sleep(0)
 
         try:
             await self._store.change_together({game: job.caller for game, job in jobs.items()}, work)

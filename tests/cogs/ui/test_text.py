@@ -13,6 +13,9 @@ from tests.support.discord_server import check_message
     [
         ("The Fleet's TDA (+5, 1.5)", "The Fleet's TDA (+5, 1.5)"),
         ("# big\n> quote", r"\# big > quote"),
+        ("Two  spaces. ", "Two spaces."),
+        ("Join discord.gg", "Join discord\u200b.gg"),
+        ("A line\n", "A line"),
         ("+10 (+5 base)", "+10 (+5 base)"),
         ("-# small", r"\-# small"),
         ("1. first", r"1\. first"),

@@ -1,6 +1,8 @@
 """Votes, secrets and ratings, where a GM plays. tests/cogs/gm/test_powers.py tries every act."""
 
+import asyncio
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
@@ -246,3 +248,27 @@ async def test_if_its_turn_resolved_before_the_crash_the_table_is_told_once_that
         await warroom.votes.resume()
     assert [post.title for post in await warroom.outbox.drain(game)] == ["Ann could not edit the game"]
     assert await cash(warroom, game) != 99
+
+
+async def test_what_needed_a_new_vote_is_not_taken_up_again_at_the_next_start(warroom, seated):
+    game = await seated(2, gm=ANN)
+    motion = await asked(warroom, game, warroom.overrides.edit(game, ANN, CASH))
+    await warroom.overrides.edit(game, MANAGER, "Rename The Empire to The Realm")
+    with pytest.raises(Refusal, match="needs a new vote"):
+        await warroom.votes.vote(game, BEN, motion, True)
+    await warroom.overrides.edit(game, MANAGER, "Rename The Realm to The Empire")
+    await warroom.outbox.drain(game)
+    await warroom.votes.resume()
+    assert await warroom.outbox.drain(game) == [] and await cash(warroom, game) == 25
+
+
+async def test_a_crash_just_after_the_act_does_not_have_it_done_again(warroom, seated):
+    game = await seated(2, gm=ANN)
+    motion = await asked(warroom, game, warroom.time_controls.extend(game, ANN, "5 days"))
+    before = (await warroom.snapshot(game)).deadline
+    with pytest.MonkeyPatch.context() as crash, pytest.raises(ZeroDivisionError):
+        crash.setattr("bot.services.gm.powers.require", lambda *_: asyncio.sleep(0))  # It needs no vote any more.
+        crash.setattr(warroom.votes, "_settle", lambda *_: 1 / 0)
+        await warroom.votes.vote(game, BEN, motion, True)
+    await warroom.votes.resume()
+    assert (await warroom.snapshot(game)).deadline == before + timedelta(days=5)

@@ -20,7 +20,7 @@ from bot.services.operations.erasure.words import NOBODY
 from bot.services.warroom import Warroom
 from tests.releases import keep
 from tests.support.exports import FoggyEmpires, of_kind, rehashed, verified
-from tests.support.seated import ANN, BEN, CAT, HOST, STRANGER, told
+from tests.support.seated import ANN, BEN, CAT, HOST, STRANGER, asked, told
 
 
 @pytest.fixture
@@ -214,3 +214,14 @@ async def test_a_folder_that_was_away_catches_up_and_a_damaged_list_is_refused(
         await from_scratch(game)
     copy.write_text(f"\n{sound}", "utf-8-sig", newline="\r\n")
     assert await from_scratch(game) == [NOBODY, "Ben", "Cat"]
+
+
+async def test_a_vote_that_had_just_carried_resolves_nothing_afterwards(warroom, seated, backup, database_url, go_back):
+    game = await seated(2, gm=ANN)
+    motion = await asked(warroom, game, warroom.ticker.resolve(game, ANN))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(warroom.votes, "_carry_out_as_agreed", lambda *_: back_up(database_url, backup))
+        await warroom.votes.vote(game, BEN, motion, True)
+    restored = await go_back()
+    await restored.votes.resume()
+    assert (await restored.snapshot(game)).phase.title == "Turn 1"

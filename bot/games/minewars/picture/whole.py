@@ -8,7 +8,7 @@ from math import ceil, sqrt
 from bot.boards.hexes import Field
 from bot.boards.names import column_name
 from bot.drawing import type
-from bot.drawing.canvas import Canvas, Packed
+from bot.drawing.canvas import Canvas, Deflated
 from bot.drawing.geometry import Box
 from bot.drawing.hexgrid import HexGrid
 from bot.drawing.palette import GREY, SPACE, WHITE, on_space, rgb
@@ -70,7 +70,7 @@ def _layout(field: Field) -> tuple[HexGrid, int]:
 
 
 @lru_cache(maxsize=16)  # 0.3 MB each
-def _backdrop(island: Island, fog: bool) -> Packed:
+def _backdrop(island: Island, fog: bool) -> Deflated:
     """The island as it began."""
     grid, height = _layout(island.field)
     image = Canvas.new((WIDTH, height), SPACE, colours.palette())
@@ -89,7 +89,7 @@ def _backdrop(island: Island, fog: bool) -> Packed:
         for x, column in ((aside, 0), (WIDTH - aside, columns - 1)):
             y = grid.top + (2 * number + column % 2) * grid.half
             centre(image, words(str(number + 1), type.SMALLEST, WHITE), (x, y))
-    return Packed(image.pixels)
+    return Deflated(image.pixels)
 
 
 def _name_cities(ground: Ground, frame: Box) -> None:

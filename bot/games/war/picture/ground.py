@@ -6,7 +6,7 @@ from PIL import Image
 
 from bot.boards.hexes import Hex
 from bot.boards.terrain import Terrain
-from bot.drawing.canvas import Canvas, Packed, Surface, palette_of
+from bot.drawing.canvas import Canvas, Deflated, Surface, palette_of
 from bot.drawing.hexgrid import HexGrid
 from bot.drawing.inks import Colours, colours_over
 from bot.drawing.palette import QUIET, SPACE, WHITE, mix, rgb
@@ -56,7 +56,7 @@ def _colours(sides: Colours) -> Colours:
 
 
 @lru_cache(maxsize=16)  # 0.2 MB each
-def _ground(field: BattleMap, grid: HexGrid) -> Packed:
+def _ground(field: BattleMap, grid: HexGrid) -> Deflated:
     columns, rows = field.field
     size = (2 * 800 if grid is LARGE else 800, grid.top + 2 * grid.half * rows + 8)
     image = Image.new("RGB", size, rgb(SPACE))
@@ -75,7 +75,7 @@ def _ground(field: BattleMap, grid: HexGrid) -> Packed:
             label.stamp(image, grid.centre((column, 0))[0] - label.width // 2, 2)
         for row in range(rows):
             words(f"{row + 1:02}", 32, QUIET).stamp(image, 4, grid.centre((0, row))[1] - 16)
-    return Packed(Canvas.of(image, tuple(_SHARES)).pixels)
+    return Deflated(Canvas.of(image, tuple(_SHARES)).pixels)
 
 
 def draw_numbers(image: Canvas, field: BattleMap) -> None:

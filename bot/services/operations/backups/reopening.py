@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from bot.engine.dice import commitment
 from bot.engine.prose import listed
@@ -20,7 +20,7 @@ from bot.services.store import journal
 from bot.services.store.transactions import Change, Store
 from bot.services.store.values import Status
 from bot.services.workers.setup import new_key
-from models.tables import GameRow
+from models.tables import GameRow, MotionRow
 
 # The replaced database may be of any release, so these name only what the first one had.
 _GAMES = "SELECT id, substr(created_at, 1, 19), kind, status, server_id, channel_id, phase_id FROM games"
@@ -97,6 +97,7 @@ async def _open_afresh(store: Store, game_id: int) -> None:
         async with store.changing(game_id, Caller()) as change:
             for draft in change.drafts.values():
                 draft.ready = False
+            await change.session.execute(delete(MotionRow).filter_by(game_id=game_id, carried=True))
             change.current_phase.opened_at, change.current_phase.graced = change.now, False
             if not change.game.paused:
                 deadlines.restart(change, change.game.deadline)

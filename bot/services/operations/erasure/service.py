@@ -187,12 +187,13 @@ async def _rewrite(change: Change, clean: Callable[..., Any], *columns: places.C
     """Puts what `clean` makes of the columns into the last of them, in each of the game's rows. None deletes."""
     table = columns[-1].class_.__table__
     rows = await change.session.execute(select(table.c.id, *columns).where(table.c.game_id == change.game.id))
-    for row_id, *values in rows.all():
+    for number, (row_id, *values) in enumerate(rows.all(), 1):
         if (cleaned := clean(*values)) is None:
             await change.session.execute(delete(table).where(table.c.id == row_id))
         elif cleaned != values[-1]:
             await change.session.execute(update(table).where(table.c.id == row_id).values({columns[-1].key: cleaned}))
-        await asyncio.sleep(0)  # A long game has thousands, and commands must be acknowledged meanwhile.
+        if number % 100 == 0:  # A long game has thousands, and commands must be acknowledged meanwhile.
+            await asyncio.sleep(0)
 
 
 async def clear_residue(database: Database) -> None:
