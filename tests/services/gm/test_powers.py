@@ -264,11 +264,11 @@ async def test_what_needed_a_new_vote_is_not_taken_up_again_at_the_next_start(wa
 
 async def test_a_crash_just_after_the_act_does_not_have_it_done_again(warroom, seated):
     game = await seated(2, gm=ANN)
-    motion = await asked(warroom, game, warroom.time_controls.extend(game, ANN, "5 days"))
+    motion = await asked(warroom, game, warroom.time_controls.extend(game, ANN, "20 days"))
     before = (await warroom.snapshot(game)).deadline
     with pytest.MonkeyPatch.context() as crash, pytest.raises(ZeroDivisionError):
         crash.setattr("bot.services.gm.powers.require", lambda *_: asyncio.sleep(0))  # It needs no vote any more.
         crash.setattr(warroom.votes, "_settle", lambda *_: 1 / 0)
         await warroom.votes.vote(game, BEN, motion, True)
     await warroom.votes.resume()
-    assert (await warroom.snapshot(game)).deadline == before + timedelta(days=5)
+    assert (await warroom.snapshot(game)).deadline == before + timedelta(days=20)
