@@ -20,7 +20,7 @@ UPLOAD_SECONDS = 0.2
 def figures(directory):
     if sys.platform != "linux":
         return
-    size = asyncio.run(_long_war(url := f"sqlite:///{directory}/war.db")) / 1e6
+    size = asyncio.run(_long_war(url := f"sqlite:///{directory}/long-war.db")) / 1e6
     for people in (1, 10):
         command = [sys.executable, "-m", "tests.bench.exports", url, str(people)]
         grown, seconds = map(float, subprocess.check_output(command, text=True).split())
@@ -62,7 +62,7 @@ async def _export(url, people):
 
     async with await Warroom.open(url) as warroom:
         game = await warroom.snapshot(1)
-        cog = SimpleNamespace(warroom=warroom, bot=SimpleNamespace(game_of=lambda _: asyncio.sleep(0, game)))
+        cog = History(SimpleNamespace(warroom=warroom, game_of=lambda _: asyncio.sleep(0, game)))
         before, start = megabytes("VmRSS"), time.perf_counter()
         await asyncio.gather(*(History.export.callback(cog, asker(user)) for user in range(people)))
         print(megabytes("VmHWM") - before, time.perf_counter() - start)
