@@ -74,7 +74,7 @@ async def test_an_unexpected_error_gives_an_id_and_logs_the_traceback(server, fa
     blue, _ = await server.start_game()
     panel = await blue.order("Rent out Querious")
     form = await blue.press(panel.message, "Edit")
-    fault("read")
+    fault("reader")
     replies = [await blue.order("Rent out Stain"), await blue.submit(form, "Rent out Stain")]
     assert all(reply.private for reply in replies)
     for text in (*(reply.text for reply in replies), (await blue.dm("Rent out Stain")).content):

@@ -22,7 +22,7 @@ async def test_a_fault_that_quotes_an_order_or_a_key_is_logged_without_them(serv
         raise ValueError(orders, vars(dice))
 
     monkeypatch.setattr(type(GAMES["empires"]), "resolve", resolve)
-    monkeypatch.setattr(type(GAMES["empires"]), "read", lambda _, view, draft, text: {}[text])
+    monkeypatch.setattr("bot.language.reader.Reader.read", lambda _, draft, text: {}[text])
     await blue.order(secret)
     await server.resolve()
 
