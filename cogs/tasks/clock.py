@@ -13,6 +13,7 @@ from bot.services.errors import DatabaseAway, log, log_fault
 from cogs.host import Cog, Host
 from cogs.tasks import retention
 
+TICK_SECONDS = 1.0
 _LONGEST_GAP = timedelta(seconds=90)
 """Between two ticks. After more, the host has slept or frozen, or its clock has been set."""
 _LONGEST_TICK = timedelta(minutes=10)
@@ -65,9 +66,10 @@ class Clock(Cog):
         self._connected = self._ticking = False
         self.bot.offline_since = self.bot.offline_since or time.perf_counter()
 
-    @tasks.loop(seconds=1)
+    @tasks.loop(seconds=TICK_SECONDS)
     async def tick(self) -> None:
         """No deadline passes while players cannot reach the bot, or the bot its database."""
+        self._keep_to_the_second()
         faults, jumped = self._faults, self._expect_life(_LONGEST_TICK)
         if not self.warroom.store.database.available:
             self._ticking = False
@@ -86,10 +88,12 @@ class Clock(Cog):
         if jumped:
             self.tick.restart()  # Or it would make up every tick of a night's sleep, or wait for a clock set back.
 
-    @tick.before_loop
-    async def _on_the_second(self) -> None:
-        """A time of day, which is the deadline that many games share, falls on one."""
-        await asyncio.sleep(1 - discord.utils.utcnow().microsecond / 1e6)
+    def _keep_to_the_second(self) -> None:
+        """A time of day, which is the deadline that many games share, falls on one. So one interval is cut short."""
+        if self.tick.current_loop == 0 and (following := self.tick.next_iteration):
+            self.tick.change_interval(seconds=TICK_SECONDS - following.microsecond / 1e6 % TICK_SECONDS)
+        elif self.tick.current_loop == 1:
+            self.tick.change_interval(seconds=TICK_SECONDS)
 
     async def _start_ticking(self) -> None:
         async with self._starting:

@@ -80,7 +80,7 @@ def _load():
     from bot.engine.dice import Dice
     from bot.games.registry import GAMES
     from bot.services.workers import jobs
-    from cogs.tasks.clock import Clock
+    from cogs.tasks import clock
 
     for name in ("bot.client", "aiosqlite", *(it.name for it in pkgutil.walk_packages(cogs.__path__, "cogs."))):
         import_module(name)
@@ -92,7 +92,7 @@ def _load():
         for order in rules.decide(view, Random(0))[:1]:
             rules.read(view, [], f"{order} zzyzx")
         jobs.drawn_by_kind(type(rules), (), rules.view(state, None, {}), (), None)
-    Clock.tick.change_interval(seconds=_TICK_SECONDS)
+    clock.TICK_SECONDS = _TICK_SECONDS
     gc.collect()
     gc.freeze()
 
