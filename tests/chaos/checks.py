@@ -1,6 +1,7 @@
 """What must be true of the games however the bot was stopped. Each check yields what is wrong."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from itertools import zip_longest
 
@@ -16,6 +17,9 @@ from bot.services.warroom import Warroom
 from cogs.ui.text import escape
 from tests.support.stand_in_payloads import DMS, is_post, titles_of, words_of
 
+_ORPHAN = re.compile(
+    r"^Traceback .*\n(?:  .*\n)*?  .*pickle\.load\(from_parent\)\n(?:   .*\n)?(?:EOFError|.*truncated).*\n", re.M
+)
 COPY_EVERY_POST = """
     CREATE TABLE written (id, game_id, gm_id, post);
     CREATE TRIGGER copy AFTER INSERT ON outbox
@@ -99,12 +103,17 @@ def computers(rows):
             yield f"Computer moved {times[phase, seat]} times in {title}"
 
 
+def lines_of(log):
+    """But for the last words of a worker whose bot was killed as it started it, before any of our code had run."""
+    return _ORPHAN.sub("", log.read_text()).splitlines()
+
+
 def process(bot):
     if bot.survivors:
         yield f"Process left running after {bot.survivors} stops"
     if bot.rows("PRAGMA integrity_check") != [("ok",)] or bot.rows("PRAGMA foreign_key_check"):
         yield "Database damaged"
-    for line in bot.log.read_text().splitlines():
+    for line in lines_of(bot.log):
         if "leaked semaphore objects" in line:  # Python says so as it tidies away a killed bot's pool.
             continue
         if " ERROR " in line or line.startswith("Traceback") or "Warning:" in line:

@@ -45,7 +45,7 @@ def record_posts(url):
 
 def faults_logged(*bots):
     for bot in bots:
-        for line in bot.log.read_text().splitlines():
+        for line in checks.lines_of(bot.log):
             if "leaked semaphore objects" in line:  # Python says so as it tidies away a killed bot's pool.
                 continue
             if " ERROR " in line or line.startswith("Traceback") or "Warning:" in line:

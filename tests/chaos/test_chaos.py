@@ -120,3 +120,11 @@ def damage_the_record(run):
     ]:
         record.receipts = presses
         assert kinds(promises.proposals(record)) == {problem}
+
+
+def test_only_an_orphaned_workers_traceback_is_overlooked(tmp_path):
+    start = 'Traceback (most recent call last):\n  File "spawn.py", line 130, in _main\n'
+    orphan = f"{start}    data = reduction.pickle.load(from_parent)\n           ^^^^\nEOFError: Ran out of input\n"
+    ours = f"{start}    work()\nEOFError: Ran out of input\n"
+    (log := tmp_path / "log.txt").write_text(ours + orphan + ours)
+    assert checks.lines_of(log) == (ours * 2).splitlines()
