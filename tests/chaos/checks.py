@@ -103,9 +103,13 @@ def computers(rows):
             yield f"Computer moved {times[phase, seat]} times in {title}"
 
 
-def lines_of(log):
+def errors_in(log):
     """But for the last words of a worker whose bot was killed as it started it, before any of our code had run."""
-    return _ORPHAN.sub("", log.read_text()).splitlines()
+    for line in _ORPHAN.sub("", log.read_text()).splitlines():
+        if "leaked semaphore objects" in line:  # Python says so as it tidies away a killed bot's pool.
+            continue
+        if " ERROR " in line or line.startswith("Traceback") or "Warning:" in line:
+            yield line
 
 
 def process(bot):
@@ -113,8 +117,4 @@ def process(bot):
         yield f"Process left running after {bot.survivors} stops"
     if bot.rows("PRAGMA integrity_check") != [("ok",)] or bot.rows("PRAGMA foreign_key_check"):
         yield "Database damaged"
-    for line in lines_of(bot.log):
-        if "leaked semaphore objects" in line:  # Python says so as it tidies away a killed bot's pool.
-            continue
-        if " ERROR " in line or line.startswith("Traceback") or "Warning:" in line:
-            yield f"Error logged: {line}"
+    yield from (f"Error logged: {line}" for line in errors_in(bot.log))

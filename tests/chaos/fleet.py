@@ -45,11 +45,7 @@ def record_posts(url):
 
 def faults_logged(*bots):
     for bot in bots:
-        for line in checks.lines_of(bot.log):
-            if "leaked semaphore objects" in line:  # Python says so as it tidies away a killed bot's pool.
-                continue
-            if " ERROR " in line or line.startswith("Traceback") or "Warning:" in line:
-                yield f"Error logged by {bot.name}: {line}"
+        yield from (f"Error logged by {bot.name}: {line}" for line in checks.errors_in(bot.log))
 
 
 def shards_kept(discord):

@@ -127,4 +127,4 @@ def test_only_an_orphaned_workers_traceback_is_overlooked(tmp_path):
     orphan = f"{start}    data = reduction.pickle.load(from_parent)\n           ^^^^\nEOFError: Ran out of input\n"
     ours = f"{start}    work()\nEOFError: Ran out of input\n"
     (log := tmp_path / "log.txt").write_text(ours + orphan + ours)
-    assert checks.lines_of(log) == (ours * 2).splitlines()
+    assert list(checks.errors_in(log)) == ours.splitlines()[:1] * 2
